@@ -1,0 +1,98 @@
+"""Keeps the recent path, and finds and measures the stretches of it that resemble a template."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from spotting.arrays import Floats, Ints
+from spotting.shape.measure import LOOK_AHEAD_S, measure, measure_after
+from spotting.shape.outline import LONGEST_STEP_S, POINTS, STEP, T
+from spotting.shape.propose import advance
+from spotting.shape.search import LENGTH, LENGTHS, PART, search
+from spotting.shape.templates import WHOLE, Templates
+from spotting.steps import Step, Stepper
+from spotting.track import Sample
+
+STEPS_KEPT = int(LENGTHS[-1]) + 200
+SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Stretches of the path that all end at one step. The arrays have a row for each."""
+
+    steps: Floats  # the path up to that step
+    found: Ints  # take, part and length
+    starts: Floats  # seconds
+    measures: Floats
+
+    @property
+    def end(self) -> float:
+        return float(self.steps[-1, T])
+
+    def only(self, rows: Ints) -> "Matches":
+        return Matches(self.steps, self.found[rows], self.starts[rows], self.measures[rows])
+
+    def stretch(self, row: int) -> Floats:
+        return self.steps[-1 - self.found[row, LENGTH] :]
+
+
+class Matcher:
+    """Follows one unbroken path."""
+
+    def __init__(self, templates: Templates, first: Sample) -> None:
+        self._templates = templates
+        self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
+        self.stepper = Stepper(STEP, first)
+        self._steps = np.empty((2 * STEPS_KEPT, 4))
+        self._steps[0] = self.stepper.last
+        self._count = self._total = self._searched = 1
+        self._searched_at = -math.inf
+        self.cost = np.full((len(templates.gesture), POINTS), np.inf)
+        self._length = np.zeros_like(self.cost)
+        self._ripening: deque[tuple[int, Matches]] = deque()
+        self.columns: list[tuple[Step, Floats, Floats]] = []  # the latest sample's, each with the one before
+        self.explained = -math.inf  # when the last reported gesture ended
+
+    def advance(self, sample: Sample) -> Matches | None:
+        """Extend the path. If it has moved, return the prefixes that end where it now ends."""
+        self.columns = []
+        for step in self.stepper.advance(sample):
+            self._append(step)
+        if self._searched == self._total or sample.t - self._searched_at < SEARCH_EVERY_S:
+            return None
+        self._searched, self._searched_at = self._total, sample.t
+        steps = self._steps[: self._count]
+        found = search(steps, self._templates, self.cost)
+        first = self._count - 1 - found[:, LENGTH]
+        starts = np.maximum(steps[first, T], steps[first + 1, T] - LONGEST_STEP_S)
+        matches = Matches(steps, found, starts, measure(steps, self._templates, found, self.explained))
+        whole = found[:, PART] == WHOLE
+        if whole.any():
+            self._ripening.append((self._total, matches.only(whole.nonzero()[0])))
+        return matches.only((~whole).nonzero()[0])
+
+    def ripe(self, now: float) -> list[Matches]:
+        """The whole matches after whose end the hand has now been watched for long enough."""
+        ripe = []
+        while self._ripening and self._ripening[0][1].end + LOOK_AHEAD_S <= now:
+            total, matches = self._ripening.popleft()
+            end = max(self._count - 1 - (self._total - total), 0)
+            lengths = matches.found[:, LENGTH].copy()
+            measure_after(self._steps[: self._count], end, lengths, matches.starts, matches.measures)
+            ripe.append(matches)
+        return ripe
+
+    def _append(self, step: Step) -> None:
+        if self._count == len(self._steps):  # into a new array, since matches still look at the old one
+            self._steps = np.vstack([self._steps[-STEPS_KEPT:], np.empty((STEPS_KEPT, 4))])
+            self._count = STEPS_KEPT
+        _, x, y, _ = self._steps[self._count - 1].tolist()
+        self._steps[self._count] = step
+        self._count += 1
+        self._total += 1
+        before, self.cost = self.cost, self.cost.copy()
+        advance(self._directions, (step.x - x) / STEP, (step.y - y) / STEP, self.cost, self._length)
+        self.columns.append((step, before, self.cost))

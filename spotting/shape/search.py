@@ -1,0 +1,82 @@
+"""Finds where each proposed template would have started.
+
+The DP's own start is unreliable, because the hand's approach leaks into it. So the path is outlined at
+many lengths back from its end, and each template is laid over the outlines of plausible length.
+"""
+
+import math
+
+import numpy as np
+
+from spotting.arrays import Floats, Ints, kernel
+from spotting.shape.outline import POINTS, T, outline
+from spotting.shape.templates import FRACTIONS, WHOLE, Templates
+
+LENGTHS = np.unique(np.round(4 * 1.06 ** np.arange(97)).astype(np.int64))  # in steps, up to 16 frame heights
+SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may be
+SIZE_WEIGHT = 0.1  # of the log ratio of sizes, against the RMS distance
+REST_WEIGHT = 0.06  # of the log slowness at the start: a straight stroke has no other sign of where it began
+WORST_WHOLE, WORST_PREFIX = 0.8, 0.5  # RMS distances, in radii
+WHOLES_KEPT, PREFIXES_KEPT = 3, 2  # for each gesture
+SKIM = 2  # every second point is enough to rank by
+
+TAKE, PART, LENGTH = range(3)  # the columns of the result
+
+
+@kernel
+def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
+    """The best few (take, part, length in steps) of each gesture whose cells in `cost` are alive."""
+    count = np.searchsorted(LENGTHS, len(steps) - 1, side="right")
+    outlines, log_radii, bonus = _outlines(steps, count)
+    gestures = templates.gesture[-1] + 1
+    ranks = np.full((gestures, WHOLES_KEPT + PREFIXES_KEPT), np.inf)
+    found = np.zeros((gestures, WHOLES_KEPT + PREFIXES_KEPT, 3), np.int64)
+    products = np.empty(count, np.float32)
+    for take, gesture in enumerate(templates.gesture):
+        for part in range(len(FRACTIONS)):
+            if cost[take, round(FRACTIONS[part] * (POINTS - 1))] == np.inf:
+                continue
+            low = np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0])
+            high = min(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1]), count)
+            _squared_distances(templates.points[take, part], outlines, low, high, products)
+            first, last = (0, WHOLES_KEPT) if part == WHOLE else (WHOLES_KEPT, ranks.shape[1])
+            worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
+            log_radius = math.log(templates.radius[take, part])
+            for k in range(low, high):
+                if products[k] < worst**2:
+                    rank = math.sqrt(products[k]) + SIZE_WEIGHT * abs(log_radii[k] - log_radius) - bonus[k]
+                    slot = first + ranks[gesture, first:last].argmax()
+                    if rank < ranks[gesture, slot]:
+                        ranks[gesture, slot] = rank
+                        found[gesture, slot, TAKE] = take
+                        found[gesture, slot, PART] = part
+                        found[gesture, slot, LENGTH] = LENGTHS[k]
+    return found.reshape(-1, 3)[ranks.ravel() < np.inf]
+
+
+@kernel
+def _outlines(steps: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+    """Lengths come last in the outlines, so that the comparison's inner loop is vectorised."""
+    outlines = np.empty((POINTS // SKIM, 2, count), np.float32)
+    log_radii, bonus = np.empty(count), np.empty(count)
+    points = np.empty((POINTS, 2))
+    for k in range(count):
+        start = len(steps) - 1 - LENGTHS[k]
+        log_radii[k] = math.log(outline(steps[start:], points))
+        for i in range(POINTS // SKIM):
+            outlines[i, 0, k], outlines[i, 1, k] = points[SKIM * i, 0], points[SKIM * i, 1]
+        pace = (steps[-1, T] - steps[start + 1, T]) / LENGTHS[k]
+        around = (steps[start + 1, T] - steps[start - 1, T]) / 2 if start else np.inf
+        bonus[k] = REST_WEIGHT * min(math.log((around + 1e-3) / (pace + 1e-3)), 1.5)
+    return outlines, log_radii, bonus  # type: ignore[return-value]
+
+
+@kernel
+def _squared_distances(points: Floats, outlines: Floats, low: int, high: int, result: Floats) -> None:
+    total = result[low:high]
+    total[:] = 0
+    for i in range(POINTS // SKIM):
+        x, y = np.float32(points[SKIM * i, 0]), np.float32(points[SKIM * i, 1])
+        xs, ys = outlines[i, 0, low:high], outlines[i, 1, low:high]
+        for k in range(len(total)):
+            total[k] += ((xs[k] - x) ** 2 + (ys[k] - y) ** 2) * np.float32(SKIM / POINTS)

@@ -1,0 +1,58 @@
+"""The track format: CSV with the columns t,x,y and, optionally, size and hand."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from spotting.errors import InputError
+from spotting.tables import number, read_table
+from spotting.track import Sample, Track
+
+MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
+MAX_INTERVAL_S = 1.0  # likewise, for the usual time between two samples
+
+
+def parse_track(data: bytes) -> Track:
+    track = Track.of(_samples(data))
+    if not len(track):
+        raise InputError("there are no samples below the header")
+    if len(track) > 2 and (interval := np.median(np.diff(track.t))) >= MAX_INTERVAL_S:
+        raise InputError(f"t rises by {interval:g} a row, like milliseconds or frames; it must be in seconds")
+    return track
+
+
+def _samples(data: bytes) -> Iterator[Sample]:
+    last = Sample(-math.inf)
+    for line, row in read_table(data, required=["t", "x", "y"]):
+        t, x, y, size, hand = (number(row, column, line) for column in Sample._fields)
+        if math.isnan(t):
+            raise InputError(f"line {line}: t is blank")
+        if t < last.t:
+            raise InputError(f"line {line}: t goes back from {last.t:g} to {t:g}")
+        if math.isnan(x) != math.isnan(y):
+            raise InputError(f"line {line}: only one of x and y is blank")
+        for column, value in [("x", x), ("y", y), ("size", size)]:
+            if abs(value) > MAX_COORDINATE:
+                raise InputError(
+                    f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height"
+                )
+        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand)
+        yield last
+
+
+def track_lines(samples: Iterable[Sample]) -> Iterator[str]:
+    """The lines of a track file. `rounded` samples survive the round trip exactly."""
+    yield ",".join(Sample._fields)
+    for sample in map(rounded, samples):
+        place = ("" if math.isnan(value) else f"{value:.4f}" for value in (sample.x, sample.y, sample.size))
+        yield ",".join([f"{sample.t:.4f}", *place, f"{sample.hand:g}" if sample.seen else ""])
+
+
+def format_track(samples: Iterable[Sample]) -> str:
+    return "".join(f"{line}\n" for line in track_lines(samples))
+
+
+def rounded(sample: Sample) -> Sample:
+    """The sample as a file holds it, so that a video and its saved track give the same events."""
+    return Sample._make(round(float(value), 4) for value in sample)

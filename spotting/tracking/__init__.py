@@ -1,0 +1,1 @@
+"""Trackers: a camera frame in, a sample out."""

@@ -1,0 +1,30 @@
+"""The interface of every tracker."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from spotting.arrays import Floats, Image
+from spotting.track import Sample
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What a tracker saw in its latest frame, for display."""
+
+    landmarks: Floats | None = None  # (21, 2), in the units of a sample
+    advice: str = ""  # what would make tracking better
+
+
+class Tracker(Protocol):
+    def update(self, frame: Image, t: float) -> Sample:
+        """Find the hand in a BGR frame, as the camera gave it, taken at `t` seconds."""
+
+    def sight(self) -> Sight: ...
+
+
+def mirrored(pixels: Floats, frame: Image) -> Floats:
+    """Turn (..., 2) pixel coordinates into frame heights, as seen in a mirror."""
+    height, width = frame.shape[:2]
+    return np.asarray((pixels * [-1, 1] + [width, 0]) / height)
