@@ -46,6 +46,7 @@ class Legend:
     """How to read a spotter's snapshots."""
 
     models: Sequence[Model]
+    shades: tuple[float, float]  # the costs of a very good cell and of a hopeless one
     trace: str  # what the traces measure
     fires_above: bool  # whether a gesture fires above the threshold, or below
     anchored: bool = False  # whether gestures must be drawn where they were taught

@@ -34,9 +34,7 @@ def _samples(data: bytes) -> Iterator[Sample]:
             raise InputError(f"line {line}: only one of x and y is blank")
         for column, value in [("x", x), ("y", y), ("size", size)]:
             if abs(value) > MAX_COORDINATE:
-                raise InputError(
-                    f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height"
-                )
+                raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
         last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand)
         yield last
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from spotting.arrays import Floats, Ints
 from spotting.shape.measure import LOOK_AHEAD_S, measure, measure_after
-from spotting.shape.outline import LONGEST_STEP_S, POINTS, STEP, T
+from spotting.shape.outline import POINTS, STEP, T
 from spotting.shape.propose import advance
 from spotting.shape.search import LENGTH, LENGTHS, PART, search
 from spotting.shape.templates import WHOLE, Templates
@@ -66,9 +66,7 @@ class Matcher:
         self._searched, self._searched_at = self._total, sample.t
         steps = self._steps[: self._count]
         found = search(steps, self._templates, self.cost)
-        first = self._count - 1 - found[:, LENGTH]
-        starts = np.maximum(steps[first, T], steps[first + 1, T] - LONGEST_STEP_S)
-        matches = Matches(steps, found, starts, measure(steps, self._templates, found, self.explained))
+        matches = Matches(steps, found, *measure(steps, self._templates, found, self.explained))
         whole = found[:, PART] == WHOLE
         if whole.any():
             self._ripening.append((self._total, matches.only(whole.nonzero()[0])))

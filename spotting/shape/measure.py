@@ -17,6 +17,7 @@ from spotting.shape.outline import (
     headings,
     longest_pause,
     outline,
+    set_off,
     turning,
 )
 from spotting.shape.templates import FRACTIONS, Templates
@@ -35,17 +36,17 @@ LOOK_AHEAD_S = 0.1  # how long the hand is watched after a gesture's end; it add
 
 
 @kernel
-def measure(steps: Floats, templates: Templates, found: Ints, explained: float) -> Floats:
-    """A row of MEASURES for each (take, part, length) that ends at the last step, with AFTER left zero.
+def measure(steps: Floats, templates: Templates, found: Ints, explained: float) -> tuple[Floats, Floats]:
+    """For each (take, part, length) that ends at the last step, its start time and MEASURES, less AFTER.
 
     Motion up to the time `explained` was a reported gesture, so it doesn't count as fidgeting.
     """
-    result = np.zeros((len(found), COUNT))
+    starts, result = np.empty(len(found)), np.zeros((len(found), COUNT))
     points = np.empty((POINTS, 2))
     for row in range(len(found)):
         take, part, length = found[row]
         start = len(steps) - 1 - length
-        radius = outline(steps[start:], points)
+        starts[row], radius = set_off(steps[start:]), outline(steps[start:], points)
         directions, times = headings(points), clock(steps[start:])
         values = (
             _form(points, directions, times, templates, take, part)
@@ -55,7 +56,7 @@ def measure(steps: Floats, templates: Templates, found: Ints, explained: float) 
         )
         for column, value in enumerate(values):
             result[row, column] = value
-    return result
+    return starts, result
 
 
 @kernel
@@ -98,7 +99,13 @@ def _distance(a: Floats, b: Floats) -> float:
 
 @kernel
 def _scale(
-    steps: Floats, radius: float, directions: Floats, seconds: float, templates: Templates, take: int, part: int
+    steps: Floats,
+    radius: float,
+    directions: Floats,
+    seconds: float,
+    templates: Templates,
+    take: int,
+    part: int,
 ) -> tuple[float, ...]:
     """Size and duration as logs, against the takes and outright; detours, pauses and leaps."""
     size = math.log(radius / templates.radius[take, part])
@@ -136,9 +143,9 @@ def _before(steps: Floats, start: int, seconds: float, explained: float) -> tupl
     first = max(start - reach, 0)
     start_pace = (steps[start + reach, T] - steps[first, T]) / (start + reach - first) if start else np.inf
     end_pace = (steps[last, T] - steps[last - reach, T]) / reach
-    set_off = steps[start + 1, T]
-    second_ago = min(np.searchsorted(steps[:, T], max(set_off - 1, explained)), start)
-    seconds_ago = min(np.searchsorted(steps[:, T], max(set_off - 4, explained)), start)
+    began = steps[start + 1, T]
+    second_ago = min(int(np.searchsorted(steps[:, T], max(began - 1, explained))), start)
+    seconds_ago = min(np.searchsorted(steps[:, T], max(began - 4, explained)), start)
     run_up = _along(steps, first, start, start, start + reach) / (STEP * reach)
     return (
         min(max(math.log((start_pace + 1e-4) / pace), -1.0), 2.0),
@@ -162,7 +169,7 @@ def _along(steps: Floats, a: int, b: int, c: int, d: int) -> float:
 @kernel
 def measure_after(steps: Floats, end: int, lengths: Ints, starts: Floats, measures: Floats) -> None:
     """Fill in AFTER for matches that ended at step `end`: how far the hand ran on, and how far straight on."""
-    last = np.searchsorted(steps[:, T], steps[end, T] + LOOK_AHEAD_S, side="right") - 1
+    last = int(np.searchsorted(steps[:, T], steps[end, T] + LOOK_AHEAD_S, side="right")) - 1
     for row, length in enumerate(lengths):
         usual = length * LOOK_AHEAD_S / max(steps[end, T] - starts[row], LOOK_AHEAD_S) + 0.5
         onward = _along(steps, end, last, max(end - 1 - length // 10, 0), end) / STEP

@@ -64,6 +64,16 @@ def clock(steps: Floats) -> Floats:
 
 
 @kernel
+def set_off(steps: Floats) -> float:
+    """When the hand set off: after any pause in the first few steps, which were then still its approach."""
+    start = steps[0, T]
+    for i in range(min(2 + len(steps) // 12, len(steps) // 2)):
+        if steps[i + 1, T] - steps[i, T] > LONGEST_STEP_S:
+            start = steps[i + 1, T] - LONGEST_STEP_S
+    return float(start)
+
+
+@kernel
 def longest_pause(steps: Floats) -> float:
     """Seconds, away from the two ends."""
     margin = 1 + len(steps) // 12

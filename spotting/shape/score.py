@@ -21,7 +21,8 @@ class Network(NamedTuple):
     output_bias: Floats
 
     def __call__(self, measures: Floats) -> Floats:
-        return np.maximum(measures @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        units: Floats = np.maximum(measures @ self.hidden + self.hidden_bias, 0)
+        return units @ self.output + self.output_bias
 
 
 class Scorer(NamedTuple):

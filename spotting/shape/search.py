@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints, Singles, kernel
 from spotting.shape.outline import POINTS, T, outline
 from spotting.shape.templates import FRACTIONS, WHOLE, Templates
 
@@ -26,8 +26,9 @@ TAKE, PART, LENGTH = range(3)  # the columns of the result
 @kernel
 def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
     """The best few (take, part, length in steps) of each gesture whose cells in `cost` are alive."""
-    count = np.searchsorted(LENGTHS, len(steps) - 1, side="right")
-    outlines, log_radii, bonus = _outlines(steps, count)
+    count = int(np.searchsorted(LENGTHS, len(steps) - 1, side="right"))
+    lengths = _lengths(steps, count)
+    outlines, log_radii, bonus = _outlines(steps, lengths)
     gestures = templates.gesture[-1] + 1
     ranks = np.full((gestures, WHOLES_KEPT + PREFIXES_KEPT), np.inf)
     found = np.zeros((gestures, WHOLES_KEPT + PREFIXES_KEPT, 3), np.int64)
@@ -36,8 +37,8 @@ def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
         for part in range(len(FRACTIONS)):
             if cost[take, round(FRACTIONS[part] * (POINTS - 1))] == np.inf:
                 continue
-            low = np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0])
-            high = min(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1]), count)
+            low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0]))
+            high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1])), count)
             _squared_distances(templates.points[take, part], outlines, low, high, products)
             first, last = (0, WHOLES_KEPT) if part == WHOLE else (WHOLES_KEPT, ranks.shape[1])
             worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
@@ -50,29 +51,43 @@ def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
                         ranks[gesture, slot] = rank
                         found[gesture, slot, TAKE] = take
                         found[gesture, slot, PART] = part
-                        found[gesture, slot, LENGTH] = LENGTHS[k]
+                        found[gesture, slot, LENGTH] = lengths[k]
     return found.reshape(-1, 3)[ranks.ravel() < np.inf]
 
 
 @kernel
-def _outlines(steps: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+def _lengths(steps: Floats, count: int) -> Ints:
+    """Of the lengths between each of LENGTHS and the one before, the one that starts where the hand was slowest."""
+    lengths = LENGTHS[:count].copy()
+    for k in range(1, count):
+        slowest = 0.0
+        for length in range(LENGTHS[k - 1] + 1, LENGTHS[k] + 1):
+            dwell = steps[-length, T] - steps[-length - 1, T]
+            if dwell >= slowest:
+                slowest, lengths[k] = dwell, length
+    return lengths
+
+
+@kernel
+def _outlines(steps: Floats, lengths: Ints) -> tuple[Singles, Floats, Floats]:
     """Lengths come last in the outlines, so that the comparison's inner loop is vectorised."""
+    count = len(lengths)
     outlines = np.empty((POINTS // SKIM, 2, count), np.float32)
     log_radii, bonus = np.empty(count), np.empty(count)
     points = np.empty((POINTS, 2))
     for k in range(count):
-        start = len(steps) - 1 - LENGTHS[k]
+        start = len(steps) - 1 - lengths[k]
         log_radii[k] = math.log(outline(steps[start:], points))
         for i in range(POINTS // SKIM):
             outlines[i, 0, k], outlines[i, 1, k] = points[SKIM * i, 0], points[SKIM * i, 1]
-        pace = (steps[-1, T] - steps[start + 1, T]) / LENGTHS[k]
+        pace = (steps[-1, T] - steps[start + 1, T]) / lengths[k]
         around = (steps[start + 1, T] - steps[start - 1, T]) / 2 if start else np.inf
         bonus[k] = REST_WEIGHT * min(math.log((around + 1e-3) / (pace + 1e-3)), 1.5)
-    return outlines, log_radii, bonus  # type: ignore[return-value]
+    return outlines, log_radii, bonus
 
 
 @kernel
-def _squared_distances(points: Floats, outlines: Floats, low: int, high: int, result: Floats) -> None:
+def _squared_distances(points: Floats, outlines: Singles, low: int, high: int, result: Singles) -> None:
     total = result[low:high]
     total[:] = 0
     for i in range(POINTS // SKIM):

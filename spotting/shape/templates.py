@@ -38,14 +38,19 @@ def make_templates(vocabulary: Vocabulary) -> Templates:
     shape = (len(gesture), len(FRACTIONS))
     templates = Templates(
         gesture,
-        *np.zeros((2, *shape, POINTS, 2)),
-        np.zeros((*shape, POINTS)),
-        *np.zeros((3, *shape)),
-        *np.zeros((4, len(gesture))),
+        points=np.zeros((*shape, POINTS, 2)),
+        directions=np.zeros((*shape, POINTS, 2)),
+        clocks=np.zeros((*shape, POINTS)),
+        steps=np.zeros(shape),
+        radius=np.zeros(shape),
+        turning=np.zeros(shape),
+        pause=np.zeros(len(gesture)),
+        oversize=np.zeros(len(gesture)),
+        overtime=np.zeros(len(gesture)),
+        siblings=counts[gesture].astype(float),
     )
     for index, (_, _, take) in enumerate(vocabulary.takes()):
         _fill(templates, index, steps_of(take, STEP))
-    templates.siblings[:] = counts[gesture]
     for excess, value in [
         (templates.oversize, np.log(templates.radius[:, WHOLE])),
         (templates.overtime, np.log(templates.clocks[:, WHOLE, -1])),

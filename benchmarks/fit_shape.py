@@ -1,0 +1,263 @@
+"""Fits the score of `shape` to a folder of labelled tracks (see corpus.py), or tests it on people left out.
+
+uv run --group bench benchmarks/fit_shape.py FOLDER              # writes spotting/shape/weights.json
+uv run --group bench benchmarks/fit_shape.py FOLDER --folds 3    # prints figures and writes nothing
+"""
+
+import argparse
+import json
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from multiprocessing import Pool
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
+
+from benchmarks import corpus, synthetic
+from spotting.labels import IGNORE
+from spotting.shape.matcher import Matcher
+from spotting.shape.measure import MEASURES
+from spotting.shape.score import WEIGHTS, Network, Scorer
+from spotting.shape.search import TAKE
+from spotting.shape.spotter import ShapeSpotter
+from spotting.shape.templates import make_templates
+from spotting.spotter import Settings, spot
+from spotting.steps import breaks
+
+# People teach in one way and perform in another, so each recording is also used with its takes changed.
+VARIANTS = [
+    {},
+    {"shots": 1},
+    {"shots": 1, "skip": 1, "slow": 1.5, "zoom": 1.3},
+    {"slow": 2.1},
+    {"zoom": 2.1},
+    {"shots": 2, "skip": 1, "slow": 0.6, "zoom": 0.45},
+    {"fps": 10, "skip": 2},
+]
+CONDITIONS = [{}, {"shots": 1}, {"slow": 2}, {"zoom": 2}, {"fps": 10}]
+SYNTHETIC_PEOPLE = 160
+SYNTHETIC_WEIGHT = 0.5
+FIDGET_WEIGHT = 0.5
+UNITS, NETWORKS, PENALTY, EPOCHS = 16, 3, 0.02, 25
+MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
+
+
+@dataclass
+class Examples:
+    """Matches in groups: of a right group one match should score high, and of a wrong group none."""
+
+    measures: np.ndarray
+    group: np.ndarray
+    right: np.ndarray
+    weight: np.ndarray
+
+    def only(self, rows):
+        return Examples(self.measures[rows], self.group[rows], self.right[rows], self.weight[rows])
+
+
+def joined(parts):
+    offsets = np.cumsum([0] + [part.group.max(initial=0) + 1 for part in parts])
+    parts = [replace(part, group=part.group + offset) for part, offset in zip(parts, offsets, strict=False)]
+    return Examples(*(np.concatenate(field) for field in zip(*(vars(p).values() for p in parts), strict=True)))
+
+
+def matches_in(track, labels, templates):
+    """All whole matches and all prefixes, as if every labelled gesture had been reported."""
+    wholes, prefixes, matcher = [], [], None
+    ends = [label.end for label in labels if label.gesture != IGNORE]
+    for sample in track.seen():
+        if not matcher or breaks(matcher.stepper.sample, sample):
+            wholes += matcher.ripe(np.inf) if matcher else []
+            matcher = Matcher(templates, sample)
+        while ends and ends[0] + 0.25 < sample.t:
+            matcher.explained = ends.pop(0)
+        prefixes += filter(None, [matcher.advance(sample)])
+        wholes += matcher.ripe(sample.t)
+    return wholes + (matcher.ripe(np.inf) if matcher else []), prefixes
+
+
+def examples_from(matches, labels, names, weight, whole):
+    gesture = np.concatenate([names[m.found[:, TAKE]] for m in matches])
+    start = np.concatenate([m.starts for m in matches])
+    end = np.concatenate([np.full(len(m.starts), m.end) for m in matches])
+    measures = np.concatenate([m.measures for m in matches]).astype(np.float32)
+    moment = (end / (MOMENT_S if whole else MOMENT_S / 2)).astype(int)
+    group = np.unique(gesture, return_inverse=True)[1] * 10**6 + moment
+    right, unclear = np.zeros((2, len(end)), bool)
+    weights = np.full(len(end), weight)
+    for n, label in enumerate(labels):
+        span = label.end - label.start
+        shared = np.minimum(end, label.end) - np.maximum(start, label.start)
+        if label.gesture == IGNORE:
+            unclear |= shared > 0.3 * (end - start)
+            continue
+        same = gesture == label.gesture
+        if whole:
+            fits = same & (shared > 0.55 * np.maximum(span, end - start)) & (end < label.end + 0.25)
+            fits &= end > label.end - max(0.25 * span, 0.15)
+            group[fits] = -1 - n
+            unclear |= same & (shared > 0.4 * np.maximum(span, end - start)) & (end > label.end - 0.35 * span)
+        else:
+            fits = same & (shared > 0.6 * (end - start)) & (start < label.start + 0.3 * span) & (end < label.end)
+            unclear |= same & (shared > 0.4 * (end - start))
+            group[fits] = -1 - moment[fits]
+        # A gesture that lies inside another is the decision's to reject, more than the score's.
+        weights[~same & (shared > 0.7 * (end - start))] *= 0.3
+        right |= fits
+    keep = right | ~unclear
+    return Examples(measures, np.unique(group, return_inverse=True)[1], right, weights).only(keep)
+
+
+def likeliest(examples, count):
+    """A few of each wrong group, by a rough guess. The rest would only fill memory."""
+    guess = examples.measures[:, [MEASURES.index(name) for name in ("position", "direction")]].sum(axis=1)
+    guess -= 0.1 * examples.measures[:, [MEASURES.index(name) for name in ("slow_start", "slow_end")]].sum(axis=1)
+    return examples.only(examples.right | (ranks(examples.group, -guess) < count))
+
+
+def ranks(group, score):
+    order = np.lexsort((-score, group))
+    result = np.empty(len(group), int)
+    result[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
+    return result
+
+
+def collect(job):
+    person, weight = job
+    templates = make_templates(person.vocabulary)
+    names = np.array(list(person.takes))[templates.gesture]
+    parts = [], []
+    for _, track, labels in person.streams:
+        for part, matches, whole in zip(parts, matches_in(track, labels, templates), (True, False), strict=True):
+            if matches:
+                part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
+    return [joined(part) for part in parts]
+
+
+def fit(examples, seed=0):
+    """Each round fits to the match of each group that the round before liked best."""
+    rng = np.random.default_rng(seed)
+    mean, spread = examples.measures.mean(axis=0), examples.measures.std(axis=0) + 1e-6
+    score = rng.normal(0, 0.05, len(examples.group)) - examples.measures[:, :2].sum(axis=1)
+    chance = np.full(len(score), 0.1)
+    for networks in (1, 1, NETWORKS):
+        # Wrong matches that are easy are sampled, and weighted up to make good the rest.
+        chance[examples.right] = min(1, 40_000 / len(np.unique(examples.group[examples.right])))
+        rank = ranks(examples.group, score)
+        chosen = (rank < 1 + examples.right) & (rng.random(len(score)) < chance)
+        some = examples.only(chosen)
+        weight = some.weight / chance[chosen] / (1 + some.right)
+        members = []
+        for _ in range(networks):
+            model = MLPClassifier(
+                (UNITS,),
+                alpha=PENALTY,
+                batch_size=512,
+                learning_rate_init=0.004,
+                max_iter=EPOCHS,
+                random_state=rng.integers(2**31),
+            )
+            with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+                members.append(model.fit((some.measures - mean) / spread, some.right, weight / weight.mean()))
+        network = averaged(members, mean, spread)
+        score = np.concatenate([network(rows) for rows in np.array_split(examples.measures, 50)])
+        chance = np.clip(np.exp(np.minimum(score + 5, 0)), 0.02, 1)
+    return network
+
+
+def averaged(members, mean, spread):
+    """One network that takes raw measures, and gives the mean of the members' log odds."""
+    hidden = np.hstack([model.coefs_[0] for model in members]).astype(float) / spread[:, None]
+    bias = np.hstack([model.intercepts_[0] for model in members]) - mean @ hidden
+    output = np.hstack([model.coefs_[1].ravel() for model in members]).astype(float) / len(members)
+    return Network(hidden, bias, output, np.mean([model.intercepts_[1] for model in members], dtype=float))
+
+
+def with_fidgeting(person, fidgets, fold=None, folds=None):
+    streams = [stream for n, stream in enumerate(fidgets) if fold is None or n * folds // len(fidgets) == fold]
+    return replace(person, task=f"{person.task}+fidgeting", streams=streams)
+
+
+def gather(pool, people, fidgets):
+    """Examples, keyed by the index of their person and of their fidgeting stream, if any."""
+    jobs = {}
+    for p, person in enumerate(people):
+        for v, variant in enumerate(VARIANTS):
+            jobs[p, None, v] = corpus.varied(person, **variant), 1.0
+            for f, stream in enumerate(fidgets):
+                if (p + f + v) % 2:
+                    jobs[p, f, v] = (
+                        corpus.varied(with_fidgeting(person, [stream]), **variant),
+                        2 * FIDGET_WEIGHT,
+                    )
+    for seed, person in enumerate(pool.map(synthetic.person, range(SYNTHETIC_PEOPLE))):
+        jobs[None, None, seed] = corpus.varied(person, shots=1 + seed % 3), SYNTHETIC_WEIGHT
+    return dict(zip(jobs, pool.map(collect, jobs.values(), chunksize=4), strict=True))
+
+
+def fit_scorer(pool, examples):
+    return Scorer(*pool.map(fit, map(joined, zip(*examples, strict=True))))
+
+
+def grades_of(job):
+    person, scorer = job
+    spotter = ShapeSpotter(person.vocabulary, Settings(), scorer)
+    return [corpus.grade(track, labels, list(spot(spotter, track))) for _, track, labels in person.streams]
+
+
+def fit_folds(pool, examples, fidgets, folds):
+    """Each fold leaves out every so-many-th person, and a share of the fidgeting."""
+    return [
+        fit_scorer(
+            pool,
+            [
+                part
+                for (p, f, _), part in examples.items()
+                if (p is None or p % folds != fold) and (f is None or f * folds // len(fidgets) != fold)
+            ],
+        )
+        for fold in range(folds)
+    ]
+
+
+def report(pool, people, fidgets, scorers, conditions):
+    folds = len(scorers)
+    for condition in conditions:
+        jobs = []
+        for p, person in enumerate(people):
+            tested = [person] if condition else [person, with_fidgeting(person, fidgets, p % folds, folds)]
+            jobs += [(corpus.varied(one, **condition), scorers[p % folds]) for one in tested if one.streams]
+        grades = defaultdict(list)
+        for (person, _), some in zip(jobs, pool.map(grades_of, jobs, chunksize=1), strict=True):
+            grades[person.task] += some
+        for task in sorted(grades):
+            print(f"{task:18} {condition!s:14} {corpus.summary(grades[task])}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder")
+    parser.add_argument("--tasks", nargs="*", help="use only these subfolders")
+    parser.add_argument("--folds", type=int, help="test on people left out, instead of writing the weights")
+    args = parser.parse_args()
+    everyone = corpus.load(args.folder, args.tasks)
+    people = [person for person in everyone if person.takes]
+    fidgets = [stream for person in everyone if not person.takes for stream in person.streams]
+    with Pool(initializer=threadpool_limits, initargs=(1,)) as pool:
+        examples = gather(pool, people, fidgets)
+        if args.folds:
+            report(pool, people, fidgets, fit_folds(pool, examples, fidgets, args.folds), CONDITIONS)
+        else:
+            save(fit_scorer(pool, examples.values()))
+
+
+def save(scorer):
+    weights = {name: [np.round(part, 4).tolist() for part in net] for name, net in scorer._asdict().items()}
+    WEIGHTS.write_text(json.dumps({"measures": MEASURES, **weights}, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Cuts a take out of the motion around it, at the places where the hand rests."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from spotting.steps import MAX_GAP_S, Stepper, breaks
+from spotting.track import Track
+
+STEP = 0.02  # frame heights; a hand that stays within this is resting
+READY_S = 0.3  # a rest of this length can begin a take
+DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
+EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
+LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
+MARGIN_S = 0.15  # kept on each side, for the slow start and end of a stroke
+
+
+@dataclass(frozen=True)
+class Move:
+    """Motion without a rest in it. A rest of 0 means that the hand came or went while moving."""
+
+    start: float
+    end: float
+    rest_before: float
+    rest_after: float
+    last_of_path: bool
+
+
+def moves(track: Track) -> Iterator[Move]:
+    for times in _step_times(track):
+        rests = np.diff(times)
+        stops = sorted({0, *np.flatnonzero(rests >= READY_S).tolist(), len(rests) - 1})
+        for before, after in itertools.pairwise(stops):
+            rest_before, rest_after = (rests[n] if rests[n] >= READY_S else 0 for n in (before, after))
+            yield Move(times[before + 1], times[after], rest_before, rest_after, after == len(rests) - 1)
+
+
+def _step_times(track: Track) -> Iterator[list[float]]:
+    """For each unbroken path, the times of its first sample, its steps and its last sample."""
+    stepper, times = None, []
+    for sample in track.seen():
+        if stepper and not breaks(stepper.sample, sample):
+            times += [step.t for step in stepper.advance(sample)]
+            continue
+        if stepper:
+            yield [*times, stepper.sample.t]
+        stepper, times = Stepper(STEP, sample), [sample.t]
+    if stepper:
+        yield [*times, stepper.sample.t]
+
+
+def cut_take(track: Track, go: float) -> Track | None:
+    """The first gesture after a countdown that ended at `go`, once it is over. Call this as the track grows.
+
+    It starts from a rest, so raising the hand isn't part of it. It ends at a long rest or, where
+    the hand leaves, at the last short one.
+    """
+    start = paused = None
+    for move in moves(track):
+        if start is None and move.rest_before and move.start > go - EARLY_S:
+            start, paused = move.start, None
+        if start is None:
+            continue
+        gone = move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1]
+        if move.rest_after >= DONE_S or gone:
+            end = move.end if move.rest_after or paused is None else paused
+            take = track.between(start - MARGIN_S, end + MARGIN_S).seen()
+            if len(take) and np.ptp(take.xy, axis=0).max() >= LEAST_SPAN:
+                return take
+            start = None
+        paused = move.end
+    return None
+
+
+def trimmed(clip: Track) -> Track:
+    """A recording of one gesture, without the hand coming in, waiting and leaving. A bare take is unchanged."""
+    seen, kept = clip.seen(), list(moves(clip))
+    if len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before:
+        kept.pop(0)
+    if len(kept) > 1 and seen.t[-1] < clip.t[-1] - MARGIN_S and not kept[-1].rest_after:
+        kept.pop()
+    if not kept:
+        return clip
+    start = kept[0].start - READY_S if kept[0].rest_before else -math.inf
+    end = kept[-1].end + READY_S if kept[-1].rest_after else math.inf
+    take = clip.between(start, end)
+    return take if np.ptp(take.seen().xy, axis=0).max() >= LEAST_SPAN else clip

@@ -1,0 +1,121 @@
+"""Chooses among overlapping matches, and chooses when to report them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from spotting.spotter import Candidate
+from spotting.vocabulary import Pair
+
+OVERLAP = 0.25  # of the shorter of two spans, from which they compete
+UNBEATEN_S = 0.15  # since its end, before a contender is reported; shorter cuts more gestures off early
+EVIDENCE_FLOOR = 1.0  # added to a margin before weighing it by length; more favours long gestures
+LENGTH_POWER = 0.5
+HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
+SURE = 2.0  # odds above which a contender is no harder to hold
+LISTED_HOLD = -6.0  # the odds from which a supergesture on the user's list makes it wait
+LONGEST_WAIT_S = 3.0
+AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
+OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A whole match whose odds exceed its gesture's threshold by `margin`."""
+
+    gesture: str
+    start: float
+    end: float
+    odds: float
+    margin: float
+    length: float  # frame heights
+    simple: bool  # it hardly turns
+    chord: tuple[float, float]  # from start to end, as a share of its length
+
+    @property
+    def evidence(self) -> float:
+        return float((self.margin + EVIDENCE_FLOOR) * self.length**LENGTH_POWER)
+
+    def overlaps(self, other: "Contender") -> bool:
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared > OVERLAP * min(self.end - self.start, other.end - other.start)
+
+    def because(self, reason: str) -> Candidate:
+        return Candidate(self.gesture, self.start, self.end, reason)
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A gesture that may be under way."""
+
+    gesture: str
+    take: int
+    start: float
+    fraction: float
+    odds: float
+    expires: float  # when the hand has been still for too long to be drawing it
+
+
+class Decider:
+    def __init__(self, pairs: Mapping[Pair, bool]) -> None:
+        self._pairs = pairs
+        self._pending: list[Contender] = []
+        self._last: Contender | None = None
+        self.waiting: list[Candidate] = []
+        self.dropped: list[Candidate] = []
+
+    def offer(self, new: Contender) -> None:
+        if self._last and self._follows_from(new, self._last):
+            return
+        rivals = [old for old in self._pending if old.overlaps(new)]
+        if all(self._beats(new, old) for old in rivals):
+            self._pending = [old for old in self._pending if old not in rivals] + [new]
+            self.dropped += [old.because(f"replaced by {new.gesture}") for old in rivals if old.gesture != new.gesture]
+
+    def due(self, now: float, prefixes: Sequence[Prefix]) -> list[Contender]:
+        """The contenders to report now, oldest first. The others are left in `waiting`."""
+        due = []
+        self.waiting = []
+        for contender in sorted(self._pending, key=lambda contender: contender.end):
+            if reason := self._reason_to_wait(contender, now, prefixes):
+                self.waiting.append(contender.because(f"is waiting: {reason}"))
+                continue
+            self._pending.remove(contender)
+            if self._last and self._follows_from(contender, self._last):
+                self.dropped.append(contender.because(f"is only the way back from {self._last.gesture}"))
+            else:
+                self._last = contender
+                due.append(contender)
+        return due
+
+    def _beats(self, new: Contender, old: Contender) -> bool:
+        if self._pairs.get((old.gesture, new.gesture)) and new.length > old.length:
+            return True
+        if self._pairs.get((new.gesture, old.gesture)) and old.length > new.length:
+            return False
+        return new.evidence > old.evidence
+
+    def _reason_to_wait(self, contender: Contender, now: float, prefixes: Sequence[Prefix]) -> str:
+        """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
+        if now - contender.end >= LONGEST_WAIT_S:
+            return ""
+        if self.waiting:
+            return f"{self.waiting[0].gesture} comes first"
+        for prefix in prefixes:
+            listed = self._pairs.get((contender.gesture, prefix.gesture))
+            least = {True: LISTED_HOLD, False: math.inf, None: min(contender.odds, SURE) - HOLD_MARGIN}[listed]
+            covers = prefix.start < (contender.start + contender.end) / 2
+            if covers and prefix.odds > least and now < prefix.expires:
+                same = prefix.gesture == contender.gesture
+                return "it may not be finished" if same else f"{prefix.gesture} is still possible"
+        return "a better end may come" if now - contender.end < UNBEATEN_S else ""
+
+    @staticmethod
+    def _follows_from(new: Contender, last: Contender) -> bool:
+        """Whether it is the reported gesture's own motion, or the hand going back afterwards."""
+        if new.overlaps(last) or new.end <= last.end:
+            return True
+        if not new.simple or new.gesture == last.gesture or new.start > last.end + AFTERMATH_S:
+            return False
+        back = new.chord[0] * last.chord[0] + new.chord[1] * last.chord[1] < OPPOSITE
+        return back or new.evidence < last.evidence

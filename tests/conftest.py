@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import settings
+
+from tests.harness import Server
+from webapp.app import create_app
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def app(tmp_path):
+    app = create_app(tmp_path / "data")
+    yield app
+    app.extensions["database"].engine.dispose()
+
+
+@pytest.fixture
+def client(app):
+    """A test client that has opened the printed address."""
+    client = app.test_client()
+    client.get("/", query_string={"token": app.extensions["access"].token})
+    return client
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "data") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """For tests that change nothing, or only vocabularies with names of their own."""
+    with Server(tmp_path_factory.mktemp("data")) as server:
+        yield server

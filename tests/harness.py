@@ -1,0 +1,84 @@
+"""Runs the real command, server and browser."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import requests
+import socketio
+
+from spotting.track_csv import format_track
+from tests.needs import program
+
+HANDSPOT = [sys.executable, "-c", "from webapp.cli import main; main()"]
+
+
+def handspot(*arguments, **options):
+    return subprocess.run(
+        [*HANDSPOT, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=300, **options
+    )
+
+
+def save_track(file, track):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(format_track(track))
+    return file
+
+
+def save_folder(folder, vocabulary):
+    for gesture, name, take in vocabulary.takes():
+        save_track(folder / gesture / f"{name}.csv", take)
+    return folder
+
+
+class Server:
+    def __init__(self, data, *arguments, command=HANDSPOT):
+        self.data, self.port = data, 0
+        self._command = [*command, "--no-browser", "--data", str(data), *map(str, arguments)]
+        self.start()
+
+    def start(self):
+        command = [*self._command, "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.url = self.process.stdout.readline().strip()
+        assert self.url.startswith("http"), "the server didn't start"
+        address = urlsplit(self.url)
+        self.port, self.origin = address.port, f"{address.scheme}://{address.netloc}"
+
+    def stop(self):
+        self.process.terminate()
+        self.process.communicate()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def http(self):
+        session = requests.Session()
+        session.get(self.url).raise_for_status()
+        return session
+
+    @contextmanager
+    def socket(self, http=None):
+        client = socketio.Client(http_session=http or self.http(), reconnection=False)
+        client.connect(self.origin, transports=["websocket"])
+        try:
+            yield client
+        finally:
+            client.disconnect()
+
+
+def launch_chromium(playwright, webcam=None, arguments=(), **options):
+    """With `webcam`, a file, the camera is allowed and plays it."""
+    if webcam:
+        fake = ["device-for-media-stream", "ui-for-media-stream"]
+        arguments = [
+            *arguments,
+            *(f"--use-fake-{x}" for x in fake),
+            f"--use-file-for-fake-video-capture={webcam}",
+        ]
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *arguments], **options)

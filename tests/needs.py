@@ -1,0 +1,26 @@
+"""What some tests need from the machine. They skip without it, unless HANDSPOT_TEST_ALL is set."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def need(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("HANDSPOT_TEST_ALL") else pytest.skip)(f"needs {what}")
+    return found
+
+
+def recordings(part):
+    """Other people's video and tracks, which can't be part of the project. See docs/development.md."""
+    path = Path(os.environ.get("HANDSPOT_RECORDINGS", ROOT.parent / "shared")) / part
+    need(path.exists(), f"the recordings in HANDSPOT_RECORDINGS/{part}")
+    return path
+
+
+def program(*names):
+    return need(next(filter(None, map(shutil.which, names)), None), f"{names[0]} on the PATH")

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.strategies import integers
+
+from spotting.shape import align, propose, search
+from spotting.shape.outline import POINTS, STEP, outline
+from spotting.shape.templates import WHOLE, make_templates
+from spotting.steps import steps_of
+from tests import naive
+from tests.motion import HEART, ZIGZAG, Script, taught
+
+seeds = integers(0, 2**32).map(np.random.default_rng)
+
+
+def wandering_directions(rng, count):
+    angles = rng.normal(0, 0.5, count).cumsum()
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def random_outline(rng):
+    return naive.outline(wandering_directions(rng, 50).cumsum(axis=0), POINTS)[0]
+
+
+@given(seeds)
+def test_the_proposal_equals_a_whole_table(rng):
+    models = np.array([wandering_directions(rng, 12) for _ in range(3)])
+    steps = wandering_directions(rng, 40)
+    tables = [naive.direction_table(model, steps, propose.SLACK, propose.MEAN_COST) for model in models]
+    cost, length = np.full((3, 12), np.inf), np.zeros((3, 12))
+    for j, step in enumerate(steps):
+        propose.advance(models, *step, cost, length)
+        expected = [[table.get((i, j), (np.inf,))[0] for i in range(12)] for table in tables]
+        np.testing.assert_allclose(cost, expected, atol=1e-9)
+
+
+@given(seeds)
+def test_warping_equals_its_twin(rng):
+    a, b = random_outline(rng), random_outline(rng)
+    assert align.warp(a, b)[-1, -1] == pytest.approx(naive.banded_dtw(a, b, align.BAND))
+
+
+@given(seeds)
+def test_the_stretch_is_the_ridge_solution(rng):
+    a, b = random_outline(rng), random_outline(rng)
+    partner = align.partners(align.warp(a, b))
+    assert (np.diff(partner) >= 0).all()
+    expected = naive.stretched(a, b[partner], align.STIFFNESS)
+    np.testing.assert_allclose(align.stretched(a, b, partner)[0], expected, atol=1e-9)
+
+
+@given(seeds, integers(2, 300))
+def test_an_outline_equals_its_twin(rng, count):
+    steps, points = rng.random((count, 4)), np.empty((POINTS, 2))
+    expected, radius = naive.outline(steps[:, 1:3], POINTS)
+    assert outline(steps, points) == pytest.approx(radius)
+    np.testing.assert_allclose(points, expected, atol=1e-7)
+
+
+def test_the_search_finds_the_start_behind_an_approach():
+    templates = make_templates(taught({"heart": HEART, "zigzag": ZIGZAG}))
+    steps = steps_of(Script().rest(0.2, (0.1, 0.1)).draw(ZIGZAG, before=0).track, STEP)
+    found = search.search(steps, templates, np.zeros((2, POINTS)))
+    lengths = [length for take, part, length in found if (take, part) == (1, WHOLE)]
+    assert lengths == pytest.approx([templates.steps[1, WHOLE]] * search.WHOLES_KEPT, rel=0.12)
+    assert len(search.search(steps, templates, np.full((2, POINTS), np.inf))) == 0
