@@ -3,7 +3,6 @@
 import itertools
 import math
 from dataclasses import replace
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,9 +12,7 @@ from spotting.track import Sample
 from spotting.tracking.finder import Finder, brightness, same_hand
 from spotting.tracking.motion import Motion
 from spotting.tracking.networks import INDEX_TIP, Pose, Region
-from spotting.tracking.tracker import Sight, mirrored
-
-Point = Literal["tip", "palm"]
+from spotting.tracking.tracker import Point, Sight, mirrored
 
 LEAST_PRESENCE = 0.5  # to keep a hand
 RETRY_S = 0.2  # how long a lost hand's last place is read again

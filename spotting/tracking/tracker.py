@@ -1,12 +1,14 @@
 """The interface of every tracker."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
 from spotting.arrays import Floats, Image
 from spotting.track import Sample
+
+Point = Literal["tip", "palm"]  # of the hand: the index fingertip, or the middle of the palm
 
 
 @dataclass(frozen=True)

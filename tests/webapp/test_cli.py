@@ -1,0 +1,86 @@
+import json
+import socket
+
+import numpy as np
+import pytest
+
+from spotting.track_csv import parse_track
+from tests.harness import handspot, save_folder, save_track
+from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, taught
+from tests.sprite import film, save_video
+
+
+def events(run):
+    assert (run.returncode, run.stderr) == (0, "")
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def test_spot_prints_an_object_for_each_gesture(tmp_path):
+    files = [save_track(tmp_path / f"{digit}.csv", Script().draw(GRAFFITI[digit]).track) for digit in "37"]
+    found = events(handspot("spot", "--vocabulary", "digits", "--json", *files))
+    assert [(event["file"], event["gesture"]) for event in found] == [
+        (str(files[0]), "3"),
+        (str(files[1]), "7"),
+    ]
+    assert list(found[0]) == ["file", "gesture", "start", "end", "at", "score"]
+
+
+def test_an_imported_folder_spots_as_the_folder_does(tmp_path):
+    folder = save_folder(tmp_path / "takes", taught({"heart": HEART, "左": ZIGZAG}))
+    (folder / "heart/.DS_Store").write_bytes(b"\0")
+    stream = save_track(tmp_path / "stream.csv", Script().draw(ZIGZAG).draw(HEART).track)
+    data = ["--data", tmp_path / "data"]
+    assert handspot("import", folder, "--name", "mine", *data).returncode == 0
+    saved, direct = (events(handspot("spot", "--vocabulary", v, "--json", stream, *data)) for v in ["mine", folder])
+    assert [event["gesture"] for event in saved] == ["左", "heart"]
+    assert saved == direct
+    assert "already a vocabulary named 'mine'" in handspot("import", "digits", "--name", "mine", *data).stderr
+
+
+def test_a_video_and_its_track_give_the_same_events_with_takes_from_video(tmp_path):
+    (tmp_path / "takes/heart").mkdir(parents=True)
+    save_video(tmp_path / "takes/heart/1.avi", film(Script().draw(HEART, speed=0.8).track))
+    truth = Script().away(0.2).draw(HEART, centre=(0.9, 0.35), speed=0.9).track
+    video = save_video(tmp_path / "clip.avi", film(truth))
+    (tmp_path / "clip.csv").write_text(handspot("track", video).stdout)
+    track = parse_track((tmp_path / "clip.csv").read_bytes())
+    assert np.isnan(track.xy[:6]).all()
+    np.testing.assert_allclose(track.rows[12:, :3], truth.rows[12:, :3], atol=0.025)
+    from_video, from_track = events(
+        handspot("spot", "--vocabulary", tmp_path / "takes", "--json", video, tmp_path / "clip.csv")
+    )
+    assert from_video | {"file": ""} == from_track | {"file": ""}
+    assert from_video["gesture"] == "heart"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("spot --vocabulary digits missing.csv", "missing.csv: No such file"),
+        ("spot --vocabulary digits words.csv", "words.csv: found no header"),
+        ("spot --vocabulary digits words.mp4", "words.mp4: not a video"),
+        ("spot --vocabulary empty words.csv", "empty: no takes"),
+        ("spot --vocabulary still words.csv", "1.csv: the hand hardly moves"),
+        ("spot --vocabulary nothing --data data words.csv", "nothing: neither a folder"),
+        ("spot --vocabulary digits --method magic words.csv", "'magic' is not"),
+        ("track missing.mp4", "missing.mp4: No such file"),
+        ("serve --data words.csv", "words.csv: File exists"),
+        ("--host 0.0.0.0 --data data", "only this machine"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, arguments, message):
+    (tmp_path / "empty").mkdir()
+    save_track(tmp_path / "still/a/1.csv", Script().rest(1, (0.5, 0.5)).track)
+    for name in ["words.csv", "words.mp4"]:
+        (tmp_path / name).write_text("Dear diary\n")
+    run = handspot(*arguments.split(), cwd=tmp_path)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
+    assert message in run.stderr
+
+
+def test_a_busy_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        run = handspot("--port", port, "--data", tmp_path)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert f"port {port}" in run.stderr

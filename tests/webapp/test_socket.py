@@ -1,0 +1,90 @@
+import json
+import struct
+
+import numpy as np
+import pytest
+
+from spotting.tracking.video import frames
+from tests.harness import handspot, save_track
+from tests.motion import GRAFFITI, HEART, Script
+from tests.sprite import film, jpeg, save_video
+from webapp.wire import rows_of
+
+BLACK = jpeg(np.zeros((48, 64, 3), np.uint8))
+
+
+@pytest.fixture
+def socket(shared_server):
+    with shared_server.socket() as socket:
+        assert "error" not in socket.call("open", {"vocabulary": "digits"})
+        yield socket
+
+
+def detections(answers):
+    return [found for answer in answers for result in answer["results"] for found in result["detections"]]
+
+
+def from_command(file):
+    lines = handspot("spot", "--vocabulary", "digits", "--json", file).stdout.splitlines()
+    return [{name: value for name, value in json.loads(line).items() if name != "file"} for line in lines]
+
+
+def test_a_track_gives_the_same_events_as_through_the_command(socket, tmp_path):
+    script = Script(jitter=0.003)
+    for digit in "2058":
+        script.draw(GRAFFITI[digit]).away()
+    track = script.draw(GRAFFITI["6"], after=0).track
+    rows = rows_of(track)
+    answers = [socket.call("samples", {"samples": rows[n : n + 37]}) for n in range(0, len(rows), 37)]
+    live = detections([*answers, socket.call("end")])
+    assert [found["gesture"] for found in live] == list("20586")
+    assert live == [pytest.approx(found, abs=6e-4) for found in from_command(save_track(tmp_path / "a.csv", track))]
+
+
+def test_a_video_gives_the_same_events_as_through_the_command(socket, tmp_path):
+    video = save_video(tmp_path / "a.avi", film(Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["7"]).track))
+    answers = [socket.call("frame", {"t": t, "jpeg": jpeg(frame)}) for frame, t in frames(video)]
+    live = detections([*answers, socket.call("end")])
+    assert [found["gesture"] for found in live] == ["3", "7"]
+    # The frames have been through JPEG once more, which moves the fingertip a little.
+    assert live == [pytest.approx(found, abs=0.15) for found in from_command(video)]
+
+
+def test_nothing_is_reported_after_stop(socket):
+    answer = socket.call("samples", {"samples": rows_of(Script().draw(GRAFFITI["3"], after=0).track)})
+    assert socket.call("stop") == {}
+    assert detections([answer, socket.call("end")]) == []
+
+
+def test_a_take_is_cut_from_the_motion_after_the_countdown(socket):
+    script = Script().draw(HEART, before=1.5, after=1.2)
+    rows = rows_of(script.track)
+    socket.call("samples", {"samples": rows[:30]})
+    socket.call("record", {"on": True})
+    [take] = [r["take"] for r in socket.call("samples", {"samples": rows[30:]})["results"] if "take" in r]
+    assert (take[0][0], take[-1][0]) == pytest.approx(script.labels[0][1:], abs=0.2)
+
+
+def claiming(width, height):
+    size = BLACK.index(b"\xff\xc0") + 5
+    return BLACK[:size] + struct.pack(">HH", height, width) + BLACK[size + 4 :]
+
+
+BAD = [
+    ("frame", {"t": 0, "jpeg": b"not a picture"}, "not a JPEG"),
+    ("frame", {"t": 0, "jpeg": BLACK[:-40]}, "not a JPEG"),
+    ("frame", {"t": 0, "jpeg": claiming(5000, 5000)}, "sides must be"),
+    ("frame", {"t": 0, "jpeg": claiming(60000, 60000)}, "not a JPEG"),
+    ("frame", {"jpeg": BLACK}, "t: Field required"),
+    ("samples", {"samples": [[0, 300, 200, None, 0]]}, "less than or equal to 10"),
+    ("samples", {"samples": [[1, 0, 0, None, 0], [0, 0, 0, None, 0]]}, "order of time"),
+    ("open", {"vocabulary": "99"}, "no such vocabulary"),
+    ("open", {"vocabulary": "digits", "method": "magic"}, "no method"),
+    ("open", "digits", "valid dictionary"),
+]
+
+
+def test_a_bad_message_is_answered_and_the_stream_goes_on(socket):
+    for t, (event, message, cause) in enumerate(BAD):
+        assert cause in socket.call(event, message)["error"]
+        assert socket.call("frame", {"t": t, "jpeg": BLACK})["results"][0]["sample"][:2] == [t, None]

@@ -1,0 +1,46 @@
+"""The outermost layer, in front of Flask and Socket.IO alike: turns away other sites' requests."""
+
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from werkzeug import Request, Response
+
+LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; worker-src 'self'; "
+        "img-src 'self' blob:; media-src blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Guard:
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app = app
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        request = Request(environ, populate_request=False)
+        if reason := refusal(request):
+            return Response(reason, 403, HEADERS)(environ, start_response)
+        # Refuse WebSocket compression, with which a small message can unpack to any size.
+        environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+        return self._app(environ, start_response)
+
+
+def refusal(request: Request) -> str:
+    host = request.headers.get("Host", "")
+    try:
+        name = urlsplit(f"//{host}").hostname
+    except ValueError:
+        name = None
+    if name not in LOOPBACK_NAMES:  # a site can point its own name at 127.0.0.1
+        return "handspot answers only to localhost."
+    if request.headers.get("Origin") not in (None, f"{request.scheme}://{host}"):
+        return "handspot answers only to its own pages."
+    return ""

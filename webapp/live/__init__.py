@@ -1,0 +1,1 @@
+"""Streams from the browser: frames or pointer samples in, the hand, tables and detections out."""

@@ -1,0 +1,24 @@
+"""Decodes the browser's frames. They are never stored or logged."""
+
+import io
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+
+from spotting.arrays import Image
+from spotting.errors import InputError
+
+MAX_FRAME_BYTES = 1_000_000
+SIDES = (32, 1920)  # pixels
+
+
+def decode(jpeg: bytes) -> Image:
+    """Pillow reads the header first, because a tiny JPEG can claim a size that takes gigabytes to decode."""
+    try:
+        with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
+            if not SIDES[0] <= min(picture.size) <= max(picture.size) <= SIDES[1]:
+                raise InputError(f"a frame's sides must be from {SIDES[0]} to {SIDES[1]} pixels")
+            return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except (OSError, SyntaxError, Pillow.DecompressionBombError) as error:
+        raise InputError("the frame is not a JPEG picture that can be read") from error

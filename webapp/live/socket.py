@@ -1,0 +1,136 @@
+"""The Socket.IO events. Each answers in its acknowledgement, and a page keeps only one in flight."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import Flask, session
+from flask_socketio import SocketIO, join_room
+from pydantic import Field, StrictBytes, ValidationError
+
+from spotting.errors import InputError, first_problem
+from spotting.methods import make_spotter
+from spotting.tracking import Tracking
+from webapp.access import signed_in
+from webapp.context import reading, user_room
+from webapp.live.frames import MAX_FRAME_BYTES
+from webapp.live.stream import Stream
+from webapp.wire import Message, Row, Seconds, track_from
+
+MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
+MAX_BATCH = 500  # samples in one message
+
+Answer = dict[str, Any]
+M = TypeVar("M", bound=Message)
+_handlers: dict[str, Callable[..., Answer]] = {}
+
+
+def attach_socket(app: Flask) -> SocketIO:
+    socketio = SocketIO(
+        app,
+        async_mode="threading",
+        async_handlers=False,  # a page's messages are handled in order
+        transports=["websocket"],
+        max_http_buffer_size=MAX_MESSAGE_BYTES,
+    )
+    # Engine.IO measures a message only once all of it is in memory. The library below it can refuse one
+    # while it arrives, but there is no public way to tell it to.
+    engine = socketio.server.eio
+    capped = functools.partial(engine._async["websocket"], max_message_size=MAX_MESSAGE_BYTES, receive_bytes=65536)
+    engine._async = engine._async | {"websocket": capped}
+    socketio.on_event("connect", connect)
+    for name, handler in _handlers.items():
+        socketio.on_event(name, handler)
+    return socketio
+
+
+def connect(_auth: object = None) -> bool:
+    if signed_in():
+        join_room(user_room())
+    return signed_in()
+
+
+def event(name: str, model: type[M]) -> Callable[[Callable[[M], Answer]], None]:
+    """Register a handler that is given a validated message. Bad input is answered with {"error": why}."""
+
+    def register(handler: Callable[[M], Answer]) -> None:
+        def handle(data: object = None, *_: object) -> Answer:
+            try:
+                return handler(model.model_validate({} if data is None else data))
+            except ValidationError as error:
+                return {"error": first_problem(error)}
+            except InputError as error:
+                return {"error": str(error)}
+
+        _handlers[name] = handle
+
+    return register
+
+
+def stream() -> Stream:
+    """This socket's stream. Its session is a copy in this worker's memory, which goes when the socket does."""
+    found: Stream | None = session.get("stream")
+    if not found:
+        raise InputError("send 'open' first")
+    return found
+
+
+class Open(Message):
+    vocabulary: str
+    method: str = "shape"
+    settings: dict[str, Any] = Field(default_factory=dict)
+    tracking: Tracking = Tracking()
+
+
+@event("open", Open)
+def open_stream(message: Open) -> Answer:
+    with reading() as library:
+        vocabulary = library.load(message.vocabulary)
+    spotter = make_spotter(vocabulary, message.method, message.settings)
+    if "stream" in session:
+        stream().configure(spotter, message.tracking)
+    else:
+        session["stream"] = Stream(spotter, message.tracking)
+    return {"shades": spotter.legend.shades}
+
+
+class Frame(Message):
+    t: Seconds
+    jpeg: StrictBytes = Field(max_length=MAX_FRAME_BYTES)
+
+
+@event("frame", Frame)
+def frame(message: Frame) -> Answer:
+    return {"results": [stream().frame(message.jpeg, message.t)]}
+
+
+class Samples(Message):
+    samples: list[Row] = Field(max_length=MAX_BATCH)
+
+
+@event("samples", Samples)
+def samples(message: Samples) -> Answer:
+    return {"results": [stream().sample(sample) for sample in track_from(message.samples)]}
+
+
+@event("end", Message)
+def end(_: Message) -> Answer:
+    return {"results": [stream().end()]}
+
+
+@event("stop", Message)
+def stop(_: Message) -> Answer:
+    """Like "end", but what was still undecided is dropped."""
+    if "stream" in session:
+        stream().end()
+    return {}
+
+
+class Record(Message):
+    on: bool
+
+
+@event("record", Record)
+def record(message: Record) -> Answer:
+    stream().record(message.on)
+    return {}

@@ -1,0 +1,47 @@
+"""Tracks as they travel in JSON."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from spotting.errors import InputError
+from spotting.track import Sample, Track
+from spotting.track_csv import MAX_COORDINATE, rounded
+
+
+class Message(BaseModel, extra="forbid", allow_inf_nan=False):
+    """Anything that a client sends."""
+
+
+Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)] | None
+Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
+Row = tuple[Seconds, Coordinate, Coordinate, Size, Annotated[float, Field(ge=-1e6, le=1e6)]]
+"""t, x, y, size and hand, with null for a blank."""
+
+
+def track_from(rows: list[Row]) -> Track:
+    track = Track(np.array(rows, dtype=float).reshape(-1, len(Sample._fields)))
+    if (np.diff(track.t) < 0).any():
+        raise InputError("the samples must be in order of time")
+    if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
+        raise InputError("x and y must be blank together")
+    return Track.of(map(rounded, track))
+
+
+def row_of(sample: Sample) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in sample]
+
+
+def rows_of(track: Track) -> list[list[float | None]]:
+    return [row_of(sample) for sample in track]
+
+
+def sketch(track: Track, points: int = 48) -> list[list[float]]:
+    """Enough of a take to animate it, as t, x and y."""
+    rows = track.seen().rows[:, :3]
+    rows = rows[np.linspace(0, len(rows) - 1, min(points, len(rows))).round().astype(int)]
+    result: list[list[float]] = rows.round(3).tolist()
+    return result
