@@ -1,0 +1,22 @@
+/**
+ * A list of listeners to one kind of news.
+ * @template [T=void]
+ */
+export class Signal {
+  /** @type {Set<(news: T) => unknown>} */
+  #listeners = new Set();
+
+  /**
+   * @param {(news: T) => unknown} listener
+   * @returns {() => void} stops listening
+   */
+  listen(listener) {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** @param {T} news */
+  tell(news) {
+    for (const listener of this.#listeners) listener(news);
+  }
+}

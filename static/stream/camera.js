@@ -1,0 +1,101 @@
+/** @import { Link } from "./link.js" */
+
+/** @type {Record<string, string>} */
+const REASONS = {
+  NotAllowedError: "The camera was refused. Allow it for this page, beside the address, and try again.",
+  NotFoundError: "No camera was found. Plug one in, or draw on the picture with the mouse.",
+  NotReadableError: "The camera is busy. Close the other program that is using it, and try again.",
+  OverconstrainedError: "That camera is gone. Choose another.",
+};
+REASONS.AbortError = REASONS.NotReadableError; // Firefox's name for it
+
+/**
+ * Opens a camera, or throws the reason in plain words.
+ * @param {string} deviceId empty for the browser's choice
+ */
+export async function openCamera(deviceId) {
+  if (!navigator.mediaDevices) throw new Error("Browsers give the camera only to localhost and HTTPS pages.");
+  const choice = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "user" };
+  try {
+    return await navigator.mediaDevices.getUserMedia({
+      video: { ...choice, height: { ideal: 480 }, frameRate: { ideal: 30 } },
+    });
+  } catch (error) {
+    const { name, message } = /** @type {Error} */ (error);
+    throw new Error(REASONS[name] ?? `The camera didn't start: ${message}`);
+  }
+}
+
+export async function cameras() {
+  return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+}
+
+/**
+ * Shows a camera and sends its frames.
+ * @param {MediaStream} stream
+ * @param {HTMLVideoElement} video
+ * @param {Link} link
+ * @returns {() => void} releases the camera
+ */
+export function sendCamera(stream, video, link) {
+  const [track] = stream.getVideoTracks();
+  video.srcObject = stream;
+  video.play().catch(() => {}); // stopping at once interrupts it
+  let stopTicks = () => {};
+  if ("MediaStreamTrackProcessor" in window) {
+    const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable;
+    link.post({ type: "camera", frames }, [frames]);
+  } else {
+    stopTicks = link.ticks.listen(() => sendPicture(video, performance.now() / 1000, link));
+    link.post({ type: "tick" });
+  }
+  return () => {
+    stopTicks();
+    track.stop();
+    video.srcObject = null;
+  };
+}
+
+/**
+ * Plays a video file and sends its frames. It stays on this computer's disk, and in this page.
+ * @param {File} file
+ * @param {HTMLVideoElement} video
+ * @param {Link} link
+ * @returns {() => void} stops it
+ */
+export function sendFile(file, video, link) {
+  const url = URL.createObjectURL(file);
+  let request = 0;
+  const next = () => {
+    request = video.requestVideoFrameCallback((_, { mediaTime }) => {
+      sendPicture(video, mediaTime, link);
+      next();
+    });
+  };
+  // A hidden page gets no frames, so the file waits.
+  const follow = () => (document.hidden ? video.pause() : video.play().catch(() => {}));
+  document.addEventListener("visibilitychange", follow);
+  video.src = url;
+  next();
+  follow();
+  return () => {
+    document.removeEventListener("visibilitychange", follow);
+    video.cancelVideoFrameCallback(request);
+    video.removeAttribute("src");
+    video.load();
+    URL.revokeObjectURL(url);
+  };
+}
+
+/**
+ * @param {HTMLVideoElement} video
+ * @param {number} t
+ * @param {Link} link
+ */
+async function sendPicture(video, t, link) {
+  if (video.readyState < video.HAVE_CURRENT_DATA) return;
+  const [captured, source] = [performance.timeOrigin + performance.now(), video.srcObject ?? video.src];
+  const picture = await createImageBitmap(video);
+  if (source !== (video.srcObject ?? video.src)) picture.close();
+  else link.post({ type: "frame", picture, t, captured }, [picture]);
+}

@@ -1,0 +1,77 @@
+import { Signal } from "../events.js";
+
+/** The page's end of the worker that talks to the server. */
+export class Link {
+  /** @type {Signal<Result>} */
+  results = new Signal();
+  /** @type {Signal<number>} The capture time of each frame that has been answered, in epoch milliseconds. */
+  answered = new Signal();
+  /** @type {Signal<"up" | "down" | "refused">} */
+  connection = new Signal();
+  /** @type {Signal<string>} What went wrong with a frame. */
+  trouble = new Signal();
+  /** A vocabulary may have changed: in this tab or another, or while the server was away. */
+  changed = new Signal();
+  ticks = new Signal();
+
+  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  /** @type {Map<number, (answer: any) => void>} */
+  #waiting = new Map();
+  #calls = 0;
+  #run = 0;
+  #wasDown = false;
+
+  constructor() {
+    this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
+  }
+
+  /**
+   * Sends an event after all that were sent before it, and throws what the server says is wrong.
+   * @param {string} event
+   * @param {unknown} [data]
+   * @returns {Promise<any>} the answer, which is `{ offline: true }` if there was none
+   */
+  async call(event, data = {}) {
+    const id = ++this.#calls;
+    this.post({ type: "call", event, data, id });
+    const answer = await new Promise((resolve) => this.#waiting.set(id, resolve));
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  }
+
+  /**
+   * @param {object} message
+   * @param {Transferable[]} transfer
+   */
+  post(message, transfer = []) {
+    this.#worker.postMessage(message, transfer);
+  }
+
+  /** Stops the frames. Whatever is still on its way back is dropped. */
+  halt() {
+    this.#run += 1;
+    this.post({ type: "halt" });
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    if (message.type === "tick") this.ticks.tell();
+    if (message.type === "news" && message.event === "changed") this.changed.tell();
+    if (message.type === "connection") {
+      this.connection.tell(message.state);
+      if (this.#wasDown && message.state === "up") this.changed.tell();
+      this.#wasDown = message.state !== "up";
+    }
+    if (message.type !== "answer") return;
+    const { id, answer, run, captured } = message;
+    if (run === this.#run) {
+      for (const result of answer.results ?? []) this.results.tell(result);
+      if (captured && answer.results) this.answered.tell(captured);
+      if (!id && !answer.results && (answer.error || answer.offline)) {
+        this.trouble.tell(answer.error ?? "The server isn't answering.");
+      }
+    }
+    this.#waiting.get(id)?.(answer);
+    this.#waiting.delete(id);
+  }
+}

@@ -1,0 +1,127 @@
+// Owns the socket and sends the frames. Browsers throttle a hidden page's timers, but not its workers'.
+//
+// One message is in flight at a time, and only the newest frame waits, so a slow server costs frames
+// and never builds up lag.
+
+import { io } from "../vendor/socket.io-client.js";
+
+const ANSWER_WITHIN_MS = 10_000;
+const LINES = 480;
+const MOST_COLUMNS = 1920;
+const JPEG_QUALITY = 0.8;
+const MOST_SAMPLES = 500;
+const TIMER_FPS = 30;
+
+/** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured: number }} Frame */
+/** @typedef {{ event: string, data: any, id?: number, captured?: number }} Call */
+
+const socket = io({ transports: ["websocket"], reconnectionDelayMax: 2000 });
+const canvas = new OffscreenCanvas(1, 1);
+
+/** @type {Call[]} */
+const calls = [];
+/** @type {Frame | undefined} */
+let newest;
+/** @type {unknown} The latest "open", to be repeated to a server that has restarted. */
+let opening;
+let sending = false;
+let run = 0; // counts sources, so that a stopped one's frames are dropped
+let timer = 0;
+
+socket.on("connect", () => {
+  if (opening) calls.unshift({ event: "open", data: opening });
+  postMessage({ type: "connection", state: "up" });
+  send();
+});
+for (const event of ["disconnect", "connect_error"]) {
+  socket.on(event, () => {
+    postMessage({ type: "connection", state: socket.active ? "down" : "refused" });
+    for (const { id } of calls.splice(0)) postMessage({ type: "answer", id, answer: { offline: true } });
+  });
+}
+socket.onAny((event, data) => postMessage({ type: "news", event, data }));
+
+/** @type {Record<string, (message: any) => unknown>} */
+const handlers = {
+  /** @param {Call} call */
+  call(call) {
+    if (call.event === "open") opening = call.data;
+    const last = calls.at(-1);
+    if (call.event === "samples" && last?.event === "samples" && last.data.samples.length < MOST_SAMPLES / 2) {
+      last.data.samples.push(...call.data.samples);
+    } else calls.push(call);
+    send();
+  },
+
+  /** @param {{ frames: ReadableStream<VideoFrame> }} message */
+  async camera({ frames }) {
+    const [reader, mine] = [frames.getReader(), run];
+    let offset = Infinity; // from the camera's clock to ours, taken from the frame that arrived soonest
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      const picture = read.value;
+      if (mine !== run) return picture.close();
+      offset = Math.min(offset, now() - picture.timestamp / 1000);
+      handlers.frame({ picture, t: picture.timestamp / 1e6, captured: picture.timestamp / 1000 + offset });
+    }
+  },
+
+  // For browsers that can't hand a camera to a worker.
+  tick() {
+    timer = setInterval(() => postMessage({ type: "tick" }), 1000 / TIMER_FPS);
+  },
+
+  /** @param {Frame} frame */
+  frame(frame) {
+    newest?.picture.close();
+    newest = frame;
+    send();
+  },
+
+  halt() {
+    run += 1;
+    clearInterval(timer);
+    newest?.picture.close();
+    newest = undefined;
+  },
+};
+addEventListener("message", ({ data }) => handlers[data.type](data));
+
+function now() {
+  return performance.timeOrigin + performance.now();
+}
+
+async function send() {
+  if (sending) return;
+  sending = true;
+  try {
+    while (socket.connected && (calls.length || newest)) {
+      const mine = run;
+      const call = calls.shift() ?? (await encodeNewest());
+      if (call.event === "frame" && mine !== run) continue;
+      const answer = await socket
+        .timeout(ANSWER_WITHIN_MS)
+        .emitWithAck(call.event, call.data)
+        .catch(() => ({ offline: true }));
+      postMessage({ type: "answer", id: call.id, answer, run: mine, captured: call.captured });
+    }
+  } finally {
+    sending = false;
+  }
+}
+
+/** @returns {Promise<Call>} */
+async function encodeNewest() {
+  const { picture, t, captured } = /** @type {Frame} */ (newest);
+  newest = undefined;
+  const [width, height] =
+    "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+  const scale = Math.min(1, LINES / Math.min(width, height), MOST_COLUMNS / Math.max(width, height));
+  const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+  canvas
+    .getContext("2d", { alpha: false, willReadFrequently: true })
+    ?.drawImage(picture, 0, 0, size.width, size.height);
+  picture.close();
+  const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
+  return { event: "frame", data: { t, jpeg }, captured };
+}

@@ -1,0 +1,104 @@
+import { polyline, sheet } from "../dom.js";
+
+const TRAIL_S = 2.5;
+const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
+const GAP_S = 0.45;
+const BONES = [
+  [0, 1, 2, 3, 4],
+  [0, 5, 6, 7, 8],
+  [9, 10, 11, 12],
+  [13, 14, 15, 16],
+  [0, 17, 18, 19, 20],
+  [5, 9, 13, 17],
+];
+
+/** Draws the hand and its fading trail over the picture. */
+export class Overlay {
+  /** @type {{ t: number, x: number, y: number, hand: number, shown: number, spotted: boolean }[]} */
+  #trail = [];
+  /** @type {Result | undefined} */
+  #latest;
+  #canvas;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.#canvas = canvas;
+  }
+
+  /** @param {Result} result */
+  add(result) {
+    const [t, x, y, , hand] = result.sample;
+    const now = performance.now() / 1000;
+    this.#latest = result;
+    this.#trail = this.#trail.filter(({ shown }) => shown > now - TRAIL_S);
+    if (x !== null && y !== null) this.#trail.push({ t, x, y, hand, shown: now, spotted: false });
+    for (const { start, end } of result.detections) {
+      for (const point of this.#trail.filter(({ t }) => start <= t && t <= end)) {
+        Object.assign(point, { spotted: true, shown: now - TRAIL_S / 2 });
+      }
+    }
+  }
+
+  clear() {
+    this.#trail = [];
+    this.#latest = undefined;
+  }
+
+  /** @returns {boolean} whether something is still fading */
+  draw() {
+    const { pen, height } = sheet(this.#canvas);
+    const now = performance.now() / 1000;
+    pen.scale(height, height);
+    const landmarks = this.#latest?.landmarks;
+    for (const bone of landmarks ? BONES : []) {
+      polyline(
+        pen,
+        bone.map((index) => landmarks?.[index] ?? []),
+        "#fffb",
+        0.005,
+      );
+    }
+    const runs = this.#runs(now);
+    for (const { points, fade, spotted } of runs) {
+      pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;
+      polyline(pen, points, spotted ? "#ffc857" : "#4fd1c5", spotted ? 0.016 : 0.004 + 0.009 * fade);
+    }
+    const [, x, y] = this.#latest?.sample ?? [];
+    pen.globalAlpha = 1;
+    if (typeof x === "number" && typeof y === "number") {
+      polyline(
+        pen,
+        [
+          [x, y],
+          [x + 1e-4, y],
+        ],
+        "#fff",
+        0.028,
+      );
+    }
+    return runs.length > 0;
+  }
+
+  /**
+   * The trail in pieces that are each drawn in one style.
+   * @param {number} now
+   */
+  #runs(now) {
+    /** @type {{ points: number[][], fade: number, spotted: boolean }[]} */
+    const runs = [];
+    this.#trail.forEach((point, index) => {
+      const fade = Math.ceil((1 - (now - point.shown) / TRAIL_S) * TRAIL_BANDS) / TRAIL_BANDS;
+      if (fade <= 0) return;
+      const [before, run] = [this.#trail[index - 1], runs.at(-1)];
+      const joined = before && before.hand === point.hand && Math.abs(point.t - before.t) < GAP_S;
+      if (joined && run?.fade === fade && run.spotted === point.spotted) run.points.push([point.x, point.y]);
+      else
+        runs.push({
+          points: (joined ? [before, point] : [point]).map(({ x, y }) => [x, y]),
+          fade,
+          spotted: point.spotted,
+        });
+    });
+    return runs;
+  }
+}

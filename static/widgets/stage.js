@@ -1,0 +1,167 @@
+import { find, painter, sentence } from "../dom.js";
+import { Signal } from "../events.js";
+import { cameras, openCamera, sendCamera, sendFile } from "../stream/camera.js";
+import { sendStroke } from "../stream/pointer.js";
+import { Meter } from "./meter.js";
+import { Overlay } from "./overlay.js";
+
+/** @import { Link } from "../stream/link.js" */
+
+const NO_HAND_AFTER_S = 1;
+const CONNECTION = {
+  up: "",
+  down: "The server is gone. Reconnecting…",
+  refused: "The server no longer knows this browser. Open the address that it printed.",
+};
+
+/** The picture and its controls (templates/_stage.html): feeds the link from a camera, a file or the pointer. */
+export class Stage {
+  /** @type {"" | "camera" | "file" | "pointer"} */
+  source = "";
+  /** Another source has started, or none. */
+  switched = new Signal();
+  /** @type {Signal<Row[]>} A stroke drawn with the pointer. */
+  strokes = new Signal();
+
+  #root = find("#stage", HTMLElement);
+  #video = find("video", HTMLVideoElement, this.#root);
+  #canvas = find("canvas", HTMLCanvasElement, this.#root);
+  #start = find("[name=start]", HTMLButtonElement, this.#root);
+  #stop = find("[name=stop]", HTMLButtonElement, this.#root);
+  #chooser = find("[name=camera]", HTMLSelectElement, this.#root);
+  #overlay = new Overlay(this.#canvas);
+  #meter = new Meter(find(".rate", HTMLElement, this.#root));
+  #release = () => {};
+  #switches = 0;
+  #seenAt = -Infinity;
+  #says = { connection: "", trouble: "", tracking: "" };
+  #link;
+
+  /** @param {Link} link */
+  constructor(link) {
+    this.#link = link;
+    link.results.listen((result) => this.#show(result));
+    link.answered.listen((captured) => this.#meter.handled(captured));
+    link.connection.listen((state) => this.#say({ connection: CONNECTION[state] }));
+    link.trouble.listen((message) => this.#say({ trouble: sentence(message) }));
+
+    this.#start.addEventListener("click", () => this.startCamera());
+    this.#chooser.addEventListener("change", () => this.startCamera(this.#chooser.value));
+    this.#stop.addEventListener("click", () => this.stop());
+    const picker = find("[name=video]", HTMLInputElement, this.#root);
+    picker.addEventListener("change", () => {
+      if (picker.files?.length) this.#playFile(picker.files[0]);
+      picker.value = "";
+    });
+    this.#canvas.addEventListener("pointerdown", (event) => this.#draw(event));
+    this.#video.addEventListener("resize", () => {
+      const { videoWidth, videoHeight } = this.#video;
+      if (videoHeight) this.#root.style.setProperty("--aspect", String(videoWidth / videoHeight));
+    });
+    this.#video.addEventListener("error", () => this.stop("This browser can't play that file."));
+    this.#video.addEventListener("ended", async () => {
+      if (this.source !== "file") return;
+      await link.call("end");
+      if (this.source === "file" && this.#video.ended) this.stop();
+    });
+  }
+
+  async startCamera(deviceId = "") {
+    this.stop();
+    const mine = this.#switches;
+    this.#say({ tracking: "Waiting for the camera…" });
+    try {
+      const stream = await openCamera(deviceId);
+      const [track] = stream.getVideoTracks();
+      if (mine !== this.#switches) return track.stop();
+      track.addEventListener("ended", () => this.stop("The camera was unplugged or switched off."));
+      this.#switchTo("camera", sendCamera(stream, this.#video, this.#link));
+      const choices = (await cameras()).map(({ label, deviceId }) => new Option(label || "Camera", deviceId));
+      this.#chooser.replaceChildren(...choices);
+      this.#chooser.value = track.getSettings().deviceId ?? "";
+      this.#chooser.hidden = false;
+    } catch (error) {
+      this.stop(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** Releases the camera. Nothing is reported after this. */
+  stop(trouble = "") {
+    this.#release();
+    this.#link.post({ type: "call", event: "stop", data: {} });
+    this.#link.halt();
+    this.#overlay.clear();
+    this.#meter.clear();
+    this.#repaint();
+    this.#switchTo("", () => {});
+    this.#say({ trouble, tracking: "" });
+  }
+
+  /** @param {string} text large, over the picture; empty to take it away */
+  prompt(text) {
+    find(".prompt", HTMLElement, this.#root).textContent = text;
+  }
+
+  /** @param {File} file */
+  #playFile(file) {
+    this.stop();
+    this.#switchTo("file", sendFile(file, this.#video, this.#link));
+  }
+
+  /** @param {PointerEvent} event */
+  async #draw(event) {
+    if (this.source === "camera" || this.source === "file" || !event.isPrimary || event.button) return;
+    if (!this.source) this.#switchTo("pointer", () => {});
+    this.#overlay.clear();
+    this.strokes.tell(await sendStroke(event, this.#canvas, this.#link));
+  }
+
+  /**
+   * @param {Stage["source"]} source
+   * @param {() => void} release
+   */
+  #switchTo(source, release) {
+    this.source = source;
+    this.#release = release;
+    this.#switches += 1;
+    this.#seenAt = -Infinity;
+    if (source) this.#root.dataset.source = source;
+    else delete this.#root.dataset.source;
+    const focused = [this.#start, this.#stop].some((button) => button === document.activeElement);
+    this.#start.hidden = source === "camera";
+    this.#stop.hidden = source !== "camera" && source !== "file";
+    if (focused) (this.#stop.hidden ? this.#start : this.#stop).focus();
+    this.switched.tell();
+  }
+
+  /** @param {Result} result */
+  #show(result) {
+    const [t, x] = result.sample;
+    this.#overlay.add(result);
+    this.#repaint();
+    if (x !== null) this.#seenAt = t;
+    const seen = t - this.#seenAt < NO_HAND_AFTER_S;
+    const sight = seen ? "Following your hand." : "No hand in view. Raise one, with its palm to the camera.";
+    this.#say({ trouble: "", tracking: this.source === "pointer" ? "" : result.advice || sight });
+    const flash = find(".flash", HTMLElement, this.#root);
+    for (const { gesture } of result.detections) {
+      flash.textContent = gesture;
+      flash.animate({ opacity: [1, 1, 0], offset: [0, 0.7] }, 1400);
+    }
+  }
+
+  #repaint = painter(() => {
+    const fading = this.#overlay.draw();
+    this.#meter.painted();
+    if (fading && this.source === "pointer") this.#repaint();
+  });
+
+  /** @param {{ connection?: string, trouble?: string, tracking?: string }} news */
+  #say(news) {
+    const { connection, trouble, tracking } = Object.assign(this.#says, news);
+    const status = find(".status", HTMLElement, this.#root);
+    const text = connection || trouble || tracking;
+    if (status.textContent !== text) status.textContent = text;
+    status.classList.toggle("bad", Boolean(connection || trouble));
+  }
+}

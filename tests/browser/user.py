@@ -1,0 +1,38 @@
+"""What a user does on any page."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests.motion import take
+
+
+def press(page, name, **options):
+    page.get_by_role("button", name=name, exact=True, **options).click()
+
+
+def draw(page, stroke, **manner):
+    """Draw on the picture with the mouse, in real time."""
+    picture = page.get_by_role("img", name="The hand and its trail")
+    picture.scroll_into_view_if_needed()
+    box, start = picture.bounding_box(), time.monotonic()
+    for n, sample in enumerate(take(stroke, **{"speed": 0.8} | manner)):
+        time.sleep(max(start + sample.t - time.monotonic(), 0))
+        page.mouse.move(box["x"] + sample.x * box["height"], box["y"] + sample.y * box["height"])
+        if n == 0:
+            page.mouse.down()
+    page.mouse.up()
+
+
+def log(page):
+    return page.get_by_role("log", name="Detections").locator("[data-gesture]")
+
+
+def logged(page, count):
+    """The first `count` detections, once there are that many."""
+    expect(log(page).nth(count - 1)).to_be_attached(timeout=60_000)
+    return [entry.get_attribute("data-gesture") for entry in log(page).all()[:count]]
+
+
+def status(page):
+    return page.get_by_role("status", name="Tracking")
