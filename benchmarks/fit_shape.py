@@ -17,6 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus, synthetic
+from spotting.evaluation import grade
 from spotting.labels import IGNORE
 from spotting.shape.matcher import Matcher
 from spotting.shape.measure import MEASURES
@@ -24,7 +25,7 @@ from spotting.shape.score import WEIGHTS, Network, Scorer
 from spotting.shape.search import TAKE
 from spotting.shape.spotter import ShapeSpotter
 from spotting.shape.templates import make_templates
-from spotting.spotter import Settings, spot
+from spotting.spotter import Settings
 from spotting.steps import breaks
 
 # People teach in one way and perform in another, so each recording is also used with its takes changed.
@@ -130,7 +131,8 @@ def collect(job):
     templates = make_templates(person.vocabulary)
     names = np.array(list(person.takes))[templates.gesture]
     parts = [], []
-    for _, track, labels in person.streams:
+    for stream in person.streams:
+        track, labels = stream.track, stream.labels
         for part, matches, whole in zip(parts, matches_in(track, labels, templates), (True, False), strict=True):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
@@ -204,8 +206,7 @@ def fit_scorer(pool, examples):
 
 def grades_of(job):
     person, scorer = job
-    spotter = ShapeSpotter(person.vocabulary, Settings(), scorer)
-    return [corpus.grade(track, labels, list(spot(spotter, track))) for _, track, labels in person.streams]
+    return grade(ShapeSpotter(person.vocabulary, Settings(), scorer), person.streams)
 
 
 def fit_folds(pool, examples, fidgets, folds):
@@ -232,7 +233,7 @@ def report(pool, people, fidgets, scorers, conditions):
             jobs += [(corpus.varied(one, **condition), scorers[p % folds]) for one in tested if one.streams]
         grades = defaultdict(list)
         for (person, _), some in zip(jobs, pool.map(grades_of, jobs, chunksize=1), strict=True):
-            grades[person.task] += some
+            grades[person.task].append(some)
         for task in sorted(grades):
             print(f"{task:18} {condition!s:14} {corpus.summary(grades[task])}", flush=True)
 

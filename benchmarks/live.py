@@ -1,6 +1,6 @@
 """Frames handled a second, and lag from capture to overlay, as the page itself measures them.
 
-The browser and the server share this machine. The second run slows the server on purpose.
+The browser and the server share this machine. The last run slows the server on purpose.
 """
 
 import re
@@ -24,7 +24,11 @@ frame = Stream.frame
 Stream.frame = lambda *arguments: time.sleep(0.1) or frame(*arguments)
 cli.main()
 """
-RUNS = {"live page": ("/", HANDSPOT), "server slowed by 100 ms": ("/", [sys.executable, "-c", SLOWED])}
+RUNS = {
+    "live page": ("/", HANDSPOT),
+    "inspector, ten tables": ("/inspect", HANDSPOT),
+    "server slowed by 100 ms": ("/", [sys.executable, "-c", SLOWED]),
+}
 
 
 def readings(page):

@@ -7,6 +7,7 @@ perform at another, with the even pace of a mouse or the easing of a hand, and f
 import numpy as np
 
 from benchmarks.corpus import Person
+from spotting.evaluation import Recording
 from spotting.labels import Label
 from spotting.strokes import curve, drawn
 from spotting.track import Track
@@ -114,4 +115,4 @@ def person(seed, gestures=24):
             pieces.append(stroke)
             labels.append(Label(str(gesture), start, start + (len(stroke) - 1) / performer.fps))
         pieces.append(performer.still(stroke[-1], rng.choice([0.1, 0.2, 0.5, 1])))
-    return Person("synthetic", str(seed), takes, [("stream", performer.track(np.vstack(pieces)), labels)])
+    return Person("synthetic", str(seed), takes, [Recording("stream", performer.track(np.vstack(pieces)), labels)])

@@ -36,6 +36,13 @@ def _cache(package: Path, root: str) -> Path:
 
     numba notices only changes to a kernel's own file, and would keep stale copies of what it calls.
     """
-    sources = [source for file in sorted(package.glob("*.py")) if b"@kernel" in (source := file.read_bytes())]
+    files = sorted({Path(__file__), *package.glob("*.py")})
+    sources = [source for file in files if b"@kernel" in (source := file.read_bytes())]
     version = hashlib.sha256(b"".join(sources)).hexdigest()[:12]
     return Path(root or platformdirs.user_cache_path("handspot", appauthor=False)) / version
+
+
+@kernel
+def norm(dx: float, dy: float) -> float:
+    """For kernels. A power compiles to one instruction, where `math.sqrt` and `hypot` call the C library."""
+    return float((dx * dx + dy * dy) ** 0.5)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spotting.steps import MAX_GAP_S, Stepper, breaks
+from spotting.steps import MAX_GAP_S, Stepper, T, breaks
 from spotting.track import Track
 
 STEP = 0.02  # frame heights; a hand that stays within this is resting
@@ -43,7 +43,7 @@ def _step_times(track: Track) -> Iterator[list[float]]:
     stepper, times = None, []
     for sample in track.seen():
         if stepper and not breaks(stepper.sample, sample):
-            times += [step.t for step in stepper.advance(sample)]
+            times += stepper.advance(sample)[:, T].tolist()
             continue
         if stepper:
             yield [*times, stepper.sample.t]

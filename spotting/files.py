@@ -7,6 +7,8 @@ from tqdm import tqdm
 
 from spotting.cutting import trimmed
 from spotting.errors import InputError, blaming
+from spotting.evaluation import Recording
+from spotting.labels import check_labels, parse_labels
 from spotting.tables import MAX_BYTES
 from spotting.track import Sample, Track
 from spotting.track_csv import parse_track
@@ -14,6 +16,7 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import Vocabulary, check_size, clean_name, usable
 
 TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
+LABELS_SUFFIX = ".labels.csv"
 CLUTTER = {"__macosx", "desktop.ini", "thumbs.db"}
 
 
@@ -21,7 +24,8 @@ def read_samples(file: Path, tracking: Tracking | None = None) -> Iterator[Sampl
     """The samples of a track, or of a video as the tracker gets through it."""
     with blaming(file):
         if file.suffix.lower() in TRACK_SUFFIXES:
-            yield from parse_track(read_table_bytes(file))
+            track = parse_track(read_table_bytes(file))
+            yield from tqdm(track, file.name, unit=" samples", delay=2, leave=False, disable=None)
         else:
             from spotting.tracking.video import follow  # only videos need OpenCV
 
@@ -32,6 +36,15 @@ def read_table_bytes(file: Path) -> bytes:
     """Enough of a file for the table reader to read it or to refuse it as too large."""
     with file.open("rb") as stream:
         return stream.read(MAX_BYTES + 1)
+
+
+def read_recording(file: Path, tracking: Tracking | None = None) -> Recording:
+    """A track or video, with the labels in NAME.labels.csv beside it."""
+    track = Track.of(read_samples(file, tracking))
+    with blaming(beside := file.with_name(file.stem + LABELS_SUFFIX)):
+        labels = parse_labels(read_table_bytes(beside))
+        check_labels(labels, track)
+    return Recording(str(file), track, labels)
 
 
 def read_take(file: Path, tracking: Tracking | None = None) -> Track:

@@ -1,12 +1,16 @@
 """Labels say which gesture was drawn when: CSV with the columns gesture,start,end."""
 
 import math
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from spotting.errors import InputError
 from spotting.tables import number, read_table
+from spotting.track import Track
 from spotting.vocabulary import clean_name
 
+GUARD = re.compile(r"^'(?=['=+\-@])")  # keeps a spreadsheet from taking a name for a formula
 IGNORE = "ignore"  # labels a stretch in which detections count neither way
 
 
@@ -22,5 +26,14 @@ def parse_labels(data: bytes) -> list[Label]:
         start, end = number(row, "start", line), number(row, "end", line)
         if not row["gesture"] or math.isnan(start + end) or start >= end:
             raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
-        labels.append(Label(clean_name(row["gesture"]), start, end))
+        labels.append(Label(clean_name(GUARD.sub("", row["gesture"])), start, end))
     return sorted(labels, key=lambda label: label.start)
+
+
+def check_labels(labels: Iterable[Label], track: Track) -> None:
+    for gesture, start, end in labels:
+        if start >= end:
+            raise InputError(f"the label {gesture!r} at {start:g} s must end after it starts")
+        if start > track.t[-1] or end < track.t[0]:
+            span = f"{track.t[0]:g} to {track.t[-1]:g} s"
+            raise InputError(f"the label {gesture!r} at {start:g} lies outside the track's {span}; is it in seconds?")

@@ -1,12 +1,16 @@
 """The spotters, by the names that users know them by."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
 
+from spotting.cdp.settings import CdppSettings, CdppsSettings, CdpSettings
+from spotting.cdp.spotter import CdpSpotter
 from spotting.errors import InputError, first_problem
+from spotting.hmm.settings import LITERAL, HmmSettings
+from spotting.hmm.spotter import HmmSpotter
 from spotting.shape.spotter import ShapeSpotter
 from spotting.spotter import Settings, Spotter
 from spotting.vocabulary import Vocabulary
@@ -17,10 +21,20 @@ class Method:
     title: str
     settings: type[Settings]
     make: Callable[[Vocabulary, Any], Spotter]
+    sweep: tuple[str, Sequence[float]]  # the setting that errors are plotted against, and its values
+    presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
+
+SENSITIVITIES = "sensitivity", [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1]
+THRESHOLDS = "threshold", [0.02, 0.03, 0.04, 0.05, 0.065, 0.08, 0.1, 0.13]
+P_TMS = "p_tm", [0.99999, 0.999, 0.9, 0.1, 1e-2, 1e-4, 1e-6, 1e-8, 1e-10]  # as in Lee and Kim's Figure 6
 
 METHODS = {
-    "shape": Method("Shape: any place, size and speed", Settings, ShapeSpotter),
+    "shape": Method("any place, size and speed", Settings, ShapeSpotter, SENSITIVITIES),
+    "cdp": Method("continuous DP", CdpSettings, CdpSpotter, THRESHOLDS),
+    "cdpp": Method("with pruning", CdppSettings, CdpSpotter, THRESHOLDS),
+    "cdpps": Method("with pruning and subgestures", CdppsSettings, CdpSpotter, THRESHOLDS),
+    "hmm": Method("the threshold model", HmmSettings, HmmSpotter, P_TMS, {"As in the paper": LITERAL}),
 }
 
 
@@ -28,9 +42,15 @@ def make_spotter(
     vocabulary: Vocabulary, method: str = "shape", settings: Mapping[str, object] | None = None
 ) -> Spotter:
     """A spotter for the vocabulary. Its models are derived here, so there is nothing to train."""
-    if method not in METHODS:
-        raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
+    chosen = find_method(method)
     try:
-        return METHODS[method].make(vocabulary, METHODS[method].settings.model_validate(settings or {}))
+        valid = chosen.settings.model_validate(settings or {})
     except ValidationError as error:
-        raise InputError(first_problem(error)) from error
+        raise InputError(f"{method}: {first_problem(error)}") from error
+    return chosen.make(vocabulary, valid)
+
+
+def find_method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
+    return METHODS[name]

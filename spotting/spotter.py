@@ -1,7 +1,7 @@
 """The interface of every spotter, and the values that pass through it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -48,8 +48,10 @@ class Legend:
     models: Sequence[Model]
     shades: tuple[float, float]  # the costs of a very good cell and of a hopeless one
     trace: str  # what the traces measure
+    trace_range: tuple[float, float]  # how far below and above the threshold they are of interest
     fires_above: bool  # whether a gesture fires above the threshold, or below
     anchored: bool = False  # whether gestures must be drawn where they were taught
+    supergestures: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the lists that it goes by
 
 
 SAME_COLUMN = -1
@@ -87,6 +89,7 @@ class Snapshot:
     threshold: float
     waiting: Sequence[Candidate]
     dropped: Sequence[Candidate]  # by the latest update
+    pruned: float = 0  # the share of all cells so far
     near_miss: str = ""  # why the motion that has just ended wasn't reported
 
 

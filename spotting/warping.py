@@ -1,15 +1,21 @@
-"""What the spotters that use dynamic time warping share: showing their tables."""
+"""Shows the tables of the spotters that warp time."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from spotting.arrays import Floats, Ints
-from spotting.spotter import SAME_COLUMN, Column
+from spotting.spotter import SAME_COLUMN
 
 _BACK = np.array([1, 0, SAME_COLUMN], np.int8)
 
 
-def column(t: float, x: float, y: float, before: Floats, cost: Floats, first_rows: Ints) -> Column:
-    """A column of Eq. 1, with each cell's predecessor worked out again, so that the kernels needn't store it."""
-    neighbours = np.stack([np.roll(before, 1), before, np.roll(cost, 1)])
-    neighbours[0, first_rows] = 0
-    return Column(t, x, y, cost.astype(np.float32), _BACK[neighbours.argmin(axis=0)])
+def predecessors(
+    before: Floats, cost: Floats, first_rows: Ints, stay: Floats | float = 0, climb: Floats | float = 0
+) -> NDArray[np.int8]:
+    """`Column.back` for Eq. 1, worked out afterwards so that the kernels needn't store it.
+
+    `stay` and `climb` are infinite where those two transitions are pruned.
+    """
+    neighbours = np.stack([np.roll(before, 1), before + stay, np.roll(cost, 1) + climb])
+    neighbours[0, first_rows] = -np.inf
+    return np.asarray(_BACK[neighbours.argmin(axis=0)])

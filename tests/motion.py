@@ -1,6 +1,7 @@
 """Made-up hand motion."""
 
 import numpy as np
+from hypothesis.strategies import integers
 
 from spotting.labels import Label
 from spotting.methods import make_spotter
@@ -9,6 +10,8 @@ from spotting.starters import DIGITS
 from spotting.strokes import curve, drawn
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
+
+seeds = integers(0, 2**32).map(np.random.default_rng)
 
 GRAFFITI = {digit: forms[0] for digit, forms in DIGITS.items()}
 HEART = "50,100 8,50 8,10 32,2 50,28! 68,2 92,10 92,50 50,100"

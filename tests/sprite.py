@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from spotting.track import Track
+from spotting.tracking import Tracking
 from tests.needs import recordings
 
 FINGERTIP = np.array([160, 28])  # in the hand's picture
@@ -36,6 +38,11 @@ class Sprite:
 def film(track, sprite=None, background=None):
     sprite, background = sprite or Sprite(), room() if background is None else background
     return (sprite.on(background, sample.x, sample.y) for sample in track)
+
+
+def follow(frames, truth, **tracking):
+    tracker = Tracking(**tracking).make()
+    return Track.of(tracker.update(frame, t) for frame, t in zip(frames, truth.t, strict=True))
 
 
 def jpeg(frame):

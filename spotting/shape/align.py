@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
-from spotting.shape.outline import POINTS
+from spotting.arrays import Floats, Ints, kernel, norm
+from spotting.shape.outline import POINTS, headings
 
 BAND = 4  # how many points one outline may run ahead of the other
 STIFFNESS = 0.08  # pulls the fitted stretch towards none, which also keeps it defined for straight strokes
@@ -18,7 +18,7 @@ def warp(a: Floats, b: Floats) -> Floats:
     table[0, 0] = 0
     for i in range(POINTS):
         for j in range(max(i - BAND, 0), min(i + BAND + 1, POINTS)):
-            distance = math.sqrt((a[i, 0] - b[j, 0]) ** 2 + (a[i, 1] - b[j, 1]) ** 2)
+            distance = norm(a[i, 0] - b[j, 0], a[i, 1] - b[j, 1])
             table[i + 1, j + 1] = distance + min(table[i, j], table[i, j + 1], table[i + 1, j])
     return table
 
@@ -60,4 +60,10 @@ def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float
     for i in range(POINTS):
         result[i, 0] = p * a[i, 0] + q * a[i, 1] + u_mean
         result[i, 1] = r * a[i, 0] + s * a[i, 1] + v_mean
-    return result, abs(math.atan2(r - q, p + s)), math.hypot(p - s, q + r) / 2
+    return result, abs(math.atan2(r - q, p + s)), norm(p - s, q + r) / 2
+
+
+@kernel
+def unlikeness(a: Floats, b: Floats) -> float:
+    """The warped distance of two outlines' positions plus that of their directions, for each point."""
+    return float(warp(a, b)[-1, -1] + warp(headings(a), headings(b))[-1, -1]) / POINTS

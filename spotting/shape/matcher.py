@@ -8,11 +8,11 @@ import numpy as np
 
 from spotting.arrays import Floats, Ints
 from spotting.shape.measure import LOOK_AHEAD_S, measure, measure_after
-from spotting.shape.outline import POINTS, STEP, T
+from spotting.shape.outline import POINTS, STEP
 from spotting.shape.propose import advance
 from spotting.shape.search import LENGTH, LENGTHS, PART, search
 from spotting.shape.templates import WHOLE, Templates
-from spotting.steps import Step, Stepper
+from spotting.steps import Stepper, T, X, Y
 from spotting.track import Sample
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
@@ -47,19 +47,19 @@ class Matcher:
         self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
         self.stepper = Stepper(STEP, first)
         self._steps = np.empty((2 * STEPS_KEPT, 4))
-        self._steps[0] = self.stepper.last
+        self._steps[0] = first.t, first.x, first.y, 0
         self._count = self._total = self._searched = 1
         self._searched_at = -math.inf
         self.cost = np.full((len(templates.gesture), POINTS), np.inf)
         self._length = np.zeros_like(self.cost)
         self._ripening: deque[tuple[int, Matches]] = deque()
-        self.columns: list[tuple[Step, Floats, Floats]] = []  # the latest sample's, each with the one before
+        self.columns: list[tuple[float, Floats, Floats, int]] = []  # the latest sample's: t, before, cost, pruned
         self.explained = -math.inf  # when the last reported gesture ended
 
     def advance(self, sample: Sample) -> Matches | None:
         """Extend the path. If it has moved, return the prefixes that end where it now ends."""
         self.columns = []
-        for step in self.stepper.advance(sample):
+        for step in self.stepper.advance(sample).tolist() if sample.seen else []:
             self._append(step)
         if self._searched == self._total or sample.t - self._searched_at < SEARCH_EVERY_S:
             return None
@@ -83,7 +83,7 @@ class Matcher:
             ripe.append(matches)
         return ripe
 
-    def _append(self, step: Step) -> None:
+    def _append(self, step: list[float]) -> None:
         if self._count == len(self._steps):  # into a new array, since matches still look at the old one
             self._steps = np.vstack([self._steps[-STEPS_KEPT:], np.empty((STEPS_KEPT, 4))])
             self._count = STEPS_KEPT
@@ -92,5 +92,5 @@ class Matcher:
         self._count += 1
         self._total += 1
         before, self.cost = self.cost, self.cost.copy()
-        advance(self._directions, (step.x - x) / STEP, (step.y - y) / STEP, self.cost, self._length)
-        self.columns.append((step, before, self.cost))
+        pruned = advance(self._directions, (step[X] - x) / STEP, (step[Y] - y) / STEP, self.cost, self._length)
+        self.columns.append((step[T], before, self.cost, pruned))

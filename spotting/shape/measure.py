@@ -4,15 +4,11 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints, kernel, norm
 from spotting.shape.align import partners, stretched, warp
 from spotting.shape.outline import (
     POINTS,
     STEP,
-    STRIDE,
-    T,
-    X,
-    Y,
     clock,
     headings,
     longest_pause,
@@ -21,6 +17,7 @@ from spotting.shape.outline import (
     turning,
 )
 from spotting.shape.templates import FRACTIONS, Templates
+from spotting.steps import STRIDE, T, X, Y
 
 # In the order in which the functions below return them.
 FORM = ["position", "direction", "fitted", "fitted_direction", "worst", "head", "tail", "tilt", "distortion"]
@@ -94,7 +91,7 @@ def _form(
 
 @kernel
 def _distance(a: Floats, b: Floats) -> float:
-    return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
+    return norm(a[0] - b[0], a[1] - b[1])
 
 
 @kernel
@@ -163,7 +160,7 @@ def _along(steps: Floats, a: int, b: int, c: int, d: int) -> float:
     """How far the move from step a to b goes in the direction from c to d."""
     dx, dy = steps[d, X] - steps[c, X], steps[d, Y] - steps[c, Y]
     moved = (steps[b, X] - steps[a, X]) * dx + (steps[b, Y] - steps[a, Y]) * dy
-    return float(moved / (math.hypot(dx, dy) + 1e-9))
+    return float(moved / (norm(dx, dy) + 1e-9))
 
 
 @kernel

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, kernel
+from spotting.arrays import Floats, kernel, norm
+from spotting.steps import T, X, Y
 
 STEP = 0.015  # frame heights; shorter steps follow smaller gestures, and more of the tracker's jitter
 POINTS = 32
 LONGEST_STEP_S = 0.2  # a slower step is a pause, which doesn't count towards a gesture's duration
-
-T, X, Y, STRIDE = range(4)  # the columns of an array of steps
 
 
 @kernel
@@ -42,7 +41,7 @@ def headings(points: Floats) -> Floats:
     for i in range(POINTS):
         before, after = max(i - 1, 0), min(i + 1, POINTS - 1)
         dx, dy = points[after, 0] - points[before, 0], points[after, 1] - points[before, 1]
-        length = math.sqrt(dx * dx + dy * dy) + 1e-9
+        length = norm(dx, dy) + 1e-9
         result[i, 0], result[i, 1] = dx / length, dy / length
     return result
 

@@ -14,11 +14,12 @@ SLACK = 1.5
 
 
 @kernel
-def advance(directions: Floats, dx: float, dy: float, cost: Floats, length: Floats) -> None:
+def advance(directions: Floats, dx: float, dy: float, cost: Floats, length: Floats) -> int:
     """Replace the column (`cost`, and its paths' `length`) with the next, for a unit step (dx, dy).
 
-    `directions` is (takes, rows, 2), and the other arrays are (takes, rows).
+    `directions` is (takes, rows, 2), and the other arrays are (takes, rows). Returns how many cells are pruned.
     """
+    pruned = 0
     for take in range(len(directions)):
         below, below_length = 0.0, 0.0  # D(0, j) = 0: a path may start at any step
         diagonal, diagonal_length = 0.0, 0.0
@@ -32,6 +33,7 @@ def advance(directions: Floats, dx: float, dy: float, cost: Floats, length: Floa
             below = best + 1 - directions[take, row, 0] * dx - directions[take, row, 1] * dy
             below_length = best_length + 1
             if below > SLACK + MEAN_COST * below_length:
-                below = np.inf
+                below, pruned = np.inf, pruned + 1
             cost[take, row], length[take, row] = below, below_length
             diagonal, diagonal_length = left, left_length
+    return pruned

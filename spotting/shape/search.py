@@ -9,8 +9,9 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats, Ints, Singles, kernel
-from spotting.shape.outline import POINTS, T, outline
+from spotting.shape.outline import POINTS, outline
 from spotting.shape.templates import FRACTIONS, WHOLE, Templates
+from spotting.steps import T
 
 LENGTHS = np.unique(np.round(4 * 1.06 ** np.arange(97)).astype(np.int64))  # in steps, up to 16 frame heights
 SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may be

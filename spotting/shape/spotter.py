@@ -6,15 +6,15 @@ import numpy as np
 
 from spotting.shape.decide import Contender, Decider, Prefix
 from spotting.shape.matcher import Matcher, Matches
-from spotting.shape.outline import POINTS, STEP, X, Y
+from spotting.shape.outline import POINTS, STEP
 from spotting.shape.score import Scorer, fitted
 from spotting.shape.search import TAKE
 from spotting.shape.templates import FRACTIONS, WHOLE, make_templates
-from spotting.spotter import Detection, Legend, Model, Settings, Snapshot
-from spotting.steps import MAX_GAP_S, breaks
+from spotting.spotter import Column, Detection, Legend, Model, Settings, Snapshot
+from spotting.steps import X, Y, breaks
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
-from spotting.warping import column
+from spotting.warping import predecessors
 
 THRESHOLD = -1.0  # log odds
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
@@ -39,27 +39,25 @@ class ShapeSpotter:
             Model(gesture, take, self._templates.points[n, WHOLE], slice(n * POINTS, (n + 1) * POINTS))
             for n, (gesture, take, _) in enumerate(vocabulary.takes())
         ]
-        self.legend = Legend(models, shades=(0, 7), trace="log odds", fires_above=True)
+        self.legend = Legend(models, shades=(0, 7), trace="log odds", trace_range=(-12, 14), fires_above=True)
         self._decider = Decider(vocabulary.pairs)
         self._matcher: Matcher | None = None
         self._prefixes: list[Prefix] = []
         self._recent: list[tuple[float, list[Prefix]]] = []
         self._traces: dict[str, float] = {}
         self._now = 0.0
+        self._pruned_cells = self._cells = 0
 
     def update(self, sample: Sample) -> list[Detection]:
         self._now, self._traces, self._decider.dropped = sample.t, {}, []
-        detections = []
+        detections = self._end_path() if self._matcher and breaks(self._matcher.stepper.sample, sample) else []
         if self._matcher:
-            self._matcher.columns = []
-            last = self._matcher.stepper.sample
-            if breaks(last, sample) if sample.seen else sample.t - last.t > MAX_GAP_S:
-                detections = self._end_path()
-        if sample.seen and self._names:
-            if not self._matcher:
-                self._matcher = Matcher(self._templates, sample)
-            elif prefixes := self._matcher.advance(sample):
+            if prefixes := self._matcher.advance(sample):
                 self._note_prefixes(prefixes)
+            for _, _, cost, pruned in self._matcher.columns:
+                self._pruned_cells, self._cells = self._pruned_cells + pruned, self._cells + cost.size
+        elif sample.seen and self._names:
+            self._matcher = Matcher(self._templates, sample)
         return detections + self._decide(sample.t)
 
     def flush(self) -> list[Detection]:
@@ -69,24 +67,24 @@ class ShapeSpotter:
 
     def snapshot(self) -> Snapshot:
         live = [p for p in self._prefixes if p.odds > SHOWN_PREFIX and self._now < p.expires]
-        first_rows = np.arange(len(self._names)) * POINTS
-        columns = (
-            [
-                column(step.t, *self._matcher.stepper.sample[1:3], before.ravel(), cost.ravel(), first_rows)
-                for step, before, cost in self._matcher.columns
-            ]
-            if self._matcher
-            else []
-        )
         return Snapshot(
-            columns=columns,
+            columns=self._columns(self._matcher) if self._matcher else [],
             progress={prefix.gesture: prefix.fraction for prefix in reversed(live)},
             leader=live[0].take if live else None,
             traces=self._traces,
             threshold=self._threshold,
             waiting=self._decider.waiting,
             dropped=self._decider.dropped,
+            pruned=self._pruned_cells / max(self._cells, 1),
         )
+
+    def _columns(self, matcher: Matcher) -> list[Column]:
+        _, x, y, _, _ = matcher.stepper.sample
+        first_rows = np.arange(len(self._names)) * POINTS
+        return [
+            Column(t, x, y, cost.ravel().astype(np.float32), predecessors(before.ravel(), cost.ravel(), first_rows))
+            for t, before, cost, _ in matcher.columns
+        ]
 
     def _end_path(self) -> list[Detection]:
         detections = self._decide(math.inf)

@@ -1,12 +1,13 @@
 """Trackers: a camera frame in, a sample out. OpenCV is imported only once a tracker is made."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from spotting.tracking.tracker import Point, Tracker
 
-TrackerName = Literal["hand"]
+TrackerName = Literal["hand", "glove", "skin-motion", "skin-yiq"]
+Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
 
 
 class Tracking(BaseModel, frozen=True, extra="forbid"):
@@ -14,8 +15,18 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
 
     tracker: TrackerName = "hand"
     point: Point = "tip"
+    colours: tuple[Colour, ...] = Field(default=(), max_length=100, description="Samples of the glove or the skin.")
 
     def make(self) -> Tracker:
+        from spotting.tracking.coloured import GloveTracker, SkinMotionTracker, SkinYiqTracker
         from spotting.tracking.hand import HandTracker
 
-        return HandTracker(self.point)
+        match self.tracker:
+            case "hand":
+                return HandTracker(self.point)
+            case "glove":
+                return GloveTracker(self.colours)
+            case "skin-motion":
+                return SkinMotionTracker(self.colours)
+            case "skin-yiq":
+                return SkinYiqTracker()

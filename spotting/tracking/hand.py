@@ -105,7 +105,7 @@ class HandTracker:
             self._sight = Sight(advice="The picture is dark. Turn on a light." if dark else "")
             return Sample(t)
         hand = self._hands[0]
-        self._sight = Sight(mirrored(hand.pose.points, frame), advice(hand, frame))
+        self._sight = Sight(mirrored(hand.pose.points, frame), advice=advice(hand, frame))
         x, y = mirrored(hand.point(self._point), frame).tolist()
         return Sample(t, x, y, hand.size / len(frame), hand.number)
 

@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from spotting.arrays import Floats, Image
+from spotting.arrays import Bools, Floats, Image
 from spotting.track import Sample
 
 Point = Literal["tip", "palm"]  # of the hand: the index fingertip, or the middle of the palm
@@ -16,6 +16,7 @@ class Sight:
     """What a tracker saw in its latest frame, for display."""
 
     landmarks: Floats | None = None  # (21, 2), in the units of a sample
+    mask: Bools | None = None  # the pixels taken for the hand, in a small mirrored copy of the frame
     advice: str = ""  # what would make tracking better
 
 

@@ -3,15 +3,10 @@ import pytest
 
 from spotting.files import read_samples
 from spotting.track import Track
-from spotting.tracking import Tracking, networks
+from spotting.tracking import networks
 from tests.motion import GRAFFITI, Script
 from tests.needs import recordings
-from tests.sprite import Sprite, film, room
-
-
-def follow(frames, truth, **tracking):
-    tracker = Tracking(**tracking).make()
-    return Track.of(tracker.update(frame, t) for frame, t in zip(frames, truth.t, strict=True))
+from tests.sprite import Sprite, film, follow, room
 
 
 def errors_px(found, truth):

@@ -8,9 +8,7 @@ from spotting.shape.outline import POINTS, STEP, outline
 from spotting.shape.templates import WHOLE, make_templates
 from spotting.steps import steps_of
 from tests import naive
-from tests.motion import HEART, ZIGZAG, Script, taught
-
-seeds = integers(0, 2**32).map(np.random.default_rng)
+from tests.motion import HEART, ZIGZAG, Script, seeds, taught
 
 
 def wandering_directions(rng, count):

@@ -1,0 +1,164 @@
+"""Alon et al., sections 3.1 and 3.2, and the three spotters as wholes."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.strategies import booleans, sampled_from
+from librosa.sequence import dtw
+
+from spotting.cdp import sparse
+from spotting.cdp.models import Models, alignment, make_models
+from spotting.cdp.settings import CdppSettings
+from spotting.cdp.table import Table
+from spotting.forms import forms
+from spotting.frames import Frame, frames_of
+from spotting.methods import make_spotter
+from spotting.spotter import spot
+from spotting.starters import DIGITS
+from spotting.supergestures import combine
+from spotting.track import Track
+from spotting.vocabulary import Vocabulary
+from tests import naive
+from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, seeds, spotted, take, taught
+
+
+def random_frames(rng, count):
+    angles = rng.normal(0, 0.6, count).cumsum()
+    directions = np.column_stack([np.cos(angles), np.sin(angles)]) * (rng.random((count, 1)) > 0.2)
+    return np.column_stack([np.arange(count), rng.normal(0, 0.15, (count, 2)).cumsum(axis=0) % 1, directions])
+
+
+def random_models(rng):
+    lengths = rng.integers(1, 12, 4)
+    rows = np.zeros((lengths.sum(), sparse.COLUMNS))
+    rows[:, :4] = random_frames(rng, len(rows))[:, 1:]
+    return Models(rows, np.cumsum([0, *lengths]), described=[None] * 4, frames=[])
+
+
+def columns(models, frames, pruned):
+    """Each column's costs, and each model's start of its complete path."""
+    table, costs, starts = Table(models, pruned), np.full((len(frames), len(models.rows)), np.inf), []
+    for column, frame in zip(costs, frames, strict=True):
+        table.advance(Frame(*frame))
+        column[table.live] = table.costs
+        starts.append(table.survey(np.ones(len(models.described))).start)
+    return costs, np.array(starts)
+
+
+@given(seeds)
+def test_cdp_equals_librosas_subsequence_dtw(rng):
+    models, frames = random_models(rng), random_frames(rng, 30)
+    costs, _ = columns(models, frames, pruned=False)
+    for rows in map(slice, models.offsets, models.offsets[1:]):
+        expected = dtw(models.rows[rows, :2].T, frames[:, 1:3].T, subseq=True, backtrack=False)
+        np.testing.assert_allclose(costs[:, rows].T, expected)
+
+
+@given(seeds, booleans())
+def test_pruning_equals_a_dense_table_masked_by_the_same_classifiers(rng, pruned):
+    models, frames = random_models(rng), random_frames(rng, 30)
+    rows, count = models.rows, len(models.rows)
+    rows[:, 4:] = np.inf, -2, np.inf, 0, 0
+    if pruned:
+        rows[:, 4:7] = rng.uniform([0.2, -1.5, 0.5], [1, 0.3, 5], (count, 3))
+        rows[:, 7:] = np.where(rng.random((count, 2)) < 0.2, np.inf, 0)
+    costs, starts = columns(models, frames, pruned)
+    for k, own in enumerate(map(slice, models.offsets, models.offsets[1:])):
+        expected, expected_starts = naive.masked_cdp(rows[own], frames)
+        np.testing.assert_allclose(costs[:, own], expected)
+        np.testing.assert_array_equal(starts[:, k], expected_starts[:, -1])
+
+
+@given(seeds)
+def test_the_alignment_is_librosas(rng):
+    a, b = (rng.random((rng.integers(1, 20), 2)) for _ in range(2))
+    np.testing.assert_array_equal(alignment(a, b), dtw(a.T, b.T)[1][::-1])
+
+
+VARIED = {
+    "1": take(HEART),
+    "2": take(HEART, height=0.4, speed=0.9, seed=1),
+    "3": take(HEART, centre=(0.75, 0.5), ease=0, seed=2),
+}
+
+
+@given(sampled_from([{}, {"prune_by_cost": False}, {"least_transition": 0.3}]))
+def test_without_any_margin_no_take_is_pruned_from_any_model_of_its_form(options):
+    settings = CdppSettings(position_margin=0, direction_margin=0, **options)
+    models = make_models(Vocabulary({"heart": VARIED}), settings)
+    for frames in models.frames:
+        costs, _ = columns(models, frames, pruned=True)
+        assert np.isfinite(costs[-1, models.offsets[1:] - 1]).all()
+
+
+def test_a_stump_is_the_largest_aligned_distance_plus_the_margin():
+    dot = Track.through(np.array([0.0, 1]), np.array([[0.0, 0], [0.6, 0]]))
+    takes = {str(y): Track(dot.rows + np.array([0, 0, y, 0, 0])) for y in (0, 0.03, 0.1)}
+    rows = make_models(Vocabulary({"line": takes}), CdppSettings()).rows[:31]
+    assert rows[:, sparse.REACH] == pytest.approx(0.1 + 20 / 240)
+    assert np.degrees(np.arccos(rows[1:, sparse.LEAST_COSINE])) == pytest.approx(25)
+
+
+@pytest.mark.parametrize("option", [{"prune_by_cost": True}, {"least_transition": 0.15}])
+def test_the_other_classifiers_prune_more_and_keep_the_gesture(option):
+    track, shares = Script().draw(HEART, after=2).track, []
+    for settings in [{"prune_by_cost": False}, {"prune_by_cost": False} | option]:
+        spotter = make_spotter(Vocabulary({"heart": VARIED}), "cdpp", settings)
+        assert [found.gesture for found in spot(spotter, track)] == ["heart"]
+        shares.append(spotter.snapshot().pruned)
+    assert 0.5 < shares[0] < shares[1]
+
+
+def test_frames_come_at_one_rate_whatever_the_camera_and_a_slow_hand_has_no_direction():
+    slow, fast = (frames_of(Script(fps, jitter=0).draw(ZIGZAG, before=0, after=0.5).track) for fps in (10, 120))
+    assert np.diff(slow[:, 0]) == pytest.approx(1 / 30)
+    np.testing.assert_allclose(slow[:70, 1:3], fast[:70, 1:3], atol=0.02)
+    assert not fast[-5:, 3:].any()
+    assert np.hypot(*fast[10, 3:]) == pytest.approx(1)
+
+
+def test_takes_are_grouped_into_forms():
+    takes = {"L": take(DIGITS["4"][0]), "written": take(DIGITS["4"][2]), "large L": take(DIGITS["4"][0], height=0.5)}
+    assert [list(form) for form in forms(takes)] == [["L", "large L"], ["written"]]
+
+
+def test_positions_are_absolute():
+    vocabulary = taught({"heart": HEART})
+    assert spotted(vocabulary, Script().draw(HEART, centre=(1, 0.45)).track, "cdpps") == []
+
+
+def placed(stroke, corner_of):
+    """Where to centre a stroke so that it lies on another's grid."""
+    middle = [np.array([[float(v) for v in p.strip("!").split(",")] for p in s.split()]) for s in (stroke, corner_of)]
+    own, other = ((points.min(axis=0) + points.max(axis=0)) / 2 for points in middle)
+    return (0.66, 0.45) + (own - other) * 0.004
+
+
+FIVE = "55,12 32,0 8,12 12,36 32,50 55,68 52,92 30,100 6,90"
+ONE = "56,6 54,100"
+
+
+@pytest.mark.parametrize(
+    ("inner", "stroke", "outer", "report"),
+    [("5", FIVE, "8", "settled"), ("5", FIVE, "8", "at once"), ("1", ONE, "9", "settled")],
+)
+def test_cdpp_mistakes_a_gesture_for_its_subgesture_and_cdpps_does_not(inner, stroke, outer, report):
+    """The outer gesture was taught a little to one side, so the inner one matches better."""
+    centre = placed(stroke, GRAFFITI[outer])
+    takes = {
+        inner: {"1": take(stroke, height=0.4, centre=centre)},
+        outer: {"1": take(GRAFFITI[outer], height=0.4, centre=(0.68, 0.45))},
+    }
+    whole = Script().draw(GRAFFITI[outer], height=0.4).away().track
+    part = Script().draw(stroke, height=0.4, centre=centre).away().track
+    settings = {"report": report, "threshold": 0.04}
+    assert spotted(Vocabulary(takes), whole, "cdpp", **settings) == [inner]
+    assert spotted(Vocabulary(takes), whole, "cdpps", **settings) == [outer]
+    assert spotted(Vocabulary(takes), part, "cdpps", **settings) == [inner]
+    assert make_spotter(Vocabulary(takes), "cdpps").legend.supergestures == {inner: [outer]}
+    assert spotted(Vocabulary(takes, {(inner, outer): False}), whole, "cdpps", **settings) == [inner]
+
+
+def test_learned_pairs_give_way_to_the_user_and_never_form_a_cycle():
+    learned = [("a", "b"), ("b", "a"), ("c", "d"), ("d", "e"), ("f", "g")]
+    assert combine(learned, {("e", "c"): True, ("f", "g"): False}) == {("e", "c"), ("c", "d")}
