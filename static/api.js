@@ -1,17 +1,20 @@
 /**
- * Calls the JSON API, and throws what the server says is wrong.
+ * Calls the API, and throws what the server says is wrong.
  * @param {string} method
  * @param {string} path
- * @param {unknown} [body]
- * @returns {Promise<any>}
+ * @param {unknown} [body] sent as it is if it is a file, and otherwise as JSON
+ * @returns {Promise<any>} what the answer's JSON holds, or a Blob if it isn't JSON
  */
 export async function api(method, path, body) {
-  const json =
-    body === undefined ? {} : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`/api${path}`, { method, ...json }).catch(() => {
+  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content = body instanceof Blob ? { body } : body === undefined ? {} : json;
+  const response = await fetch(`/api${path}`, { method, ...content }).catch(() => {
     throw new Error("The server can't be reached. Is handspot still running?");
   });
-  const answer = await response.json().catch(() => ({ error: response.statusText }));
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  const answer = await (response.headers.get("Content-Type") === "application/json"
+    ? response.json()
+    : response.blob());
+  if (response.ok) return answer;
+  const cause = answer.error ?? response.statusText;
+  throw new Error(body instanceof File ? `The file ${body.name} can't be used: ${cause}` : cause);
 }

@@ -13,7 +13,7 @@ export function find(selector, type, within = document) {
 }
 
 /**
- * Wraps a handler so that the page says why it failed.
+ * Wraps a handler so that the page says why it failed, until the user next clicks or types.
  * @template {unknown[]} A
  * @param {(...args: A) => unknown} handler
  * @returns {(...args: A) => Promise<void>}
@@ -21,11 +21,13 @@ export function find(selector, type, within = document) {
 export function attempt(handler) {
   return async (...args) => {
     const problem = find("#problem", HTMLElement);
-    problem.textContent = "";
     try {
       await handler(...args);
     } catch (error) {
       problem.textContent = sentence(error instanceof Error ? error.message : String(error));
+      for (const type of ["click", "input", "submit"]) {
+        addEventListener(type, () => problem.replaceChildren(), { once: true, capture: true });
+      }
     }
   };
 }
@@ -82,3 +84,24 @@ export function polyline(pen, points, colour, width) {
 }
 
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+
+/**
+ * Wraps slow work so that calls made while it runs come down to one more run after it.
+ * @param {() => Promise<void>} work
+ */
+export function latest(work) {
+  let [running, again] = [false, false];
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        await work();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

@@ -26,15 +26,68 @@ interface Column {
   back: number[];
 }
 
+/** What one spotter made of one sample. It has either the leader's table, or the tables that were asked for. */
+interface View {
+  t: number;
+  detections: Detection[];
+  progress: [gesture: string, share: number][];
+  waiting: Candidate[];
+  dropped: Candidate[];
+  near_miss: string;
+  leader?: { gesture: string; fresh: boolean; columns: Column[] };
+  tables: Column[][];
+  traces: (number | null)[];
+  threshold: number;
+}
+
+interface Legend {
+  shades: [best: number, worst: number];
+  trace: string;
+  trace_range: [below: number, above: number];
+  fires_above: boolean;
+  guide: [left: number, top: number, right: number, bottom: number] | null;
+  tables: { gesture: string; choices: string[]; points: [number, number][]; supergestures: string[] }[];
+}
+
+/** One setting's JSON Schema. */
+interface Setting {
+  title: string;
+  description: string;
+  type: "number" | "integer" | "boolean" | "string";
+  default: number | boolean | string;
+  enum?: string[];
+  minimum?: number;
+  maximum?: number;
+}
+
+interface Method {
+  name: string;
+  title: string;
+  settings: [name: string, schema: Setting][];
+  presets: Record<string, Record<string, Setting["default"]>>;
+}
+
+interface Tracking {
+  tracker: string;
+  point: string;
+  colours: string[];
+}
+
+type Label = [gesture: string, start: number, end: number];
+
+interface Recording {
+  id: number;
+  name: string;
+  seconds: number;
+  labels: Label[];
+}
+
 /** What one sample led to. */
 interface Result {
   sample: Row;
-  detections: Detection[];
-  tables: { gesture: string; fresh: boolean; columns: Column[] }[];
-  progress: [gesture: string, share: number][];
-  waiting: Candidate[];
-  near_miss: string;
-  landmarks?: [number, number][] | null;
+  lanes: View[];
+  landmarks?: [number, number][];
+  mask?: string;
   advice?: string;
   take?: Row[];
 }

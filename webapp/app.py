@@ -11,14 +11,14 @@ from werkzeug.exceptions import HTTPException
 from spotting.errors import InputError, blaming, first_problem
 from webapp import pages
 from webapp.access import Access, stored_secret
-from webapp.api import vocabularies
+from webapp.api import methods, recordings, vocabularies
 from webapp.database import Database
 from webapp.guard import HEADERS, Guard
 from webapp.library import NotFoundError
 from webapp.live.socket import attach_socket
 from webapp.resources import STATIC, TEMPLATES
 
-MAX_REQUEST_BYTES = 2_000_000
+MAX_REQUEST_BYTES = 10_000_000
 
 
 def create_app(data: Path) -> Flask:
@@ -35,7 +35,8 @@ def create_app(data: Path) -> Flask:
     with blaming(data):
         app.extensions["access"] = Access(app, stored_secret(data))
     app.register_blueprint(pages.blueprint)
-    app.register_api(vocabularies.blueprint)
+    for resource in (vocabularies, recordings, methods):
+        app.register_api(resource.blueprint)
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
     app.register_error_handler(InputError, lambda error: _refuse(str(error), 422))
     app.register_error_handler(HTTPException, lambda error: _refuse(error.description, error.code))

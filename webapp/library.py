@@ -1,7 +1,7 @@
 """One user's vocabularies. Every query for them passes through here, so nobody reaches another's."""
 
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -10,8 +10,9 @@ from spotting.errors import InputError
 from spotting.starters import STARTERS, starter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, check_size, clean_name, usable
-from webapp.models import Exemplar, Gesture, SavedVocabulary, Supergesture
+from webapp.models import Exemplar, Gesture, SavedRecording, SavedVocabulary, Supergesture
 
+MAX_RECORDINGS = 200
 OWNER = 1  # the user that the first migration makes
 
 
@@ -78,6 +79,28 @@ class Library:
         check_size(len(gestures), sum(len(gesture.exemplars) for gesture in gestures))
         self.session.flush()
         return exemplar
+
+    def recordings(self) -> Sequence[SavedRecording]:
+        mine = select(SavedRecording).filter_by(user_id=self.user_id)
+        return self.session.scalars(mine.order_by(SavedRecording.id)).all()
+
+    def recording(self, recording_id: int) -> SavedRecording:
+        found = self.session.get(SavedRecording, recording_id)
+        if not found or found.user_id != self.user_id:
+            raise NotFoundError("there is no such recording")
+        return found
+
+    def add_recording(self, name: str, track: Track) -> SavedRecording:
+        if not len(track.seen()):
+            raise InputError("no hand is seen in this recording")
+        if len(self.recordings()) >= MAX_RECORDINGS:
+            raise InputError(f"you can keep {MAX_RECORDINGS} recordings; delete one first")
+        recording = SavedRecording(
+            user_id=self.user_id, name=clean_name(name), seconds=track.duration, labels=[], track=track
+        )
+        self.session.add(recording)
+        self.session.flush()
+        return recording
 
 
 def free_number(taken: Collection[str]) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Dialect, ForeignKey, LargeBinary, MetaData, TypeDecorator, UniqueConstraint
+from sqlalchemy import JSON, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from spotting.track import Sample, Track
@@ -91,3 +91,16 @@ class Supergesture(Base):
     supergesture_id: Mapped[int] = parent("gestures", primary_key=True)
     listed: Mapped[bool]
     supergesture: Mapped[Gesture] = relationship(foreign_keys=[supergesture_id])
+
+
+class SavedRecording(Base):
+    """A track to replay or to evaluate on. It holds positions, and no pictures."""
+
+    __tablename__ = "recordings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    seconds: Mapped[float] = mapped_column(Double)
+    labels: Mapped[list[Any]] = mapped_column(JSON)  # of [gesture, start, end]
+    track: Mapped[Track] = mapped_column(deferred=True)

@@ -1,10 +1,26 @@
 """The pages. Each is a shell that its script fills from the API."""
 
+from typing import get_args
+
 from flask import Blueprint, render_template
 
+from spotting.methods import METHODS
+from spotting.tracking import TrackerName
+
 blueprint = Blueprint("pages", __name__)
+blueprint.context_processor(lambda: {"methods": list(METHODS), "trackers": get_args(TrackerName)})
 
 
 @blueprint.get("/")
 def live() -> str:
     return render_template("live.html")
+
+
+@blueprint.get("/inspect")
+def inspect() -> str:
+    return render_template("inspect.html")
+
+
+@blueprint.get("/evaluate")
+def evaluate() -> str:
+    return render_template("evaluate.html")

@@ -10,6 +10,8 @@ from spotting.errors import InputError
 from spotting.track import Sample, Track
 from spotting.track_csv import MAX_COORDINATE, rounded
 
+MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
+
 
 class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     """Anything that a client sends."""
@@ -20,6 +22,14 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)] | No
 Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
 Row = tuple[Seconds, Coordinate, Coordinate, Size, Annotated[float, Field(ge=-1e6, le=1e6)]]
 """t, x, y, size and hand, with null for a blank."""
+Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES)]
+Id = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+def check_length(track: Track) -> Track:
+    if len(track) > MAX_RECORDING_SAMPLES:
+        raise InputError(f"the app takes {MAX_RECORDING_SAMPLES} samples at most; use the command line for more")
+    return track
 
 
 def track_from(rows: list[Row]) -> Track:

@@ -4,51 +4,61 @@ import { Chooser } from "../widgets/chooser.js";
 import { GestureList } from "../widgets/gestures.js";
 import { logDetections } from "../widgets/log.js";
 import { Stage } from "../widgets/stage.js";
-import { COLUMNS_SHOWN, drawTable } from "../widgets/table.js";
+import { drawTable } from "../widgets/table.js";
 import { Teacher } from "../widgets/teacher.js";
+import { TrackingChoice } from "../widgets/tracking.js";
+
+const COLUMNS_SHOWN = 120;
 
 const link = new Link();
 const stage = new Stage(link);
+const tracking = new TrackingChoice(stage);
 const chooser = new Chooser(link, "digits");
 const teacher = new Teacher({ element: find("#teach", HTMLElement), link, stage, chooser });
 const gestures = new GestureList(find("#gestures", HTMLElement));
 const sensitivity = find("#sensitivity", HTMLInputElement);
-const point = find("#point", HTMLSelectElement);
+const method = find("#method", HTMLSelectElement);
 const thinking = find("#thinking", HTMLElement);
 
 /** @type {Column[]} */
 let columns = [];
-/** @type {[number, number]} */
+/** @type {Legend["shades"]} */
 let shades = [0, 1];
-const repaintTable = painter(() => drawTable(find("#table", HTMLCanvasElement), columns, shades));
+const repaintTable = painter(() => {
+  const edges = Array.from({ length: columns.length + 1 }, (_, n) => COLUMNS_SHOWN - columns.length + n);
+  drawTable(find("#table", HTMLCanvasElement), columns, edges, COLUMNS_SHOWN, shades);
+});
 darkTheme.addEventListener("change", repaintTable);
 
 const open = attempt(async () => {
-  const answer = await link.call("open", {
+  const { lanes } = await link.call("open", {
     vocabulary: chooser.current.key,
-    settings: { sensitivity: sensitivity.valueAsNumber },
-    tracking: { point: point.value },
+    lanes: [{ method: method.value, settings: { sensitivity: sensitivity.valueAsNumber } }],
+    ...tracking.opening,
   });
-  shades = answer.shades ?? shades;
+  if (!lanes) return;
+  shades = lanes[0].legend.shades;
+  stage.showGuide(lanes[0].legend.guide);
 });
 sensitivity.addEventListener("change", open);
-point.addEventListener("change", open);
+method.addEventListener("change", open);
+tracking.changed.listen(open);
 chooser.loaded.listen(() => {
   gestures.show(chooser.current.gestures);
   open();
 });
 
 stage.switched.listen(() => gestures.advance([]));
-link.results.listen((result) => {
-  gestures.advance(result.progress);
-  for (const table of result.tables) {
-    find("#leader", HTMLElement).textContent = `of ${table.gesture}`;
-    columns = [...(table.fresh ? [] : columns), ...table.columns].slice(-COLUMNS_SHOWN);
+link.results.listen(({ lanes: [{ progress, leader, detections, near_miss }] }) => {
+  gestures.advance(progress);
+  if (leader) {
+    find("#leader", HTMLElement).textContent = `of ${leader.gesture}`;
+    columns = [...(leader.fresh ? [] : columns), ...leader.columns].slice(-COLUMNS_SHOWN);
     repaintTable();
   }
   if (teacher.busy) return;
-  logDetections(find("#log", HTMLElement), result.detections);
-  if (result.near_miss || result.detections.length) thinking.textContent = sentence(result.near_miss);
+  logDetections(find("#log", HTMLElement), detections);
+  if (near_miss || detections.length) thinking.textContent = sentence(near_miss);
 });
 
 const form = find("#new-vocabulary", HTMLFormElement);

@@ -46,7 +46,8 @@ export function sendCamera(stream, video, link) {
     const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable;
     link.post({ type: "camera", frames }, [frames]);
   } else {
-    stopTicks = link.ticks.listen(() => sendPicture(video, performance.now() / 1000, link));
+    const first = performance.now();
+    stopTicks = link.ticks.listen(() => sendPicture(video, (performance.now() - first) / 1000, link));
     link.post({ type: "tick" });
   }
   return () => {
@@ -98,4 +99,24 @@ async function sendPicture(video, t, link) {
   const picture = await createImageBitmap(video);
   if (source !== (video.srcObject ?? video.src)) picture.close();
   else link.post({ type: "frame", picture, t, captured }, [picture]);
+}
+
+const PATCH = 7; // pixels across
+
+/**
+ * The colours round a click on the mirrored picture, as #rrggbb.
+ * @param {MouseEvent} click
+ * @param {HTMLVideoElement} video
+ */
+export function coloursAt(click, video) {
+  const box = video.getBoundingClientRect();
+  const x = ((box.right - click.clientX) / box.width) * video.videoWidth;
+  const y = ((click.clientY - box.top) / box.height) * video.videoHeight;
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(PATCH, PATCH).getContext("2d"));
+  pen.drawImage(video, x - PATCH, y - PATCH, 2 * PATCH, 2 * PATCH, 0, 0, PATCH, PATCH);
+  const pixels = new DataView(pen.getImageData(0, 0, PATCH, PATCH).data.buffer);
+  return Array.from(
+    { length: PATCH ** 2 },
+    (_, n) => `#${(pixels.getUint32(4 * n) >>> 8).toString(16).padStart(6, "0")}`,
+  );
 }

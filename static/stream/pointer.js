@@ -1,54 +1,81 @@
 /** @import { Link } from "./link.js" */
 
 const REPEAT_MS = 33; // a pointer that is held still sends no events, but the spotter needs time to pass
+const BETWEEN_STROKES_S = 1.1; // of stream time, however long the user takes, so that recordings stay compact
 const REACH = 9; // picture heights; the server refuses positions much further out
 
-/**
- * Sends the stroke that `down` begins, as a hand that appears, moves and leaves.
- * @param {PointerEvent} down
- * @param {HTMLElement} surface
- * @param {Link} link
- * @returns {Promise<Row[]>} the stroke, once the pointer is lifted
- */
-export function sendStroke(down, surface, link) {
-  /** @type {Row[]} */
-  const stroke = [];
-  let latest = down;
+/** Sends strokes of the mouse or a finger, each as a hand that appears, moves and leaves. */
+export class Pointer {
+  #t = 0;
+  #hand = 0;
+  #surface;
+  #link;
 
-  /** @param {[PointerEvent, number][]} moments */
-  const send = (moments) => {
-    const { left, top, height } = surface.getBoundingClientRect();
-    const before = stroke.length;
-    for (const [event, ms] of moments) {
-      const [x, y] = [event.clientX - left, event.clientY - top].map((pixels) =>
-        Math.max(-REACH, Math.min(pixels / height, REACH)),
-      );
-      stroke.push([Math.max(ms / 1000, stroke.at(-1)?.[0] ?? 0), x, y, null, 0]);
-      latest = event;
-    }
-    link.post({ type: "call", event: "samples", data: { samples: stroke.slice(before) } });
-  };
+  /**
+   * @param {HTMLElement} surface
+   * @param {Link} link
+   */
+  constructor(surface, link) {
+    this.#surface = surface;
+    this.#link = link;
+  }
 
-  return new Promise((resolve) => {
-    const done = new AbortController();
-    const repeat = setInterval(() => {
-      if (performance.now() - latest.timeStamp > 2 * REPEAT_MS) send([[latest, performance.now() - REPEAT_MS]]);
-    }, REPEAT_MS);
-    /** @param {PointerEvent} event */
-    const move = (event) => {
-      if (event.pointerId !== down.pointerId) return;
-      const events = event.getCoalescedEvents?.() ?? [];
-      send((events.length ? events : [event]).map((one) => [one, one.timeStamp]));
+  /**
+   * @param {PointerEvent} down
+   * @returns {Promise<Row[]>} the stroke, once the pointer is lifted
+   */
+  send(down) {
+    const offset = this.#t + BETWEEN_STROKES_S - down.timeStamp / 1000;
+    /** @type {Row[]} */
+    const stroke = [];
+    let latest = down;
+    /** @param {[PointerEvent, number][]} moments */
+    const add = (moments) => {
+      const rows = moments.map(([event, ms]) => this.#row(event, ms / 1000 + offset));
+      [[latest]] = moments.slice(-1);
+      stroke.push(...rows);
+      this.#post(rows);
     };
-    const lift = () => {
-      clearInterval(repeat);
-      done.abort();
-      link.post({ type: "call", event: "end", data: {} });
-      resolve(stroke);
-    };
-    surface.setPointerCapture(down.pointerId);
-    surface.addEventListener("pointermove", move, done);
-    surface.addEventListener("lostpointercapture", lift, done);
-    send([[down, down.timeStamp]]);
-  });
+
+    return new Promise((resolve) => {
+      const done = new AbortController();
+      const repeat = setInterval(() => {
+        if (performance.now() - latest.timeStamp > 2 * REPEAT_MS) add([[latest, performance.now() - REPEAT_MS]]);
+      }, REPEAT_MS);
+      /** @param {PointerEvent} event */
+      const move = (event) => {
+        if (event.pointerId !== down.pointerId) return;
+        const events = event.getCoalescedEvents?.() ?? [];
+        add((events.length ? events : [event]).map((one) => [one, one.timeStamp]));
+      };
+      const lift = () => {
+        clearInterval(repeat);
+        done.abort();
+        this.#hand += 1; // a change of hand ends the path at once, where a missing hand would be waited for
+        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand]]);
+        resolve(stroke);
+      };
+      this.#surface.setPointerCapture(down.pointerId);
+      this.#surface.addEventListener("pointermove", move, done);
+      this.#surface.addEventListener("lostpointercapture", lift, done);
+      add([[down, down.timeStamp]]);
+    });
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {number} t
+   * @returns {Row}
+   */
+  #row({ clientX, clientY }, t) {
+    const { left, top, height } = this.#surface.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top].map((pixels) => Math.max(-REACH, Math.min(pixels / height, REACH)));
+    this.#t = Math.max(this.#t, t);
+    return [this.#t, x, y, null, this.#hand];
+  }
+
+  /** @param {Row[]} samples */
+  #post(samples) {
+    this.#link.post({ type: "call", event: "samples", data: { samples } });
+  }
 }

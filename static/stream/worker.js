@@ -56,12 +56,14 @@ const handlers = {
   /** @param {{ frames: ReadableStream<VideoFrame> }} message */
   async camera({ frames }) {
     const [reader, mine] = [frames.getReader(), run];
+    let first;
     let offset = Infinity; // from the camera's clock to ours, taken from the frame that arrived soonest
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       const picture = read.value;
       if (mine !== run) return picture.close();
+      first ??= picture.timestamp;
       offset = Math.min(offset, now() - picture.timestamp / 1000);
-      handlers.frame({ picture, t: picture.timestamp / 1e6, captured: picture.timestamp / 1000 + offset });
+      handlers.frame({ picture, t: (picture.timestamp - first) / 1e6, captured: picture.timestamp / 1000 + offset });
     }
   },
 

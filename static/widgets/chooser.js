@@ -70,8 +70,21 @@ export class Chooser {
     this.entries = entries;
     this.current = { ...entry, ...content };
     this.#select.replaceChildren(...entries.map(({ name, key }) => new Option(name, key, false, key === entry.key)));
-    if (wanted) history.replaceState(null, "", `?${new URLSearchParams({ vocabulary: entry.name })}`);
+    if (wanted) remember(entry.name);
     this.loaded.tell();
     if (name && !wanted) throw new Error(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
+  }
+}
+
+/**
+ * Puts the vocabulary's name in this page's address, and in the links to the others.
+ * @param {string} name
+ */
+function remember(name) {
+  const address = new URL(location.href);
+  address.searchParams.set("vocabulary", name);
+  history.replaceState(null, "", address);
+  for (const link of document.querySelectorAll("nav a")) {
+    /** @type {HTMLAnchorElement} */ (link).search = String(new URLSearchParams({ vocabulary: name }));
   }
 }

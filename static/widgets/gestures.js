@@ -6,7 +6,7 @@ import { stroke } from "./stroke.js";
 export class GestureList {
   /** @type {Gesture[]} */
   #gestures = [];
-  /** @type {Result["progress"]} */
+  /** @type {View["progress"]} */
   #progress = [];
   #element;
 
@@ -21,7 +21,7 @@ export class GestureList {
     this.#repaint();
   }
 
-  /** @param {Result["progress"]} progress */
+  /** @param {View["progress"]} progress */
   advance(progress) {
     if (JSON.stringify(progress) === JSON.stringify(this.#progress)) return;
     this.#progress = progress;

@@ -18,6 +18,10 @@ export class Overlay {
   #trail = [];
   /** @type {Result | undefined} */
   #latest;
+  /** @type {ImageBitmap | undefined} */
+  #mask;
+  /** @type {Legend["guide"]} Where gestures must be drawn, for methods that go by place. */
+  guide = null;
   #canvas;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -30,9 +34,10 @@ export class Overlay {
     const [t, x, y, , hand] = result.sample;
     const now = performance.now() / 1000;
     this.#latest = result;
+    this.#decodeMask(result.mask);
     this.#trail = this.#trail.filter(({ shown }) => shown > now - TRAIL_S);
     if (x !== null && y !== null) this.#trail.push({ t, x, y, hand, shown: now, spotted: false });
-    for (const { start, end } of result.detections) {
+    for (const { start, end } of result.lanes[0].detections) {
       for (const point of this.#trail.filter(({ t }) => start <= t && t <= end)) {
         Object.assign(point, { spotted: true, shown: now - TRAIL_S / 2 });
       }
@@ -46,8 +51,16 @@ export class Overlay {
 
   /** @returns {boolean} whether something is still fading */
   draw() {
-    const { pen, height } = sheet(this.#canvas);
+    const { pen, width, height } = sheet(this.#canvas);
     const now = performance.now() / 1000;
+    pen.globalAlpha = 0.65;
+    if (this.#mask && this.#latest?.mask) pen.drawImage(this.#mask, 0, 0, width, height);
+    pen.globalAlpha = 1;
+    if (this.guide)
+      drawGuide(
+        pen,
+        this.guide.map((edge) => edge * height),
+      );
     pen.scale(height, height);
     const landmarks = this.#latest?.landmarks;
     for (const bone of landmarks ? BONES : []) {
@@ -79,6 +92,14 @@ export class Overlay {
     return runs.length > 0;
   }
 
+  /** @param {string} [png] in base 64 */
+  async #decodeMask(png) {
+    if (!png) return;
+    const mask = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
+    this.#mask?.close();
+    this.#mask = mask;
+  }
+
   /**
    * The trail in pieces that are each drawn in one style.
    * @param {number} now
@@ -101,4 +122,19 @@ export class Overlay {
     });
     return runs;
   }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} edges left, top, right and bottom, in pixels
+ */
+function drawGuide(pen, [left, top, right, bottom]) {
+  pen.setLineDash([6, 6]);
+  pen.lineWidth = 2;
+  pen.strokeStyle = pen.fillStyle = "#ffc857";
+  pen.strokeRect(left, top, right - left, bottom - top);
+  pen.setLineDash([]);
+  pen.font = "600 14px system-ui";
+  pen.textAlign = "center";
+  pen.fillText("Draw here, at this size", (left + right) / 2, Math.max(top - 8, 14));
 }

@@ -1,7 +1,8 @@
 import { find, painter, sentence } from "../dom.js";
 import { Signal } from "../events.js";
-import { cameras, openCamera, sendCamera, sendFile } from "../stream/camera.js";
-import { sendStroke } from "../stream/pointer.js";
+import { picked } from "../files.js";
+import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
+import { Pointer } from "../stream/pointer.js";
 import { Meter } from "./meter.js";
 import { Overlay } from "./overlay.js";
 
@@ -22,6 +23,10 @@ export class Stage {
   switched = new Signal();
   /** @type {Signal<Row[]>} A stroke drawn with the pointer. */
   strokes = new Signal();
+  /** @type {Signal<string[]>} The colours under a click on the picture. */
+  picks = new Signal();
+  /** A file has played to its end. */
+  played = new Signal();
 
   #root = find("#stage", HTMLElement);
   #video = find("video", HTMLVideoElement, this.#root);
@@ -36,10 +41,13 @@ export class Stage {
   #seenAt = -Infinity;
   #says = { connection: "", trouble: "", tracking: "" };
   #link;
+  #pointer;
 
   /** @param {Link} link */
   constructor(link) {
     this.#link = link;
+    this.#pointer = new Pointer(this.#canvas, link);
+    new ResizeObserver(() => this.#repaint()).observe(this.#canvas);
     link.results.listen((result) => this.#show(result));
     link.answered.listen((captured) => this.#meter.handled(captured));
     link.connection.listen((state) => this.#say({ connection: CONNECTION[state] }));
@@ -48,11 +56,7 @@ export class Stage {
     this.#start.addEventListener("click", () => this.startCamera());
     this.#chooser.addEventListener("change", () => this.startCamera(this.#chooser.value));
     this.#stop.addEventListener("click", () => this.stop());
-    const picker = find("[name=video]", HTMLInputElement, this.#root);
-    picker.addEventListener("change", () => {
-      if (picker.files?.length) this.#playFile(picker.files[0]);
-      picker.value = "";
-    });
+    find("[name=video]", HTMLInputElement, this.#root).onchange = picked(([file]) => this.play(file));
     this.#canvas.addEventListener("pointerdown", (event) => this.#draw(event));
     this.#video.addEventListener("resize", () => {
       const { videoWidth, videoHeight } = this.#video;
@@ -62,7 +66,9 @@ export class Stage {
     this.#video.addEventListener("ended", async () => {
       if (this.source !== "file") return;
       await link.call("end");
-      if (this.source === "file" && this.#video.ended) this.stop();
+      if (this.source !== "file" || !this.#video.ended) return;
+      this.played.tell();
+      this.stop();
     });
   }
 
@@ -102,18 +108,26 @@ export class Stage {
     find(".prompt", HTMLElement, this.#root).textContent = text;
   }
 
-  /** @param {File} file */
-  #playFile(file) {
+  /** @param {Legend["guide"]} guide */
+  showGuide(guide) {
+    this.#overlay.guide = guide;
+    this.#root.classList.toggle("guided", Boolean(guide));
+    this.#repaint();
+  }
+
+  /** @param {File} file a video */
+  play(file) {
     this.stop();
     this.#switchTo("file", sendFile(file, this.#video, this.#link));
   }
 
   /** @param {PointerEvent} event */
   async #draw(event) {
-    if (this.source === "camera" || this.source === "file" || !event.isPrimary || event.button) return;
+    if (!event.isPrimary || event.button) return;
+    if (this.source === "camera" || this.source === "file") return this.picks.tell(coloursAt(event, this.#video));
     if (!this.source) this.#switchTo("pointer", () => {});
     this.#overlay.clear();
-    this.strokes.tell(await sendStroke(event, this.#canvas, this.#link));
+    this.strokes.tell(await this.#pointer.send(event));
   }
 
   /**
@@ -144,7 +158,7 @@ export class Stage {
     const sight = seen ? "Following your hand." : "No hand in view. Raise one, with its palm to the camera.";
     this.#say({ trouble: "", tracking: this.source === "pointer" ? "" : result.advice || sight });
     const flash = find(".flash", HTMLElement, this.#root);
-    for (const { gesture } of result.detections) {
+    for (const { gesture } of result.lanes[0].detections) {
       flash.textContent = gesture;
       flash.animate({ opacity: [1, 1, 0], offset: [0, 0.7] }, 1400);
     }

@@ -1,16 +1,16 @@
 import { darkTheme, polyline, sheet } from "../dom.js";
 
-export const COLUMNS_SHOWN = 120;
 const SAME_COLUMN = -1;
+const cells = new OffscreenCanvas(1, 1);
 
 /**
  * The best path into the furthest live cell of the last column, as [column, row] from its end backwards.
  * @param {Column[]} columns
  */
-export function bestPath(columns) {
+function bestPath(columns) {
   const path = [];
   let column = columns.length - 1;
-  let row = columns[column]?.cost.findLastIndex((cost) => cost !== null) ?? -1;
+  let row = columns[column].cost.findLastIndex((cost) => cost !== null);
   while (column >= 0 && row >= 0) {
     path.push([column, row]);
     const back = columns[column].back[row];
@@ -21,31 +21,36 @@ export function bestPath(columns) {
 }
 
 /**
- * Draws the last columns of a DP table or trellis, with the newest on the right and the first row at the bottom.
+ * Draws a DP table or trellis, with the model's first row at the bottom. Pruned cells stay blank.
  * @param {HTMLCanvasElement} canvas
- * @param {Column[]} all
- * @param {[number, number]} shades the costs that get the strongest and the faintest colour
+ * @param {Column[]} columns
+ * @param {number[]} edges the slot at which each column starts, and last the one at which the table ends
+ * @param {number} slots how many make the canvas's width
+ * @param {Legend["shades"]} shades
  */
-export function drawTable(canvas, all, [best, worst]) {
+export function drawTable(canvas, columns, edges, slots, [best, worst]) {
   const { pen, width, height } = sheet(canvas);
-  const columns = all.slice(-COLUMNS_SHOWN);
   if (!columns.length) return;
-  const [rows, indent] = [columns[0].cost.length, COLUMNS_SHOWN - columns.length];
-  const colour = darkTheme.matches ? [79, 209, 197, 0] : [11, 122, 117, 0];
-  const cells = new ImageData(COLUMNS_SHOWN, rows);
+  const rows = columns[0].cost.length;
+  const picture = new ImageData(slots, rows);
+  const pixels = new Uint32Array(picture.data.buffer); // little-endian, so alpha is the top byte
+  const colour = darkTheme.matches ? 0xc5d14f : 0x757a0b;
   columns.forEach(({ cost }, column) => {
-    cost.forEach((value, row) => {
-      if (value === null) return;
-      colour[3] = 255 - 215 * Math.max(0, Math.min((value - best) / (worst - best), 1));
-      cells.data.set(colour, 4 * ((rows - 1 - row) * COLUMNS_SHOWN + indent + column));
-    });
+    const [left, right] = [Math.max(edges[column], 0), Math.max(edges[column + 1], 0)];
+    for (let row = 0; row < rows; row++) {
+      const value = cost[row];
+      if (value === null) continue;
+      const alpha = 255 - 215 * Math.max(0, Math.min((value - best) / (worst - best), 1));
+      const line = (rows - 1 - row) * slots;
+      for (let slot = left; slot < right; slot++) pixels[line + slot] = (alpha << 24) | colour;
+    }
   });
-  const picture = new OffscreenCanvas(COLUMNS_SHOWN, rows);
-  picture.getContext("2d")?.putImageData(cells, 0, 0);
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(picture, 0, 0, width, height);
+  Object.assign(cells, { width: slots, height: rows });
+  cells.getContext("2d", { willReadFrequently: true })?.putImageData(picture, 0, 0);
+  pen.imageSmoothingEnabled = rows > height; // thin rows would vanish otherwise
+  pen.drawImage(cells, 0, 0, width, height);
   const path = bestPath(columns).map(([column, row]) => [
-    ((indent + column + 0.5) * width) / COLUMNS_SHOWN,
+    ((edges[column] + 0.5) * width) / slots,
     height - ((row + 0.5) * height) / rows,
   ]);
   polyline(pen, path, darkTheme.matches ? "#ffc857" : "#e8590c", 2);

@@ -18,8 +18,8 @@ def visit(playwright, tmp_path):
     """Opens a page of a server, with the sprite following `track` on the webcam. Script errors fail the test."""
     browsers, errors = [], []
 
-    def visit(server, path="/", track=None, arguments=(), script=None, **options):
-        webcam = track and save_webcam(tmp_path / f"webcam{len(browsers)}.mjpeg", film(track))
+    def visit(server, path="/", track=None, webcam=None, arguments=(), script=None, **options):
+        webcam = save_webcam(tmp_path / f"webcam{len(browsers)}.mjpeg", film(track)) if track else webcam
         browsers.append(launch_chromium(playwright, webcam, arguments))
         context = browsers[-1].new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
         context.on("weberror", lambda error: errors.append(error.error.message))

@@ -1,9 +1,11 @@
 import json
+import re
 import socket
 
 import numpy as np
 import pytest
 
+from spotting.methods import METHODS
 from spotting.track_csv import parse_track
 from tests.harness import handspot, save_folder, save_track
 from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, taught
@@ -53,6 +55,18 @@ def test_a_video_and_its_track_give_the_same_events_with_takes_from_video(tmp_pa
     assert from_video["gesture"] == "heart"
 
 
+def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
+    file = save_track(tmp_path / "a.csv", Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["2"]).track)
+    (tmp_path / "a.labels.csv").write_text("gesture,start,end\n3,0.4,1.9\n7,3.5,5\n")
+    command = ["evaluate", "--vocabulary", "digits", file, "--set", "threshold=0.04"]
+    results = events(handspot(*command, "--json"))
+    assert [(r["method"], r["correct"], r["substitutions"]) for r in results] == [(m, 1, 1) for m in METHODS]
+    text = handspot(*command, "--method", "cdp", "--plot", tmp_path / "errors.svg").stdout
+    assert re.search(r"reliability +50.0%", text)
+    assert re.search(r"^7 +1$", text, re.MULTILINE)
+    assert "substitutions" in (tmp_path / "errors.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -63,6 +77,9 @@ def test_a_video_and_its_track_give_the_same_events_with_takes_from_video(tmp_pa
         ("spot --vocabulary still words.csv", "1.csv: the hand hardly moves"),
         ("spot --vocabulary nothing --data data words.csv", "nothing: neither a folder"),
         ("spot --vocabulary digits --method magic words.csv", "'magic' is not"),
+        ("spot --vocabulary digits --set sensitivity=9 words.csv", "shape: sensitivity: Input should be less"),
+        ("evaluate --vocabulary digits still/a/1.csv", "1.labels.csv: No such file"),
+        ("track --tracker glove words.mp4", "needs the glove's --colour"),
         ("track missing.mp4", "missing.mp4: No such file"),
         ("serve --data words.csv", "words.csv: File exists"),
         ("--host 0.0.0.0 --data data", "only this machine"),

@@ -1,14 +1,18 @@
 import json
 import struct
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
+from spotting.methods import METHODS, make_spotter
+from spotting.spotter import spot
+from spotting.starters import starter
 from spotting.tracking.video import frames
 from tests.harness import handspot, save_track
 from tests.motion import GRAFFITI, HEART, Script
 from tests.sprite import film, jpeg, save_video
-from webapp.wire import rows_of
+from webapp.wire import rows_of, track_from
 
 BLACK = jpeg(np.zeros((48, 64, 3), np.uint8))
 
@@ -21,7 +25,7 @@ def socket(shared_server):
 
 
 def detections(answers):
-    return [found for answer in answers for result in answer["results"] for found in result["detections"]]
+    return [found for answer in answers for result in answer["results"] for found in result["lanes"][0]["detections"]]
 
 
 def from_command(file):
@@ -48,6 +52,21 @@ def test_a_video_gives_the_same_events_as_through_the_command(socket, tmp_path):
     assert [found["gesture"] for found in live] == ["3", "7"]
     # The frames have been through JPEG once more, which moves the fingertip a little.
     assert live == [pytest.approx(found, abs=0.15) for found in from_command(video)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_watching_changes_no_event_and_sends_each_column_of_the_watched_tables_once(socket, method):
+    track = Script().draw(GRAFFITI["8"]).draw(GRAFFITI["2"], after=1.5).track
+    rows, answers = rows_of(track), []
+    socket.call("open", {"vocabulary": "digits", "lanes": [{"method": method, "tables": []}]})
+    for n in range(0, len(rows), 20):
+        [lane] = socket.call("watch", {"tables": [[[str(n // 20 % 10), 0], ["8", 1]]]})["lanes"]
+        assert [len(view["tables"]) for view in lane["views"]] == [2] * n
+        answers.append(socket.call("samples", {"samples": rows[n : n + 20]}))
+    unwatched = list(spot(make_spotter(starter("digits"), method), track_from(rows)))
+    assert detections([*answers, socket.call("end")]) == [asdict(found) for found in unwatched] != []
+    times = [c["t"] for answer in answers for result in answer["results"] for c in result["lanes"][0]["tables"][1]]
+    assert times == sorted(set(times)) != []
 
 
 def test_nothing_is_reported_after_stop(socket):
@@ -79,7 +98,7 @@ BAD = [
     ("samples", {"samples": [[0, 300, 200, None, 0]]}, "less than or equal to 10"),
     ("samples", {"samples": [[1, 0, 0, None, 0], [0, 0, 0, None, 0]]}, "order of time"),
     ("open", {"vocabulary": "99"}, "no such vocabulary"),
-    ("open", {"vocabulary": "digits", "method": "magic"}, "no method"),
+    ("open", {"vocabulary": "digits", "lanes": [{"method": "magic"}]}, "no method"),
     ("open", "digits", "valid dictionary"),
 ]
 

@@ -9,15 +9,16 @@ from flask_socketio import SocketIO, join_room
 from pydantic import Field, StrictBytes, ValidationError
 
 from spotting.errors import InputError, first_problem
-from spotting.methods import make_spotter
 from spotting.tracking import Tracking
 from webapp.access import signed_in
 from webapp.context import reading, user_room
 from webapp.live.frames import MAX_FRAME_BYTES
+from webapp.live.lane import LaneChoice, Tables
 from webapp.live.stream import Stream
 from webapp.wire import Message, Row, Seconds, track_from
 
 MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
+MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
 
 Answer = dict[str, Any]
@@ -77,21 +78,37 @@ def stream() -> Stream:
 
 class Open(Message):
     vocabulary: str
-    method: str = "shape"
-    settings: dict[str, Any] = Field(default_factory=dict)
+    lanes: list[LaneChoice] = Field(default=[LaneChoice()], min_length=1, max_length=MAX_LANES)
     tracking: Tracking = Tracking()
+    mask: bool = False
 
 
 @event("open", Open)
 def open_stream(message: Open) -> Answer:
     with reading() as library:
         vocabulary = library.load(message.vocabulary)
-    spotter = make_spotter(vocabulary, message.method, message.settings)
-    if "stream" in session:
-        stream().configure(spotter, message.tracking)
-    else:
-        session["stream"] = Stream(spotter, message.tracking)
-    return {"shades": spotter.legend.shades}
+    opened = session.get("stream") or Stream()
+    opened.spot_with(vocabulary, message.lanes)
+    opened.track_with(message.tracking)
+    opened.shows_mask = message.mask
+    session["stream"] = opened
+    return legends()
+
+
+class Watch(Message):
+    tables: list[Tables] = Field(description="For each lane.")
+
+
+@event("watch", Watch)
+def watch(message: Watch) -> Answer:
+    """Show other tables. The spotters go on untouched."""
+    for lane, tables in zip(stream().lanes, message.tables, strict=False):
+        lane.choice = lane.choice.model_copy(update={"tables": tables})
+    return legends()
+
+
+def legends() -> Answer:
+    return {"lanes": [{"legend": lane.legend(), "views": lane.past()} for lane in stream().lanes]}
 
 
 class Frame(Message):

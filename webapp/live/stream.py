@@ -1,70 +1,82 @@
-"""One page's stream: its tracker, its spotter and the take being recorded."""
+"""One page's stream: its tracker, its lanes and the take being recorded."""
 
+import base64
 from collections import deque
-from dataclasses import asdict
+from collections.abc import Sequence
 from typing import Any
+
+import cv2
 
 from spotting.cutting import cut_take
 from spotting.errors import InputError
-from spotting.spotter import Detection, Spotter
 from spotting.track import Sample, Track
 from spotting.track_csv import rounded
 from spotting.tracking import Tracking
-from spotting.tracking.tracker import Tracker
-from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES
+from spotting.tracking.tracker import Sight, Tracker
+from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Vocabulary
 from webapp.live.frames import decode
-from webapp.live.view import LeaderView
+from webapp.live.lane import Lane, LaneChoice
 from webapp.wire import row_of, rows_of
 
 CUT_EVERY_S = 0.15
 LEAD_IN_S = 2.0  # of motion from before the end of the countdown, in which the hand gets ready
+WARM_UP_S = 12.0  # of the past that a new spotter is given, so that it knows of a gesture under way
+
+Result = dict[str, Any]
 
 
 class Stream:
-    def __init__(self, spotter: Spotter, tracking: Tracking) -> None:
-        self._tracking = tracking
+    def __init__(self) -> None:
+        self.lanes: list[Lane] = []
+        self.shows_mask = False
+        self._tracking = Tracking()
         self._tracker: Tracker | None = None
         self._recent: deque[Sample] = deque(maxlen=MAX_TAKE_SAMPLES)
         self._go: float | None = None  # when the countdown ended, while a take is being recorded
         self._cut_at = 0.0
-        self.configure(spotter, tracking)
 
-    def configure(self, spotter: Spotter, tracking: Tracking) -> None:
-        """Go on with another spotter. The hand stays tracked."""
-        self._spotter, self._view = spotter, LeaderView(spotter.legend)
+    def spot_with(self, vocabulary: Vocabulary, choices: Sequence[LaneChoice]) -> None:
+        """Go on with new spotters. What they find in the past is shown, and never reported."""
+        self.lanes = [Lane(vocabulary, choice) for choice in choices]
+        since = self._recent[-1].t - WARM_UP_S if self._recent else 0
+        for lane in self.lanes:
+            lane.catch_up(sample for sample in self._recent if sample.t > since)
+
+    def track_with(self, tracking: Tracking) -> None:
         if tracking != self._tracking:
             self._tracking, self._tracker = tracking, None
 
-    def frame(self, jpeg: bytes, t: float) -> dict[str, Any]:
+    def frame(self, jpeg: bytes, t: float) -> Result:
         self._tracker = self._tracker or self._tracking.make()
-        result = self.sample(rounded(self._tracker.update(decode(jpeg), t)))
-        sight = self._tracker.sight()
-        landmarks = None if sight.landmarks is None else sight.landmarks.round(3).tolist()
-        return result | {"landmarks": landmarks, "advice": sight.advice}
+        return self.sample(rounded(self._tracker.update(decode(jpeg), t))) | self._shown(self._tracker.sight())
 
-    def sample(self, sample: Sample) -> dict[str, Any]:
+    def sample(self, sample: Sample) -> Result:
         if self._recent and sample.t < self._recent[-1].t:
             raise InputError("time went backwards; end the stream before starting another")
         self._recent.append(sample)
-        return self._result(sample, self._spotter.update(sample)) | self._take(sample.t)
+        return {"sample": row_of(sample), "lanes": [lane.update(sample) for lane in self.lanes]} | self._take(sample.t)
 
-    def end(self) -> dict[str, Any]:
-        """The file is over, or the pointer was lifted. Time may start anew."""
+    def end(self) -> Result:
+        """The file is over. Time may start anew."""
         last = Sample(self._recent[-1].t if self._recent else 0)
         self._recent.clear()
         self._tracker, self._go = None, None
-        return self._result(last, self._spotter.flush())
+        return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
 
     def record(self, on: bool) -> None:
         """Start or stop looking for a take."""
         self._go = self._recent[-1].t if on and self._recent else None
         self._cut_at = self._go or 0
 
-    def _result(self, sample: Sample, detections: list[Detection]) -> dict[str, Any]:
-        view = self._view.message(self._spotter.snapshot())
-        return view | {"sample": row_of(sample), "detections": [asdict(found) for found in detections]}
+    def _shown(self, sight: Sight) -> Result:
+        shown: Result = {"advice": sight.advice}
+        if sight.landmarks is not None:
+            shown["landmarks"] = sight.landmarks.round(3).tolist()
+        if sight.mask is not None and self.shows_mask:
+            shown["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
+        return shown
 
-    def _take(self, now: float) -> dict[str, Any]:
+    def _take(self, now: float) -> Result:
         if self._go is None or now - self._cut_at < CUT_EVERY_S:
             return {}
         self._cut_at, self._go = now, max(self._go, now - MAX_TAKE_S)

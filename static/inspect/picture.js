@@ -1,0 +1,34 @@
+const MARGIN = 12;
+
+/**
+ * A picture of the lanes' traces and tables as they stand on the page, each with its name.
+ * @param {HTMLElement} lanes
+ * @returns {Promise<Blob>}
+ */
+export function pictureOf(lanes) {
+  const whole = lanes.getBoundingClientRect();
+  const canvas = new OffscreenCanvas(whole.width * devicePixelRatio, whole.height * devicePixelRatio);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  const { backgroundColor, color } = getComputedStyle(document.body);
+  pen.fillStyle = backgroundColor;
+  pen.fillRect(0, 0, whole.width, whole.height);
+  pen.translate(-whole.left, -whole.top);
+  pen.fillStyle = color;
+  pen.font = "13px system-ui";
+  for (const element of lanes.querySelectorAll(
+    "canvas, .lane > select, .chart :is(strong, .share, p), .candidates li",
+  )) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    if (!width) continue;
+    if (element instanceof HTMLCanvasElement) pen.drawImage(element, left, top, width, height);
+    else
+      pen.fillText(
+        (element instanceof HTMLSelectElement ? element.selectedOptions[0] : element).textContent,
+        left,
+        top + MARGIN,
+        width,
+      );
+  }
+  return canvas.convertToBlob();
+}

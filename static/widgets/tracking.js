@@ -1,0 +1,45 @@
+import { find } from "../dom.js";
+import { Signal } from "../events.js";
+
+/** @import { Stage } from "./stage.js" */
+
+/** The choice of a tracker, below the picture. */
+export class TrackingChoice {
+  changed = new Signal();
+
+  #root = find("#tracking", HTMLElement);
+  #tracker = find("[name=tracker]", HTMLSelectElement, this.#root);
+  #point = find("[name=point]", HTMLSelectElement, this.#root);
+  #mask = find("[name=mask]", HTMLInputElement, this.#root);
+  /** @type {string[]} */
+  #colours = [];
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#root.addEventListener("change", ({ target }) => {
+      this.value = { ...this.value, colours: target === this.#tracker ? [] : this.#colours };
+      this.changed.tell();
+    });
+    stage.picks.listen((colours) => {
+      if (!["glove", "skin-motion"].includes(this.#tracker.value)) return;
+      this.#colours = colours;
+      this.changed.tell();
+    });
+  }
+
+  /** @type {Tracking} */
+  get value() {
+    return { tracker: this.#tracker.value, point: this.#point.value, colours: this.#colours };
+  }
+
+  set value({ tracker, point, colours }) {
+    [this.#tracker.value, this.#point.value, this.#colours] = [tracker, point, colours];
+    this.#point.parentElement?.toggleAttribute("hidden", tracker !== "hand");
+    this.#mask.parentElement?.toggleAttribute("hidden", tracker === "hand");
+  }
+
+  /** Its part of the socket's "open" message. */
+  get opening() {
+    return { tracking: this.value, mask: this.#mask.checked };
+  }
+}

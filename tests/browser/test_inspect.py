@@ -1,0 +1,133 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from spotting.methods import make_spotter
+from spotting.starters import starter
+from spotting.track_csv import parse_track
+from tests.browser.user import draw, press, status
+from tests.harness import save_track
+from tests.motion import GRAFFITI, Script
+from tests.sprite import save_webcam
+
+PIXELS = """canvas => {
+  const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return [[...data], height, width];
+}"""
+
+
+def pixels(canvas):
+    data, height, width = canvas.evaluate(PIXELS)
+    return np.reshape(data, (height, width, 4))
+
+
+def point_at(canvas, across, up):
+    box = canvas.bounding_box()
+    canvas.hover(position={"x": across * box["width"], "y": (1 - up) * box["height"]})
+    return canvas.page.get_by_role("status", name="Cell")
+
+
+@pytest.mark.parametrize("method", ["shape", "cdpps", "hmm"])
+def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, shared_server, tmp_path, method):
+    file = save_track(tmp_path / "eight.csv", Script(jitter=0.002).draw(GRAFFITI["8"], after=1).track)
+    track, spotter, moments = parse_track(file.read_bytes()), make_spotter(starter("digits"), method), []
+    for sample in track:
+        spotter.update(sample)
+        moments.append((sample.t, spotter.snapshot()))
+    model = next(model for model in spotter.legend.models if model.gesture == "8")
+    columns = [column for _, snapshot in moments for column in snapshot.columns]
+
+    def across(t):
+        return 1 + (t - track.t[-1]) / 8
+
+    page = visit(shared_server, "/inspect")
+    page.get_by_role("combobox", name="Method").select_option(method)
+    page.get_by_label("Open a file").set_input_files(file)
+    expect(page.get_by_role("list", name="Candidates").first).to_contain_text("8 reported")
+
+    table = page.get_by_role("img", name="Table of 8")
+    table.evaluate("canvas => { canvas.style.height = '400px'; dispatchEvent(new Event('resize')) }")
+    expect(table).to_have_attribute("height", "400")
+    picture, (best, worst), errors = pixels(table), spotter.legend.shades, []
+    wide = [(a, (a.t + b.t) / 2) for a, b in itertools.pairwise(columns) if b.t - a.t > 0.03]
+    for column, t in wide:
+        cost = column.cost[model.rows]
+        lines = (400 * (1 - (np.arange(len(cost)) + 0.5) / len(cost))).astype(int)
+        drawn = picture[lines, int((across(t) - 1.5 / 480) * picture.shape[1]), 3]
+        errors += list(drawn - np.where(np.isinf(cost), 0, 255 - 215 * np.clip((cost - best) / (worst - best), 0, 1)))
+    assert len(errors) > 200
+    assert np.mean(np.abs(errors) < 3) > 0.9  # the best path is drawn over the rest
+
+    column, t = wide[len(wide) // 2]
+    cost = column.cost[model.rows]
+    row = int(np.flatnonzero(np.isfinite(cost))[-1])
+    readout = point_at(table, across(t), (row + 0.5) / len(cost))
+    expect(readout).to_contain_text(f"8, row {row + 1} of {len(cost)}, at {column.t:.2f} s")
+    assert float(re.search(r"cost (\S+)\. ", readout.text_content())[1]) == pytest.approx(cost[row], abs=1e-3)
+
+    sign = 1 if spotter.legend.fires_above else -1
+    traced = [(t, snapshot) for t, snapshot in moments if "8" in snapshot.traces]
+    t, peak = max(traced, key=lambda moment: sign * (moment[1].traces["8"] - moment[1].threshold))
+    trace = page.get_by_role("img", name="Traces")
+    expect(point_at(trace, across(t + 1 / 60), 0.5)).to_contain_text(f"8: {peak.traces['8']:.3f}")
+    thresholds = [snapshot.threshold for _, snapshot in moments]
+    low, high = np.add([min(thresholds), max(thresholds)], spotter.legend.trace_range)
+    picture = pixels(trace)
+    y, x = int(len(picture) * (high - peak.traces["8"]) / (high - low)), int(picture.shape[1] * across(t))
+    assert (np.abs(picture[y - 2 : y + 3, x - 2 : x + 3, :3] - [0x9A, 0x9B, 0]).max(axis=2) < 25).any()
+
+
+def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, shared_server):
+    page = visit(shared_server, "/inspect")
+    page.get_by_label("Compare two methods").check()
+    first, second = (page.get_by_role("region", name=f"{nth} method") for nth in ("First", "Second"))
+    second.get_by_role("combobox", name="Method").select_option("cdpps")
+    expect(second.get_by_text("cost for each model frame")).to_be_visible()
+    draw(page, GRAFFITI["8"], speed=0.5)
+    for lane in (first, second):
+        expect(lane.get_by_role("list", name="Candidates")).to_contain_text("8 reported")
+
+    press(page, "Pause")
+    end = page.locator("#clock").text_content()
+    for _ in range(3):
+        press(page, "Step back")
+    expect(page.locator("#clock")).not_to_have_text(end)
+    expect(first.get_by_role("list", name="Candidates")).not_to_contain_text("8 reported")
+    page.get_by_role("slider", name="Time", exact=True).press("End")
+    expect(first.get_by_role("list", name="Candidates")).to_contain_text("8 reported")
+
+    second.get_by_text("Parameters").click()
+    second.get_by_role("slider", name="Threshold").first.fill("0.005")
+    expect(second.get_by_role("list", name="Candidates")).to_have_text("No candidates.")
+    page.get_by_role("checkbox", name="3", exact=True).uncheck()
+    expect(page.get_by_role("img", name="Table of 3")).to_have_count(0)
+
+    with page.expect_download() as track:
+        press(page, "Save track")
+    assert np.ptp(parse_track(track.value.path().read_bytes()).seen().xy[:, 1]) == pytest.approx(0.32, abs=0.02)
+    with page.expect_download() as picture:
+        press(page, "Save picture")
+    with Image.open(picture.value.path()) as saved:
+        assert len(saved.getcolors(10**6)) > 100
+
+
+def test_a_click_picks_the_gloves_colour_and_the_mask_is_shown(visit, shared_server, tmp_path):
+    frame = np.full((480, 640, 3), 140, np.uint8)
+    frame[200:280, 100:180] = 40, 30, 200
+    page = visit(shared_server, "/inspect", webcam=save_webcam(tmp_path / "glove.mjpeg", [frame] * 30))
+    press(page, "Start camera")
+    page.get_by_role("combobox", name="Tracker").select_option("glove")
+    expect(status(page)).to_contain_text("Click on the glove")
+    picture = page.get_by_role("img", name="The hand and its trail")
+    box = picture.bounding_box()
+    picture.click(position={"x": box["width"] * 500 / 640, "y": box["height"] / 2})
+    expect(status(page)).to_have_text("Following your hand.")
+    page.get_by_label("Show the mask").check()
+    page.wait_for_timeout(500)
+    shown = pixels(picture)
+    assert shown[len(shown) * 27 // 50, shown.shape[1] * 480 // 640, 0] == 255
+    assert shown[10, 10].tolist() == [0, 0, 0, 166]

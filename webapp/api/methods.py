@@ -1,0 +1,87 @@
+"""Runs the spotters on recordings: for the inspector, and for evaluation."""
+
+import io
+from typing import Any
+
+from flask import Response
+from flask_openapi3.blueprint import APIBlueprint
+from pydantic import Field
+
+from spotting.errors import InputError
+from spotting.evaluation import Recording, evaluate, formatted, sweep
+from spotting.labels import Label
+from spotting.methods import METHODS
+from spotting.vocabulary import Vocabulary
+from webapp.context import reading
+from webapp.live.lane import Lane, LaneChoice
+from webapp.wire import Id, Message, Rows, Seconds, track_from
+
+MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
+MAX_EVALUATION_S = 3600
+
+blueprint = APIBlueprint("methods", __name__, url_prefix="/api")
+
+
+@blueprint.get("/methods")
+def list_methods() -> list[dict[str, Any]]:
+    """Each method, with the JSON Schema of each of its settings."""
+    return [
+        {
+            "name": name,
+            "title": method.title,
+            "settings": list(method.settings.model_json_schema()["properties"].items()),
+            "presets": method.presets,
+        }
+        for name, method in METHODS.items()
+    ]
+
+
+class Replay(Message):
+    vocabulary: str
+    lane: LaneChoice
+    samples: Rows
+    since: Seconds = Field(description="Views are returned for the samples from this time on.")
+    ends: bool = Field(default=False, description="Whether the stream ends with these samples.")
+
+
+@blueprint.post("/replay")
+def replay(body: Replay) -> dict[str, Any]:
+    with reading() as library:
+        vocabulary = library.load(body.vocabulary)
+    track = track_from(body.samples)
+    if (track.t >= body.since).sum() > MAX_REPLAY_VIEWS:
+        raise InputError(f"a replay returns the tables of at most {MAX_REPLAY_VIEWS} samples")
+    lane = Lane(vocabulary, body.lane)
+    views = lane.replay(track, body.since)
+    return {"legend": lane.legend(), "views": [*views, lane.flush()] if body.ends else views}
+
+
+class Evaluation(Message):
+    vocabulary: str
+    recordings: set[Id] = Field(min_length=1, max_length=500)
+    method: str
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+    def material(self) -> tuple[Vocabulary, list[Recording]]:
+        with reading() as library:
+            saved = [library.recording(recording_id) for recording_id in sorted(self.recordings)]
+            if sum(recording.seconds for recording in saved) > MAX_EVALUATION_S:
+                raise InputError(f"the page evaluates {MAX_EVALUATION_S // 60} minutes at most; use handspot evaluate")
+            recordings = [Recording(r.name, r.track, [Label(*label) for label in r.labels]) for r in saved]
+            return library.load(self.vocabulary), recordings
+
+
+@blueprint.post("/evaluation")
+def evaluation(body: Evaluation) -> dict[str, Any]:
+    figures = evaluate(*body.material(), body.method, body.settings)
+    return figures | {"text": list(formatted(figures).items())}
+
+
+@blueprint.post("/evaluation/plot")
+def evaluation_plot(body: Evaluation) -> Response:
+    """Errors against p(TM) or the method's threshold, as a PNG picture."""
+    from spotting.plots import plot_sweeps  # matplotlib is slow to import
+
+    picture = io.BytesIO()
+    plot_sweeps({body.method: sweep(*body.material(), body.method, body.settings)}).savefig(picture, dpi=140)
+    return Response(picture.getvalue(), mimetype="image/png")

@@ -1,0 +1,31 @@
+"""The `handspot` command. Heavy modules are imported by the commands that need them, to start quickly."""
+
+import sys
+
+import click
+
+from spotting.errors import InputError
+from webapp.cli import evaluating, serving, spotting, vocabularies
+
+
+@click.group(
+    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, vocabularies.import_vocabulary],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="handspot")
+def handspot() -> None:
+    """Spots hand gestures drawn in the air. Without a command, it serves the app."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments.insert(0, "serve")
+    try:
+        sys.exit(handspot.main(arguments, standalone_mode=False))
+    except click.Abort:
+        sys.exit(130)
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"handspot: {' '.join(message.splitlines())}", err=True)
+        sys.exit(1)

@@ -1,0 +1,81 @@
+"""`handspot evaluate`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from tabulate import tabulate
+from tqdm import tqdm
+
+from spotting import evaluation
+from spotting.errors import InputError, blaming
+from spotting.files import LABELS_SUFFIX, read_recording
+from spotting.methods import METHODS
+from spotting.tracking import Tracking
+from webapp.cli import options
+
+PLOT_SUFFIXES = [".png", ".svg", ".pdf"]
+
+
+@click.command()
+@options.vocabulary_option
+@click.option("--method", "methods", type=click.Choice(list(METHODS)), multiple=True, help="All, if none is given.")
+@options.settings_option
+@click.option("--plot", type=options.PATH, help="Draw errors against p(TM) or the threshold, as PNG, SVG or PDF.")
+@options.tracking_options
+@options.json_option
+@options.data_option
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
+def evaluate(
+    source: str,
+    methods: Sequence[str],
+    settings: dict[str, str],
+    plot: Path | None,
+    tracking: Tracking,
+    as_json: bool,
+    data: Path,
+    files: list[Path],
+) -> None:
+    """Grade the methods on tracks or videos, each with its NAME.labels.csv beside it."""
+    if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
+        raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
+    chosen = share_settings(methods or list(METHODS), settings)
+    vocabulary = options.find_vocabulary(source, data, tracking)
+    recordings = [read_recording(file, tracking) for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
+    if not recordings:
+        raise InputError(f"{files[0]}: these are labels; name the tracks or videos that they belong to")
+    results, sweeps = [], {}
+    for method, own in tqdm(chosen.items(), unit=" methods", delay=1, leave=False, disable=None):
+        results.append(evaluation.evaluate(vocabulary, recordings, method, own))
+        if plot:
+            results[-1]["sweep"] = sweeps[method] = evaluation.sweep(vocabulary, recordings, method, own)
+    click.echo("\n".join(map(json.dumps, results)) if as_json else as_tables(results, list(vocabulary.gestures)))
+    if plot:
+        from spotting.plots import plot_sweeps  # matplotlib is slow to import
+
+        with blaming(plot):
+            plot_sweeps(sweeps).savefig(plot)
+
+
+def share_settings(methods: Sequence[str], settings: dict[str, str]) -> dict[str, dict[str, str]]:
+    """Each method gets the settings that it has."""
+    known = {method: METHODS[method].settings.model_fields for method in methods}
+    if unknown := set(settings).difference(*known.values()):
+        raise InputError(f"--set {min(unknown)}: not a setting of {', '.join(methods)}")
+    return {method: {name: v for name, v in settings.items() if name in fields} for method, fields in known.items()}
+
+
+def as_tables(results: list[dict[str, Any]], gestures: list[str]) -> str:
+    columns = [evaluation.formatted(result) for result in results]
+    figures = [[title, *(column[title] for column in columns)] for title in columns[0]]
+    align = ["left"] + ["right"] * len(results)
+    tables = [tabulate(figures, ["", *(r["method"] for r in results)], disable_numparse=True, colalign=align)]
+    names = [*gestures, None]
+    for result in results:
+        counts = {(drawn, reported): count for drawn, reported, count in result["confusion"]}
+        rows = [[drawn or "nothing", *(counts.get((drawn, reported), "") for reported in names)] for drawn in names]
+        header = [f"{result['method']}: drawn ↓ reported →", *gestures, "nothing"]
+        tables.append(tabulate(rows, header, disable_numparse=True))
+    return "\n\n".join(tables)

@@ -1,0 +1,43 @@
+"""`handspot spot` and `handspot track`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from spotting.files import read_samples
+from spotting.methods import METHODS, make_spotter
+from spotting.spotter import spot as spot_stream
+from spotting.track_csv import format_track
+from spotting.tracking import Tracking
+from webapp.cli import options
+
+
+@click.command()
+@options.vocabulary_option
+@click.option("--method", type=click.Choice(list(METHODS)), default="shape", show_default=True)
+@options.settings_option
+@options.tracking_options
+@options.json_option
+@options.data_option
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
+def spot(
+    source: str, method: str, settings: dict[str, str], tracking: Tracking, as_json: bool, data: Path, files: list[Path]
+) -> None:
+    """Print the gestures in tracks or videos."""
+    spotter = make_spotter(options.find_vocabulary(source, data, tracking), method, settings)
+    for file in tqdm(files, unit=" files", delay=1, leave=False, disable=None if len(files) > 1 else True):
+        for found in spot_stream(spotter, read_samples(file, tracking)):
+            fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
+            text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
+            tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else text)
+
+
+@click.command()
+@options.tracking_options
+@click.argument("video", type=options.PATH)
+def track(video: Path, tracking: Tracking) -> None:
+    """Print a video's track, mirrored as a webcam's would be."""
+    click.echo(format_track(read_samples(video, tracking)), nl=False)

@@ -1,0 +1,134 @@
+"""A spotter with a page watching it. Its views hold only what is new on that page's screen."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from spotting.methods import make_spotter
+from spotting.spotter import Column, Detection, Snapshot
+from spotting.track import Sample, Track
+from spotting.vocabulary import Vocabulary
+from webapp.wire import Message
+
+MAX_TABLES = 12
+HISTORY = 400  # samples kept, so that a table that comes on screen arrives with its past
+HISTORY_CELLS = 4_000_000  # fewer are kept of a very large vocabulary
+LEADER_COLUMNS = 120
+
+View = dict[str, Any]
+Tables = Annotated[list[tuple[str, Annotated[int, Field(ge=0)]]], Field(max_length=MAX_TABLES)]
+
+
+class LaneChoice(Message):
+    method: str = "shape"
+    settings: dict[str, Any] = Field(default_factory=dict)
+    tables: Tables | None = Field(
+        default=None, description="Each gesture to show, and which of its models. Without it, the leader is shown."
+    )
+
+
+class Lane:
+    def __init__(self, vocabulary: Vocabulary, choice: LaneChoice) -> None:
+        self.choice = choice
+        self._spotter = make_spotter(vocabulary, choice.method, choice.settings)
+        self._models = self._spotter.legend.models
+        self._by_gesture: dict[str, list[int]] = {}
+        for index, model in enumerate(self._models):
+            self._by_gesture.setdefault(model.gesture, []).append(index)
+        cells = self._models[-1].rows.stop if self._models else 1
+        self._history: deque[tuple[float, Snapshot, list[Detection]]] = deque(
+            maxlen=min(HISTORY, HISTORY_CELLS // cells + 1)
+        )
+        self._leader: int | None = None
+
+    def update(self, sample: Sample) -> View:
+        self._note(sample.t, self._spotter.update(sample))
+        return self._view(*self._history[-1])
+
+    def flush(self) -> View:
+        t, detections = self._history[-1][0] if self._history else 0, self._spotter.flush()
+        self._history.clear()
+        return self._view(t, replace(self._spotter.snapshot(), columns=[]), detections)
+
+    def catch_up(self, samples: Iterable[Sample]) -> None:
+        for sample in samples:
+            self._note(sample.t, self._spotter.update(sample))
+
+    def replay(self, track: Track, since: float) -> list[View]:
+        for sample in Track(track.rows[track.t < since]):
+            self._spotter.update(sample)
+        return [self.update(sample) for sample in track.between(since, np.inf)]
+
+    def past(self) -> list[View]:
+        return [] if self.choice.tables is None else [self._view(*moment) for moment in self._history]
+
+    def legend(self) -> dict[str, Any]:
+        legend = self._spotter.legend
+        places = np.vstack([model.points for model in self._models]) if self._models and legend.anchored else None
+        tables = [
+            {
+                "gesture": (model := self._models[index]).gesture,
+                "choices": [self._models[other].label for other in self._by_gesture[model.gesture]],
+                "points": model.points.round(3).tolist(),
+                "supergestures": legend.supergestures.get(model.gesture, []),
+            }
+            for index in self._watched()
+        ]
+        return {
+            "shades": legend.shades,
+            "trace": legend.trace,
+            "trace_range": legend.trace_range,
+            "fires_above": legend.fires_above,
+            "guide": None if places is None else [*places.min(axis=0), *places.max(axis=0)],
+            "tables": tables,
+        }
+
+    def _note(self, t: float, detections: list[Detection]) -> None:
+        self._history.append((t, self._spotter.snapshot(), detections))
+
+    def _watched(self) -> list[int]:
+        known = [(self._by_gesture.get(gesture), nth) for gesture, nth in self.choice.tables or []]
+        return [models[min(nth, len(models) - 1)] for models, nth in known if models]
+
+    def _view(self, t: float, snapshot: Snapshot, detections: list[Detection]) -> View:
+        view = {
+            "t": t,
+            "detections": [asdict(found) for found in detections],
+            "progress": [[gesture, round(share, 2)] for gesture, share in snapshot.progress.items()],
+            "waiting": [asdict(candidate) for candidate in snapshot.waiting],
+            "dropped": [asdict(candidate) for candidate in snapshot.dropped],
+            "near_miss": snapshot.near_miss,
+        }
+        if self.choice.tables is None:
+            return view | self._leader_table(snapshot)
+        models = [self._models[index] for index in self._watched()]
+        return view | {
+            "tables": [[column_message(column, model.rows) for column in snapshot.columns] for model in models],
+            "traces": [snapshot.traces.get(model.gesture) for model in models],
+            "threshold": snapshot.threshold,
+        }
+
+    def _leader_table(self, snapshot: Snapshot) -> View:
+        leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
+        fresh, self._leader = leader != self._leader, leader
+        if not self._models or not (fresh or snapshot.columns):
+            return {}
+        columns = [c for _, old, _ in self._history for c in old.columns] if fresh else snapshot.columns
+        model = self._models[leader]
+        cells = [column_message(column, model.rows) for column in columns[-LEADER_COLUMNS:]]
+        return {"leader": {"gesture": model.gesture, "fresh": fresh, "columns": cells}}
+
+
+def column_message(column: Column, rows: slice) -> dict[str, Any]:
+    cost = column.cost[rows].astype(float).round(3).tolist()
+    return {
+        "t": column.t,
+        "x": column.x,
+        "y": column.y,
+        "cost": [None if value == np.inf else value for value in cost],
+        "back": column.back[rows].tolist(),
+    }
