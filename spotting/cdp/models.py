@@ -18,7 +18,7 @@ PAPER_LINES = 240
 LONE_POSITION, LONE_DIRECTION = 1.5, 2.4  # widen the margins of a form's only take, whose every τ is zero
 MOST_EXAMPLES = 8  # that a model is aligned with; each one more can only widen its stumps
 TRANSITION_WINDOW = 9  # model frames over which transitions are counted, since three takes give few
-COST_MARGIN = 0.5  # of the position margin, which the classifier on cumulative cost allows for each frame
+COST_MARGIN = 0.47  # of the position margin, which the classifier on cumulative cost allows for each frame
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from spotting.vocabulary import Pair, Vocabulary
 from spotting.warping import predecessors
 
 SENSITIVITY_FACTOR = 2.0  # by which the ends of the sensitivity scale change the threshold
-PROPER_PART = 0.8  # of a supergesture's length; a longer gesture that fires in it is only similar
+PROPER_PART = 0.65  # of a supergesture's length; a gesture that fires on more of it is only similar
 SHOWN_PROGRESS = 0.25  # a resting hand matches the first few frames of whatever starts there
 
 Sparse = tuple[Ints, Floats]  # a column's live rows and their costs
@@ -119,14 +119,15 @@ class CdpSpotter:
 
 
 def learn_pairs(models: Models, thresholds: Floats) -> Iterator[Pair]:
-    """A gesture is a subgesture of a longer one if it fires inside one of that gesture's takes."""
+    """A gesture is a subgesture of another if it fires on a proper part of one of that gesture's takes."""
     table = Table(models, pruned=True)
-    travel = np.array([np.linalg.norm(np.diff(m.points[::3], axis=0), axis=1).sum() for m in models.described])
-    for outer, frames, length in zip(models.described, models.frames, travel, strict=True):
+    for outer, frames in zip(models.described, models.frames, strict=True):
         table.reset()
+        travel = np.linalg.norm(np.diff(frames[:, 1:3], axis=0, prepend=frames[:1, 1:3]), axis=1).cumsum()
         fired = np.zeros(len(thresholds), bool)
-        for frame in frames.tolist():
+        for frame, so_far in zip(frames.tolist(), travel, strict=True):
             table.advance(Frame(*frame))
-            fired |= table.survey(thresholds).cost < thresholds
-        inner = {models.described[k].gesture for k in np.flatnonzero(fired & (travel < PROPER_PART * length))}
-        yield from ((gesture, outer.gesture) for gesture in inner - {outer.gesture})
+            cost, start, _, _ = table.survey(thresholds)
+            fired |= (cost < thresholds) & (so_far - np.interp(start, frames[:, 0], travel) < PROPER_PART * travel[-1])
+        inner = {models.described[k].gesture for k in fired.nonzero()[0]} - {outer.gesture}
+        yield from ((gesture, outer.gesture) for gesture in inner)
