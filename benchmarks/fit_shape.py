@@ -26,23 +26,27 @@ from spotting.shape.search import TAKE
 from spotting.shape.spotter import ShapeSpotter
 from spotting.shape.templates import make_templates
 from spotting.spotter import Settings
+from spotting.starters import STARTERS, starter
 from spotting.steps import breaks
+from spotting.track import Track
 
 # People teach in one way and perform in another, so each recording is also used with its takes changed.
 VARIANTS = [
     {},
     {"shots": 1},
     {"shots": 1, "skip": 1, "slow": 1.5, "zoom": 1.3},
-    {"slow": 2.1},
+    {"slow": 2.3},
     {"zoom": 2.1},
     {"shots": 2, "skip": 1, "slow": 0.6, "zoom": 0.45},
     {"fps": 10, "skip": 2},
+    {"skip": 1, "zoom": 0.55},
 ]
 CONDITIONS = [{}, {"shots": 1}, {"slow": 2}, {"zoom": 2}, {"fps": 10}]
-SYNTHETIC_PEOPLE = 160
-SYNTHETIC_WEIGHT = 0.5
-FIDGET_WEIGHT = 0.5
-UNITS, NETWORKS, PENALTY, EPOCHS = 16, 3, 0.02, 25
+SYNTHETIC_PEOPLE = 400
+SYNTHETIC_WEIGHT = 1.0
+FIDGET_WEIGHT = 1.8
+UNLIKE = 1.1  # the distance in position and direction beyond which a labelled gesture is another form
+UNITS, NETWORKS, PENALTY, EPOCHS = 16, 3, 0.02, 18
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
 
 
@@ -65,7 +69,7 @@ def joined(parts):
     return Examples(*(np.concatenate(field) for field in zip(*(vars(p).values() for p in parts), strict=True)))
 
 
-def matches_in(track, labels, templates):
+def wholes_and_prefixes(track, labels, templates):
     """All whole matches and all prefixes, as if every labelled gesture had been reported."""
     wholes, prefixes, matcher = [], [], None
     ends = [label.end for label in labels if label.gesture != IGNORE]
@@ -105,6 +109,7 @@ def examples_from(matches, labels, names, weight, whole):
             fits = same & (shared > 0.6 * (end - start)) & (start < label.start + 0.3 * span) & (end < label.end)
             unclear |= same & (shared > 0.4 * (end - start))
             group[fits] = -1 - moment[fits]
+        fits &= measures[:, :2].sum(axis=1) < UNLIKE
         # A gesture that lies inside another is the decision's to reject, more than the score's.
         weights[~same & (shared > 0.7 * (end - start))] *= 0.3
         right |= fits
@@ -133,7 +138,9 @@ def collect(job):
     parts = [], []
     for stream in person.streams:
         track, labels = stream.track, stream.labels
-        for part, matches, whole in zip(parts, matches_in(track, labels, templates), (True, False), strict=True):
+        for part, matches, whole in zip(
+            parts, wholes_and_prefixes(track, labels, templates), (True, False), strict=True
+        ):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
     return [joined(part) for part in parts]
@@ -183,6 +190,27 @@ def with_fidgeting(person, fidgets, fold=None, folds=None):
     return replace(person, task=f"{person.task}+fidgeting", streams=streams)
 
 
+def disguised(stream, seed):
+    """Fidgeting is scarce, so it is also played mirrored, backwards, larger and at other speeds."""
+    rng = np.random.default_rng(seed)
+    rows = stream.track.rows.copy()
+    if rng.random() < 0.5:
+        rows[:, 1] *= -1
+    if rng.random() < 0.3:
+        rows[:, 1:] = rows[::-1, 1:]
+    slow, zoom = np.exp(rng.normal([0, 0.1], [0.2, 0.25]))
+    return replace(stream, track=corpus.changed(Track(rows), slow=slow, zoom=zoom))
+
+
+def with_starter(person):
+    """The person having taught nothing, if a starter vocabulary has their gestures."""
+    for name in STARTERS:
+        if set(person.takes) <= set(gestures := starter(name).gestures):
+            takes = {gesture: list(forms.values()) for gesture, forms in gestures.items()}
+            return replace(person, task=f"{person.task}, untaught", takes=takes)
+    return None
+
+
 def gather(pool, people, fidgets):
     """Examples, keyed by the index of their person and of their fidgeting stream, if any."""
     jobs = {}
@@ -191,10 +219,13 @@ def gather(pool, people, fidgets):
             jobs[p, None, v] = corpus.varied(person, **variant), 1.0
             for f, stream in enumerate(fidgets):
                 if (p + f + v) % 2:
-                    jobs[p, f, v] = (
-                        corpus.varied(with_fidgeting(person, [stream]), **variant),
-                        2 * FIDGET_WEIGHT,
-                    )
+                    played = with_fidgeting(person, [disguised(stream, [p, f, v])])
+                    jobs[p, f, v] = corpus.varied(played, **variant), FIDGET_WEIGHT
+        if untaught := with_starter(person):
+            jobs[p, None, "starter"] = untaught, 1.0
+            jobs |= {
+                (p, f, "starter"): (with_fidgeting(untaught, [s]), 0.3) for f, s in enumerate(fidgets) if p % 3 == f % 3
+            }
     for seed, person in enumerate(pool.map(synthetic.person, range(SYNTHETIC_PEOPLE))):
         jobs[None, None, seed] = corpus.varied(person, shots=1 + seed % 3), SYNTHETIC_WEIGHT
     return dict(zip(jobs, pool.map(collect, jobs.values(), chunksize=4), strict=True))
@@ -231,6 +262,8 @@ def report(pool, people, fidgets, scorers, conditions):
         for p, person in enumerate(people):
             tested = [person] if condition else [person, with_fidgeting(person, fidgets, p % folds, folds)]
             jobs += [(corpus.varied(one, **condition), scorers[p % folds]) for one in tested if one.streams]
+            if not condition and (untaught := with_starter(person)):
+                jobs.append((untaught, scorers[p % folds]))
         grades = defaultdict(list)
         for (person, _), some in zip(jobs, pool.map(grades_of, jobs, chunksize=1), strict=True):
             grades[person.task].append(some)

@@ -18,7 +18,7 @@ GRID = [(x, y) for x in (0, 35, 70) for y in (0, 50, 100)]
 def random_stroke(rng):
     corners = rng.choice([0.0, 0.5, 1.0])
     knots = [GRID[rng.integers(9)]]
-    for _ in range(rng.choice([2, 2, 3, 3, 4, 4, 5, 6])):
+    for _ in range(rng.choice([2, 2, 2, 3, 3, 4, 4, 5, 6])):
         knots.append(rng.choice([point for point in GRID if all(point != tuple(k) for k in knots[-2:])]))
     return [f"{x},{y}" + "!" * int(rng.random() < corners) for x, y in knots]
 
@@ -26,10 +26,9 @@ def random_stroke(rng):
 def random_alphabet(rng, size):
     """Curves that any person could tell apart."""
     alphabet = []
-    if rng.random() < 0.35:
-        angle = rng.choice([0, np.pi / 2])
-        line = np.linspace(-0.6, 0.6, 30)[:, None] * [np.cos(angle), np.sin(angle)]
-        alphabet += [line, line[::-1]][:: rng.choice([1, -1])][: rng.integers(1, 3)]
+    if rng.random() < 0.45:
+        lines = [np.linspace(-0.5, 0.5, 30)[:, None] * way for way in [(1, 0), (-1, 0), (0, 1), (0, -1)]]
+        alphabet += [lines[n] for n in rng.permutation(4)[: min(rng.integers(1, 5), size)]]
     while len(alphabet) < size:
         words = random_stroke(rng)
         for part in [words, words[: max(len(words) * 2 // 3, 3)]][: 1 + (rng.random() < 0.25)]:
@@ -54,12 +53,13 @@ def wobble(rng, count, waves):
 class Performer:
     def __init__(self, rng):
         self.rng = rng
-        self.height = rng.uniform(0.22, 0.6)
-        self.speed = self.height * np.exp(rng.uniform(np.log(0.6), np.log(4)))
+        self.height = rng.uniform(0.2, 0.6)
+        self.speed = self.height * np.exp(rng.uniform(np.log(0.35), np.log(4)))
         self.ease = rng.choice([0, 0.5, 1, 1, 2])
-        self.sloppiness = rng.choice([0.1, 0.5, 1, 1.3])
+        self.sloppiness = rng.choice([0.1, 0.6, 1, 1.4, 1.9])
         self.jitter = rng.choice([0, 0.001, 0.002, 0.004])
-        self.fps = rng.choice([12, 20, 30, 30, 60])
+        self.fps = rng.choice([12, 15, 20, 30, 30, 60])
+        self.leaves = rng.choice([0.1, 0.3, 0.95])  # how often the hand is out of view between gestures
 
     def draw(self, points, scale=1.0, haste=1.0):
         rng = self.rng
@@ -67,7 +67,7 @@ class Performer:
         points = points @ (np.eye(2) + rng.normal(0, 0.09 * self.sloppiness, (2, 2)))
         points += 0.025 * self.sloppiness * wobble(rng, len(points), 5)
         scale *= np.exp(rng.normal(0, 0.15))
-        speed = self.speed * haste * np.exp(rng.normal(0, 0.15))
+        speed = self.speed * haste * np.exp(rng.normal(0, 0.25))
         return drawn(points * self.height * scale + rng.normal(0.55, 0.1, 2), speed, self.ease, self.fps).xy
 
     def move(self, a, b, haste):
@@ -87,24 +87,28 @@ class Performer:
         return at + path - path[0]
 
     def track(self, xy):
-        return Track.through(np.arange(len(xy)) / self.fps, xy + self.rng.normal(0, self.jitter, xy.shape))
+        slips = 1 + 5 * (self.rng.random((len(xy), 1)) < 0.03)  # the tracker's occasional bad frame
+        return Track.through(np.arange(len(xy)) / self.fps, xy + slips * self.rng.normal(0, self.jitter, xy.shape))
 
 
-def person(seed, gestures=24):
+def person(seed, gestures=16):
     rng = np.random.default_rng(seed)
     performer = Performer(rng)
     alphabet = random_alphabet(rng, rng.choice([1, 3, 6, 10, 16]))
     takes = {str(n): [performer.track(performer.draw(p)) for _ in range(3)] for n, p in enumerate(alphabet)}
-    scale, haste = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0.1, 0.25))
+    scale, haste = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0.25, 0.35))
+    haste *= max(rng.uniform(0, 1) * performer.height / performer.speed, 1)  # a careful teacher performs faster
     pieces, labels = [np.full((1, 2), 0.5)], []
     for _ in range(gestures):
         gesture = rng.integers(len(alphabet))
         stroke = performer.draw(alphabet[gesture], scale, haste)
-        for _ in range(1 + (rng.random() < 0.15) * 2):  # sometimes again and again, without a stop
+        for _ in range(
+            1 + (rng.random() < 0.12 and performer.leaves < 0.5) * 2
+        ):  # sometimes again and again, without a stop
             if not labels or labels[-1].end * performer.fps < sum(map(len, pieces)) - 1.5:
                 if rng.random() < 0.4:
                     pieces.append(performer.fidget(pieces[-1][-1]))
-                if rng.random() < 0.3:  # the hand leaves, and turns up where it is needed
+                if rng.random() < performer.leaves:  # and turns up where it is needed
                     pieces.append(performer.still([np.nan, np.nan], 0.6))
                 else:
                     pieces.append(performer.move(pieces[-1][-1], stroke[0], haste * rng.uniform(0.5, 1.5)))

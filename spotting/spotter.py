@@ -1,7 +1,7 @@
 """The interface of every spotter, and the values that pass through it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -51,7 +51,7 @@ class Legend:
     trace_range: tuple[float, float]  # how far below and above the threshold they are of interest
     fires_above: bool  # whether a gesture fires above the threshold, or below
     anchored: bool = False  # whether gestures must be drawn where they were taught
-    supergestures: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the lists that it goes by
+    supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
 
 
 SAME_COLUMN = -1

@@ -12,6 +12,7 @@ from spotting.track import Track
 MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
 MAX_TAKES = 5000  # in a whole vocabulary
+MAX_NEGATIVES = 200
 MAX_TAKE_S = 30.0
 MAX_TAKE_SAMPLES = 8000  # 30 s from a fast pen or mouse
 MAX_TAKE_TRAVEL = 30.0  # frame heights
@@ -54,8 +55,7 @@ def usable(take: Track) -> Track:
     seen = take.seen()
     if not len(seen):
         raise InputError("no hand is seen in this take")
-    if seen.duration > MAX_TAKE_S or len(take) > MAX_TAKE_SAMPLES:
-        raise InputError(f"a take is one gesture, of at most {MAX_TAKE_S:g} s and {MAX_TAKE_SAMPLES} samples")
+    short_enough(take)
     if seen.duration <= 0 or np.ptp(seen.xy, axis=0).max() < LEAST_TAKE_SPAN:
         raise InputError("the hand hardly moves in this take")
     if np.linalg.norm(np.diff(seen.xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
@@ -63,6 +63,15 @@ def usable(take: Track) -> Track:
     return take
 
 
-def check_size(gestures: int, takes: int) -> None:
-    if gestures > MAX_GESTURES or takes > MAX_TAKES:
-        raise InputError(f"a vocabulary holds at most {MAX_GESTURES} gestures and {MAX_TAKES} takes")
+def short_enough(take: Track) -> Track:
+    if take.seen().duration > MAX_TAKE_S or len(take) > MAX_TAKE_SAMPLES:
+        raise InputError(f"a take is one gesture, of at most {MAX_TAKE_S:g} s and {MAX_TAKE_SAMPLES} samples")
+    return take
+
+
+def check_size(gestures: int, takes: int, negatives: int = 0) -> None:
+    if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
+        raise InputError(
+            f"a vocabulary holds at most {MAX_GESTURES} gestures, {MAX_TAKES} takes "
+            f"and {MAX_NEGATIVES} negative examples"
+        )

@@ -70,5 +70,13 @@ def taught(strokes, takes=1, **manner):
     )
 
 
+def alphabet(count, takes=1):
+    """Different zigzags through a 3 × 3 grid, each named by its stroke."""
+    rng, strokes = np.random.default_rng(0), set()
+    while len(strokes) < count:
+        strokes.add("! ".join(f"{n % 3 * 50},{n // 3 * 50}" for n in rng.permutation(9)[:6]))
+    return taught({stroke: stroke for stroke in sorted(strokes)}, takes)
+
+
 def spotted(vocabulary, track, method="shape", **settings):
     return [found.gesture for found in spot(make_spotter(vocabulary, method, settings), track)]

@@ -51,7 +51,7 @@ class CdpSpotter:
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,
             anchored=True,
-            supergestures=as_lists(pairs),
+            supergestures=as_lists(pairs) if isinstance(settings, CdppsSettings) else None,
         )
 
     def update(self, sample: Sample) -> list[Detection]:

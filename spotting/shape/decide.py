@@ -9,13 +9,17 @@ from spotting.vocabulary import Pair
 
 OVERLAP = 0.25  # of the shorter of two spans, from which they compete
 UNBEATEN_S = 0.15  # since its end, before a contender is reported; shorter cuts more gestures off early
-EVIDENCE_FLOOR = 1.0  # added to a margin before weighing it by length; more favours long gestures
+EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
 SURE = 2.0  # odds above which a contender is no harder to hold
 LISTED_HOLD = -6.0  # the odds from which a supergesture on the user's list makes it wait
-LONGEST_WAIT_S = 3.0
+OWN_PATIENCE_S = 0.2  # for a still hand to go on with the contender's own gesture, which only moves its end
+DOUBT, DOUBT_PATIENCE_S = 1.5, 0.15  # more patience for each unit of odds by which a prefix rivals the contender
+LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
+OUTGROWN = 1.5, 1.0  # a gesture this many times as long as a reported part, and this much likelier, is reported too
 AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
+STRAIGHT = 0.75  # the share of its length that a simple stroke's chord has
 OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
 
 
@@ -29,8 +33,11 @@ class Contender:
     odds: float
     margin: float
     length: float  # frame heights
-    simple: bool  # it hardly turns
     chord: tuple[float, float]  # from start to end, as a share of its length
+
+    @property
+    def simple(self) -> bool:
+        return math.hypot(*self.chord) > STRAIGHT
 
     @property
     def evidence(self) -> float:
@@ -53,7 +60,13 @@ class Prefix:
     start: float
     fraction: float
     odds: float
-    expires: float  # when the hand has been still for too long to be drawing it
+    end: float
+    patience: float  # seconds for which a hand that has stopped may still be drawing it
+
+    @property
+    def duration(self) -> float:
+        """Of the whole gesture, at this pace."""
+        return (self.end - self.start + 1e-3) / self.fraction
 
 
 class Decider:
@@ -71,6 +84,10 @@ class Decider:
         if all(self._beats(new, old) for old in rivals):
             self._pending = [old for old in self._pending if old not in rivals] + [new]
             self.dropped += [old.because(f"replaced by {new.gesture}") for old in rivals if old.gesture != new.gesture]
+
+    def explains(self, miss: Contender) -> bool:
+        """Whether a match's motion is, or may become, another gesture's."""
+        return any(map(miss.overlaps, self._pending)) or bool(self._last and self._follows_from(miss, self._last))
 
     def due(self, now: float, prefixes: Sequence[Prefix]) -> list[Contender]:
         """The contenders to report now, oldest first. The others are left in `waiting`."""
@@ -105,8 +122,9 @@ class Decider:
             listed = self._pairs.get((contender.gesture, prefix.gesture))
             least = {True: LISTED_HOLD, False: math.inf, None: min(contender.odds, SURE) - HOLD_MARGIN}[listed]
             covers = prefix.start < (contender.start + contender.end) / 2
-            if covers and prefix.odds > least and now < prefix.expires:
-                same = prefix.gesture == contender.gesture
+            same = prefix.gesture == contender.gesture
+            patience = prefix.patience + DOUBT_PATIENCE_S * min(max(prefix.odds - contender.odds + DOUBT, 0), 2 * DOUBT)
+            if covers and prefix.odds > least and now - prefix.end < (OWN_PATIENCE_S if same else patience):
                 return "it may not be finished" if same else f"{prefix.gesture} is still possible"
         return "a better end may come" if now - contender.end < UNBEATEN_S else ""
 
@@ -114,7 +132,7 @@ class Decider:
     def _follows_from(new: Contender, last: Contender) -> bool:
         """Whether it is the reported gesture's own motion, or the hand going back afterwards."""
         if new.overlaps(last) or new.end <= last.end:
-            return True
+            return not (new.length > OUTGROWN[0] * last.length and new.odds > last.odds + OUTGROWN[1])
         if not new.simple or new.gesture == last.gesture or new.start > last.end + AFTERMATH_S:
             return False
         back = new.chord[0] * last.chord[0] + new.chord[1] * last.chord[1] < OPPOSITE

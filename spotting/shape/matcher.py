@@ -12,8 +12,8 @@ from spotting.shape.outline import POINTS, STEP
 from spotting.shape.propose import advance
 from spotting.shape.search import LENGTH, LENGTHS, PART, search
 from spotting.shape.templates import WHOLE, Templates
-from spotting.steps import Stepper, T, X, Y
-from spotting.track import Sample
+from spotting.steps import Stepper, T, X, Y, breaks
+from spotting.track import Sample, Track
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
 SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
@@ -42,8 +42,8 @@ class Matches:
 class Matcher:
     """Follows one unbroken path."""
 
-    def __init__(self, templates: Templates, first: Sample) -> None:
-        self._templates = templates
+    def __init__(self, templates: Templates, first: Sample, every_s: float = SEARCH_EVERY_S) -> None:
+        self._templates, self._every_s = templates, every_s
         self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
         self.stepper = Stepper(STEP, first)
         self._steps = np.empty((2 * STEPS_KEPT, 4))
@@ -61,7 +61,7 @@ class Matcher:
         self.columns = []
         for step in self.stepper.advance(sample).tolist() if sample.seen else []:
             self._append(step)
-        if self._searched == self._total or sample.t - self._searched_at < SEARCH_EVERY_S:
+        if self._searched == self._total or sample.t - self._searched_at < self._every_s:
             return None
         self._searched, self._searched_at = self._total, sample.t
         steps = self._steps[: self._count]
@@ -94,3 +94,17 @@ class Matcher:
         before, self.cost = self.cost, self.cost.copy()
         pruned = advance(self._directions, (step[X] - x) / STEP, (step[Y] - y) / STEP, self.cost, self._length)
         self.columns.append((step[T], before, self.cost, pruned))
+
+
+def matches_in(track: Track, templates: Templates, every_s: float = SEARCH_EVERY_S) -> list[Matches]:
+    """Every whole match in a track."""
+    found: list[Matches] = []
+    matcher = None
+    for sample in track.seen():
+        if matcher and not breaks(matcher.stepper.sample, sample):
+            matcher.advance(sample)
+            found += matcher.ripe(sample.t)
+        else:
+            found += matcher.ripe(math.inf) if matcher else []
+            matcher = Matcher(templates, sample, every_s)
+    return found + (matcher.ripe(math.inf) if matcher else [])

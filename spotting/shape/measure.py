@@ -23,7 +23,7 @@ from spotting.steps import STRIDE, T, X, Y
 FORM = ["position", "direction", "fitted", "fitted_direction", "worst", "head", "tail", "tilt", "distortion"]
 FORM += ["rhythm", "stall"]
 SCALE = ["size", "time", "radius", "duration", "wiggle", "extra_turning", "pause", "extra_pause", "stride"]
-KIND = ["turning", "length", "vertical", "downward", "lone_take", "fraction"]
+KIND = ["turning", "length", "vertical", "downward", "lone_take", "spread", "fraction"]
 BEFORE = ["slow_start", "slow_end", "busy_1s", "busy_4s", "run_up", "wind_up", "fall"]
 AFTER = ["run_on", "onward"]
 MEASURES = FORM + SCALE + KIND + BEFORE + AFTER
@@ -122,12 +122,13 @@ def _scale(
 
 @kernel
 def _kind(templates: Templates, take: int, part: int) -> tuple[float, ...]:
-    """What decides how often such a template happens by chance: simple and vertical ones do."""
+    """How often such a template happens by chance, as simple and vertical ones do; and how exact the takes are."""
     points = templates.points[take, part]
     length = STEP * templates.steps[take, part] / templates.radius[take, part]
     drop = (points[-1, 1] - points[0, 1]) / length
     lone = 1.0 if templates.siblings[take] == 1 else 0.0
-    return math.log1p(templates.turning[take, part]), math.log(length), abs(drop), drop, lone, FRACTIONS[part]
+    turns = math.log1p(templates.turning[take, part])
+    return turns, math.log(length), abs(drop), drop, lone, templates.spread[take], FRACTIONS[part]
 
 
 @kernel
@@ -138,7 +139,7 @@ def _before(steps: Floats, start: int, seconds: float, explained: float) -> tupl
     pace = seconds / length
     reach = 1 + length // 16
     first = max(start - reach, 0)
-    start_pace = (steps[start + reach, T] - steps[first, T]) / (start + reach - first) if start else np.inf
+    start_pace = (steps[start + reach, T] - steps[first, T]) / (start + reach - first) if first else np.inf
     end_pace = (steps[last, T] - steps[last - reach, T]) / reach
     began = steps[start + 1, T]
     second_ago = min(int(np.searchsorted(steps[:, T], max(began - 1, explained))), start)

@@ -18,7 +18,9 @@ SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may
 SIZE_WEIGHT = 0.1  # of the log ratio of sizes, against the RMS distance
 REST_WEIGHT = 0.06  # of the log slowness at the start: a straight stroke has no other sign of where it began
 WORST_WHOLE, WORST_PREFIX = 0.8, 0.5  # RMS distances, in radii
-WHOLES_KEPT, PREFIXES_KEPT = 3, 2  # for each gesture
+# The slots, from first to last, for which the matches of each fraction of a gesture compete. Short prefixes
+# have their own, or they would crowd out the long ones: the last side of a Z is a perfect start of another.
+SLOTS = np.array([(0, 1), (0, 1), (1, 2), (1, 2), (2, 3), (2, 3), (2, 3), (3, 6)])
 SKIM = 2  # every second point is enough to rank by
 
 TAKE, PART, LENGTH = range(3)  # the columns of the result
@@ -30,9 +32,9 @@ def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
     count = int(np.searchsorted(LENGTHS, len(steps) - 1, side="right"))
     lengths = _lengths(steps, count)
     outlines, log_radii, bonus = _outlines(steps, lengths)
-    gestures = templates.gesture[-1] + 1
-    ranks = np.full((gestures, WHOLES_KEPT + PREFIXES_KEPT), np.inf)
-    found = np.zeros((gestures, WHOLES_KEPT + PREFIXES_KEPT, 3), np.int64)
+    gestures = templates.gesture.max() + 1
+    ranks = np.full((gestures, SLOTS[-1, 1]), np.inf)
+    found = np.zeros((gestures, SLOTS[-1, 1], 3), np.int64)
     products = np.empty(count, np.float32)
     for take, gesture in enumerate(templates.gesture):
         for part in range(len(FRACTIONS)):
@@ -41,7 +43,7 @@ def search(steps: Floats, templates: Templates, cost: Floats) -> Ints:
             low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0]))
             high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1])), count)
             _squared_distances(templates.points[take, part], outlines, low, high, products)
-            first, last = (0, WHOLES_KEPT) if part == WHOLE else (WHOLES_KEPT, ranks.shape[1])
+            first, last = SLOTS[part]
             worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
             log_radius = math.log(templates.radius[take, part])
             for k in range(low, high):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats, Ints, kernel
+from spotting.shape.align import unlikeness
+from spotting.shape.loops import started_elsewhere
 from spotting.shape.outline import POINTS, STEP, clock, headings, longest_pause, outline, turning
 from spotting.steps import steps_of
 from spotting.vocabulary import Vocabulary
@@ -13,11 +15,13 @@ from spotting.vocabulary import Vocabulary
 # How much of the take each of its templates covers. The last is the whole; the rest are prefixes.
 FRACTIONS = np.array([0.2, 0.3, 0.42, 0.54, 0.66, 0.78, 0.9, 1.0])
 WHOLE = len(FRACTIONS) - 1
+WIDEST_SPREAD = 1.0  # two forms of a gesture can differ without limit
 
 
 class Templates(NamedTuple):
-    """Arrays indexed by take and then by fraction. Takes of one gesture are neighbours."""
+    """Arrays indexed by take and then by fraction. After the vocabulary's own takes come its loops, begun elsewhere."""
 
+    source: Ints  # (takes,): which of the vocabulary's takes it is, or is made from
     gesture: Ints  # (takes,)
     points: Floats  # (takes, fractions, POINTS, 2)
     directions: Floats  # likewise
@@ -30,13 +34,22 @@ class Templates(NamedTuple):
     oversize: Floats
     overtime: Floats
     siblings: Floats  # (takes,): how many takes its gesture has
+    spread: Floats  # (takes,): how unlike each other its gesture's takes are
 
 
 def make_templates(vocabulary: Vocabulary) -> Templates:
     counts = np.array([len(takes) for takes in vocabulary.gestures.values()], dtype=np.int64)
-    gesture = np.repeat(np.arange(len(counts)), counts)
+    taught = np.repeat(np.arange(len(counts)), counts)
+    paths = list(enumerate(steps_of(take, STEP) for *_, take in vocabulary.takes()))
+    loops: dict[int, list[tuple[int, Floats]]] = {}  # of each gesture's first take that is one
+    for n, steps in paths:
+        loops[taught[n]] = loops.get(taught[n]) or [(n, other) for other in started_elsewhere(steps)]
+    paths += [loop for some in loops.values() for loop in some]
+    source = np.array([n for n, _ in paths], dtype=np.int64)
+    gesture = taught[source]
     shape = (len(gesture), len(FRACTIONS))
     templates = Templates(
+        source,
         gesture,
         points=np.zeros((*shape, POINTS, 2)),
         directions=np.zeros((*shape, POINTS, 2)),
@@ -47,16 +60,27 @@ def make_templates(vocabulary: Vocabulary) -> Templates:
         pause=np.zeros(len(gesture)),
         oversize=np.zeros(len(gesture)),
         overtime=np.zeros(len(gesture)),
+        spread=np.zeros(len(gesture)),
         siblings=counts[gesture].astype(float),
     )
-    for index, (_, _, take) in enumerate(vocabulary.takes()):
-        _fill(templates, index, steps_of(take, STEP))
+    for index, (_, steps) in enumerate(paths):
+        _fill(templates, index, steps)
     for excess, value in [
         (templates.oversize, np.log(templates.radius[:, WHOLE])),
         (templates.overtime, np.log(templates.clocks[:, WHOLE, -1])),
     ]:
-        excess[:] = value - np.bincount(gesture, value)[gesture] / templates.siblings
+        excess[:] = value - np.bincount(taught, value[: len(taught)])[gesture] / templates.siblings
+    for n, (last, count) in enumerate(zip(counts.cumsum(), counts, strict=True)):
+        templates.spread[gesture == n] = _spread(np.ascontiguousarray(templates.points[last - count : last, WHOLE]))
     return templates
+
+
+@kernel
+def _spread(outlines: Floats) -> float:
+    total = 0.0
+    for n in range(1, len(outlines)):
+        total += min(unlikeness(outlines[n - 1], outlines[n]), WIDEST_SPREAD)
+    return total / max(len(outlines) - 1, 1)
 
 
 @kernel

@@ -28,6 +28,8 @@ REACH = 12.0  # palm lengths between one person's hands
 RUNS_A_FRAME = {"nobody": 0.55, "resting": 0.25, "moving": 0.05}
 MOST_RUNS_SAVED = 40.0
 STILL_SEARCH_S = 0.5  # between searches while nothing moves
+WIDE = 1.5  # frames; the palm detector misses some hands near the camera unless it is shown them smaller
+TINY = 0.06  # frame heights of palm
 RESTING_READ_S = 0.15  # between looks at a second hand that is resting
 
 SMALL_PALM_PX = 16
@@ -136,13 +138,15 @@ class HandTracker:
         if not windows and (followed or t - self._searched_at < STILL_SEARCH_S):
             return
         height, width = frame.shape[:2]
-        windows.insert(0, Region(np.array([width, height]) / 2, max(width, height)))
+        whole = Region(np.array([width, height]) / 2, max(width, height))
+        windows = [whole, *windows] if followed else [whole, replace(whole, side=WIDE * whole.side), *windows]
         lap, turn = divmod(self._searches, len(windows))
         runs = self._finder.runs
         pose = self._finder.search(frame, windows[turn], [hand.pose for hand in known], lift=lap % 2 == 1)
         self._saved_runs -= self._finder.runs - runs
         self._searches, self._searched_at = self._searches + 1, t
-        if pose:
+        # At a few pixels across, ornaments look like hands too. They don't move.
+        if pose and (pose.size > TINY * height or self._motion.stirs(pose.region())):
             self._admit(pose, t)
 
     def _admit(self, pose: Pose, t: float) -> None:

@@ -3,8 +3,11 @@ import pytest
 
 from spotting.files import read_samples
 from spotting.track import Track
-from spotting.tracking import networks
-from tests.motion import GRAFFITI, Script
+from spotting.tracking import Tracking, networks
+from spotting.tracking.hand import Hand
+from spotting.tracking.networks import Pose
+from spotting.vocabulary import Vocabulary
+from tests.motion import GRAFFITI, Script, spotted
 from tests.needs import recordings
 from tests.sprite import Sprite, film, follow, room
 
@@ -48,3 +51,61 @@ def test_opencv_stands_in_where_litert_has_no_wheel(monkeypatch):
     usual = follow(film(truth), truth)
     monkeypatch.setattr(networks, "Interpreter", None)
     np.testing.assert_allclose(follow(film(truth), truth).xy, usual.xy, atol=0.005, equal_nan=False)
+
+
+def test_a_hand_three_metres_away_is_found_and_spotted_with_takes_from_close_by():
+    near = Script(jitter=0).draw(GRAFFITI["3"], centre=(1.0, 0.35), before=0, after=0).track
+    vocabulary = Vocabulary({"3": {"1": follow(film(near), near)}})
+    far = Script(jitter=0).rest(0.1, (1.1, 0.45)).draw(GRAFFITI["3"], centre=(1.1, 0.3), height=0.09, speed=0.15).track
+    found = follow(film(far, Sprite(45)), far)
+    assert np.mean(errors_px(found, far) < 6) > 0.9
+    assert spotted(vocabulary, found) == ["3"]
+
+
+def test_a_fast_blurred_stroke_is_held():
+    smooth = Script(fps=180, jitter=0).rest(0.2, (0.2, 0.4)).move((1.1, 0.3), speed=1.8).rest(0.2).track
+    frames = list(film(smooth))
+    blurred = [np.mean(frames[n : n + 3], axis=0).astype(np.uint8) for n in range(0, len(frames) - 2, 6)]
+    truth = Track(smooth.rows[1:-1:6])
+    found = follow(blurred, truth)
+    assert np.mean(errors_px(found, truth) < 25) > 0.85
+    assert set(found.seen().rows[:, 4]) == {1}
+
+
+def test_a_dark_hand_is_followed_and_the_user_is_told():
+    truth, tracker = Script(jitter=0).draw(GRAFFITI["2"], centre=(1.0, 0.3), speed=0.8).track, Tracking().make()
+    found = Track.of(map(tracker.update, film(truth, Sprite(light=0.17)), truth.t))
+    assert np.mean(errors_px(found, truth) < 12) > 0.9
+    assert "dark" in tracker.sight().advice
+
+
+def test_the_user_is_told_when_the_hand_is_small():
+    truth, tracker = Script(jitter=0).rest(0.1, (1.1, 0.4)).move((1.0, 0.3), 0.15).track, Tracking().make()
+    assert list(map(tracker.update, film(truth, Sprite(40)), truth.t))[-1].seen
+    assert "small" in tracker.sight().advice
+
+
+def test_a_passer_by_does_not_take_over_from_a_resting_hand():
+    walker = Script(jitter=0).away(0.3).rest(0.1, (1.25, 0.3)).move((0.75, 0.35), speed=0.3).track
+    alone = follow(film(walker, Sprite(75)), walker)
+    found = follow(film(walker, Sprite(75), Sprite().on(room(), 0.25, 0.4)), walker)
+    assert len(alone.seen()) > 0.7 * len(walker.seen())
+    assert np.abs(found.xy - [0.25, 0.4]).max() < 0.03
+
+
+def test_the_point_does_not_leap_to_another_finger_for_a_frame():
+    landmarks = np.random.default_rng(0).uniform(100, 200, (21, 3))
+    confused = landmarks.copy()
+    confused[8, :2] += 60
+    hand = Hand(Pose(landmarks, 1), t=0, number=1)
+    points = []
+    for frame, seen in enumerate([confused, landmarks, confused, confused], 1):
+        hand.move(Pose(seen, 1), frame / 30)
+        points.append(hand.point("tip")[0] - landmarks[8, 0])
+    assert points == pytest.approx([0, 0, 0, 60])
+
+
+def test_frames_may_change_size():
+    truth = Script(jitter=0).rest(1, (0.3, 0.3)).track
+    frames = [frame[::2, ::2].copy() if n > 3 else frame for n, frame in enumerate(film(truth))]
+    assert errors_px(follow(frames, truth), truth)[-1] < 10

@@ -60,5 +60,5 @@ def test_the_search_finds_the_start_behind_an_approach():
     steps = steps_of(Script().rest(0.2, (0.1, 0.1)).draw(ZIGZAG, before=0).track, STEP)
     found = search.search(steps, templates, np.zeros((2, POINTS)))
     lengths = [length for take, part, length in found if (take, part) == (1, WHOLE)]
-    assert lengths == pytest.approx([templates.steps[1, WHOLE]] * search.WHOLES_KEPT, rel=0.12)
+    assert lengths == pytest.approx([templates.steps[1, WHOLE]] * 3, rel=0.12)
     assert len(search.search(steps, templates, np.full((2, POINTS), np.inf))) == 0

@@ -1,0 +1,48 @@
+"""What `shape` costs as the vocabulary grows, beside the tracker; and whether the cost drifts over ten hours."""
+
+import itertools
+import time
+
+import numpy as np
+import psutil
+
+from spotting import Tracking, make_spotter
+from spotting.starters import starter
+from tests.motion import Script, alphabet
+from tests.sprite import film
+
+HOURS = 10
+
+
+def cpu_us(work, items):
+    began = time.process_time()
+    count = sum(1 for _ in map(work, items))
+    return 1e6 * (time.process_time() - began) / count
+
+
+def main():
+    script = Script(jitter=0.002)
+    for stroke in alphabet(10).gestures:  # a hand that hardly rests, which is the worst case
+        script.draw(stroke, centre=(0.9, 0.35), before=0.2, after=0.2)
+    track, tracker = script.track, Tracking().make()
+    frames = list(zip(film(track.between(0, 10)), track.t, strict=False))
+    tracking = cpu_us(lambda frame: tracker.update(*frame), frames)
+    del frames
+    print(f"the tracker: {tracking:.0f} µs a frame")
+    list(map(make_spotter(alphabet(1)).update, track))
+    for count in (10, 100, 1000):
+        cost = cpu_us(make_spotter(alphabet(count, takes=3)).update, track)
+        print(f"{count} gestures of 3 takes: {cost:.0f} µs a frame, {cost / tracking:.3f} of the tracker")
+
+    spotter = make_spotter(starter("slides"))
+    samples = (sample._replace(t=n / 30) for n, sample in enumerate(itertools.cycle(track)))
+    hours = [
+        (cpu_us(spotter.update, itertools.islice(samples, 30 * 3600)), psutil.Process().memory_info().rss / 1e6)
+        for _ in range(HOURS)
+    ]
+    for title, values in zip(["µs a frame", "MB"], np.array(hours).T, strict=True):
+        print(f"hour by hour, {title}:", *values.round().astype(int))
+
+
+if __name__ == "__main__":
+    main()
