@@ -23,8 +23,25 @@ WEIGHTS = {
 }
 WEIGHTS_LICENCE = "mediapipe-0.10.21.dist-info/LICENSE"
 
-# Each npm package's ES module.
-LIBRARIES = {"lit-html": "lit-html.js", "socket.io-client": "dist/socket.io.esm.min.js"}
+# The files that the pages need of each npm package. A module is named with the import that has its types.
+LIBRARIES: dict[str, dict[str, str | None]] = {
+    "lit-html": {
+        "lit-html.js": "lit-html",
+        "directives/keyed.js": "lit-html/directives/keyed.js",
+        "directive.js": None,
+        "directive-helpers.js": None,
+    },
+    "pdfjs-dist": {
+        "legacy/build/pdf.min.mjs": "pdfjs-dist",
+        "legacy/build/pdf.worker.min.mjs": None,
+        "cmaps/*": None,
+        "iccs/*": None,
+        "standard_fonts/*Foxit*": None,  # and not the Liberation fonts, which are under the GPL
+        "standard_fonts/LICENSE_FOXIT": None,
+        "wasm/*": None,
+    },
+    "socket.io-client": {"dist/socket.io.esm.min.js": "socket.io-client"},
+}
 
 
 class FetchDependencies(BuildHookInterface):  # type: ignore[type-arg]
@@ -60,9 +77,13 @@ def fetch_libraries(root: Path, target: Path, scratch: Path) -> None:
         shutil.copy(root / name, scratch)
     if npm(["ci", "--omit=dev", "--omit=optional", "--ignore-scripts", "--no-audit"], cwd=scratch):
         raise RuntimeError("npm could not fetch the browser's libraries")
-    target.mkdir(exist_ok=True)
-    for name, module in LIBRARIES.items():
+    shutil.rmtree(target, ignore_errors=True)
+    for name, patterns in LIBRARIES.items():
         package = scratch / "node_modules" / name
-        shutil.copy(package / module, target / f"{name}.js")
-        shutil.copy(package / "LICENSE", target / f"{name}.LICENSE")
-        (target / f"{name}.d.ts").write_text(f'export * from "{name}";\n')  # for tsc
+        for pattern, types in {"LICENSE": None, **patterns}.items():
+            for file in package.glob(pattern):
+                copy = target / name / file.relative_to(package)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, copy)
+                if types:  # for tsc
+                    copy.with_suffix(f".d{copy.suffix.replace('j', 't')}").write_text(f'export * from "{types}";\n')

@@ -13,6 +13,8 @@ from spotting.track import Track
 STEP = 0.02  # frame heights; a hand that stays within this is resting
 READY_S = 0.3  # a rest of this length can begin a take
 DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
+SEPARATE_S = 0.4  # in a stream, a rest of this length is taken to lie between gestures
+NEARBY_S = 1.2  # how far from a detection's ends its motion may begin and end
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
 LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
 MARGIN_S = 0.15  # kept on each side, for the slow start and end of a stroke
@@ -88,3 +90,22 @@ def trimmed(clip: Track) -> Track:
     end = kept[-1].end + READY_S if kept[-1].rest_after else math.inf
     take = clip.between(start, end)
     return take if np.ptp(take.seen().xy, axis=0).max() >= LEAST_SPAN else clip
+
+
+def last_motion(track: Track, around: tuple[float, float] | None = None) -> Track | None:
+    """The motion between two rests that holds most of the span `around`; without one, the latest."""
+    spans: list[list[float]] = []
+    joined = False
+    for move in moves(track):
+        if joined:
+            spans[-1][1] = move.end
+        else:
+            spans.append([move.start, move.end])
+        joined = not move.last_of_path and move.rest_after < SEPARATE_S
+    if around:
+        first, last = around
+        start, end = max(spans, key=lambda span: min(span[1], last) - max(span[0], first), default=around)
+        # Without a rest nearby, the span itself is the best guess.
+        spans = [[start if abs(first - start) < NEARBY_S else first, end if abs(last - end) < NEARBY_S else last]]
+    takes = (track.between(start - MARGIN_S, end + MARGIN_S).seen() for start, end in reversed(spans))
+    return next((take for take in takes if len(take) and np.ptp(take.xy, axis=0).max() >= LEAST_SPAN), None)

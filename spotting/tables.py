@@ -10,18 +10,21 @@ import charset_normalizer
 
 from spotting.errors import InputError
 
-MAX_BYTES = 100_000_000  # about twenty hours of track
+MAX_BYTES = 50_000_000  # over ten hours of track
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20  # how far down the header may be
 BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 
 
-def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that isn't empty, as its line number and its cells by lower-case column name."""
+def text_of(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
-    text = str(charset_normalizer.from_bytes(data).best() or "")
-    lines = io.StringIO(text, newline=None)
+    return str(charset_normalizer.from_bytes(data).best() or "")
+
+
+def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that isn't empty, as its line number and its cells by lower-case column name."""
+    lines = io.StringIO(text_of(data), newline=None)
     try:
         above, separator, header = _find_header(lines, required)
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -39,18 +39,15 @@ def _samples(data: bytes) -> Iterator[Sample]:
         yield last
 
 
-def track_lines(samples: Iterable[Sample]) -> Iterator[str]:
-    """The lines of a track file. `rounded` samples survive the round trip exactly."""
-    yield ",".join(Sample._fields)
-    for sample in map(rounded, samples):
-        place = ("" if math.isnan(value) else f"{value:.4f}" for value in (sample.x, sample.y, sample.size))
-        yield ",".join([f"{sample.t:.4f}", *place, f"{sample.hand:g}" if sample.seen else ""])
-
-
 def format_track(samples: Iterable[Sample]) -> str:
-    return "".join(f"{line}\n" for line in track_lines(samples))
+    """Every number survives the round trip exactly."""
+    lines = [",".join(Sample._fields)]
+    for sample in samples:
+        values = sample if sample.seen else sample._replace(hand=math.nan)
+        lines.append(",".join("" if math.isnan(value) else repr(float(value)).removesuffix(".0") for value in values))
+    return "\n".join(lines) + "\n"
 
 
 def rounded(sample: Sample) -> Sample:
-    """The sample as a file holds it, so that a video and its saved track give the same events."""
+    """To a tenth of a millisecond and well under a pixel, which keeps files and messages short."""
     return Sample._make(round(float(value), 4) for value in sample)

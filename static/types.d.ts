@@ -99,8 +99,27 @@ interface VocabularyEntry {
 }
 
 interface Gesture {
+  id: number | null;
   name: string;
-  takes: { name: string; stroke: Sketch }[];
+  sensitivity: number;
+  takes: number;
+  stroke: Sketch | null;
+}
+
+interface Take {
+  id: number | null;
+  name: string;
+  enabled: boolean;
+  mirrored: boolean;
+  trim: [number, number] | null;
+  span: [number, number];
+  stroke: Sketch;
+}
+
+interface Setup {
+  method: string;
+  sensitivity: number;
+  tracking: Tracking;
 }
 
 // Chromium has this, and TypeScript's DOM types don't.

@@ -1,9 +1,11 @@
 """The app factory."""
 
 import mimetypes
+from importlib.metadata import version
 from pathlib import Path
 
 from flask import Flask, Response, make_response, render_template, request
+from flask_openapi3.models.info import Info
 from flask_openapi3.openapi import OpenAPI
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
@@ -11,10 +13,11 @@ from werkzeug.exceptions import HTTPException
 from spotting.errors import InputError, blaming, first_problem
 from webapp import pages
 from webapp.access import Access, stored_secret
-from webapp.api import methods, recordings, vocabularies
+from webapp.api import advice, gestures, methods, recordings, vocabularies
+from webapp.api.common import Error
 from webapp.database import Database
 from webapp.guard import HEADERS, Guard
-from webapp.library import NotFoundError
+from webapp.library import NotFoundError, empty_the_bin
 from webapp.live.socket import attach_socket
 from webapp.resources import STATIC, TEMPLATES
 
@@ -27,16 +30,21 @@ def create_app(data: Path) -> Flask:
         __name__,
         static_folder=STATIC,
         template_folder=TEMPLATES,
+        info=Info(title="handspot", version=version("handspot")),
         doc_ui=False,
+        validation_error_model=Error,
         validation_error_callback=_invalid,
     )
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.extensions["database"] = Database(data)
+    with app.extensions["database"].writing() as session:
+        empty_the_bin(session)
     with blaming(data):
         app.extensions["access"] = Access(app, stored_secret(data))
     app.register_blueprint(pages.blueprint)
-    for resource in (vocabularies, recordings, methods):
+    for resource in (vocabularies, gestures, advice, recordings, methods):
         app.register_api(resource.blueprint)
+    app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
     app.register_error_handler(InputError, lambda error: _refuse(str(error), 422))
     app.register_error_handler(HTTPException, lambda error: _refuse(error.description, error.code))

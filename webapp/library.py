@@ -1,19 +1,27 @@
-"""One user's vocabularies. Every query for them passes through here, so nobody reaches another's."""
+"""One user's data. Every query for it passes through here, so nobody reaches another's."""
 
-import itertools
-from collections.abc import Collection, Sequence
+import time
+from collections.abc import Sequence
+from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from spotting.design import Design
 from spotting.errors import InputError
-from spotting.starters import STARTERS, starter
+from spotting.loading import load
+from spotting.starters import STARTERS
 from spotting.track import Track
-from spotting.vocabulary import Vocabulary, check_size, clean_name, usable
-from webapp.models import Exemplar, Gesture, SavedRecording, SavedVocabulary, Supergesture
+from spotting.vocabulary import Vocabulary, clean_name
+from webapp.designs import design_of, vocabulary_row
+from webapp.models import Exemplar, Negative, SavedGesture, SavedRecording, SavedVocabulary
 
+MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
+UNDO_DAYS = 7  # after which deleted rows are removed for good
 OWNER = 1  # the user that the first migration makes
+
+Part = TypeVar("Part", SavedGesture, Exemplar, Negative)
 
 
 class NotFoundError(InputError):
@@ -29,56 +37,47 @@ class Library:
 
     def names(self) -> dict[str, str]:
         """Every vocabulary's name, by key."""
-        saved = select(SavedVocabulary).filter_by(user_id=self.user_id).order_by(SavedVocabulary.name)
-        return {name: name for name in STARTERS} | {str(v.id): v.name for v in self.session.scalars(saved)}
+        saved = [vocabulary for vocabulary in self._vocabularies() if not vocabulary.deleted]
+        return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
 
     def key_of(self, name: str) -> str | None:
         return next((key for key, known in self.names().items() if known == name), None)
 
-    def load(self, key: str) -> Vocabulary:
-        if key in STARTERS:
-            return starter(key)
-        gestures = [gesture for gesture in self.saved(key).gestures if gesture.exemplars]
-        return Vocabulary(
-            {g.name: {exemplar.name: exemplar.track for exemplar in g.exemplars} for g in gestures},
-            {(g.name, pair.supergesture.name): pair.listed for g in gestures for pair in g.supergestures},
-        )
+    def design(self, key: str) -> Design:
+        return load(key) if key in STARTERS else design_of(self.saved(key))
 
-    def saved(self, key: str) -> SavedVocabulary:
+    def load(self, key: str) -> Vocabulary:
+        return self.design(key).vocabulary()
+
+    def saved(self, key: str, even_deleted: bool = False) -> SavedVocabulary:
         if key in STARTERS:
             raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
-        if key not in self.names():
-            raise NotFoundError("there is no such vocabulary")
-        return self.session.get_one(SavedVocabulary, int(key))
+        for vocabulary in self._vocabularies():
+            if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
+                return vocabulary
+        raise NotFoundError("there is no such vocabulary")
 
-    def create(self, name: str, content: Vocabulary) -> str:
+    def part(self, kind: type[Part], part_id: int) -> Part:
+        """A part of one of the user's vocabularies, even if it is marked as deleted."""
+        found = self.session.get(kind, part_id)
+        if not found or found.vocabulary.user_id != self.user_id:
+            raise NotFoundError(f"there is no such entry among the {kind.__tablename__}")
+        return found
+
+    def create(self, name: str, design: Design) -> str:
         """Save a new vocabulary, and return its key."""
-        name = clean_name(name)
-        if self.key_of(name):
-            raise InputError(f"there is already a vocabulary named {name!r}")
-        gestures = {
-            gesture: Gesture(name=gesture, exemplars=[Exemplar(name=n, track=t) for n, t in takes.items()])
-            for gesture, takes in content.gestures.items()
-        }
-        for (inner, outer), listed in content.pairs.items():
-            gestures[inner].supergestures.append(Supergesture(supergesture=gestures[outer], listed=listed))
-        vocabulary = SavedVocabulary(user_id=self.user_id, name=name, gestures=list(gestures.values()))
+        vocabulary = vocabulary_row(clean_name(name), design)
+        vocabulary.user_id = self.user_id
         self.session.add(vocabulary)
-        self.session.flush()
+        self.check_names()
         return str(vocabulary.id)
 
-    def add_take(self, key: str, gesture_name: str, track: Track) -> Exemplar:
-        """Add a take to a gesture, which is made if it is new."""
-        vocabulary, name = self.saved(key), clean_name(gesture_name)
-        gestures = vocabulary.gestures
-        gesture = next((gesture for gesture in gestures if gesture.name == name), None)
-        if not gesture:
-            gestures.append(gesture := Gesture(name=name))
-        exemplar = Exemplar(name=free_number({e.name for e in gesture.exemplars}), track=usable(track))
-        gesture.exemplars.append(exemplar)
-        check_size(len(gestures), sum(len(gesture.exemplars) for gesture in gestures))
-        self.session.flush()
-        return exemplar
+    def check_names(self) -> None:
+        names = list(self.names().values())
+        if len(names) > len(STARTERS) + MAX_VOCABULARIES:
+            raise InputError(f"you can keep {MAX_VOCABULARIES} vocabularies; delete one first")
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"there is already a vocabulary named {twice[0]!r}")
 
     def recordings(self) -> Sequence[SavedRecording]:
         mine = select(SavedRecording).filter_by(user_id=self.user_id)
@@ -90,18 +89,23 @@ class Library:
             raise NotFoundError("there is no such recording")
         return found
 
-    def add_recording(self, name: str, track: Track) -> SavedRecording:
+    def add_recording(self, name: str, track: Track, talk: bool) -> SavedRecording:
         if not len(track.seen()):
             raise InputError("no hand is seen in this recording")
         if len(self.recordings()) >= MAX_RECORDINGS:
             raise InputError(f"you can keep {MAX_RECORDINGS} recordings; delete one first")
         recording = SavedRecording(
-            user_id=self.user_id, name=clean_name(name), seconds=track.duration, labels=[], track=track
+            user_id=self.user_id, name=clean_name(name), seconds=track.duration, labels=[], talk=talk, track=track
         )
         self.session.add(recording)
         self.session.flush()
         return recording
 
+    def _vocabularies(self) -> Sequence[SavedVocabulary]:
+        mine = select(SavedVocabulary).filter_by(user_id=self.user_id)
+        return self.session.scalars(mine.order_by(SavedVocabulary.name)).all()
 
-def free_number(taken: Collection[str]) -> str:
-    return next(name for name in map(str, itertools.count(1)) if name not in taken)
+
+def empty_the_bin(session: Session) -> None:
+    for table in (SavedVocabulary, SavedGesture, Exemplar, Negative):
+        session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_DAYS * 86_400))

@@ -1,9 +1,11 @@
 """The database's tables. A change here needs a migration in `migrations/versions`."""
 
-from typing import Any
+import time
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import JSON, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator, UniqueConstraint
+from sqlalchemy import JSON, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from spotting.track import Sample, Track
@@ -50,35 +52,78 @@ class User(Base):
     name: Mapped[str] = mapped_column(unique=True)
 
 
-class SavedVocabulary(Base):
-    __tablename__ = "vocabularies"
-    __table_args__ = (UniqueConstraint("user_id", "name"),)
+class Undoable(Base):
+    """Deleting only marks a row, for a while. So names are kept unique by `Library`, among the unmarked."""
+
+    __abstract__ = True
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    deleted_at: Mapped[float | None] = mapped_column(Double)
+
+    @property
+    def deleted(self) -> bool:
+        return self.deleted_at is not None
+
+    @deleted.setter
+    def deleted(self, deleted: bool) -> None:
+        self.deleted_at = time.time() if deleted else None
+
+
+Row = TypeVar("Row", bound=Undoable)
+
+
+def kept(rows: Iterable[Row]) -> list[Row]:
+    return [row for row in rows if not row.deleted]
+
+
+class SavedVocabulary(Undoable):
+    __tablename__ = "vocabularies"
+
     user_id: Mapped[int] = parent("users")
     name: Mapped[str]
-    gestures: Mapped[list["Gesture"]] = children("Gesture.id")
+    method: Mapped[str]
+    sensitivity: Mapped[float] = mapped_column(Double)
+    tracking: Mapped[dict[str, Any]] = mapped_column(JSON)
+    gestures: Mapped[list["SavedGesture"]] = children("SavedGesture.id", back_populates="vocabulary")
+    negatives: Mapped[list["Negative"]] = children("Negative.id", back_populates="vocabulary")
 
 
-class Gesture(Base):
+class SavedGesture(Undoable):
     __tablename__ = "gestures"
-    __table_args__ = (UniqueConstraint("vocabulary_id", "name"),)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     vocabulary_id: Mapped[int] = parent("vocabularies")
+    vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="gestures")
     name: Mapped[str]
-    exemplars: Mapped[list["Exemplar"]] = children("Exemplar.id", lazy="selectin")
+    sensitivity: Mapped[float] = mapped_column(Double, default=0)
+    exemplars: Mapped[list["Exemplar"]] = children("Exemplar.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
 
 
-class Exemplar(Base):
+class Exemplar(Undoable):
     """A take, kept raw. Everything that a spotter needs is derived from it."""
 
     __tablename__ = "exemplars"
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     gesture_id: Mapped[int] = parent("gestures")
+    gesture: Mapped[SavedGesture] = relationship(back_populates="exemplars")
     name: Mapped[str]
+    track: Mapped[Track]
+    enabled: Mapped[bool]
+    mirrored: Mapped[bool]
+    trim: Mapped[Any | None] = mapped_column(JSON)  # [start, end]
+
+    @property
+    def vocabulary(self) -> SavedVocabulary:
+        return self.gesture.vocabulary
+
+
+class Negative(Undoable):
+    """Motion that must not fire."""
+
+    __tablename__ = "negatives"
+
+    vocabulary_id: Mapped[int] = parent("vocabularies")
+    vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="negatives")
     track: Mapped[Track]
 
 
@@ -90,7 +135,7 @@ class Supergesture(Base):
     gesture_id: Mapped[int] = parent("gestures", primary_key=True)
     supergesture_id: Mapped[int] = parent("gestures", primary_key=True)
     listed: Mapped[bool]
-    supergesture: Mapped[Gesture] = relationship(foreign_keys=[supergesture_id])
+    supergesture: Mapped[SavedGesture] = relationship(foreign_keys=[supergesture_id])
 
 
 class SavedRecording(Base):
@@ -103,4 +148,5 @@ class SavedRecording(Base):
     name: Mapped[str]
     seconds: Mapped[float] = mapped_column(Double)
     labels: Mapped[list[Any]] = mapped_column(JSON)  # of [gesture, start, end]
+    talk: Mapped[bool]  # whether it is the user's ordinary movement, in which nothing should fire
     track: Mapped[Track] = mapped_column(deferred=True)

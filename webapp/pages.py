@@ -16,6 +16,11 @@ def live() -> str:
     return render_template("live.html")
 
 
+@blueprint.get("/studio")
+def studio() -> str:
+    return render_template("studio.html")
+
+
 @blueprint.get("/inspect")
 def inspect() -> str:
     return render_template("inspect.html")

@@ -1,20 +1,24 @@
 """Tracks as they travel in JSON."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from spotting.errors import InputError
 from spotting.track import Sample, Track
-from spotting.track_csv import MAX_COORDINATE, rounded
+from spotting.track_csv import MAX_COORDINATE
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
 
 
 class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     """Anything that a client sends."""
+
+    def sent(self) -> dict[str, Any]:
+        """The fields that were given."""
+        return self.model_dump(include=self.model_fields_set)
 
 
 Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
@@ -23,6 +27,7 @@ Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
 Row = tuple[Seconds, Coordinate, Coordinate, Size, Annotated[float, Field(ge=-1e6, le=1e6)]]
 """t, x, y, size and hand, with null for a blank."""
 Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES)]
+Sketch = list[tuple[float, float, float]]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 
@@ -38,7 +43,7 @@ def track_from(rows: list[Row]) -> Track:
         raise InputError("the samples must be in order of time")
     if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
         raise InputError("x and y must be blank together")
-    return Track.of(map(rounded, track))
+    return track
 
 
 def row_of(sample: Sample) -> list[float | None]:
@@ -49,9 +54,8 @@ def rows_of(track: Track) -> list[list[float | None]]:
     return [row_of(sample) for sample in track]
 
 
-def sketch(track: Track, points: int = 48) -> list[list[float]]:
+def sketch(track: Track, points: int = 48) -> Sketch:
     """Enough of a take to animate it, as t, x and y."""
     rows = track.seen().rows[:, :3]
     rows = rows[np.linspace(0, len(rows) - 1, min(points, len(rows))).round().astype(int)]
-    result: list[list[float]] = rows.round(3).tolist()
-    return result
+    return [(t, x, y) for t, x, y in rows.round(3).tolist()]

@@ -1,6 +1,6 @@
 import { api } from "../api.js";
 import { attempt } from "../dom.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { stroke } from "../widgets/stroke.js";
 
 /** @import { Link } from "../stream/link.js" */
@@ -41,7 +41,7 @@ export class Prompter {
   #start = attempt((/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const rounds = Number(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("rounds"));
-    const gestures = this.#parts.chooser.current.gestures.filter(({ takes }) => takes.length);
+    const gestures = this.#parts.chooser.current.gestures.filter(({ stroke }) => stroke);
     if (!gestures.length) throw new Error("This vocabulary has no gestures yet.");
     this.#queue = Array.from({ length: rounds }, () => shuffled(gestures)).flat();
     this.#begin();
@@ -104,7 +104,7 @@ export class Prompter {
       <button class="primary">Prompt me</button>
     </form>`;
     const prompt = () => html`<div class="row review">
-      ${stroke(next.takes[0].stroke, `How to draw ${next.name}`)}
+      ${stroke(next.stroke ?? [], `How to draw ${next.name}`)}
       <p class="grow">Draw <strong id="wanted">${next.name}</strong> and hold still. ${this.#queue.length} to go.</p>
       <button @click=${this.#finish}>Finish</button>
     </div>`;

@@ -1,7 +1,7 @@
 import { api } from "../api.js";
 import { attempt, darkTheme, find, latest, polyline, sheet } from "../dom.js";
 import { download, downloadTrack } from "../files.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { sketchOf, stroke } from "../widgets/stroke.js";
 
 const SPAN_S = 30; // on screen at once

@@ -1,5 +1,5 @@
 import { find } from "../dom.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { drawTable } from "../widgets/table.js";
 import { WINDOW_S } from "./lane.js";
 import { readOut, showCell } from "./probe.js";

@@ -5,7 +5,7 @@ import { results } from "../evaluate/results.js";
 import { Timeline } from "../evaluate/timeline.js";
 import { picked, readTrack } from "../files.js";
 import { Link } from "../stream/link.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { Chooser } from "../widgets/chooser.js";
 import { Stage } from "../widgets/stage.js";
 import { TrackingChoice } from "../widgets/tracking.js";
@@ -49,7 +49,9 @@ function entry(recording) {
   </li>`;
 }
 
-const open = attempt(() => link.call("open", { vocabulary: chooser.current.key, ...tracking.opening }));
+const opening = () => chooser.opening({ ...chooser.current.setup, tracking: tracking.value }, tracking.showsMask);
+const open = attempt(() => link.call("open", opening()));
+tracking.startFrom(chooser);
 tracking.changed.listen(open);
 chooser.loaded.listen(open);
 chooser.loaded.listen(

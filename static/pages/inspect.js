@@ -6,13 +6,14 @@ import { Panel } from "../inspect/panel.js";
 import { pictureOf } from "../inspect/picture.js";
 import { Tape } from "../inspect/tape.js";
 import { Link } from "../stream/link.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { Chooser } from "../widgets/chooser.js";
 import { Stage } from "../widgets/stage.js";
 import { TrackingChoice } from "../widgets/tracking.js";
 
 const FIRST_TABLES = 10;
 const MOST_TABLES = 12;
+const MOMENT_S = 3; // after a moment that the address names, where the tape is held
 
 /** @type {Method[]} */
 const methods = await api("GET", "/methods");
@@ -20,6 +21,7 @@ const link = new Link();
 const stage = new Stage(link);
 const tracking = new TrackingChoice(stage);
 const chooser = new Chooser(link, "digits");
+tracking.startFrom(chooser);
 const tape = new Tape();
 const compare = find("#compare", HTMLInputElement);
 const time = find("#time", HTMLInputElement);
@@ -47,7 +49,12 @@ function changer(event, message) {
   });
 }
 const choices = () => shown().map((lane) => lane.choice(watched));
-const retune = changer("open", () => ({ vocabulary: chooser.current.key, lanes: choices(), ...tracking.opening }));
+const retune = changer("open", () => ({
+  vocabulary: chooser.current.key,
+  lanes: choices(),
+  tracking: tracking.value,
+  mask: tracking.showsMask,
+}));
 const rewatch = changer("watch", () => ({ tables: choices().map(({ tables }) => tables) }));
 
 const elements = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".lane")]);
@@ -140,5 +147,9 @@ const buttons = {
 };
 for (const [id, action] of Object.entries(buttons)) find(`#${id}`, HTMLElement).onclick = attempt(action);
 
-await listRecordings(new URLSearchParams(location.search).get("recording") ?? "");
-if (recordings.value) openRecording();
+const address = new URLSearchParams(location.search);
+await listRecordings(address.get("recording") ?? "");
+if (recordings.value) await openRecording();
+if (recordings.value && address.has("t")) {
+  tape.hold(tape.rows.findLastIndex(([t]) => t <= Number(address.get("t")) + MOMENT_S));
+}

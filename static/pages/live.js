@@ -1,8 +1,10 @@
 import { attempt, darkTheme, find, painter, sentence } from "../dom.js";
 import { Link } from "../stream/link.js";
 import { Chooser } from "../widgets/chooser.js";
+import { Feedback } from "../widgets/feedback.js";
 import { GestureList } from "../widgets/gestures.js";
 import { logDetections } from "../widgets/log.js";
+import { SetupControls } from "../widgets/setup.js";
 import { Stage } from "../widgets/stage.js";
 import { drawTable } from "../widgets/table.js";
 import { Teacher } from "../widgets/teacher.js";
@@ -12,12 +14,11 @@ const COLUMNS_SHOWN = 120;
 
 const link = new Link();
 const stage = new Stage(link);
-const tracking = new TrackingChoice(stage);
 const chooser = new Chooser(link, "digits");
+const setup = new SetupControls(chooser, new TrackingChoice(stage));
 const teacher = new Teacher({ element: find("#teach", HTMLElement), link, stage, chooser });
 const gestures = new GestureList(find("#gestures", HTMLElement));
-const sensitivity = find("#sensitivity", HTMLInputElement);
-const method = find("#method", HTMLSelectElement);
+new Feedback({ element: find("#feedback", HTMLElement), link, stage, chooser });
 const thinking = find("#thinking", HTMLElement);
 
 /** @type {Column[]} */
@@ -30,24 +31,15 @@ const repaintTable = painter(() => {
 });
 darkTheme.addEventListener("change", repaintTable);
 
-const open = attempt(async () => {
-  const { lanes } = await link.call("open", {
-    vocabulary: chooser.current.key,
-    lanes: [{ method: method.value, settings: { sensitivity: sensitivity.valueAsNumber } }],
-    ...tracking.opening,
-  });
-  if (!lanes) return;
-  shades = lanes[0].legend.shades;
-  stage.showGuide(lanes[0].legend.guide);
-});
-sensitivity.addEventListener("change", open);
-method.addEventListener("change", open);
-tracking.changed.listen(open);
-chooser.loaded.listen(() => {
-  gestures.show(chooser.current.gestures);
-  open();
-});
-
+setup.changed.listen(
+  attempt(async () => {
+    const { lanes } = await link.call("open", setup.opening);
+    if (!lanes) return;
+    shades = lanes[0].legend.shades;
+    stage.showGuide(lanes[0].legend.guide);
+  }),
+);
+chooser.loaded.listen(() => gestures.show(chooser.current.gestures));
 stage.switched.listen(() => gestures.advance([]));
 link.results.listen(({ lanes: [{ progress, leader, detections, near_miss }] }) => {
   gestures.advance(progress);

@@ -3,7 +3,7 @@
 // One message is in flight at a time, and only the newest frame waits, so a slow server costs frames
 // and never builds up lag.
 
-import { io } from "../vendor/socket.io-client.js";
+import { io } from "../vendor/socket.io-client/dist/socket.io.esm.min.js";
 
 const ANSWER_WITHIN_MS = 10_000;
 const LINES = 480;

@@ -1,6 +1,8 @@
 import { api } from "../api.js";
 import { attempt, find } from "../dom.js";
 import { Signal } from "../events.js";
+import { freeName } from "./controls.js";
+import { edit } from "./undo.js";
 
 /** @import { Link } from "../stream/link.js" */
 
@@ -8,8 +10,16 @@ import { Signal } from "../events.js";
 export class Chooser {
   /** @type {VocabularyEntry[]} */
   entries = [];
-  /** @type {VocabularyEntry & { gestures: Gesture[] }} */
-  current = { key: "", name: "", starter: true, gestures: [] };
+  /** @type {VocabularyEntry & { gestures: Gesture[], setup: Setup }} */
+  current = {
+    key: "",
+    name: "",
+    starter: true,
+    gestures: [],
+    setup: { method: "shape", sensitivity: 0, tracking: { tracker: "hand", point: "tip", colours: [] } },
+  };
+  /** @type {() => Partial<Setup>} What the page has set up for a starter, which its copy keeps. */
+  unsaved = () => ({});
   loaded = new Signal();
 
   #select = find("#vocabulary", HTMLSelectElement);
@@ -43,18 +53,25 @@ export class Chooser {
    * @param {boolean} copy whether it starts as a copy of the current one
    */
   async create(name, copy) {
-    const { key } = await api("POST", "/vocabularies", { name, copy_of: copy ? this.current.key : null });
+    const { key: from, starter } = this.current;
+    const body = { name, copy_of: copy ? from : null };
+    const key = String(
+      await edit(`Made “${name}”.`, ["POST", "/vocabularies", body], { afterUndo: () => this.choose(from) }),
+    );
+    if (copy && starter) await api("PATCH", `/vocabularies/${key}`, this.unsaved());
     await this.choose(key);
-    return /** @type {string} */ (key);
+    return key;
   }
 
   /** The key of a vocabulary that can be changed. A starter is copied first. */
   async editable() {
-    if (!this.current.starter) return this.current.key;
-    const taken = new Set(this.entries.map(({ name }) => name));
-    let name = `my ${this.current.name}`;
-    for (let number = 2; taken.has(name); number++) name = `my ${this.current.name} ${number}`;
-    return this.create(name, true);
+    const { key, name, starter } = this.current;
+    return starter ? this.create(freeName(`my ${name}`, this.entries), true) : key;
+  }
+
+  /** The socket's "open" message for this vocabulary. */
+  opening({ method, sensitivity, tracking } = this.current.setup, mask = false) {
+    return { vocabulary: this.current.key, lanes: [{ method, settings: { sensitivity } }], tracking, mask };
   }
 
   /** @param {string | null} [name] */
@@ -66,11 +83,11 @@ export class Chooser {
     const entry = wanted ?? entries.find(({ key }) => key === this.#fallback) ?? entries[0];
     const content = await api("GET", `/vocabularies/${entry.key}`);
     if (mine !== this.#loads) return;
-    this.#key = entry.key;
     this.entries = entries;
     this.current = { ...entry, ...content };
     this.#select.replaceChildren(...entries.map(({ name, key }) => new Option(name, key, false, key === entry.key)));
-    if (wanted) remember(entry.name);
+    if (wanted || this.#key) remember(entry.name);
+    this.#key = entry.key;
     this.loaded.tell();
     if (name && !wanted) throw new Error(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
   }

@@ -1,5 +1,5 @@
 import { painter } from "../dom.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { stroke } from "./stroke.js";
 
 /** Each gesture as a stroke to copy, marked as far as the hand has drawn it. */
@@ -17,7 +17,7 @@ export class GestureList {
 
   /** @param {Gesture[]} gestures */
   show(gestures) {
-    this.#gestures = gestures.filter(({ takes }) => takes.length);
+    this.#gestures = gestures;
     this.#repaint();
   }
 
@@ -30,9 +30,8 @@ export class GestureList {
 
   #repaint = painter(() => {
     const shares = new Map(this.#progress);
-    const items = this.#gestures.map(
-      ({ name, takes }) =>
-        html`<li>${stroke(takes[0].stroke, `How to draw ${name}`, [0, shares.get(name) ?? 0])}${name}</li>`,
+    const items = this.#gestures.flatMap(({ name, stroke: sketch }) =>
+      sketch ? [html`<li>${stroke(sketch, `How to draw ${name}`, [0, shares.get(name) ?? 0])}${name}</li>`] : [],
     );
     const list = html`<ul class="gestures" tabindex="0" aria-label="Gestures">${items}</ul>`;
     render(items.length ? list : html`<p class="quiet">No gestures yet. Teach the first one.</p>`, this.#element);

@@ -1,4 +1,4 @@
-import { html, nothing, svg } from "../vendor/lit-html.js";
+import { html, nothing, svg } from "../vendor/lit-html/lit-html.js";
 
 /** @type {WeakMap<Sketch, string[]>} */
 const fitted = new WeakMap();

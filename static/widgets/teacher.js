@@ -1,7 +1,7 @@
-import { api } from "../api.js";
 import { attempt } from "../dom.js";
-import { html, render } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
 import { sketchOf, stroke } from "./stroke.js";
+import { edit } from "./undo.js";
 
 /** @import { Link } from "../stream/link.js" */
 /** @import { Chooser } from "./chooser.js" */
@@ -74,7 +74,8 @@ export class Teacher {
     this.#enter("saving");
     try {
       this.#vocabulary = await this.#parts.chooser.editable();
-      await api("POST", `/vocabularies/${this.#vocabulary}/takes`, { gesture: this.#gesture, samples: this.#take });
+      const body = { gesture: this.#gesture, samples: this.#take };
+      await edit(`Kept a take of “${this.#gesture}”.`, ["POST", `/vocabularies/${this.#vocabulary}/takes`, body]);
     } catch (error) {
       this.#enter("review");
       throw error;

@@ -1,6 +1,7 @@
 import { find } from "../dom.js";
 import { Signal } from "../events.js";
 
+/** @import { Chooser } from "./chooser.js" */
 /** @import { Stage } from "./stage.js" */
 
 /** The choice of a tracker, below the picture. */
@@ -38,8 +39,19 @@ export class TrackingChoice {
     this.#mask.parentElement?.toggleAttribute("hidden", tracker === "hand");
   }
 
-  /** Its part of the socket's "open" message. */
-  get opening() {
-    return { tracking: this.value, mask: this.#mask.checked };
+  get showsMask() {
+    return this.#mask.checked;
+  }
+
+  /**
+   * Takes each vocabulary's tracker when it is chosen, without saving changes to it.
+   * @param {Chooser} chooser
+   */
+  startFrom(chooser) {
+    let key = "";
+    chooser.loaded.listen(() => {
+      if (key !== chooser.current.key) this.value = chooser.current.setup.tracking;
+      key = chooser.current.key;
+    });
   }
 }

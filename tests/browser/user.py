@@ -5,6 +5,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.motion import take
+from tests.needs import ROOT, need
 
 
 def press(page, name, **options):
@@ -36,3 +37,12 @@ def logged(page, count):
 
 def status(page):
     return page.get_by_role("status", name="Tracking")
+
+
+def serious_barriers(page):
+    """What axe-core finds."""
+    axe = ROOT / "node_modules/axe-core/axe.min.js"
+    need(axe.exists(), "axe-core, from npm ci")
+    page.evaluate(axe.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run()")["violations"]
+    return [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]

@@ -8,7 +8,7 @@ import pytest
 from spotting.methods import METHODS
 from spotting.track_csv import parse_track
 from tests.harness import handspot, save_folder, save_track
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, taught
+from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
 from tests.sprite import film, save_video
 
 
@@ -37,6 +37,23 @@ def test_an_imported_folder_spots_as_the_folder_does(tmp_path):
     assert [event["gesture"] for event in saved] == ["左", "heart"]
     assert saved == direct
     assert "already a vocabulary named 'mine'" in handspot("import", "digits", "--name", "mine", *data).stderr
+
+
+def test_an_export_spots_with_its_saved_method_and_is_checked(tmp_path):
+    vocabulary = taught({"1": GRAFFITI["1"], "4": GRAFFITI["4"], "heart": HEART, "love": HEART}, takes=3)
+    vocabulary.gestures["4"]["2"] = take(ZIGZAG)
+    folder, export = save_folder(tmp_path / "takes", vocabulary), tmp_path / "a.zip"
+    [report] = events(handspot("check", "--vocabulary", folder, "--json"))
+    assert list(report["supergestures"]) == ["1"]
+    assert "4" in report["supergestures"]["1"]
+    assert (report["confusable"], report["odd_takes"]) == ([["heart", "love"]], [{"gesture": "4", "take": "2"}])
+    assert "Take 2 of “4” is unlike the others. Trim it" in handspot("check", "--vocabulary", folder).stdout
+
+    (folder / "vocabulary.json").write_text('{"version": 1, "setup": {"method": "cdp"}}')
+    assert handspot("export", folder, export).returncode == 0
+    elsewhere = save_track(tmp_path / "a.csv", Script().draw(GRAFFITI["4"], centre=(0.2, 0.7)).track)
+    command = ["spot", "--json", "--vocabulary", export, elsewhere]
+    assert [len(events(handspot(*command, *more))) for more in ([], ["--method", "shape"])] == [0, 1]
 
 
 def test_a_video_and_its_track_give_the_same_events_with_takes_from_video(tmp_path):
@@ -75,11 +92,13 @@ def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
         ("spot --vocabulary digits words.mp4", "words.mp4: not a video"),
         ("spot --vocabulary empty words.csv", "empty: no takes"),
         ("spot --vocabulary still words.csv", "1.csv: the hand hardly moves"),
-        ("spot --vocabulary nothing --data data words.csv", "nothing: neither a folder"),
+        ("spot --vocabulary nothing --data data words.csv", "nothing: not a folder"),
         ("spot --vocabulary digits --method magic words.csv", "'magic' is not"),
         ("spot --vocabulary digits --set sensitivity=9 words.csv", "shape: sensitivity: Input should be less"),
         ("evaluate --vocabulary digits still/a/1.csv", "1.labels.csv: No such file"),
         ("track --tracker glove words.mp4", "needs the glove's --colour"),
+        ("import words.csv --name a --data data", "words.csv: not a zip file"),
+        ("export digits words.csv", "words.csv: File exists"),
         ("track missing.mp4", "missing.mp4: No such file"),
         ("serve --data words.csv", "words.csv: File exists"),
         ("--host 0.0.0.0 --data data", "only this machine"),

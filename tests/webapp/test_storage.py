@@ -1,18 +1,19 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 
-import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from spotting.design import Design, Gesture, Take
 from spotting.errors import InputError
-from tests.motion import HEART, ZIGZAG, take, taught
+from tests.motion import HEART, take
+from tests.spotting.test_archive import DESIGN, plain
+from webapp import editing
 from webapp.database import Database
-from webapp.library import OWNER, Library, NotFoundError
-from webapp.models import Base, User
+from webapp.library import OWNER, Library
+from webapp.models import Base
 
 
 @pytest.fixture
@@ -28,35 +29,20 @@ def test_the_migrations_make_the_tables_that_the_models_describe(database):
 
 
 def test_a_vocabulary_comes_back_as_it_was_saved(database):
-    vocabulary = replace(taught({"a": HEART, "A": ZIGZAG}, takes=2), pairs={("a", "A"): True})
-    vocabulary.gestures["a"]["0"].rows[:, 3:] = 0.12, 7
     with database.writing() as session:
-        key = Library(session, OWNER).create("mine", vocabulary)
+        key = Library(session, OWNER).create("mine", DESIGN)
     with database.reading() as session:
-        loaded = Library(session, OWNER).load(key)
-    assert loaded.pairs == vocabulary.pairs
-    for saved, original in zip(loaded.takes(), vocabulary.takes(), strict=True):
-        assert saved[:2] == original[:2]
-        np.testing.assert_array_equal(saved[2].rows, original[2].rows)
-
-
-def test_another_user_sees_none_of_it(database):
-    with database.writing() as session:
-        key = Library(session, OWNER).create("mine", taught({"a": HEART}))
-        session.add(other := User(name="other"))
-        session.flush()
-        with pytest.raises(NotFoundError):
-            Library(session, other.id).load(key)
+        assert plain(Library(session, OWNER).design(key)) == plain(DESIGN)
 
 
 def test_writers_at_the_same_time_lose_nothing(database):
     track = take(HEART)
     with database.writing() as session:
-        key = Library(session, OWNER).create("mine", taught({}))
+        key = Library(session, OWNER).create("mine", Design([Gesture("heart", [])]))
 
     def add(_):
         with database.writing() as session:
-            Library(session, OWNER).add_take(key, "heart", track)
+            editing.add_take(Library(session, OWNER).saved(key).gestures[0], Take("", track))
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(40)))

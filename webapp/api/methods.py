@@ -4,7 +4,6 @@ import io
 from typing import Any
 
 from flask import Response
-from flask_openapi3.blueprint import APIBlueprint
 from pydantic import Field
 
 from spotting.errors import InputError
@@ -12,6 +11,7 @@ from spotting.evaluation import Recording, evaluate, formatted, sweep
 from spotting.labels import Label
 from spotting.methods import METHODS
 from spotting.vocabulary import Vocabulary
+from webapp.api.common import resource
 from webapp.context import reading
 from webapp.live.lane import Lane, LaneChoice
 from webapp.wire import Id, Message, Rows, Seconds, track_from
@@ -19,7 +19,7 @@ from webapp.wire import Id, Message, Rows, Seconds, track_from
 MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
 MAX_EVALUATION_S = 3600
 
-blueprint = APIBlueprint("methods", __name__, url_prefix="/api")
+blueprint = resource("methods")
 
 
 @blueprint.get("/methods")

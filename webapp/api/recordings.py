@@ -3,31 +3,28 @@
 from typing import Annotated, Any
 
 from flask import request
-from flask_openapi3.blueprint import APIBlueprint
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from spotting.labels import Label, check_labels, parse_labels
 from spotting.track import Track
 from spotting.track_csv import parse_track
 from spotting.vocabulary import clean_name
+from webapp.api.common import ById, Name, resource
 from webapp.context import reading, writing
 from webapp.models import SavedRecording
-from webapp.wire import Id, Message, Rows, Seconds, check_length, rows_of, track_from
+from webapp.wire import Message, Rows, Seconds, check_length, rows_of, track_from
 
 MAX_LABELS = 2000
 
-blueprint = APIBlueprint("recordings", __name__, url_prefix="/api")
+blueprint = resource("recordings")
 
 Labels = Annotated[list[tuple[str, Seconds, Seconds]], Field(max_length=MAX_LABELS)]
 
 
-class RecordingId(BaseModel):
-    id: Id
-
-
 class NewRecording(Message):
-    name: str
+    name: Name
     samples: Rows
+    talk: bool = Field(default=False, description="It is ordinary movement, in which nothing should fire.")
     labels: Labels = Field(default_factory=list)
 
 
@@ -55,20 +52,20 @@ def list_recordings() -> list[dict[str, Any]]:
 def create_recording(body: NewRecording) -> tuple[dict[str, Any], int]:
     track = track_from(body.samples)
     with writing() as library:
-        recording = library.add_recording(body.name, track)
+        recording = library.add_recording(body.name, track, body.talk)
         recording.labels = checked(body.labels, track)
         return summary(recording), 201
 
 
 @blueprint.get("/recordings/<int:id>")
-def show_recording(path: RecordingId) -> dict[str, Any]:
+def show_recording(path: ById) -> dict[str, Any]:
     with reading() as library:
         recording = library.recording(path.id)
         return summary(recording) | {"samples": rows_of(recording.track)}
 
 
 @blueprint.patch("/recordings/<int:id>")
-def relabel_recording(path: RecordingId, body: Relabelling) -> dict[str, Any]:
+def relabel_recording(path: ById, body: Relabelling) -> dict[str, Any]:
     with writing() as library:
         recording = library.recording(path.id)
         recording.labels = checked(body.labels, recording.track)
@@ -76,7 +73,7 @@ def relabel_recording(path: RecordingId, body: Relabelling) -> dict[str, Any]:
 
 
 @blueprint.delete("/recordings/<int:id>")
-def delete_recording(path: RecordingId) -> dict[str, Any]:
+def delete_recording(path: ById) -> dict[str, Any]:
     with writing() as library:
         library.session.delete(library.recording(path.id))
     return {}

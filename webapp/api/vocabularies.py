@@ -1,62 +1,116 @@
-"""Vocabularies and their takes."""
+"""Vocabularies as wholes."""
 
+import io
 from typing import Any
 
-from flask_openapi3.blueprint import APIBlueprint
-from pydantic import BaseModel, Field
+from flask import Response, request, send_file
+from pydantic import BaseModel, Field, RootModel
 
+from spotting.archive import read_archive, write_archive
+from spotting.design import Design, Gesture, MethodName, Sensitivity, Setup
 from spotting.starters import STARTERS
-from spotting.vocabulary import MAX_TAKE_SAMPLES, Vocabulary
+from spotting.tracking import Tracking
+from webapp import editing
+from webapp.api.common import BINARY, Done, Key, Name, done, made, resource
 from webapp.context import reading, writing
-from webapp.wire import Message, Row, sketch, track_from
+from webapp.wire import Message, Sketch, sketch
 
-blueprint = APIBlueprint("vocabularies", __name__, url_prefix="/api/vocabularies")
+MAX_IMPORT_BYTES = 40_000_000
+
+blueprint = resource("vocabularies")
 
 
-class Key(BaseModel):
+class Listed(BaseModel):
     key: str
-
-
-class NewVocabulary(Message):
     name: str
-    copy_of: str | None = None
+    starter: bool
 
 
-class NewTake(Message):
-    gesture: str
-    samples: list[Row] = Field(max_length=MAX_TAKE_SAMPLES)
-
-
-@blueprint.get("")
+@blueprint.get("/vocabularies", responses={200: RootModel[list[Listed]]})
 def list_vocabularies() -> list[dict[str, Any]]:
+    """The starters, and then your own."""
     with reading() as library:
         return [{"key": key, "name": name, "starter": key in STARTERS} for key, name in library.names().items()]
 
 
-@blueprint.post("")
-def create_vocabulary(body: NewVocabulary) -> tuple[dict[str, str], int]:
+class NewVocabulary(Message):
+    name: Name
+    copy_of: str | None = Field(default=None, description="A vocabulary's key.")
+
+
+@blueprint.post("/vocabularies", responses={201: Done})
+def create_vocabulary(body: NewVocabulary) -> tuple[dict[str, Any], int]:
+    """Make an empty vocabulary, or a copy. Its key is the id that comes back."""
     with writing() as library:
-        key = library.create(body.name, library.load(body.copy_of) if body.copy_of else Vocabulary({}))
-    return {"key": key}, 201
+        key = library.create(body.name, library.design(body.copy_of) if body.copy_of else Design())
+    return made("vocabularies", int(key))
 
 
-@blueprint.get("/<key>")
+class ShownGesture(BaseModel):
+    id: int | None
+    name: str
+    sensitivity: float
+    takes: int
+    stroke: Sketch | None = Field(description="Of its first take that is switched on.")
+
+
+class Shown(BaseModel):
+    setup: Setup
+    gestures: list[ShownGesture]
+    negatives: int
+
+
+def shown(gesture: Gesture) -> ShownGesture:
+    stroke = next((sketch(take.edited()) for take in gesture.takes if take.enabled), None)
+    return ShownGesture(
+        id=gesture.id, name=gesture.name, sensitivity=gesture.sensitivity, takes=len(gesture.takes), stroke=stroke
+    )
+
+
+@blueprint.get("/vocabularies/<key>", responses={200: Shown})
 def show_vocabulary(path: Key) -> dict[str, Any]:
+    """Its settings and its gestures."""
     with reading() as library:
-        gestures = library.load(path.key).gestures
-    return {
-        "gestures": [
-            {
-                "name": gesture,
-                "takes": [{"name": name, "stroke": sketch(take)} for name, take in takes.items()],
-            }
-            for gesture, takes in gestures.items()
-        ]
-    }
+        design = library.design(path.key)
+    gestures = list(map(shown, design.gestures))
+    return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives)).model_dump()
 
 
-@blueprint.post("/<key>/takes")
-def add_take(path: Key, body: NewTake) -> tuple[dict[str, int], int]:
+class VocabularyChange(Message):
+    name: Name = "unchanged"
+    method: MethodName = "shape"
+    sensitivity: Sensitivity = 0
+    tracking: Tracking = Tracking()
+    deleted: bool = False
+
+
+@blueprint.patch("/vocabularies/<key>", responses={200: Done})
+def change_vocabulary(path: Key, body: VocabularyChange) -> dict[str, Any]:
+    """Rename, set up, delete or restore it. Only the fields that are sent change."""
     with writing() as library:
-        take_id = library.add_take(path.key, body.gesture, track_from(body.samples)).id
-    return {"id": take_id}, 201
+        vocabulary = library.saved(path.key, even_deleted=True)
+        before = editing.change(vocabulary, body.sent())
+        library.check_names()
+        return done("vocabularies", vocabulary.id, before)
+
+
+@blueprint.get("/vocabularies/<key>/export", responses={200: BINARY | {"description": "A zip."}})
+def export_vocabulary(path: Key) -> Response:
+    """The vocabulary as a zip."""
+    with reading() as library:
+        design = library.design(path.key)
+    return send_file(io.BytesIO(write_archive(design)), "application/zip", True, "vocabulary.zip")
+
+
+class Import(BaseModel):
+    name: Name
+
+
+@blueprint.post("/imports", responses={201: Done})
+def import_vocabulary(query: Import) -> tuple[dict[str, Any], int]:
+    """Save the zip in the request's body as a new vocabulary: all of it, or nothing."""
+    request.max_content_length = MAX_IMPORT_BYTES
+    design = read_archive(io.BytesIO(request.get_data()))
+    with writing() as library:
+        key = library.create(query.name, design)
+    return made("vocabularies", int(key))

@@ -9,7 +9,7 @@ from webapp.cli import evaluating, serving, spotting, vocabularies
 
 
 @click.group(
-    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, vocabularies.import_vocabulary],
+    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, *vocabularies.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="handspot")

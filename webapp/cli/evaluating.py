@@ -33,7 +33,7 @@ def evaluate(
     methods: Sequence[str],
     settings: dict[str, str],
     plot: Path | None,
-    tracking: Tracking,
+    tracking: Tracking | None,
     as_json: bool,
     data: Path,
     files: list[Path],
@@ -42,7 +42,8 @@ def evaluate(
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
     chosen = share_settings(methods or list(METHODS), settings)
-    vocabulary = options.find_vocabulary(source, data, tracking)
+    design = options.find_taught(source, data, tracking)
+    vocabulary, tracking = design.vocabulary(), tracking or design.setup.tracking
     recordings = [read_recording(file, tracking) for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
     if not recordings:
         raise InputError(f"{files[0]}: these are labels; name the tracks or videos that they belong to")

@@ -1,19 +1,24 @@
 """The options that several commands share, and what they name."""
 
 import functools
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 import platformdirs
 
+from spotting.design import Design
 from spotting.errors import InputError
-from spotting.files import read_folder
-from spotting.starters import STARTERS, starter
+from spotting.loading import load
+from spotting.starters import STARTERS
 from spotting.tracking import TrackerName, Tracking
 from spotting.tracking.tracker import Point
-from spotting.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from webapp.library import Library
 
 PATH = click.Path(path_type=Path)
 
@@ -29,7 +34,7 @@ vocabulary_option = click.option(
     "source",
     required=True,
     metavar="V",
-    help=f"A starter ({', '.join(STARTERS)}), a folder of GESTURE/TAKE.csv, or a saved vocabulary's name.",
+    help=f"A starter ({', '.join(STARTERS)}), a folder of GESTURE/TAKE.csv, an export, or a saved name.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -49,16 +54,17 @@ settings_option = click.option(
 
 
 def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command a `tracking` argument."""
+    """Give the command a `tracking` argument, which is None unless one of these options is used."""
 
-    @click.option("--tracker", type=click.Choice(get_args(TrackerName)), default="hand", show_default=True)
-    @click.option("--point", type=click.Choice(get_args(Point)), default="tip", help="What `hand` reports.")
-    @click.option("--colour", help="Of the glove or the skin, such as #d02030 or red.")
+    @click.option("--tracker", type=click.Choice(get_args(TrackerName)), help="[default: the vocabulary's, or hand]")
+    @click.option("--point", type=click.Choice(get_args(Point)), help="What `hand` reports.  [default: tip]")
+    @click.option("--colour", help="Of the glove or the skin, such as '#d02030' or red.")
     @functools.wraps(command)
-    def with_tracking(tracker: TrackerName, point: Point, colour: str | None, **arguments: Any) -> None:
+    def with_tracking(tracker: TrackerName | None, point: Point | None, colour: str | None, **arguments: Any) -> None:
         if tracker == "glove" and not colour:
             raise InputError("--tracker glove needs the glove's --colour, such as '#d02030'")
-        command(tracking=Tracking(tracker=tracker, point=point, colours=_colours(colour)), **arguments)
+        tracking = Tracking(tracker=tracker or "hand", point=point or "tip", colours=_colours(colour))
+        command(tracking=tracking if tracker or point or colour else None, **arguments)
 
     return with_tracking
 
@@ -74,18 +80,28 @@ def _colours(colour: str | None) -> tuple[str, ...]:
         raise InputError(f"--colour {colour}: not a colour; give one such as '#d02030' or red") from error
 
 
-def find_vocabulary(source: str, data: Path, tracking: Tracking) -> Vocabulary:
-    if source in STARTERS:
-        return starter(source)
-    if source and Path(source).is_dir():
-        return read_folder(Path(source), tracking)
+@contextmanager
+def library(data: Path, writes: bool = False) -> Iterator["Library"]:
     from webapp.database import Database
     from webapp.library import OWNER, Library
 
-    with Database(data).reading() as session:
-        library = Library(session, OWNER)
-        if not (key := library.key_of(source)):
-            raise InputError(f"{source}: neither a folder nor one of {', '.join(library.names().values())}")
-        if not (vocabulary := library.load(key)).gestures:
-            raise InputError(f"{source}: this vocabulary has no takes yet")
-        return vocabulary
+    database = Database(data)
+    with database.writing() if writes else database.reading() as session:
+        yield Library(session, OWNER)
+
+
+def find_design(source: str, data: Path, tracking: Tracking | None = None) -> Design:
+    """A starter comes first, then a folder or an export, then a saved vocabulary."""
+    if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since a name may be no valid path
+        return load(source, tracking)
+    with library(data) as saved:
+        if not (key := saved.key_of(source)):
+            raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
+        return saved.design(key)
+
+
+def find_taught(source: str, data: Path, tracking: Tracking | None = None) -> Design:
+    design = find_design(source, data, tracking)
+    if not design.vocabulary().gestures:
+        raise InputError(f"{source}: this vocabulary has no takes that are switched on")
+    return design

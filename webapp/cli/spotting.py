@@ -8,7 +8,7 @@ import click
 from tqdm import tqdm
 
 from spotting.files import read_samples
-from spotting.methods import METHODS, make_spotter
+from spotting.methods import METHODS
 from spotting.spotter import spot as spot_stream
 from spotting.track_csv import format_track
 from spotting.tracking import Tracking
@@ -17,17 +17,25 @@ from webapp.cli import options
 
 @click.command()
 @options.vocabulary_option
-@click.option("--method", type=click.Choice(list(METHODS)), default="shape", show_default=True)
+@click.option("--method", type=click.Choice(list(METHODS)), help="[default: the vocabulary's, or shape]")
 @options.settings_option
 @options.tracking_options
 @options.json_option
 @options.data_option
 @click.argument("files", nargs=-1, required=True, type=options.PATH)
 def spot(
-    source: str, method: str, settings: dict[str, str], tracking: Tracking, as_json: bool, data: Path, files: list[Path]
+    source: str,
+    method: str | None,
+    settings: dict[str, str],
+    tracking: Tracking | None,
+    as_json: bool,
+    data: Path,
+    files: list[Path],
 ) -> None:
     """Print the gestures in tracks or videos."""
-    spotter = make_spotter(options.find_vocabulary(source, data, tracking), method, settings)
+    design = options.find_taught(source, data, tracking)
+    setup = design.setup.model_copy(update={"method": method or design.setup.method})
+    spotter, tracking = setup.spotter(design.vocabulary(), settings), tracking or setup.tracking
     for file in tqdm(files, unit=" files", delay=1, leave=False, disable=None if len(files) > 1 else True):
         for found in spot_stream(spotter, read_samples(file, tracking)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
@@ -38,6 +46,6 @@ def spot(
 @click.command()
 @options.tracking_options
 @click.argument("video", type=options.PATH)
-def track(video: Path, tracking: Tracking) -> None:
+def track(video: Path, tracking: Tracking | None) -> None:
     """Print a video's track, mirrored as a webcam's would be."""
     click.echo(format_track(read_samples(video, tracking)), nl=False)

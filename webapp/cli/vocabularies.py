@@ -1,24 +1,70 @@
-"""`handspot import`."""
+"""`handspot check`, `import` and `export`."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from spotting.archive import write_archive
+from spotting.check import check
+from spotting.errors import blaming
+from spotting.nesting import find_parts, pairs_in_force
+from spotting.supergestures import as_lists
 from spotting.tracking import Tracking
 from webapp.cli import options
 
 
+@click.command("check")
+@options.vocabulary_option
+@options.tracking_options
+@options.json_option
+@options.data_option
+def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, data: Path) -> None:
+    """Say what is wrong with a vocabulary, and what to do about it."""
+    design = options.find_taught(source, data, tracking)
+    vocabulary = design.vocabulary()
+    report, lists = check(vocabulary), as_lists(pairs_in_force(vocabulary, design.setup, find_parts(vocabulary)))
+    if as_json:
+        summary = {
+            "supergestures": lists,
+            "confusable": [[f.gesture, f.other] for f in report.findings if f.kind == "confusable"],
+            "odd_takes": [{"gesture": f.gesture, "take": f.take} for f in report.findings if f.kind == "odd take"],
+        }
+        click.echo(json.dumps(summary | asdict(report)))
+        return
+    lines = [f"{finding.problem} {finding.advice}" for finding in report.findings] or ["Nothing is wrong."]
+    lines += [f"{inner} lies inside {', '.join(outers)}." for inner, outers in lists.items()]
+    if report.leave_one_out is not None:
+        lines.append(f"Leave-one-out accuracy: {report.leave_one_out:.0%}.")
+    click.echo("\n".join(lines))
+
+
 @click.command("import")
 @click.argument("source", metavar="V")
-@click.option("--name", required=True, help="The name to save it under.")
+@click.option("--name", required=True, help="The name to save it under. Nothing is ever overwritten.")
 @options.tracking_options
 @options.data_option
-def import_vocabulary(source: str, name: str, tracking: Tracking, data: Path) -> None:
-    """Save a folder of takes, or a copy of a vocabulary, in the app."""
-    from webapp.database import Database
-    from webapp.library import OWNER, Library
+def import_vocabulary(source: str, name: str, tracking: Tracking | None, data: Path) -> None:
+    """Save an export, a folder of takes, or a copy of a vocabulary, in the app."""
+    design = options.find_design(source, data, tracking)
+    with options.library(data, writes=True) as library, blaming(source):
+        library.create(name, design)
+    takes = sum(len(gesture.takes) for gesture in design.gestures)
+    click.echo(f"Saved {name}: {len(design.gestures)} gestures, {takes} takes.")
 
-    vocabulary = options.find_vocabulary(source, data, tracking)
-    with Database(data).writing() as session:
-        Library(session, OWNER).create(name, vocabulary)
-    click.echo(f"Saved {name}: {len(vocabulary.gestures)} gestures, {len(vocabulary.takes())} takes.")
+
+@click.command("export")
+@click.argument("source", metavar="V")
+@click.argument("file", metavar="FILE.zip", type=options.PATH)
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@options.tracking_options
+@options.data_option
+def export_vocabulary(source: str, file: Path, force: bool, tracking: Tracking | None, data: Path) -> None:
+    """Write a vocabulary to a zip."""
+    content = write_archive(options.find_design(source, data, tracking))
+    with blaming(file), file.open("wb" if force else "xb") as stream:
+        stream.write(content)
+
+
+COMMANDS = [check_vocabulary, import_vocabulary, export_vocabulary]

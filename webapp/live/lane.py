@@ -1,7 +1,7 @@
 """A spotter with a page watching it. Its views hold only what is new on that page's screen."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Annotated, Any
 
@@ -54,8 +54,9 @@ class Lane:
         self._history.clear()
         return self._view(t, replace(self._spotter.snapshot(), columns=[]), detections)
 
-    def catch_up(self, samples: Iterable[Sample]) -> None:
-        for sample in samples:
+    def catch_up(self, samples: Sequence[Sample]) -> None:
+        """Take in as much of the past as the history holds."""
+        for sample in samples[-(self._history.maxlen or 1) :]:
             self._note(sample.t, self._spotter.update(sample))
 
     def replay(self, track: Track, since: float) -> list[View]:
@@ -74,7 +75,7 @@ class Lane:
                 "gesture": (model := self._models[index]).gesture,
                 "choices": [self._models[other].label for other in self._by_gesture[model.gesture]],
                 "points": model.points.round(3).tolist(),
-                "supergestures": legend.supergestures.get(model.gesture, []),
+                "supergestures": (legend.supergestures or {}).get(model.gesture, []),
             }
             for index in self._watched()
         ]

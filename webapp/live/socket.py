@@ -15,7 +15,7 @@ from webapp.context import reading, user_room
 from webapp.live.frames import MAX_FRAME_BYTES
 from webapp.live.lane import LaneChoice, Tables
 from webapp.live.stream import Stream
-from webapp.wire import Message, Row, Seconds, track_from
+from webapp.wire import Message, Row, Seconds, rows_of, track_from
 
 MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
 MAX_LANES = 2
@@ -141,6 +141,17 @@ def stop(_: Message) -> Answer:
     if "stream" in session:
         stream().end()
     return {}
+
+
+class Motion(Message):
+    around: tuple[Seconds, Seconds] | None = None
+
+
+@event("motion", Motion)
+def motion(message: Motion) -> Answer:
+    if not (track := stream().motion(message.around)):
+        raise InputError("there is no recent motion to learn from; draw it again")
+    return {"samples": rows_of(track)}
 
 
 class Record(Message):

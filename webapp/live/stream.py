@@ -7,7 +7,7 @@ from typing import Any
 
 import cv2
 
-from spotting.cutting import cut_take
+from spotting.cutting import cut_take, last_motion
 from spotting.errors import InputError
 from spotting.track import Sample, Track
 from spotting.track_csv import rounded
@@ -40,7 +40,7 @@ class Stream:
         self.lanes = [Lane(vocabulary, choice) for choice in choices]
         since = self._recent[-1].t - WARM_UP_S if self._recent else 0
         for lane in self.lanes:
-            lane.catch_up(sample for sample in self._recent if sample.t > since)
+            lane.catch_up([sample for sample in self._recent if sample.t > since])
 
     def track_with(self, tracking: Tracking) -> None:
         if tracking != self._tracking:
@@ -67,6 +67,10 @@ class Stream:
         """Start or stop looking for a take."""
         self._go = self._recent[-1].t if on and self._recent else None
         self._cut_at = self._go or 0
+
+    def motion(self, around: tuple[float, float] | None) -> Track | None:
+        """The motion round a recent span, or the latest."""
+        return last_motion(Track.of(self._recent), around)
 
     def _shown(self, sight: Sight) -> Result:
         shown: Result = {"advice": sight.advice}

@@ -1,0 +1,117 @@
+"""How well the studio's advice works on a folder of labelled tracks (see corpus.py), and how quickly it opens.
+
+uv run benchmarks/studio.py FOLDER
+"""
+
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import corpus
+from spotting.archive import write_archive
+from spotting.check import check
+from spotting.cutting import MARGIN_S
+from spotting.design import Design
+from spotting.evaluation import grade
+from spotting.methods import make_spotter
+from spotting.spotter import spot
+from tests.harness import Server, launch_chromium
+from tests.motion import HEART, Script, alphabet, take
+from webapp.wire import rows_of
+
+
+def findings(person, takes, kind):
+    return [f for f in check(replace(person, takes=takes).vocabulary).findings if f.kind == kind]
+
+
+def planted(people):
+    """For each gesture: one take swapped for another gesture's, and the gesture taught again under a new name.
+
+    What is planted is cut from the person's streams, so it is never a copy of a take.
+    """
+    rng, counts = random.Random(0), Counter()
+    for person in people:
+        takes = {gesture: some[:3] for gesture, some in person.takes.items()}
+        spare = {gesture: [] for gesture in takes}
+        for stream in person.streams:
+            for label in stream.labels:
+                spare.get(label.gesture, []).append(stream.track.between(label.start, label.end))
+        counts.update(takes=sum(map(len, takes.values())), flagged=len(findings(person, takes, "odd take")))
+        counts.update(gestures=len(takes), paired=len(findings(person, takes, "confusable")))
+        for gesture, own in takes.items():
+            if len(own) > 1:
+                wrong = rng.choice([track for other, some in spare.items() if other != gesture for track in some])
+                odd = findings(person, takes | {gesture: [wrong, *own[1:]]}, "odd take")
+                counts.update(wrong=1, caught=any((f.gesture, f.take) == (gesture, "0") for f in odd))
+            if spare[gesture]:
+                again = rng.sample(spare[gesture], min(3, len(spare[gesture])))
+                alike = findings(person, takes | {"again": again}, "confusable")
+                counts.update(twins=1, twinned=any((f.gesture, f.other) == (gesture, "again") for f in alike))
+    print(
+        "the check finds {caught} of {wrong} wrong takes and {twinned} of {twins} duplicated gestures; untouched, "
+        "it flags {flagged} of {takes} takes, and {paired} pairs among {gestures} gestures".format_map(counts)
+    )
+
+
+def negatives(people, fidgets):
+    """Mark what fires in the first half of each fidgeting stream, and count again in the second half."""
+    halves = [(t.between(0, t.t[len(t) // 2]), t.between(t.t[len(t) // 2], t.t[-1])) for t in fidgets]
+    counts = Counter()
+    for person in people:
+        before = make_spotter(person.vocabulary)
+        marked = [a.between(f.start - MARGIN_S, f.end + MARGIN_S) for a, _ in halves for f in spot(before, a)]
+        counts["marked"] += len(marked)
+        for when, spotter in [
+            ("before", before),
+            ("after", make_spotter(replace(person.vocabulary, negatives=marked))),
+        ]:
+            counts[f"false_{when}"] += sum(len(list(spot(spotter, second))) for _, second in halves)
+            counts[f"hits_{when}"] += len(grade(spotter, person.streams).correct)
+    print(
+        people[0].task
+        + ": marking {marked} takes false detections from {false_before} to {false_after}, "
+        "and hits from {hits_before} to {hits_after}".format_map(counts)
+    )
+
+
+def large_vocabulary():
+    with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, sync_playwright() as playwright:
+        http, api = server.http(), f"{server.origin}/api"
+        http.post(f"{api}/imports?name=large", data=write_archive(Design.of(alphabet(200, 10)))).raise_for_status()
+        with server.socket() as socket:
+            socket.call("open", {"vocabulary": "1"})
+            socket.call("samples", {"samples": rows_of(Script().draw(HEART).track)})
+            began = time.perf_counter()
+            http.post(f"{api}/vocabularies/1/takes", json={"gesture": "heart", "samples": rows_of(take(HEART))})
+            http.get(f"{api}/vocabularies/1")  # as a page does when it hears of a change
+            socket.call("open", {"vocabulary": "1"})
+            print(f"200 gestures of 10 takes: a new take is live after {time.perf_counter() - began:.2f} s")
+        with launch_chromium(playwright) as browser:
+            page = browser.new_page()
+            page.request.get(server.url)
+            began = time.perf_counter()
+            page.goto(f"{server.origin}/studio?vocabulary=large")
+            page.locator(".take").last.wait_for()
+            print(f"the studio opens in {time.perf_counter() - began:.2f} s", end="")
+            page.locator("#supergestures[aria-busy=false]").wait_for(timeout=120_000)
+            print(f", and has all its advice after {time.perf_counter() - began:.1f} s")
+
+
+def main():
+    everyone = corpus.load(sys.argv[1], sys.argv[2:])
+    people = [person for person in everyone if person.takes]
+    fidgets = [stream.track for person in everyone if not person.takes for stream in person.streams]
+    planted(people)
+    for task in sorted({person.task for person in people}):
+        negatives([person for person in people if person.task == task], fidgets)
+    large_vocabulary()
+
+
+if __name__ == "__main__":
+    main()

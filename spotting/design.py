@@ -1,0 +1,86 @@
+"""A vocabulary as its user keeps it: raw takes, the edits made to them, and its settings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from spotting.methods import make_spotter
+from spotting.spotter import Spotter
+from spotting.track import Track
+from spotting.tracking import Tracking
+from spotting.vocabulary import Pair, Vocabulary
+
+MethodName = Literal["shape", "cdp", "cdpp", "cdpps", "hmm"]
+Sensitivity = Annotated[float, Field(ge=-1, le=1)]
+
+
+class Setup(BaseModel, frozen=True, extra="forbid"):
+    method: MethodName = "shape"
+    sensitivity: Sensitivity = 0
+    tracking: Tracking = Tracking()
+
+    def spotter(self, vocabulary: Vocabulary, settings: Mapping[str, object] | None = None) -> Spotter:
+        return make_spotter(vocabulary, self.method, {"sensitivity": self.sensitivity, **(settings or {})})
+
+
+@dataclass(frozen=True)
+class Take:
+    """Edits leave the track as it was recorded, so each can be taken back."""
+
+    name: str
+    track: Track
+    enabled: bool = True
+    mirrored: bool = False
+    trim: tuple[float, float] | None = None  # the times between which it is used
+    id: int | None = None  # in a database
+
+    def edited(self) -> Track:
+        track = self.track.between(*self.trim) if self.trim else self.track
+        if not self.mirrored or not len(track.seen()):
+            return track
+        rows = track.rows.copy()
+        rows[:, 1] = np.nanmin(rows[:, 1]) + np.nanmax(rows[:, 1]) - rows[:, 1]
+        return Track(rows)
+
+
+@dataclass(frozen=True)
+class Gesture:
+    name: str
+    takes: Sequence[Take]
+    sensitivity: float = 0
+    actions: Sequence[Mapping[str, Any]] = ()  # what it does; only the web app reads them
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class Design:
+    gestures: Sequence[Gesture] = ()
+    pairs: Mapping[Pair, bool] = field(default_factory=dict)
+    negatives: Sequence[Take] = ()
+    setup: Setup = field(default_factory=Setup)
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> Self:
+        gestures = [
+            Gesture(name, [Take(*take) for take in takes.items()], vocabulary.sensitivities.get(name, 0))
+            for name, takes in vocabulary.gestures.items()
+        ]
+        return cls(gestures, vocabulary.pairs, [Take(str(n), track) for n, track in enumerate(vocabulary.negatives, 1)])
+
+    def vocabulary(self) -> Vocabulary:
+        """What a spotter is given: the edited takes that are switched on, and the gestures that have any."""
+        takes = {g.name: {take.name: take.edited() for take in g.takes if take.enabled} for g in self.gestures}
+        takes = {name: some for name, some in takes.items() if some}
+        return Vocabulary(
+            takes,
+            {pair: listed for pair, listed in self.pairs.items() if all(name in takes for name in pair)},
+            [negative.track for negative in self.negatives],
+            {gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
+        )
+
+    def spotter(self, **settings: object) -> Spotter:
+        """With the saved method and sensitivity."""
+        return self.setup.spotter(self.vocabulary(), settings)

@@ -1,0 +1,62 @@
+"""`vocabulary.json`: all of a vocabulary that its folders of tracks can't hold. See docs/files.md."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+from spotting.design import Sensitivity, Setup
+from spotting.errors import InputError, first_problem
+from spotting.tables import text_of
+from spotting.vocabulary import clean_name
+
+FILE_NAME = "vocabulary.json"
+NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
+VERSION = 1
+
+Name = Annotated[str, AfterValidator(clean_name)]
+
+
+class Entry(BaseModel, extra="forbid", allow_inf_nan=False):
+    pass
+
+
+class TakeEntry(Entry):
+    name: Name
+    file: str
+    enabled: bool = True
+    mirrored: bool = False
+    trim: tuple[float, float] | None = None
+
+
+class GestureEntry(Entry):
+    name: Name
+    folder: str
+    sensitivity: Sensitivity = 0
+    takes: list[TakeEntry] = Field(default_factory=list)
+    actions: list[dict[str, Any]] = Field(default_factory=list)
+
+
+class PairEntry(Entry):
+    inner: Name
+    outer: Name
+    listed: bool = True
+
+
+class Manifest(Entry):
+    version: int = Field(ge=1)
+    setup: Setup = Setup()
+    gestures: list[GestureEntry] = Field(default_factory=list)
+    supergestures: list[PairEntry] = Field(default_factory=list)
+
+
+def parse_manifest(data: bytes) -> Manifest:
+    try:
+        content = json.loads(text_of(data))
+        if isinstance(content, dict) and isinstance(version := content.get("version"), int) and version > VERSION:
+            raise InputError(f"it is format {version}, from a newer handspot; this one reads up to {VERSION}")
+        return Manifest.model_validate(content)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"not valid JSON: {error}") from error
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error

@@ -1,0 +1,75 @@
+import { api } from "../api.js";
+import { attempt, find, latest } from "../dom.js";
+import { readTrack as read } from "../files.js";
+import { Link } from "../stream/link.js";
+import { Editor } from "../studio/editor.js";
+import { findings } from "../studio/findings.js";
+import { lists } from "../studio/lists.js";
+import { Talk } from "../studio/talk.js";
+import { toolbar } from "../studio/toolbar.js";
+import { keyed } from "../vendor/lit-html/directives/keyed.js";
+import { html, render } from "../vendor/lit-html/lit-html.js";
+import { Chooser } from "../widgets/chooser.js";
+import { SetupControls } from "../widgets/setup.js";
+import { Stage } from "../widgets/stage.js";
+import { stroke } from "../widgets/stroke.js";
+import { Teacher } from "../widgets/teacher.js";
+import { TrackingChoice } from "../widgets/tracking.js";
+import { edit } from "../widgets/undo.js";
+
+const ADVICE_AFTER_MS = 500; // so that the server reopens the cameras' spotters first
+
+const part = (/** @type {string} */ id) => find(`#${id}`, HTMLElement);
+const link = new Link();
+const stage = new Stage(link);
+const chooser = new Chooser(link, "digits");
+const setup = new SetupControls(chooser, new TrackingChoice(stage));
+const teacher = new Teacher({ element: part("teach"), link, stage, chooser });
+const readTrack = (/** @type {File} */ file) => read(file, stage, link);
+const editor = new Editor({ element: part("editor"), chooser, readTrack, record: (name) => teacher.teach(name) });
+const talk = new Talk({ element: part("talk"), link, stage, chooser, readTrack });
+
+/** @param {Take[]} negatives */
+function showNegatives(negatives) {
+  const items = negatives.map(({ id, stroke: sketch }) => {
+    const remove = () => edit("Deleted a negative example.", ["PATCH", `/negatives/${id}`, { deleted: true }]);
+    return html`<li class="small">${stroke(sketch, "A negative example")}<button @click=${attempt(remove)}>Delete</button></li>`;
+  });
+  const empty = html`<p class="quiet">None. Add them from your talk, or with “That was wrong” on the live page.</p>`;
+  render(items.length ? html`<ul class="gestures">${items}</ul>` : empty, part("negatives"));
+}
+
+/** @param {string} gesture */
+async function reveal(gesture) {
+  await editor.open(gesture);
+  find("fieldset", HTMLElement, part("editor")).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {Record<string, (answer: any) => void>} */
+const ADVICE = {
+  negatives: showNegatives,
+  check: (report) => render(findings(report, reveal), part("check")),
+  talk: (report) => talk.show(report),
+  supergestures: (answer) => render(lists(answer, chooser.current), part("supergestures")),
+};
+
+const advise = latest(async () => {
+  await new Promise((resolve) => setTimeout(resolve, ADVICE_AFTER_MS));
+  const { current } = chooser;
+  for (const [name, show] of Object.entries(ADVICE)) {
+    const answer = await api("GET", `/vocabularies/${current.key}/${name}`).catch((error) => error);
+    if (current !== chooser.current) return;
+    if (answer instanceof Error) throw answer;
+    show(answer);
+    part(name).ariaBusy = "false";
+  }
+});
+
+setup.changed.listen(
+  attempt(async () => stage.showGuide((await link.call("open", setup.opening)).lanes?.[0].legend.guide ?? null)),
+);
+chooser.loaded.listen(() => {
+  render(keyed(chooser.current.key, toolbar(chooser)), part("toolbar"));
+  for (const name of Object.keys(ADVICE)) part(name).ariaBusy = "true";
+  attempt(advise)();
+});

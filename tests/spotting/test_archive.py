@@ -1,0 +1,138 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.strategies import binary, integers
+
+from spotting import archive, load, spot
+from spotting.archive import read_archive, write_archive
+from spotting.design import Design, Gesture, Setup, Take
+from spotting.errors import InputError
+from spotting.track_csv import format_track
+from spotting.tracking import Tracking
+from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, take
+
+NAMES = ["<b>", "../x", "CON", "=1+1", "ü", "左", "a", "A", ".hidden", "vocabulary.json"]
+DESIGN = Design(
+    [
+        *(Gesture(name, [Take(name, take(GRAFFITI[str(n)]))], sensitivity=n / 10) for n, name in enumerate(NAMES)),
+        Gesture("edited", [Take("x", take(ZIGZAG), mirrored=True, trim=(0.1, 2)), Take("X", take(HEART), False)]),
+        Gesture("empty", []),
+    ],
+    {("a", "A"): True, ("左", "ü"): False},
+    [Take("1", take(HEART))],
+    Setup(method="cdpps", sensitivity=0.2, tracking=Tracking(tracker="glove", colours=["#aa0000"])),
+)
+EXPORT = write_archive(DESIGN)
+TAKE = format_track(take(HEART))
+
+
+def plain(design):
+    """Comparable, with tracks as bytes."""
+
+    def takes(some):
+        return [replace(one, track=one.track.rows.tobytes(), id=None) for one in some]
+
+    gestures = [replace(g, takes=takes(g.takes), actions=list(g.actions), id=None) for g in design.gestures]
+    return replace(design, gestures=gestures, negatives=takes(design.negatives))
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, content in files.items():
+            file.writestr(name, content)
+    return io.BytesIO(buffer.getvalue())
+
+
+def test_an_export_comes_back_whole_zipped_or_unzipped(tmp_path):
+    zipfile.ZipFile(io.BytesIO(EXPORT)).extractall(tmp_path)
+    track = Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["6"]).track
+    for copy in [read_archive(io.BytesIO(EXPORT)), load(tmp_path)]:
+        assert plain(copy) == plain(DESIGN)
+        assert list(spot(copy.spotter(), track)) == list(spot(DESIGN.spotter(), track)) != []
+
+
+def test_file_names_are_safe_everywhere():
+    names = zipfile.ZipFile(io.BytesIO(EXPORT)).namelist()
+    folders = [name.split("/")[0] for name in names[: len(NAMES)]]
+    assert folders == ["_b_", "___x", "CON_", "_1_1", "ü", "左", "a", "A-2", "_hidden", "vocabulary_json"]
+    assert len({name.casefold() for name in names}) == len(names)
+
+
+def test_mirroring_and_trimming_leave_the_take_where_it_was():
+    edited, raw = DESIGN.vocabulary().gestures["edited"]["x"], DESIGN.gestures[-2].takes[0].track.between(0.1, 2)
+    np.testing.assert_allclose(np.diff(edited.xy, axis=0), np.diff(raw.xy, axis=0) * [-1, 1], atol=1e-12)
+    assert edited.xy.min(axis=0) == pytest.approx(raw.xy.min(axis=0))
+    assert set(DESIGN.vocabulary().gestures) == {*NAMES, "edited"}
+
+
+MANIFEST = {"version": 1, "gestures": [{"name": "♥ größe", "folder": "heart"}]}
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        json.dumps(MANIFEST).encode(),
+        json.dumps(MANIFEST, indent="\t", ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig"),
+        json.dumps(MANIFEST, ensure_ascii=False).encode("utf-16"),
+    ],
+)
+@pytest.mark.parametrize("top", ["", "my takes/"])
+def test_a_zip_as_people_make_it(manifest, top):
+    files = {f"{top}Vocabulary.JSON": manifest, f"{top}heart/1.CSV": TAKE, f"{top}heart\\2.csv": TAKE}
+    [gesture] = read_archive(zipped(files | {"__MACOSX/heart/._1.csv": "", f"{top}.DS_Store": ""})).gestures
+    assert (gesture.name, [one.name for one in gesture.takes]) == ("♥ größe", ["1", "2"])
+
+
+def manifest(**fields):
+    return {"vocabulary.json": json.dumps({"version": 1} | fields), "a/1.csv": TAKE, "b/1.csv": TAKE}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"readme.txt": ""}, "no takes"),
+        (manifest(version=2, novelty=1), "format 2, from a newer handspot"),
+        ({"vocabulary.json": "{"}, "vocabulary.json: not valid JSON"),
+        (manifest(setup={"method": "magic"}), "setup.method"),
+        (
+            manifest(gestures=[{"name": "a", "folder": "a", "takes": [{"name": "9", "file": "9.csv"}]}]),
+            "a/9.csv is listed",
+        ),
+        (manifest(gestures=[{"name": "b", "folder": "a"}]), "'b' is used twice"),
+        (manifest(supergestures=[{"inner": "a", "outer": "z"}]), "'z', which isn't a gesture"),
+        (manifest(supergestures=[{"inner": "a", "outer": "b"}, {"inner": "b", "outer": "a"}]), "cycle"),
+        ({"a/1.csv": TAKE, "a/2.csv": "t,x,y\n0,320,240"}, "a/2.csv: line 2: x is 320"),
+        ({"../a/1.csv": TAKE}, "leads out"),
+        ({"a/1.csv": TAKE, "b/c/d/1.csv": TAKE}, "too deep"),
+        ({"a/1.mp4": "video"}, "handspot import"),
+        ({"a/1.csv": " " * (archive.MAX_TAKE_BYTES + 1)}, "limit for a take"),
+    ],
+)
+def test_a_bad_zip_is_refused_with_its_cause(files, cause):
+    with pytest.raises(InputError, match=cause):
+        read_archive(zipped(files))
+
+
+def test_a_bomb_is_refused_before_it_is_unpacked():
+    with pytest.raises(InputError, match="unpacks to more than the limit"):
+        read_archive(zipped({"a/1.csv": bytes(archive.MAX_UNPACKED_BYTES + 1)}))
+
+
+SMALL = replace(DESIGN, gestures=DESIGN.gestures[6:8], pairs={}, negatives=[])
+SMALL_EXPORT = write_archive(SMALL)
+
+
+@given(integers(1, 400) | integers(1, len(SMALL_EXPORT)), binary(max_size=4), integers(0, 4))
+def test_a_damaged_zip_is_refused_or_read_right(from_end, damage, removed):
+    place = len(SMALL_EXPORT) - from_end
+    try:
+        design = read_archive(io.BytesIO(SMALL_EXPORT[:place] + damage + SMALL_EXPORT[place + removed :]))
+    except InputError:
+        return
+    assert plain(design) == plain(SMALL)

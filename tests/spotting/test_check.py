@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from spotting.chatter import false_alarms, silencing_sensitivity
+from spotting.check import check
+from spotting.design import Setup
+from spotting.errors import InputError
+from spotting.nesting import find_parts, pairs_in_force, wait_s
+from spotting.starters import starter
+from spotting.supergestures import refuse_cycles
+from spotting.track import Track
+from tests.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
+
+STROKES = {"heart": HEART, "zigzag": ZIGZAG, "3": GRAFFITI["3"]}
+
+
+def found(vocabulary):
+    return [(f.kind, f.gesture, f.take, f.other) for f in check(vocabulary).findings]
+
+
+def test_a_sound_vocabulary_has_no_findings():
+    report = check(taught(STROKES, takes=3))
+    assert (report.findings, report.leave_one_out) == ([], 1)
+    assert check(taught(STROKES)).leave_one_out is None
+    assert check(starter("slides")).findings == []
+
+
+@pytest.mark.parametrize(("stroke", "other"), [(ZIGZAG, "zigzag"), (GRAFFITI["4"], None)])
+def test_the_odd_take_is_pointed_at(stroke, other):
+    vocabulary = taught(STROKES, takes=3)
+    vocabulary.gestures["heart"]["1"] = take(stroke, seed=7)
+    assert found(vocabulary) == [("odd take", "heart", "1", other)]
+    assert check(vocabulary).leave_one_out <= 8 / 9
+
+
+@pytest.mark.parametrize("takes", [1, 3])
+def test_gestures_that_differ_only_in_size_and_place_are_confusable(takes):
+    vocabulary = taught(STROKES, takes)
+    vocabulary.gestures.update(taught({"love": HEART}, takes, height=0.5, centre=(0.3, 0.4)).gestures)
+    assert found(vocabulary) == [("confusable", "heart", None, "love")]
+
+
+def test_a_straight_line_is_too_simple():
+    assert found(taught({"right": RIGHT, "heart": HEART})) == [("too simple", "right", None, None)]
+
+
+def test_poor_tracking_is_named():
+    vocabulary = taught({"heart": HEART}, takes=4)
+    takes = vocabulary.gestures["heart"]
+    takes["0"].rows[8:20, 1:3] = np.nan
+    takes["1"].rows[30:, 4] = 2
+    takes["2"] = Track(takes["2"].rows[::5])
+    problems = [finding.problem for finding in check(vocabulary).findings if finding.kind == "poor tracking"]
+    for words, problem in zip(["lost for 0.4 s", "leaps", "only 7 times a second"], problems, strict=True):
+        assert words in problem
+
+
+NESTED = taught({"right": RIGHT, "corner": "0,0 130,0! 130,100", "hook": "0,100 0,0! 130,0", "heart": HEART})
+
+
+def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
+    parts = find_parts(NESTED)
+    assert set(parts) == {("right", "corner"), ("right", "hook")}
+    assert (parts["right", "corner"].start, parts["right", "corner"].end) == pytest.approx((0, 0.56), abs=0.15)
+    assert (parts["right", "hook"].start, parts["right", "hook"].end) == pytest.approx((0.44, 1), abs=0.15)
+    assert wait_s(NESTED, Setup(), ("right", "corner")) > 0.02
+    assert wait_s(NESTED, Setup(), ("right", "heart")) == 0
+
+
+def test_the_users_choices_outlast_relearning():
+    chosen = replace(NESTED, pairs={("right", "hook"): False, ("corner", "heart"): True})
+    assert pairs_in_force(chosen, Setup(), find_parts(chosen)) == {("right", "corner"), ("corner", "heart")}
+    assert ("corner", "heart") in pairs_in_force(chosen, Setup(method="cdpps"), {})
+
+
+def test_a_cycle_is_named():
+    with pytest.raises(InputError, match=r"a inside b inside c inside a|b inside c inside a inside b"):
+        refuse_cycles({("a", "b"): True, ("b", "c"): True, ("c", "a"): True, ("b", "a"): False})
+
+
+def test_the_offered_sensitivity_is_the_highest_that_silences_the_talk():
+    job = taught({"right": RIGHT}), [Script().draw("0,0 100,18").track]
+    offered = silencing_sensitivity(job[0], Setup(), job[1])
+    counts = [len(false_alarms(job[0], Setup(sensitivity=s), job[1])[0]) for s in (0, offered + 0.1, offered)]
+    assert counts == [1, 1, 0]

@@ -1,0 +1,146 @@
+"""What the studio tells a designer: supergesture lists, the check, and what would fire in talk."""
+
+import itertools
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import BaseModel, Field, RootModel
+
+from spotting.chatter import false_alarms, silencing_sensitivity
+from spotting.check import Report, check
+from spotting.cutting import MARGIN_S
+from spotting.errors import InputError
+from spotting.nesting import find_parts, pairs_in_force, wait_s
+from spotting.supergestures import GRAFFITI_LISTS, refuse_cycles
+from spotting.vocabulary import Pair
+from webapp import editing
+from webapp.api.common import Done, Key, done, resource
+from webapp.context import reading, writing
+from webapp.wire import Message, Row, Sketch, rows_of, sketch
+
+MOST_PAIRS_SHOWN = 120
+MOST_MOMENTS = 100
+TALK_RECORDINGS = 5  # the latest are used
+
+blueprint = resource("advice")
+
+
+@blueprint.get("/vocabularies/<key>/check", responses={200: RootModel[Report]})
+def check_vocabulary(path: Key) -> dict[str, Any]:
+    """What is wrong with the vocabulary, and what to do about it."""
+    with reading() as library:
+        vocabulary = library.load(path.key)
+    return asdict(check(vocabulary))
+
+
+class ShownPair(BaseModel):
+    inner: str
+    outer: str
+    chosen: bool | None = Field(description="True if you added it, false if you removed it, null if it is learned.")
+    stroke: Sketch = Field(description="A take of the outer gesture.")
+    part: tuple[float, float] | None = Field(description="The shares of that stroke between which the inner lies.")
+    wait: float | None = Field(description="Seconds by which it delays the inner gesture.")
+
+
+class Lists(BaseModel):
+    pairs: list[ShownPair]
+    more: int = Field(description="How many learned pairs are left out.")
+
+
+@blueprint.get("/vocabularies/<key>/supergestures", responses={200: Lists})
+def list_pairs(path: Key) -> dict[str, Any]:
+    """Which gesture lies inside which."""
+    with reading() as library:
+        design = library.design(path.key)
+    vocabulary = design.vocabulary()
+    parts = find_parts(vocabulary)
+    in_force = pairs_in_force(vocabulary, design.setup, parts)
+    pairs = [*sorted(vocabulary.pairs), *sorted(in_force - set(vocabulary.pairs))]
+
+    def shown(pair: Pair) -> ShownPair:
+        part, takes = parts.get(pair), vocabulary.gestures[pair[1]]
+        return ShownPair(
+            inner=pair[0],
+            outer=pair[1],
+            chosen=vocabulary.pairs.get(pair),
+            stroke=sketch(takes[part.take if part else next(iter(takes))]),
+            part=(part.start, part.end) if part else None,
+            wait=wait_s(vocabulary, design.setup, pair) if pair in in_force else None,
+        )
+
+    more = max(len(pairs) - MOST_PAIRS_SHOWN, 0)
+    return Lists(pairs=list(map(shown, pairs[:MOST_PAIRS_SHOWN])), more=more).model_dump()
+
+
+class Choice(Message):
+    inner: str
+    outer: str
+    listed: bool | None = Field(description="Add the pair, remove it, or (null) leave it to be learned.")
+
+
+class Choices(Message):
+    pairs: list[Choice] = Field(default_factory=list, max_length=1000)
+    graffiti: bool = Field(default=False, description="Give the digits 0 to 9 exactly the lists of Alon et al.")
+
+
+@blueprint.patch("/vocabularies/<key>/supergestures", responses={200: Done})
+def choose_pairs(path: Key, body: Choices) -> dict[str, Any]:
+    """Add or remove pairs. Your choices outlast relearning. A cycle is refused."""
+    choices = {(choice.inner, choice.outer): choice.listed for choice in body.pairs}
+    if body.graffiti:
+        choices |= {(a, b): b in GRAFFITI_LISTS.get(a, "") for a, b in itertools.permutations("0123456789", 2)}
+    if any(inner == outer for inner, outer in choices):
+        raise InputError("a gesture can't lie inside itself")
+    if any(choices.values()):  # the learned pairs that the user sees count towards a cycle too
+        with reading() as library:
+            design = library.design(path.key)
+        vocabulary = design.vocabulary()
+        standing = dict.fromkeys(pairs_in_force(vocabulary, design.setup, find_parts(vocabulary)), True)
+        refuse_cycles(standing | {pair: bool(listed) for pair, listed in choices.items()})
+    with writing() as library:
+        before = editing.choose_pairs(saved := library.saved(path.key), choices)
+        editing.check(saved)
+        undo = [{"inner": inner, "outer": outer, "listed": listed} for (inner, outer), listed in before.items()]
+        return done("vocabularies", saved.id, {"pairs": undo}, below="/supergestures")
+
+
+class Moment(BaseModel):
+    gesture: str
+    recording: int
+    start: float
+    samples: list[Row]
+
+
+class Talk(BaseModel):
+    recordings: list[int]
+    seconds: float
+    counts: list[tuple[str, int]] = Field(description="How often each gesture would have fired, the worst first.")
+    moments: list[Moment]
+    silent_at: float | None = Field(description="The highest sensitivity at which nothing fires, if there is one.")
+
+
+@blueprint.get("/vocabularies/<key>/talk", responses={200: Talk})
+def talk(path: Key) -> dict[str, Any]:
+    """What would have fired in your recordings of ordinary movement."""
+    with reading() as library:
+        design = library.design(path.key)
+        tracks = {r.id: r.track for r in [r for r in library.recordings() if r.talk][-TALK_RECORDINGS:]}
+    job = design.vocabulary(), design.setup, list(tracks.values())
+    alarms = [(key, found) for key, some in zip(tracks, false_alarms(*job), strict=True) for found in some]
+    moments = [
+        {
+            "gesture": found.gesture,
+            "recording": key,
+            "start": found.start,
+            "samples": rows_of(tracks[key].between(found.start - MARGIN_S, found.end + MARGIN_S)),
+        }
+        for key, found in alarms[:MOST_MOMENTS]
+    ]
+    return {
+        "recordings": list(tracks),
+        "seconds": sum(track.duration for track in tracks.values()),
+        "counts": Counter(found.gesture for _, found in alarms).most_common(),
+        "moments": moments,
+        "silent_at": silencing_sensitivity(*job) if alarms else design.setup.sensitivity,
+    }

@@ -1,0 +1,86 @@
+"""Changes to a saved vocabulary. Each touches only what it names, so edits from two tabs don't undo each other."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from spotting.design import Gesture, Take
+from spotting.errors import InputError
+from spotting.supergestures import refuse_cycles
+from spotting.vocabulary import Pair, check_size, clean_name, usable
+from webapp.designs import gesture_row, pairs_of, take_of, take_row
+from webapp.models import Exemplar, SavedGesture, SavedVocabulary, Supergesture, Undoable, kept
+
+
+def change(row: Undoable, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Set some fields, and return what they were."""
+    before = {name: getattr(row, name) for name in fields}
+    for name, value in fields.items():
+        setattr(row, name, value)
+    return before
+
+
+def check(vocabulary: SavedVocabulary) -> None:
+    """Raise if a change has left the vocabulary unsound, which rolls the change back."""
+    gestures = kept(vocabulary.gestures)
+    takes = {gesture: kept(gesture.exemplars) for gesture in gestures}
+    check_size(len(gestures), sum(map(len, takes.values())), len(kept(vocabulary.negatives)))
+    for kind, rows in [("gesture", gestures), *(("take", some) for some in takes.values())]:
+        for name, count in Counter(row.name for row in rows).most_common(1):  # type: ignore[attr-defined]
+            if count > 1:
+                raise InputError(f"there is already a {kind} named {name!r}")
+    refuse_cycles(pairs_of(vocabulary))
+
+
+def add_gesture(vocabulary: SavedVocabulary, gesture: Gesture) -> SavedGesture:
+    vocabulary.gestures.append(row := gesture_row(replace(gesture, name=clean_name(gesture.name))))
+    return row
+
+
+def find_gesture(vocabulary: SavedVocabulary, name: str) -> SavedGesture | None:
+    return next((gesture for gesture in kept(vocabulary.gestures) if gesture.name == clean_name(name)), None)
+
+
+def add_take(gesture: SavedGesture, take: Take) -> Exemplar:
+    usable(take.edited())
+    gesture.exemplars.append(row := take_row(replace(take, name=free_number(gesture))))
+    return row
+
+
+def move_take(take: Exemplar, gesture: SavedGesture) -> dict[str, Any]:
+    """Returns the fields that move it back."""
+    if gesture.vocabulary is not take.vocabulary or gesture.deleted:
+        raise InputError("a take can move only to another gesture of its vocabulary")
+    before = {"gesture_id": take.gesture_id, "name": take.name}
+    if gesture is not take.gesture:
+        take.name, take.gesture = free_number(gesture), gesture
+    return before
+
+
+def check_take(take: Exemplar) -> None:
+    usable(take_of(take).edited())
+
+
+def free_number(gesture: SavedGesture) -> str:
+    """A name that no take has, not even a deleted one, which may yet come back."""
+    taken = {exemplar.name for exemplar in gesture.exemplars}
+    return next(name for name in map(str, itertools.count(1)) if name not in taken)
+
+
+def choose_pairs(vocabulary: SavedVocabulary, choices: Mapping[Pair, bool | None]) -> dict[Pair, bool | None]:
+    """Add (True) or remove (False) pairs, or leave them to be learned (None). Returns what they were."""
+    gestures, before = {gesture.name: gesture for gesture in kept(vocabulary.gestures)}, pairs_of(vocabulary)
+    if unknown := {name for pair in choices for name in pair} - set(gestures):
+        raise InputError(f"there is no gesture named {min(unknown)!r}")
+    for (inner, outer), listed in choices.items():
+        rows = gestures[inner].supergestures
+        row = next((row for row in rows if row.supergesture is gestures[outer]), None)
+        if row and listed is None:
+            rows.remove(row)
+        elif row and listed is not None:
+            row.listed = listed
+        elif listed is not None:
+            rows.append(Supergesture(supergesture=gestures[outer], listed=listed))
+    return {pair: before.get(pair) for pair in choices}
