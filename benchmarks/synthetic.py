@@ -70,6 +70,14 @@ class Performer:
         speed = self.speed * haste * np.exp(rng.normal(0, 0.25))
         return drawn(points * self.height * scale + rng.normal(0.55, 0.1, 2), speed, self.ease, self.fps).xy
 
+    def hesitating(self, xy):
+        """With a stop at each of the places where the hand slows down."""
+        speed = np.linalg.norm(np.diff(xy, axis=0), axis=1)
+        slow = (speed[1:-1] < speed[:-2]) & (speed[1:-1] <= speed[2:]) & (speed[1:-1] < 0.6 * np.median(speed))
+        repeats = np.ones(len(xy), int)
+        repeats[1:-2][slow] += (self.rng.uniform(0.05, 0.45, slow.sum()) * self.fps).astype(int)
+        return xy.repeat(repeats, axis=0)
+
     def move(self, a, b, haste):
         bow = np.sin(np.linspace(0, np.pi, 20))[:, None] * self.rng.normal(0, 0.1 * np.hypot(*(b - a)), 2)
         return drawn(np.linspace(a, b + 1e-4, 20) + bow, self.speed * haste, self.ease, self.fps).xy
@@ -98,10 +106,14 @@ def person(seed, gestures=16):
     takes = {str(n): [performer.track(performer.draw(p)) for _ in range(3)] for n, p in enumerate(alphabet)}
     scale, haste = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0.25, 0.35))
     haste *= max(rng.uniform(0, 1) * performer.height / performer.speed, 1)  # a careful teacher performs faster
+    if seed % 10 == 1:  # and someone who copies a starter vocabulary may be slow
+        haste = rng.uniform(0.3, 0.6) * min(1, max(2 * performer.height / performer.speed, 0.7))
     pieces, labels = [np.full((1, 2), 0.5)], []
     for _ in range(gestures):
         gesture = rng.integers(len(alphabet))
         stroke = performer.draw(alphabet[gesture], scale, haste)
+        if seed % 4 == 0 and len(stroke) > 4:
+            stroke = performer.hesitating(stroke)
         for _ in range(
             1 + (rng.random() < 0.12 and performer.leaves < 0.5) * 2
         ):  # sometimes again and again, without a stop

@@ -90,6 +90,8 @@ interface Result {
   mask?: string;
   advice?: string;
   take?: Row[];
+  /** The gestures among the detections that may fire actions. */
+  meant?: string[];
 }
 
 interface VocabularyEntry {

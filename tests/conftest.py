@@ -2,7 +2,9 @@ import pytest
 from hypothesis import settings
 
 from tests.harness import Server
+from tests.services import OscListener
 from webapp.app import create_app
+from webapp.config import Config
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -10,7 +12,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def app(tmp_path):
-    app = create_app(tmp_path / "data")
+    app = create_app(Config(tmp_path / "data"))
     yield app
     app.extensions["database"].engine.dispose()
 
@@ -34,3 +36,10 @@ def shared_server(tmp_path_factory):
     """For tests that change nothing, or only vocabularies with names of their own."""
     with Server(tmp_path_factory.mktemp("data")) as server:
         yield server
+
+
+@pytest.fixture
+def osc():
+    listener = OscListener()
+    with listener.socket:
+        yield listener

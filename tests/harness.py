@@ -33,14 +33,14 @@ def save_folder(folder, vocabulary):
 
 
 class Server:
-    def __init__(self, data, *arguments, command=HANDSPOT):
-        self.data, self.port = data, 0
+    def __init__(self, data, *arguments, command=HANDSPOT, **options):
+        self.data, self.port, self._options = data, 0, options
         self._command = [*command, "--no-browser", "--data", str(data), *map(str, arguments)]
         self.start()
 
     def start(self):
         command = [*self._command, "--port", str(self.port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self._options)
         self.url = self.process.stdout.readline().strip()
         assert self.url.startswith("http"), "the server didn't start"
         address = urlsplit(self.url)
@@ -61,6 +61,17 @@ class Server:
         session.get(self.url).raise_for_status()
         return session
 
+    def api(self, http=None):
+        """A function that calls the API, and insists on success."""
+
+        def call(verb, path, /, **body):
+            answer = call.http.request(verb, f"{self.origin}/api{path}", json=body or None)
+            assert answer.ok, answer.text
+            return answer.json()
+
+        call.http = http or self.http()
+        return call
+
     @contextmanager
     def socket(self, http=None):
         client = socketio.Client(http_session=http or self.http(), reconnection=False)
@@ -71,14 +82,16 @@ class Server:
             client.disconnect()
 
 
+def chromium():
+    return program("chromium", "chromium-browser", "google-chrome")
+
+
+def fake_camera(file):
+    """Options with which the camera is allowed, and plays the file."""
+    options = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    return [*options, f"--use-file-for-fake-video-capture={file}"]
+
+
 def launch_chromium(playwright, webcam=None, arguments=(), **options):
-    """With `webcam`, a file, the camera is allowed and plays it."""
-    if webcam:
-        fake = ["device-for-media-stream", "ui-for-media-stream"]
-        arguments = [
-            *arguments,
-            *(f"--use-fake-{x}" for x in fake),
-            f"--use-file-for-fake-video-capture={webcam}",
-        ]
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *arguments], **options)
+    arguments = ["--disable-gpu", *arguments, *(fake_camera(webcam) if webcam else [])]
+    return playwright.chromium.launch(executable_path=chromium(), args=arguments, **options)

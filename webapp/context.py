@@ -6,8 +6,16 @@ from contextlib import contextmanager
 from flask import current_app
 
 from webapp.access import user_id
+from webapp.actions.dispatcher import Dispatcher
+from webapp.config import Config
 from webapp.database import Database
 from webapp.library import Library
+from webapp.rooms import user_room
+
+
+def config() -> Config:
+    found: Config = current_app.extensions["config"]
+    return found
 
 
 def database() -> Database:
@@ -15,8 +23,9 @@ def database() -> Database:
     return found
 
 
-def user_room() -> str:
-    return f"user:{user_id()}"
+def dispatcher() -> Dispatcher:
+    found: Dispatcher = current_app.extensions["dispatcher"]
+    return found
 
 
 @contextmanager
@@ -30,4 +39,4 @@ def writing() -> Iterator[Library]:
     """Once the changes are safe, the user's open pages hear of them."""
     with database().writing() as session:
         yield Library(session, user_id())
-    current_app.extensions["socketio"].emit("changed", to=user_room())
+    current_app.extensions["socketio"].emit("changed", to=user_room(user_id()))

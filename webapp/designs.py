@@ -1,7 +1,11 @@
 """Converts between a vocabulary's rows and its `Design`."""
 
 from spotting.design import Design, Gesture, Setup, Take
-from webapp.models import Exemplar, Negative, SavedGesture, SavedVocabulary, Supergesture, kept
+from spotting.errors import InputError
+from webapp.actions import parse_action, shareable
+from webapp.models import Binding, Exemplar, Negative, SavedGesture, SavedVocabulary, Supergesture, kept
+
+MAX_BINDINGS = 10  # of one gesture
 
 
 def design_of(saved: SavedVocabulary) -> Design:
@@ -24,9 +28,9 @@ def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
 
 
 def gesture_of(saved: SavedGesture) -> Gesture:
-    return Gesture(
-        saved.name, [take_of(exemplar) for exemplar in kept(saved.exemplars)], saved.sensitivity, id=saved.id
-    )
+    takes = [take_of(exemplar) for exemplar in kept(saved.exemplars)]
+    actions = [shareable(binding.action) for binding in kept(saved.bindings)]
+    return Gesture(saved.name, takes, saved.sensitivity, actions, saved.id)
 
 
 def take_of(saved: Exemplar) -> Take:
@@ -45,9 +49,19 @@ def vocabulary_row(name: str, design: Design) -> SavedVocabulary:
 
 
 def gesture_row(gesture: Gesture) -> SavedGesture:
+    """Its bindings are switched off, since they may be a stranger's."""
+    check_bindings(len(gesture.actions))
     return SavedGesture(
-        name=gesture.name, sensitivity=gesture.sensitivity, exemplars=list(map(take_row, gesture.takes))
+        name=gesture.name,
+        sensitivity=gesture.sensitivity,
+        exemplars=list(map(take_row, gesture.takes)),
+        bindings=[Binding(action=parse_action(action).model_dump(), enabled=False) for action in gesture.actions],
     )
+
+
+def check_bindings(count: int) -> None:
+    if count > MAX_BINDINGS:
+        raise InputError(f"a gesture can have {MAX_BINDINGS} actions")
 
 
 def take_row(take: Take) -> Exemplar:

@@ -10,7 +10,7 @@ from spotting.design import Gesture, Take
 from spotting.errors import InputError
 from spotting.supergestures import refuse_cycles
 from spotting.vocabulary import Pair, check_size, clean_name, usable
-from webapp.designs import gesture_row, pairs_of, take_of, take_row
+from webapp.designs import check_bindings, gesture_row, pairs_of, take_of, take_row
 from webapp.models import Exemplar, SavedGesture, SavedVocabulary, Supergesture, Undoable, kept
 
 
@@ -31,6 +31,8 @@ def check(vocabulary: SavedVocabulary) -> None:
         for name, count in Counter(row.name for row in rows).most_common(1):  # type: ignore[attr-defined]
             if count > 1:
                 raise InputError(f"there is already a {kind} named {name!r}")
+    for gesture in gestures:
+        check_bindings(len(kept(gesture.bindings)))
     refuse_cycles(pairs_of(vocabulary))
 
 

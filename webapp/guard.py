@@ -10,7 +10,8 @@ LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; worker-src 'self'; "
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "  # pdf.js decodes some pictures in WebAssembly
+        "style-src 'self'; font-src 'self'; connect-src 'self'; worker-src 'self'; "
         "img-src 'self' blob:; media-src blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",

@@ -1,5 +1,6 @@
 """One user's data. Every query for it passes through here, so nobody reaches another's."""
 
+import functools
 import time
 from collections.abc import Sequence
 from typing import TypeVar
@@ -14,14 +15,14 @@ from spotting.starters import STARTERS
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from webapp.designs import design_of, vocabulary_row
-from webapp.models import Exemplar, Negative, SavedGesture, SavedRecording, SavedVocabulary
+from webapp.models import Binding, Exemplar, Negative, SavedGesture, SavedRecording, SavedVocabulary, User
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
 UNDO_DAYS = 7  # after which deleted rows are removed for good
 OWNER = 1  # the user that the first migration makes
 
-Part = TypeVar("Part", SavedGesture, Exemplar, Negative)
+Part = TypeVar("Part", SavedGesture, Exemplar, Negative, Binding)
 
 
 class NotFoundError(InputError):
@@ -34,6 +35,10 @@ class Library:
     def __init__(self, session: Session, user_id: int) -> None:
         self.session = session
         self.user_id = user_id
+
+    @functools.cached_property
+    def user(self) -> User:
+        return self.session.get_one(User, self.user_id)
 
     def names(self) -> dict[str, str]:
         """Every vocabulary's name, by key."""
@@ -63,6 +68,15 @@ class Library:
         if not found or found.vocabulary.user_id != self.user_id:
             raise NotFoundError(f"there is no such entry among the {kind.__tablename__}")
         return found
+
+    def bindings(self, key: str, gesture: str | None = None) -> Sequence[Binding]:
+        """A vocabulary's, or one of its gestures'."""
+        if key in STARTERS:
+            return []
+        query = select(Binding).join(SavedGesture).where(SavedGesture.vocabulary_id == self.saved(key).id)
+        query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
+        query = query if gesture is None else query.where(SavedGesture.name == gesture)
+        return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
 
     def create(self, name: str, design: Design) -> str:
         """Save a new vocabulary, and return its key."""
@@ -107,5 +121,5 @@ class Library:
 
 
 def empty_the_bin(session: Session) -> None:
-    for table in (SavedVocabulary, SavedGesture, Exemplar, Negative):
+    for table in (SavedVocabulary, SavedGesture, Exemplar, Negative, Binding):
         session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_DAYS * 86_400))

@@ -50,6 +50,25 @@ class User(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    armed: Mapped[bool] = mapped_column(default=False)
+    woken_until: Mapped[float] = mapped_column(Double, default=0)  # seconds since 1970
+    keys_allowed: Mapped[bool] = mapped_column(default=False)
+    tokens: Mapped[list["Token"]] = children("Token.id")
+
+    @property
+    def acts(self) -> bool:
+        return self.armed or time.time() < self.woken_until
+
+
+class Token(Base):
+    """Admits a program to its user's event stream."""
+
+    __tablename__ = "tokens"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
 
 
 class Undoable(Base):
@@ -97,6 +116,24 @@ class SavedGesture(Undoable):
     sensitivity: Mapped[float] = mapped_column(Double, default=0)
     exemplars: Mapped[list["Exemplar"]] = children("Exemplar.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
+    bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
+
+
+class Binding(Undoable):
+    """An action that a gesture fires, and how that last went."""
+
+    __tablename__ = "bindings"
+
+    gesture_id: Mapped[int] = parent("gestures")
+    gesture: Mapped[SavedGesture] = relationship(back_populates="bindings")
+    action: Mapped[dict[str, Any]] = mapped_column(JSON)
+    enabled: Mapped[bool]
+    tried_at: Mapped[float | None] = mapped_column(Double)
+    problem: Mapped[str] = mapped_column(default="")
+
+    @property
+    def vocabulary(self) -> SavedVocabulary:
+        return self.gesture.vocabulary
 
 
 class Exemplar(Undoable):

@@ -21,6 +21,21 @@ def studio() -> str:
     return render_template("studio.html")
 
 
+@blueprint.get("/actions")
+def actions() -> str:
+    return render_template("actions.html")
+
+
+@blueprint.get("/present")
+def present() -> str:
+    return render_template("present.html")
+
+
+@blueprint.get("/present/presenter")
+def presenter() -> str:
+    return render_template("presenter.html")
+
+
 @blueprint.get("/inspect")
 def inspect() -> str:
     return render_template("inspect.html")

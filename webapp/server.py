@@ -18,6 +18,7 @@ from spotting.spotter import spot
 from spotting.starters import starter
 from spotting.tracking import Tracking
 from webapp.app import create_app
+from webapp.config import Config
 from webapp.guard import LOOPBACK_NAMES
 
 SLOW_START_S = 3.0
@@ -26,12 +27,15 @@ SLOW_START_S = 3.0
 class Handler(WSGIRequestHandler):
     disable_nagle_algorithm = True  # it holds back each small answer by 40 ms
 
+    def connection_dropped(self, *_: object, **__: object) -> None:
+        self.close_connection = True  # or a closed WebSocket's last bytes would be read as another request
+
 
 def serve(host: str, port: int, data: Path, open_browser: bool) -> None:
     if host not in LOOPBACK_NAMES:
         raise InputError(f"--host {host}: without accounts, handspot serves only this machine")
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its request log would show the token
-    app = create_app(data)
+    app = create_app(Config(data))
     with listen(host, port) as listener:
         warm_up()
         server = make_server(host, port, app, threaded=True, request_handler=Handler, fd=listener.fileno())

@@ -1,5 +1,7 @@
 """Says why a match scored too low, by asking the score what would have raised it most."""
 
+import math
+
 import numpy as np
 
 from spotting.arrays import Floats
@@ -20,6 +22,8 @@ def explain(network: Network, measures: Floats) -> str:
         f"much {'quicker' if m['time'] < 0 else 'slower'} than taught": {
             "time": 0,
             "duration": m["duration"] - m["time"],
+            "pause": m["pause"] * math.exp(-max(m["time"], 0)),  # a slow hand's every step is long
+            "extra_pause": max(m["pause"] * math.exp(-max(m["time"], 0)) - m["pause"] + m["extra_pause"], 0),
         },
         "the hand stopped in the middle": {"pause": m["pause"] - m["extra_pause"], "extra_pause": 0, "stall": 0.2},
         "it ran on from other motion; pause before you start": {"slow_start": 2, "busy_1s": 0, "busy_4s": 0},

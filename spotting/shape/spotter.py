@@ -22,7 +22,7 @@ from spotting.warping import predecessors
 
 THRESHOLD = -1.0  # log odds
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
-OTHER_START = 1.0  # how much better a loop must match if it is begun elsewhere than taught
+OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
 NEAR = 4.0  # how far below its threshold a near miss may be
 MISSED_AFTER_S = 0.6  # without a better match

@@ -1,5 +1,6 @@
 import { api } from "../api.js";
 import { attempt } from "../dom.js";
+import { silenceActions } from "../stream/turn.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { stroke } from "../widgets/stroke.js";
 
@@ -20,6 +21,7 @@ export class Prompter {
   #labels = [];
   #drawing = false;
   #timer = 0;
+  #unsilence = () => {};
   #parts;
 
   /** @param {{ element: HTMLElement, link: Link, stage: Stage, chooser: Chooser }} parts */
@@ -44,6 +46,7 @@ export class Prompter {
     const gestures = this.#parts.chooser.current.gestures.filter(({ stroke }) => stroke);
     if (!gestures.length) throw new Error("This vocabulary has no gestures yet.");
     this.#queue = Array.from({ length: rounds }, () => shuffled(gestures)).flat();
+    this.#unsilence = silenceActions();
     this.#begin();
   });
 
@@ -86,6 +89,7 @@ export class Prompter {
   #finish = attempt(async () => {
     clearTimeout(this.#timer);
     [this.#queue, this.#drawing] = [[], false];
+    this.#unsilence();
     this.#parts.stage.prompt("");
     this.#parts.link.call("record", { on: false });
     this.#render();

@@ -6,9 +6,10 @@ import { Timeline } from "../evaluate/timeline.js";
 import { picked, readTrack } from "../files.js";
 import { Link } from "../stream/link.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
+import { Arming } from "../widgets/arming.js";
 import { Chooser } from "../widgets/chooser.js";
+import { spotAsSaved } from "../widgets/setup.js";
 import { Stage } from "../widgets/stage.js";
-import { TrackingChoice } from "../widgets/tracking.js";
 
 /** @import { Outcome } from "../evaluate/results.js" */
 
@@ -16,8 +17,9 @@ const LABELS = /\.labels\.csv$/i;
 
 const link = new Link();
 const stage = new Stage(link);
-const tracking = new TrackingChoice(stage);
 const chooser = new Chooser(link, "digits");
+spotAsSaved({ link, stage, chooser });
+new Arming(link);
 const names = () => chooser.current.gestures.map(({ name }) => name);
 const timeline = new Timeline(find("#timeline", HTMLElement), names);
 new Prompter({ element: find("#prompter", HTMLElement), link, stage, chooser });
@@ -49,11 +51,6 @@ function entry(recording) {
   </li>`;
 }
 
-const opening = () => chooser.opening({ ...chooser.current.setup, tracking: tracking.value }, tracking.showsMask);
-const open = attempt(() => link.call("open", opening()));
-tracking.startFrom(chooser);
-tracking.changed.listen(open);
-chooser.loaded.listen(open);
 chooser.loaded.listen(
   attempt(async () => {
     recordings = await api("GET", "/recordings");

@@ -1,5 +1,6 @@
 import { attempt, darkTheme, find, painter, sentence } from "../dom.js";
 import { Link } from "../stream/link.js";
+import { Arming } from "../widgets/arming.js";
 import { Chooser } from "../widgets/chooser.js";
 import { Feedback } from "../widgets/feedback.js";
 import { GestureList } from "../widgets/gestures.js";
@@ -19,6 +20,7 @@ const setup = new SetupControls(chooser, new TrackingChoice(stage));
 const teacher = new Teacher({ element: find("#teach", HTMLElement), link, stage, chooser });
 const gestures = new GestureList(find("#gestures", HTMLElement));
 new Feedback({ element: find("#feedback", HTMLElement), link, stage, chooser });
+new Arming(link).fireFrom(stage);
 const thinking = find("#thinking", HTMLElement);
 
 /** @type {Column[]} */

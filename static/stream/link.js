@@ -12,6 +12,8 @@ export class Link {
   trouble = new Signal();
   /** A vocabulary may have changed: in this tab or another, or while the server was away. */
   changed = new Signal();
+  /** @type {Signal<{ event: string, data: any }>} Whatever the server announces. */
+  news = new Signal();
   ticks = new Signal();
 
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -56,6 +58,7 @@ export class Link {
   /** @param {any} message */
   #receive(message) {
     if (message.type === "tick") this.ticks.tell();
+    if (message.type === "news") this.news.tell(message);
     if (message.type === "news" && message.event === "changed") this.changed.tell();
     if (message.type === "connection") {
       this.connection.tell(message.state);

@@ -27,6 +27,7 @@ let opening;
 let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
+let acts = false; // whether the gestures in these frames may fire actions
 
 socket.on("connect", () => {
   if (opening) calls.unshift({ event: "open", data: opening });
@@ -79,8 +80,14 @@ const handlers = {
     send();
   },
 
+  /** @param {{ acts: boolean }} message */
+  acts(message) {
+    acts = message.acts;
+  },
+
   halt() {
     run += 1;
+    acts = false;
     clearInterval(timer);
     newest?.picture.close();
     newest = undefined;
@@ -125,5 +132,5 @@ async function encodeNewest() {
     ?.drawImage(picture, 0, 0, size.width, size.height);
   picture.close();
   const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
-  return { event: "frame", data: { t, jpeg }, captured };
+  return { event: "frame", data: { t, jpeg, acts }, captured };
 }

@@ -1,9 +1,11 @@
 import { attempt, find } from "../dom.js";
 import { Signal } from "../events.js";
+import { TrackingChoice } from "./tracking.js";
 import { edit } from "./undo.js";
 
 /** @import { Chooser } from "./chooser.js" */
-/** @import { TrackingChoice } from "./tracking.js" */
+/** @import { Link } from "../stream/link.js" */
+/** @import { Stage } from "./stage.js" */
 
 /** The method, sensitivity and tracker. They are saved with the vocabulary; a starter's last until the page is left. */
 export class SetupControls {
@@ -55,4 +57,20 @@ export class SetupControls {
     if (starter || JSON.stringify(value) === JSON.stringify(setup[field])) this.changed.tell();
     else await edit(`Changed the ${field}.`, ["PATCH", `/vocabularies/${key}`, { [field]: value }]);
   });
+}
+
+/**
+ * For pages without these controls: spots as the vocabulary was saved, with the tracker that is chosen below the picture.
+ * @param {{ link: Link, stage: Stage, chooser: Chooser }} parts
+ * @param {object} [more] for the "open" message
+ */
+export function spotAsSaved({ link, stage, chooser }, more) {
+  const tracking = new TrackingChoice(stage);
+  const open = attempt(async () => {
+    const opening = chooser.opening({ ...chooser.current.setup, tracking: tracking.value }, tracking.showsMask);
+    stage.showGuide((await link.call("open", { ...opening, ...more })).lanes?.[0].legend.guide ?? null);
+  });
+  tracking.startFrom(chooser);
+  tracking.changed.listen(open);
+  chooser.loaded.listen(open);
 }

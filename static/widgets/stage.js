@@ -72,6 +72,10 @@ export class Stage {
     });
   }
 
+  get camera() {
+    return this.#video.srcObject;
+  }
+
   async startCamera(deviceId = "") {
     this.stop();
     const mine = this.#switches;

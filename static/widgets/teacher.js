@@ -1,4 +1,5 @@
 import { attempt } from "../dom.js";
+import { silenceActions } from "../stream/turn.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { sketchOf, stroke } from "./stroke.js";
 import { edit } from "./undo.js";
@@ -21,6 +22,7 @@ export class Teacher {
   /** @type {Row[]} */
   #take = [];
   #timer = 0;
+  #unsilence = () => {};
   #parts;
 
   /** @param {{ element: HTMLElement, link: Link, stage: Stage, chooser: Chooser }} parts */
@@ -48,6 +50,7 @@ export class Teacher {
     this.#gesture = gesture;
     this.#vocabulary = this.#parts.chooser.current.key;
     this.#kept = 0;
+    if (!this.busy) this.#unsilence = silenceActions();
     this.#next();
     this.#parts.element.querySelector("button:not([hidden])")?.closest("button")?.focus();
   }
@@ -87,6 +90,7 @@ export class Teacher {
 
   #finish() {
     this.#enter("idle");
+    this.#unsilence();
     this.#parts.element.querySelector("input")?.focus({ preventScroll: true });
   }
 

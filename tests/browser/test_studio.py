@@ -90,7 +90,7 @@ def test_pairs_are_shown_chosen_and_kept_and_a_cycle_is_named(visit, mine):
 
 
 def test_talk_shows_what_would_fire_and_offers_a_sensitivity(visit, mine):
-    talk = Script().rest(1, (0.8, 0.3)).move((1.1, 0.35)).rest(1).away(30).track
+    talk = Script().rest(1, (0.8, 0.3)).move((1.2, 0.31)).rest(1).away(30).track
     page = visit(mine, "/studio?vocabulary=mine", track=talk.between(0, 12))
     press(page, "Talk for a minute")
     expect(page.get_by_text("Talk as usual: 56")).to_be_visible()
@@ -106,7 +106,7 @@ def test_talk_shows_what_would_fire_and_offers_a_sensitivity(visit, mine):
 
 def test_the_live_page_learns_from_use_and_follows_another_tab(visit, mine):
     page = visit(mine, "/?vocabulary=mine")
-    slanted = "0,0 130,22"
+    slanted = "0,0 130,8"
     expect(page.get_by_role("img", name="How to draw right")).to_be_visible()
     draw(page, slanted, speed=0.55)
     assert logged(page, 1) == ["right"]

@@ -103,7 +103,8 @@ CORNER = "0,0 130,0! 130,100"
 
 
 def test_a_subgesture_waits_for_its_supergesture_unless_the_user_says_no():
-    vocabulary, track = taught({"right": RIGHT, "corner": CORNER}, takes=3), Script().draw(CORNER).track
+    vocabulary = taught({"right": RIGHT, "corner": CORNER}, takes=3)
+    track = Script().draw(RIGHT, after=0).move((0.868, 0.77), 0.55).rest(1).track
     spotter = make_spotter(vocabulary)
     reasons = {(c.gesture, c.reason) for s in track if not spotter.update(s) for c in spotter.snapshot().waiting}
     assert ("right", "is waiting: corner is still possible") in reasons
@@ -113,7 +114,7 @@ def test_a_subgesture_waits_for_its_supergesture_unless_the_user_says_no():
 
 def test_a_listed_supergesture_wins_even_when_it_is_drawn_badly():
     vocabulary = taught({"5": "55,12 32,0 8,12 12,36 32,50 55,68 52,92 30,100 6,90", "8": GRAFFITI["8"]}, takes=3)
-    track = Script().draw("55,12 32,0 8,12 12,36 32,50 55,68 52,92 30,100 6,90! 0,60! 50,55! 75,20").track
+    track = Script().draw("55,12 32,0 8,12 12,36 32,50 55,68 52,92 30,100 6,90! 0,60! 60,62! 85,20").track
     assert spotted(vocabulary, track, sensitivity=0.5) == ["5"]
     assert spotted(replace(vocabulary, pairs={("5", "8"): True}), track, sensitivity=0.5) == ["8"]
 
@@ -127,9 +128,31 @@ def test_a_negative_example_silences_its_like_and_not_the_gesture():
 
 
 def test_a_gestures_own_sensitivity_affects_it_alone():
-    track = Script().draw("0,0 130,20", after=2, **SWIPE).away().draw("130,20 0,0", **SWIPE).track
+    track = Script().draw(RIGHT, after=2, **SWIPE).away().draw(LEFT, **SWIPE).track
     assert spotted(SWIPES, track) == ["right", "left"]
-    assert spotted(replace(SWIPES, sensitivities={"right": -1}), track, sensitivity=-0.1) == ["left"]
+    assert spotted(replace(SWIPES, sensitivities={"right": -1}), track) == ["left"]
+
+
+@pytest.mark.parametrize("start", range(0, 360, 60))
+def test_a_round_loop_may_be_begun_anywhere_but_not_drawn_the_other_way(start):
+    def ring(start, way=1):
+        angles = np.radians(start + way * np.arange(0, 361, 30))
+        return " ".join(f"{50 * np.cos(angle):.0f},{50 * np.sin(angle):.0f}" for angle in angles)
+
+    vocabulary = taught({"ring": ring(-90)}, takes=3)
+    assert [spotted(vocabulary, Script().draw(ring(start, way)).track) for way in (1, -1)] == [["ring"], []]
+
+
+def test_the_end_of_a_gesture_is_not_taken_for_the_start_of_another_of_its_kind():
+    """The last side of a Z is a perfect first side, which once hid the Z from what was waiting for it."""
+    zed = "0,0 100,0! 0,100! 100,100"
+    assert spotted(taught({"z": zed, "7": "0,0 100,0! 0,100"}), Script().draw(zed, speed=0.3).track) == ["z"]
+
+
+@pytest.mark.parametrize("pause", [0.1, 0.3])
+def test_a_hand_may_hesitate_at_a_corner(pause):
+    script = Script().rest(1, (0.5, 0.3)).move((0.77, 0.46)).rest(pause).move((0.5, 0.62)).rest(1)
+    assert spotted(starter("slides"), script.track) == ["next"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import socketio
 import websocket
 
 from webapp.app import create_app
+from webapp.config import Config
 from webapp.live.socket import MAX_MESSAGE_BYTES
 
 
@@ -29,8 +30,8 @@ def test_the_token_for_launching_a_browser_works_once(app):
 
 def test_the_token_belongs_to_the_data_folder_and_only_its_owner_can_read_it(app, tmp_path):
     token = app.extensions["access"].token
-    assert create_app(tmp_path / "data").extensions["access"].token == token
-    assert create_app(tmp_path / "other").extensions["access"].token != token
+    assert create_app(Config(tmp_path / "data")).extensions["access"].token == token
+    assert create_app(Config(tmp_path / "other")).extensions["access"].token != token
     if os.name == "posix":
         assert (tmp_path / "data/secret").stat().st_mode & 0o077 == 0
 

@@ -4,17 +4,20 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, session
+from flask import Flask, current_app, session
 from flask_socketio import SocketIO, join_room
 from pydantic import Field, StrictBytes, ValidationError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking import Tracking
-from webapp.access import signed_in
-from webapp.context import reading, user_room
+from webapp.access import signed_in, user_id
+from webapp.actions.dispatcher import Firing
+from webapp.context import config, dispatcher, reading
+from webapp.live.events import connect_program
 from webapp.live.frames import MAX_FRAME_BYTES
 from webapp.live.lane import LaneChoice, Tables
 from webapp.live.stream import Stream
+from webapp.rooms import EVENTS, user_room
 from webapp.wire import Message, Row, Seconds, rows_of, track_from
 
 MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
@@ -40,6 +43,8 @@ def attach_socket(app: Flask) -> SocketIO:
     capped = functools.partial(engine._async["websocket"], max_message_size=MAX_MESSAGE_BYTES, receive_bytes=65536)
     engine._async = engine._async | {"websocket": capped}
     socketio.on_event("connect", connect)
+    socketio.on_event("connect", connect_program, EVENTS)
+    socketio.on_event("disconnect", lambda _reason: _handlers["stop"]())
     for name, handler in _handlers.items():
         socketio.on_event(name, handler)
     return socketio
@@ -47,7 +52,7 @@ def attach_socket(app: Flask) -> SocketIO:
 
 def connect(_auth: object = None) -> bool:
     if signed_in():
-        join_room(user_room())
+        join_room(user_room(user_id()))
     return signed_in()
 
 
@@ -81,6 +86,7 @@ class Open(Message):
     lanes: list[LaneChoice] = Field(default=[LaneChoice()], min_length=1, max_length=MAX_LANES)
     tracking: Tracking = Tracking()
     mask: bool = False
+    keys: bool = Field(default=True, description="Whether its gestures may press keys.")
 
 
 @event("open", Open)
@@ -92,6 +98,7 @@ def open_stream(message: Open) -> Answer:
     opened.track_with(message.tracking)
     opened.shows_mask = message.mask
     session["stream"] = opened
+    session["firing"] = functools.partial(Firing, user_id(), message.vocabulary, keys=message.keys)
     return legends()
 
 
@@ -114,11 +121,18 @@ def legends() -> Answer:
 class Frame(Message):
     t: Seconds
     jpeg: StrictBytes = Field(max_length=MAX_FRAME_BYTES)
+    acts: bool = Field(default=False, description="It is a live camera's, and its gestures are meant.")
 
 
 @event("frame", Frame)
 def frame(message: Frame) -> Answer:
-    return {"results": [stream().frame(message.jpeg, message.t)]}
+    result, trigger = stream().frame(message.jpeg, message.t), stream().trigger
+    meant = trigger.passing(message.t, message.acts, result["lanes"][0]["detections"])
+    for found in meant:
+        dispatcher().fire(session["firing"](found["gesture"], found["score"], lambda: not trigger.stopped.is_set()))
+    if message.acts and not config().accounts:
+        current_app.extensions["awake"].poke()
+    return {"results": [result | {"meant": [found["gesture"] for found in meant]}]}
 
 
 class Samples(Message):

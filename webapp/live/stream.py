@@ -16,6 +16,7 @@ from spotting.tracking.tracker import Sight, Tracker
 from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Vocabulary
 from webapp.live.frames import decode
 from webapp.live.lane import Lane, LaneChoice
+from webapp.live.trigger import Trigger
 from webapp.wire import row_of, rows_of
 
 CUT_EVERY_S = 0.15
@@ -29,6 +30,7 @@ class Stream:
     def __init__(self) -> None:
         self.lanes: list[Lane] = []
         self.shows_mask = False
+        self.trigger = Trigger()
         self._tracking = Tracking()
         self._tracker: Tracker | None = None
         self._recent: deque[Sample] = deque(maxlen=MAX_TAKE_SAMPLES)
@@ -60,7 +62,8 @@ class Stream:
         """The file is over. Time may start anew."""
         last = Sample(self._recent[-1].t if self._recent else 0)
         self._recent.clear()
-        self._tracker, self._go = None, None
+        self.trigger.stopped.set()
+        self._tracker, self._go, self.trigger = None, None, Trigger()
         return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
 
     def record(self, on: bool) -> None:

@@ -1,0 +1,173 @@
+import re
+import subprocess
+
+import numpy as np
+import pypdf
+import pytest
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from playwright.sync_api import expect
+
+from spotting.starters import SLIDES
+from tests.browser.user import log, logged, press
+from tests.harness import chromium, fake_camera
+from tests.motion import Script
+from tests.services import Service, eventually, free_port
+from tests.sprite import film, save_webcam
+
+GREYS = [250, 200, 150, 100, 50]
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    with PdfPages(tmp_path / "talk.pdf") as pages:
+        for number, grey in enumerate(GREYS, 1):
+            figure = Figure((8, 4.5), facecolor=[grey / 255] * 3)
+            figure.text(0.5, 0.5, f"Page {number}", size=40)
+            pages.savefig(figure)
+    return tmp_path / "talk.pdf"
+
+
+def drawing(*gestures):
+    script = Script().away(0.5)
+    for gesture in gestures:
+        script.draw(SLIDES[gesture][0], centre=(0.9, 0.35), speed=0.7, after=0.7).away(0.6)
+    return script.track
+
+
+def number(page):
+    return page.get_by_role("status", name="Slide")
+
+
+def grey_of(page, name):
+    return page.get_by_role("img", name=name).evaluate("page => page.getContext('2d').getImageData(9, 9, 1, 1).data[0]")
+
+
+def test_the_hand_turns_the_pages_of_a_pdf_that_is_never_uploaded(visit, shared_server, pdf):
+    page = visit(shared_server, "/present", track=drawing("next", "last", "previous", "quit", "quit", "first"))
+    expect(number(page)).to_have_text("1 / 6")
+    expect(page.get_by_role("switch")).to_be_checked()
+    uploads = []
+    page.on("request", lambda request: request.method != "GET" and uploads.append(request.url))
+    page.get_by_label("Open a PDF").set_input_files(pdf)
+    expect(number(page)).to_have_text("1 / 5")
+    with page.expect_popup() as opened:
+        press(page, "Presenter's window")
+    presenter = opened.value
+    press(page, "Start camera")
+    for expected in (2, 5, 4):
+        expect(number(page)).to_have_text(f"{expected} / 5")
+        assert grey_of(page, f"Page {expected}") == pytest.approx(GREYS[expected - 1], abs=1)
+    assert grey_of(presenter.locator("#coming"), "Page 5") == pytest.approx(GREYS[4], abs=1)
+    assert presenter.evaluate("document.querySelector('video').videoWidth") == 640
+    expect(presenter.get_by_role("timer")).not_to_have_text("0:00")
+    expect(page.locator("#cue")).to_have_attribute("data-hand", "seen")
+    expect(page.get_by_text("The talk has ended")).to_be_visible()
+    expect(page.get_by_text("The talk has ended")).to_be_hidden()
+    expect(number(page)).to_have_text("4 / 5")
+    expect(number(presenter)).to_have_text("1 / 5")
+    assert uploads == []
+
+    page.get_by_role("switch").uncheck()
+    expect(page.locator("#cue")).to_have_text("last (disarmed)")
+    assert number(page).text_content() == "1 / 5"
+
+
+def test_the_keyboard_works_in_full_screen_and_a_bad_pdf_changes_nothing(visit, shared_server, pdf):
+    page = visit(shared_server, "/present")
+    expect(page.get_by_role("img", name="The gesture next")).to_be_visible()
+    press(page, "Full screen")
+    expect(page.locator("#screen:fullscreen")).to_be_focused()
+    for key, expected in zip(["PageDown", " ", "ArrowLeft", "End", "PageDown", "b", "PageUp"], "2326666", strict=True):
+        page.keyboard.press(key)
+        expect(number(page)).to_have_text(f"{expected} / 6")
+    page.evaluate("document.exitFullscreen()")
+
+    locked = pypdf.PdfWriter(clone_from=pdf)
+    locked.encrypt("sesame")
+    locked.write(pdf.with_name("locked.pdf"))
+    pdf.write_bytes(pdf.read_bytes()[:200])
+    for file, words in [
+        (pdf, "talk.pdf is not a PDF, or is damaged"),
+        (pdf.with_name("locked.pdf"), "with a password"),
+    ]:
+        page.get_by_label("Open a PDF").set_input_files(file)
+        expect(page.get_by_role("alert")).to_contain_text(words)
+        expect(number(page)).to_have_text("6 / 6")
+
+
+def bind_osc(page, gesture, port):
+    page.get_by_label("When I draw").select_option(gesture)
+    page.get_by_label("Do this").select_option("osc")
+    page.get_by_label("Port").fill(str(port))
+    press(page, "Bind")
+    return page.get_by_role("listitem", name=re.compile(f"^{gesture} sends OSC"))
+
+
+def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, server, osc):
+    page = visit(server, "/actions", track=drawing("next"))
+    press(bind_osc(page, "quit", osc.port), "Try it")
+    assert osc.until("quit") == [("/handspot", ["quit", 1.0])]
+    expect(page.get_by_role("listitem", name="quit sends")).to_contain_text("Sent.")
+    expect(bind_osc(page, "next", osc.port)).to_contain_text("Not fired yet")
+
+    def fired():
+        server.api()("POST", "/actions/1/try")
+        return len(osc.until("quit")) - 1
+
+    other = page.context.new_page()
+    other.goto(f"{server.origin}/?vocabulary=my slides")
+    other.get_by_role("switch").check()
+    expect(page.get_by_role("switch")).to_be_checked()
+    other.get_by_label("Gesture name").fill("next")
+    press(other, "Record")
+    for tab in (other, page):
+        press(tab, "Start camera")
+    assert logged(page, 2) == ["next", "next"]
+    assert fired() == 0
+
+    press(other, re.compile("Cancel|Done"))
+    osc.until("next")
+    before = log(page).count()
+    logged(page, before + 2)
+    page.wait_for_timeout(500)
+    for tab in (page, other):
+        press(tab, "Stop")
+    assert fired() in (2, 3)  # the count may have been read just before or after the first
+    assert log(page).count() - before in (2, 3)
+
+
+def test_spotting_goes_on_in_a_hidden_tab(playwright, shared_server, tmp_path):
+    """Playwright keeps the pages of a browser that it launches visible, so this one is only attached to."""
+    webcam, port = save_webcam(tmp_path / "webcam.mjpeg", film(drawing("next", "previous"))), free_port()
+    options = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path}", *fake_camera(webcam)]
+    with Service(port, chromium(), *options, f"--remote-debugging-port={port}", stdin=subprocess.DEVNULL):
+        browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True)
+        page = browser.contexts[0].new_page()
+        page.add_init_script(WATCH_FRAMES)
+        page.goto(f"{shared_server.url}&vocabulary=slides")
+        press(page, "Start camera")
+        expect(page.locator(".rate")).to_contain_text("fps")
+        assert page.evaluate("wakeLocks") == ["screen"]
+        browser.contexts[0].new_page().bring_to_front()
+        eventually(lambda: page.evaluate("document.hidden"))
+        before = log(page).count()
+        page.evaluate("times.length = 0")
+        assert set(logged(page, before + 3)[before:]) == {"next", "previous"}
+        assert page.evaluate("document.hidden")
+        # Capture times, so this is about which frames are sent, and not about how quick the machine is.
+        assert np.diff(page.evaluate("times")).min() < 0.05
+        browser.close()
+
+
+WATCH_FRAMES = """
+Object.assign(window, { times: [], wakeLocks: [] });
+const request = navigator.wakeLock?.request.bind(navigator.wakeLock);
+if (request) navigator.wakeLock.request = (kind) => wakeLocks.push(kind) && request(kind);
+window.Worker = class extends Worker {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", ({ data }) => data.captured && times.push(data.captured / 1000));
+  }
+};
+"""

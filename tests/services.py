@@ -1,0 +1,105 @@
+"""Real servers for the tests, each on a free port of this machine, with its files in a folder of its own."""
+
+import os
+import socket
+import subprocess
+import time
+
+from pythonosc.osc_message import OscMessage
+
+from tests.needs import program
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=30):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return value
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Service:
+    def __init__(self, port, *command, **options):
+        self.port, self._command, self._options = port, list(map(str, command)), options
+        self.start()
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(self._command, **quiet | self._options)
+        eventually(lambda: listens(self.port))
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+def certificate(folder):
+    """A self-signed one for 127.0.0.1, and its key."""
+    files = folder / "certificate.pem", folder / "key.pem"
+    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
+    command = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject]
+    subprocess.run([*command, "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
+    return files
+
+
+def mosquitto(folder, username, password):
+    """It listens on `port`, and with TLS on `tls_port`."""
+    port, tls_port, (cert, key) = free_port(), free_port(), certificate(folder)
+    subprocess.run([program("mosquitto_passwd"), "-b", "-c", folder / "passwords", username, password], check=True)
+    (folder / "mosquitto.conf").write_text(
+        f"user root\npassword_file {folder / 'passwords'}\n"  # run as root, it would become a user who can't read these
+        f"listener {tls_port} 127.0.0.1\ncertfile {cert}\nkeyfile {key}\nlistener {port} 127.0.0.1\n"
+    )
+    broker = Service(port, program("mosquitto"), "-c", folder / "mosquitto.conf")
+    broker.tls_port, broker.authority = tls_port, cert.read_text()
+    return broker
+
+
+class Desktop:
+    """An X server without a screen. Programs that are started with `environment` run on it."""
+
+    def __init__(self):
+        command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24"]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.name = f":{self._process.stdout.readline().strip()}"
+        self.environment = os.environ | {"DISPLAY": self.name, "XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": ""}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.terminate()
+        self._process.communicate()
+
+
+class OscListener:
+    def __init__(self):
+        self.socket = socket.socket(type=socket.SOCK_DGRAM)
+        self.socket.bind(("127.0.0.1", 0))
+        self.socket.settimeout(40)
+        self.port = self.socket.getsockname()[1]
+
+    def until(self, argument):
+        """Each message, as its address and arguments, up to the first that has this argument."""
+        messages = []
+        while not messages or argument not in messages[-1][1]:
+            message = OscMessage(self.socket.recv(4096))
+            messages.append((message.address, message.params))
+        return messages

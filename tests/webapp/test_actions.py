@@ -1,0 +1,272 @@
+"""Real receivers get each event exactly once."""
+
+import io
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import zipfile
+from contextlib import contextmanager
+
+import pytest
+import requests
+import socketio
+from paho.mqtt.client import CallbackAPIVersion, Client
+
+from spotting.errors import InputError
+from spotting.starters import SLIDES
+from tests import services
+from tests.glove import Camera
+from tests.harness import Server
+from tests.motion import Script
+from tests.needs import ROOT
+from tests.services import eventually
+from webapp.actions import awake, keys, parse_action
+from webapp.live.trigger import Trigger
+from webapp.wire import rows_of
+
+
+class Maker:
+    """Has a copy of `slides`, with the actions armed."""
+
+    def __init__(self, server):
+        self.api = server.api()
+        self.key = str(self.api("POST", "/vocabularies", name=os.urandom(4).hex(), copy_of="slides")["id"])
+        self.arm(True)
+
+    def arm(self, on):
+        self.api("PUT", "/arming", on=on)
+
+    def bind(self, gesture, kind, **action):
+        return self.api("POST", f"/vocabularies/{self.key}/actions", gesture=gesture, action={"kind": kind, **action})[
+            "id"
+        ]
+
+    def binding(self, binding_id):
+        return next(b for b in self.api("GET", f"/vocabularies/{self.key}/actions") if b["id"] == binding_id)
+
+    def attempt(self, binding_id):
+        return self.api("POST", f"/actions/{binding_id}/try")["problem"]
+
+
+@pytest.fixture
+def maker(shared_server):
+    maker = Maker(shared_server)
+    with shared_server.socket() as connection:
+        maker.camera = Camera(connection, maker.key)
+        yield maker
+    maker.arm(False)
+
+
+def test_osc_arrives_once_with_typed_arguments(maker, osc):
+    maker.bind("next", "osc", port=osc.port, address="/go", arguments='1 2.0 "3" "a b" {gesture}')
+    maker.bind("quit", "osc", port=osc.port)
+    maker.camera.draw("next", "previous", "next", "quit")
+    *gone, (address, [gesture, score]) = osc.until("quit")
+    assert gone == [("/go", [1, 2.0, "3", "a b", "next"])] * 2
+    assert list(map(type, gone[0][1][:3])) == [int, float, str]
+    assert (address, gesture, 0.5 < score <= 1) == ("/handspot", "quit", True)
+
+
+def test_nothing_fires_when_disarmed_after_stop_or_from_anything_but_the_live_camera(maker, osc):
+    first, _ = (maker.bind(gesture, "osc", port=osc.port) for gesture in ("next", "quit"))
+    camera, track = maker.camera, Script().draw(SLIDES["next"][0], after=1).track
+    maker.arm(False)
+    camera.draw("next")
+    maker.arm(True)
+    camera.draw("next", acts=False)
+    camera.send(Script().draw(SLIDES["next"][0], after=0).track)
+    camera.socket.call("stop")
+    answer = camera.socket.call("samples", {"samples": rows_of(track)})
+    assert any(result["lanes"][0]["detections"] for result in answer["results"])
+    maker.api("POST", "/replay", vocabulary=maker.key, lane={}, samples=rows_of(track), since=0)
+    maker.api("PATCH", f"/actions/{first}", enabled=False)
+    camera.draw("next", "quit")
+    assert len(osc.until("quit")) == 1
+
+
+def test_a_take_that_was_drawn_while_teaching_or_has_fired_does_not_fire_later():
+    trigger, found = Trigger(), {"start": 1, "end": 2}
+    assert trigger.passing(1.9, False, []) == trigger.passing(2.2, True, [found]) == []
+    trigger = Trigger()
+    assert [trigger.passing(t, True, some) for t, some in [(0, []), (2.2, [found]), (2.4, [found])]] == [
+        [],
+        [found],
+        [],
+    ]
+
+
+def test_a_wake_gesture_arms_for_a_while(maker, osc):
+    maker.bind("first", "wake", seconds=3)
+    for gesture in ("next", "previous", "quit"):
+        maker.bind(gesture, "osc", port=osc.port)
+    maker.arm(False)
+    maker.camera.draw("previous", "first", "next")
+    eventually(lambda: not maker.api("GET", "/arming")["woken_for"])
+    maker.camera.draw("previous", "first", "quit")
+    assert [arguments[0] for _, arguments in osc.until("quit")] == ["next", "quit"]
+
+
+@contextmanager
+def subscribed(broker):
+    client, heard, ready = Client(CallbackAPIVersion.VERSION2), [], threading.Event()
+    client.username_pw_set("maker", "sesame")
+    client.on_message = lambda _client, _data, message: heard.append((message.topic, message.payload.decode()))
+    client.on_subscribe = lambda *_: ready.set()
+    client.connect("127.0.0.1", broker.port)
+    client.subscribe("#", qos=1)
+    client.loop_start()
+    assert ready.wait(10)
+    yield heard
+    client.disconnect()
+    client.loop_stop()
+
+
+def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(maker, osc, tmp_path):
+    with services.mosquitto(tmp_path, "maker", "sesame") as broker:
+        login = {"username": "maker", "password": "sesame"}
+        plain = maker.bind("next", "mqtt", port=broker.port, topic="go", payload="ü", **login)
+        maker.bind("quit", "mqtt", port=broker.tls_port, tls=True, authority=broker.authority, **login)
+        maker.bind("previous", "osc", port=osc.port)
+        with subscribed(broker) as heard:
+            maker.camera.draw("next", "quit")
+            eventually(lambda: len(heard) > 1)
+            assert [heard[0], json.loads(heard[1][1])["gesture"], len(heard)] == [("go", "ü"), "quit", 2]
+
+        broker.stop()
+        maker.camera.draw("next")
+        assert "refused" in eventually(lambda: maker.binding(plain)["problem"])
+        broker.start()
+        with subscribed(broker) as heard:
+            broker.process.send_signal(signal.SIGSTOP)
+            maker.camera.draw("next", "next", "previous")
+            osc.until("previous")
+            eventually(
+                lambda: "too late" in maker.binding(plain)["problem"] or "answer" in maker.binding(plain)["problem"]
+            )
+            maker.camera.socket.call("stop")
+            broker.process.send_signal(signal.SIGCONT)
+            maker.camera.draw("quit", "next")
+            eventually(lambda: len(heard) > 1)
+            assert [topic for topic, _ in heard] == ["handspot", "go"]
+
+        for change, words in [
+            ({"password": "wrong"}, "Not authorized"),
+            ({"password": "sesame", "port": broker.tls_port}, "need TLS"),
+            ({"tls": True}, "certificate verify failed"),
+        ]:
+            maker.api("PATCH", f"/actions/{plain}", action=change)
+            assert words in maker.attempt(plain)
+
+
+def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
+    with services.Desktop() as desktop, Server(tmp_path, env=desktop.environment) as server, server.socket() as live:
+        from Xlib import XK, X, display
+
+        screen = display.Display(desktop.name)
+        window = screen.screen().root.create_window(0, 0, 99, 99, 0, X.CopyFromParent, event_mask=X.KeyPressMask)
+        window.map()
+        window.set_input_focus(X.RevertToParent, X.CurrentTime)
+        screen.sync()
+
+        maker = Maker(server)
+        camera, right = Camera(live, maker.key), maker.bind("next", "keys", keys="Arrow Right")
+        maker.bind("quit", "keys", keys="Ctrl + B")
+        camera.draw("next")
+        assert "Keys are off" in eventually(lambda: maker.binding(right)["problem"])
+        assert maker.api("PUT", "/keys", on=True) == {"on": True, "obstacle": ""}
+        with server.socket() as slides:
+            Camera(slides, maker.key, keys=False).draw("next")
+        camera.draw("next", "next", "quit")
+
+        pressed = []
+
+        def typed_b():
+            while screen.pending_events():
+                if (event := screen.next_event()).type == X.KeyPress:
+                    pressed.append((screen.keycode_to_keysym(event.detail, 0), event.state))
+            return (XK.XK_b, X.ControlMask) in pressed
+
+        eventually(typed_b)
+        assert pressed == [(XK.XK_Right, 0), (XK.XK_Right, 0), (XK.XK_Control_L, 0), (XK.XK_b, X.ControlMask)]
+        screen.close()
+        server.stop()
+        server.start()
+        assert not server.api()("GET", "/arming")["armed"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("PageDown", "page_down"), ("Command+Shift+Return", "cmd+shift+enter"), ("ctrl++", "ctrl+plus")],
+)
+def test_keys_may_be_spelled_as_people_do(typed, meant):
+    assert parse_action({"kind": "keys", "keys": typed}).keys == meant
+
+
+@pytest.mark.parametrize("typed", ["", "rigth", "a+b", "ctrl+"])
+def test_what_is_no_key_is_refused(typed):
+    with pytest.raises(InputError, match="is not a key"):
+        parse_action({"kind": "keys", "keys": typed})
+
+
+def test_wayland_is_named_with_what_to_do(monkeypatch):
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    assert "Log in to an X11" in keys.obstacle()
+
+
+def test_exports_hold_no_secrets_and_imported_bindings_are_off(maker, shared_server):
+    binding = maker.bind("next", "mqtt", topic="lamp", username="a-token", password="sesame")
+    undo = maker.api("PATCH", f"/actions/{binding}", action={"password": "sesame 2", "topic": "door"})["undo"]
+    assert "sesame" not in json.dumps([maker.binding(binding), undo])
+    export = maker.api.http.get(f"{shared_server.origin}/api/vocabularies/{maker.key}/export").content
+    assert not re.search("sesame|a-token", zipfile.ZipFile(io.BytesIO(export)).read("vocabulary.json").decode())
+    key = maker.api.http.post(f"{shared_server.origin}/api/imports?name=bound", data=export).json()["id"]
+    [imported] = maker.api("GET", f"/vocabularies/{key}/actions")
+    assert (imported["gesture"], imported["action"]["topic"], imported["enabled"]) == ("next", "door", False)
+
+
+def test_the_client_in_the_docs_hears_each_event_once_until_its_token_is_revoked(maker, shared_server):
+    [script] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/connecting.md").read_text(encoding="utf-8"), re.S)
+    assert len(script.splitlines()) <= 10
+    token = maker.api("POST", "/tokens", name="lamp")
+    told = script.replace("    while", "    print('connected', flush=True)\n    while")
+    command = [sys.executable, "-c", told, shared_server.origin, token["token"]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as listener:
+        try:
+            assert listener.stdout.readline() == "connected\n"
+            maker.arm(False)
+            maker.camera.draw("first")
+            maker.arm(True)
+            maker.camera.draw("next", "last")
+            assert [listener.stdout.readline().split()[0] for _ in range(2)] == ["next", "last"]
+            maker.api("DELETE", f"/tokens/{token['id']}")
+            maker.camera.draw("quit", "quit")
+        finally:
+            listener.kill()
+        assert listener.stdout.read() == ""
+    with pytest.raises(socketio.exceptions.ConnectionError):
+        socketio.Client().connect(
+            shared_server.origin, namespaces="/events", auth={"token": token["token"]}, transports=["websocket"]
+        )
+    fresh = maker.api("POST", "/tokens", name="other")["token"]
+    assert requests.get(f"{shared_server.origin}/?token={fresh}").status_code == 401
+
+
+def test_the_screen_is_kept_on_while_frames_come(monkeypatch):
+    held = []
+
+    @contextmanager
+    def presenting(**_):
+        held.append("on")
+        yield
+        held.append("off")
+
+    monkeypatch.setattr(awake.keep, "presenting", presenting)
+    monkeypatch.setattr(awake, "LINGER_S", 0.5)
+    screen = awake.Awake()
+    for _ in range(50):
+        screen.poke()
+    eventually(lambda: held == ["on", "off"])

@@ -1,0 +1,28 @@
+"""What a gesture can be bound to. docs/architecture.md says how to add a kind."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from spotting.errors import InputError, first_problem
+from webapp.actions.action import Wake
+from webapp.actions.keys import Keys
+from webapp.actions.mqtt import Mqtt
+from webapp.actions.osc import Osc
+
+AnyAction = Annotated[Keys | Osc | Mqtt | Wake, Field(discriminator="kind")]
+CREDENTIALS = {"username", "password"}  # some brokers take a token as the user name
+
+_ADAPTER: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)
+
+
+def parse_action(fields: Mapping[str, Any]) -> AnyAction:
+    try:
+        return _ADAPTER.validate_python(fields)
+    except ValidationError as error:
+        raise InputError(f"an action can't be used: {first_problem(error)}") from error
+
+
+def shareable(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in CREDENTIALS}

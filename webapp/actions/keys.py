@@ -1,0 +1,77 @@
+"""Presses a key or a shortcut in the program that is in front."""
+
+import importlib
+import importlib.util
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from webapp.actions.action import Action, ActionError, Event
+
+MODIFIERS = ["ctrl", "alt", "shift", "cmd"]
+NAMED = [
+    *("left", "right", "up", "down", "page_up", "page_down", "home", "end"),
+    *("space", "enter", "tab", "esc", "backspace", "delete"),
+    *("media_play_pause", "media_next", "media_previous", "media_volume_up", "media_volume_down", "media_volume_mute"),
+    *(f"f{number}" for number in range(1, 21)),
+]
+SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
+    **{f"arrow{way}": way for way in ("left", "right", "up", "down")},
+    **dict.fromkeys(["command", "win", "super", "meta"], "cmd"),
+    "control": "ctrl",
+    "option": "alt",
+    "escape": "esc",
+    "return": "enter",
+    "pgup": "page_up",
+    "pgdn": "page_down",
+    "plus": "plus",
+}
+
+
+class Keys(Action):
+    kind: Literal["keys"]
+    keys: str = Field(max_length=80, description="Such as right, b, or ctrl+shift+f5.")
+
+    @field_validator("keys")
+    @classmethod
+    def _spelled(cls, keys: str) -> str:
+        typed = [name.strip().lower() for name in re.sub(r"(^|\+)\s*\+\s*$", r"\1plus", keys).split("+")]
+        *held, last = names = [SPELLINGS.get(re.sub(r"[\s_-]", "", name), name) for name in typed]
+        if not set(held) <= set(MODIFIERS) or not (
+            last in SPELLINGS.values() or (len(last) == 1 and last.isprintable())
+        ):
+            raise ValueError(f"{keys!r} is not a key; try right, page_down, space, b or ctrl+shift+f5")
+        return "+".join(names)
+
+    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+        if why := obstacle():
+            raise ActionError(why)
+        from pynput.keyboard import Controller, Key
+
+        *held, last = ({"plus": "+"}.get(name) or getattr(Key, name, name) for name in self.keys.split("+"))
+        keyboard = Controller()
+        confirm()
+        with keyboard.pressed(*held):
+            keyboard.tap(last)
+
+
+def obstacle() -> str:
+    """What keeps this system from sending keys, and what to do about it. These failures are otherwise silent."""
+    if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
+        return "Wayland doesn't let a program press keys in another. Log in to an X11 (Xorg) session, or use Present."
+    if not importlib.util.find_spec("pynput"):
+        return "On Linux, keys need pynput. Install handspot with its extra: handspot[keys]."
+    try:
+        importlib.import_module("pynput.keyboard")
+    except ImportError:
+        return "There is no desktop to send keys to. Start handspot from within your desktop session."
+    if sys.platform == "darwin" and not importlib.import_module("HIServices").AXIsProcessTrusted():
+        return (
+            "macOS hasn't allowed keys. In System Settings, under Privacy & Security and then Accessibility, "
+            "switch on the terminal that runs handspot, and restart it."
+        )
+    return ""

@@ -1,0 +1,44 @@
+"""Sends an Open Sound Control message over UDP."""
+
+import re
+import shlex
+from collections.abc import Callable
+from contextlib import closing
+from typing import Literal
+
+from pydantic import Field, field_validator
+from pythonosc.udp_client import SimpleUDPClient
+
+from webapp.actions.action import Event, Port, Remote
+
+
+class Osc(Remote):
+    kind: Literal["osc"]
+    port: Port = 9000
+    address: str = Field(default="/handspot", pattern=r"^/[!-~]{0,200}$")
+    arguments: str = Field(
+        default="{gesture} {score}",
+        pattern=r"^[^\x00]{0,500}$",
+        description="Separated by spaces: whole numbers, decimals, words, text in quotes, {gesture} and {score}.",
+    )
+
+    @field_validator("arguments")
+    @classmethod
+    def _quotes_are_closed(cls, arguments: str) -> str:
+        shlex.split(arguments, posix=False)
+        return arguments
+
+    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+        values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
+        with closing(SimpleUDPClient(self.host, self.port)) as client:
+            confirm()
+            client.send_message(self.address, values)
+
+
+def _value(word: str, event: Event) -> str | int | float:
+    if re.fullmatch(r"-?\d{1,9}", word):
+        return int(word)
+    if re.fullmatch(r"-?\d{0,9}\.\d+", word):
+        return float(word)
+    fields: dict[str, str | float] = {"{gesture}": event.gesture, "{score}": event.score}
+    return fields.get(word, word[1:-1] if word[0] in "'\"" else word)
