@@ -43,10 +43,10 @@ VARIANTS = [
 ]
 CONDITIONS = [{}, {"shots": 1}, {"slow": 2}, {"zoom": 2}, {"fps": 10}]
 SYNTHETIC_PEOPLE = 400
-SYNTHETIC_WEIGHT = 1.0
+SYNTHETIC_WEIGHT = 0.7
 FIDGET_WEIGHT = 1.8
 UNLIKE = 1.1  # the distance in position and direction beyond which a labelled gesture is another form
-UNITS, NETWORKS, PENALTY, EPOCHS = 16, 3, 0.02, 18
+UNITS, NETWORKS, PENALTY, EPOCHS = 16, 4, 0.02, 18
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
 
 

@@ -89,6 +89,10 @@ class Performer:
         rng = self.rng
         seconds = rng.uniform(1, 4)
         count = int(seconds * self.fps)
+        if rng.random() < 0.1:  # a hand that never quite keeps still
+            waves = np.arange(5 * count)[:, None, None] / self.fps * rng.uniform(1, 10, (6, 2))
+            path = np.sin(waves + rng.uniform(0, 7, (6, 2))).sum(axis=1) * self.height * rng.uniform(0.02, 0.06)
+            return at + path - path[0]
         if rng.random() < 0.25:  # a tracker that flips between two places
             return at + (rng.random(count) < 0.1).cumsum()[:, None] % 2 * rng.normal(0, 0.15, 2)
         path = wobble(rng, count, seconds * rng.uniform(1, 5)) * rng.uniform(0.005, 0.07, 2)

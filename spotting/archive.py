@@ -17,20 +17,22 @@ from spotting.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manif
 from spotting.track import Track
 from spotting.track_csv import format_track, parse_track
 from spotting.tracking import Tracking
+from spotting.vocabulary import MAX_TAKE_SAMPLES
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_TAKE_BYTES = 2_000_000  # of a track; the longest take is well under half of this
+MAX_MANIFEST_BYTES = 10_000_000
 MAX_FILES = 20_000
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
 
 
 def write_archive(design: Design) -> bytes:
-    buffer, folder_name, gestures = io.BytesIO(), _namer(), []
+    buffer, folder_name, gestures = io.BytesIO(), namer(), []
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for gesture in design.gestures:
             entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
-            entry.actions, file_name = [dict(action) for action in gesture.actions], _namer()
+            entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
             for take in gesture.takes:
                 file = f"{file_name(take.name)}.csv"
                 archive.writestr(f"{entry.folder}/{file}", format_track(take.track))
@@ -45,7 +47,7 @@ def write_archive(design: Design) -> bytes:
     return buffer.getvalue()
 
 
-def _namer() -> Callable[[str], str]:
+def namer() -> Callable[[str], str]:
     """Gives file names that are safe on every system, and differ by more than letter case."""
     taken: set[str] = set()
 
@@ -67,6 +69,8 @@ def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None) -> De
             members = _members(archive)
 
             def data(name: Name) -> bytes:
+                if str(name).lower() == FILE_NAME and members[name].file_size > MAX_MANIFEST_BYTES:
+                    raise InputError(f"larger than the limit of {MAX_MANIFEST_BYTES // 10**6} MB")
                 with archive.open(members[name]) as stream:
                     return stream.read(members[name].file_size)  # a header that lies can't make it unpack more
 
@@ -74,7 +78,7 @@ def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None) -> De
                 if is_track(name):
                     if members[name].file_size > MAX_TAKE_BYTES:
                         raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
-                    return parse_track(data(name))
+                    return parse_track(data(name), MAX_TAKE_SAMPLES)
                 if not tracking:
                     raise InputError("not a .csv track; a zip with videos can be imported with handspot import")
                 with tempfile.TemporaryDirectory() as scratch:

@@ -50,13 +50,16 @@ def read_layout(names: Iterable[Name], data: Callable[[Name], bytes], track: Cal
         raise InputError("no takes: it should hold a folder for each gesture, with tracks or videos in it")
     check_size(len(entries), sum(len(entry.takes) for entry in entries), len(negatives))
 
+    samples = 0
     with tqdm(total=len(files), unit=" takes", delay=1, leave=False, disable=None) as progress:
 
         def take(name: Name, entry: TakeEntry) -> Take:
+            nonlocal samples
             with blaming(name):
                 raw = trimmed(track(name)) if name in unlisted else track(name)
                 result = Take(entry.name, short_enough(raw), entry.enabled, entry.mirrored, entry.trim)
                 usable(result.edited())
+            check_size(0, 0, samples=(samples := samples + len(raw)))
             progress.update()
             return result
 

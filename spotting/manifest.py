@@ -13,6 +13,7 @@ from spotting.vocabulary import clean_name
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
 VERSION = 1
+MAX_FIELDS = 50
 
 Name = Annotated[str, AfterValidator(clean_name)]
 
@@ -33,8 +34,8 @@ class GestureEntry(Entry):
     name: Name
     folder: str
     sensitivity: Sensitivity = 0
-    takes: list[TakeEntry] = Field(default_factory=list)
-    actions: list[dict[str, Any]] = Field(default_factory=list)
+    takes: list[TakeEntry] = Field(default_factory=list, fail_fast=True)
+    actions: list[dict[str, Any]] = Field(default_factory=list, fail_fast=True)
 
 
 class PairEntry(Entry):
@@ -46,13 +47,23 @@ class PairEntry(Entry):
 class Manifest(Entry):
     version: int = Field(ge=1)
     setup: Setup = Setup()
-    gestures: list[GestureEntry] = Field(default_factory=list)
-    supergestures: list[PairEntry] = Field(default_factory=list)
+    gestures: list[GestureEntry] = Field(default_factory=list, fail_fast=True)
+    supergestures: list[PairEntry] = Field(default_factory=list, fail_fast=True)
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Letter case doesn't matter in a field's name. A field that is given twice would lose a value unseen."""
+    if len(pairs) > MAX_FIELDS:
+        raise InputError(f"an object has more than {MAX_FIELDS} fields")
+    names = [name.strip().lower() for name, _ in pairs]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"the field {twice[0]!r} is given twice")
+    return {name: value for name, (_, value) in zip(names, pairs, strict=True)}
 
 
 def parse_manifest(data: bytes) -> Manifest:
     try:
-        content = json.loads(text_of(data))
+        content = json.loads(text_of(data), object_pairs_hook=_fields)
         if isinstance(content, dict) and isinstance(version := content.get("version"), int) and version > VERSION:
             raise InputError(f"it is format {version}, from a newer handspot; this one reads up to {VERSION}")
         return Manifest.model_validate(content)

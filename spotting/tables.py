@@ -11,6 +11,7 @@ import charset_normalizer
 from spotting.errors import InputError
 
 MAX_BYTES = 50_000_000  # over ten hours of track
+MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20  # how far down the header may be
 BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
@@ -44,6 +45,8 @@ def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, st
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             header = [cell.strip().lower() for cell in cells]
             if set(required) <= set(header):
+                if len(header) > MAX_COLUMNS:
+                    raise InputError(f"the header has more than the limit of {MAX_COLUMNS} columns")
                 for name in header:
                     if name and header.count(name) > 1:
                         raise InputError(f"the header has two columns named {name!r}")

@@ -36,7 +36,7 @@ class Track:
 
     @classmethod
     def of(cls, samples: Iterable[Sample]) -> Self:
-        return cls(np.array(list(samples), dtype=float).reshape(-1, len(Sample._fields)))
+        return cls(np.fromiter(samples, np.dtype((float, len(Sample._fields)))))
 
     @classmethod
     def through(cls, t: Floats, xy: Floats) -> Self:
@@ -47,7 +47,7 @@ class Track:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[Sample]:
-        return map(Sample._make, self.rows.tolist())
+        return (Sample._make(row.tolist()) for row in self.rows)
 
     @property
     def t(self) -> Floats:

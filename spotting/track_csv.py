@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -9,12 +10,15 @@ from spotting.errors import InputError
 from spotting.tables import number, read_table
 from spotting.track import Sample, Track
 
+MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 MAX_INTERVAL_S = 1.0  # likewise, for the usual time between two samples
 
 
-def parse_track(data: bytes) -> Track:
-    track = Track.of(_samples(data))
+def parse_track(data: bytes, most_samples: int = MAX_SAMPLES) -> Track:
+    track = Track.of(islice(_samples(data), most_samples + 1))
+    if len(track) > most_samples:
+        raise InputError(f"it has more than the limit of {most_samples} samples")
     if not len(track):
         raise InputError("there are no samples below the header")
     if len(track) > 2 and (interval := np.median(np.diff(track.t))) >= MAX_INTERVAL_S:

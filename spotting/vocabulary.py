@@ -12,6 +12,7 @@ from spotting.track import Track
 MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
 MAX_TAKES = 5000  # in a whole vocabulary
+MAX_VOCABULARY_SAMPLES = 1_000_000  # nine hours of takes; it keeps every export small enough to import
 MAX_NEGATIVES = 200
 MAX_TAKE_S = 30.0
 MAX_TAKE_SAMPLES = 8000  # 30 s from a fast pen or mouse
@@ -69,7 +70,9 @@ def short_enough(take: Track) -> Track:
     return take
 
 
-def check_size(gestures: int, takes: int, negatives: int = 0) -> None:
+def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:
+    if samples > MAX_VOCABULARY_SAMPLES:
+        raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples in all")
     if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
         raise InputError(
             f"a vocabulary holds at most {MAX_GESTURES} gestures, {MAX_TAKES} takes "

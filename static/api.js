@@ -6,9 +6,12 @@
  * @returns {Promise<any>} what the answer's JSON holds, or a Blob if it isn't JSON
  */
 export async function api(method, path, body) {
-  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const content = body instanceof Blob ? { body } : body === undefined ? {} : json;
-  const response = await fetch(`/api${path}`, { method, ...content }).catch(() => {
+  const headers = {
+    "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
+    "X-CSRFToken": document.querySelector("meta[name=csrf-token]")?.getAttribute("content") ?? "",
+  };
+  const content = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(`/api${path}`, { method, headers, body: content }).catch(() => {
     throw new Error("The server can't be reached. Is handspot still running?");
   });
   const answer = await (response.headers.get("Content-Type") === "application/json"

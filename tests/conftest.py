@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.harness import Server
-from tests.services import OscListener
+from tests.services import OscListener, Postgres
 from webapp.app import create_app
 from webapp.config import Config
 
@@ -11,8 +11,18 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def app(tmp_path):
-    app = create_app(Config(tmp_path / "data"))
+def database_url():
+    """Tests of storage replace this with `either_database`."""
+
+
+@pytest.fixture(params=["SQLite", "PostgreSQL"])
+def either_database(request):
+    return request.getfixturevalue("postgres").new_database() if request.param == "PostgreSQL" else None
+
+
+@pytest.fixture
+def app(tmp_path, database_url):
+    app = create_app(Config(tmp_path / "data", database_url))
     yield app
     app.extensions["database"].engine.dispose()
 
@@ -43,3 +53,9 @@ def osc():
     listener = OscListener()
     with listener.socket:
         yield listener
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as postgres:
+        yield postgres

@@ -1,5 +1,6 @@
 """Runs the real command, server and browser."""
 
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -10,14 +11,29 @@ import socketio
 
 from spotting.track_csv import format_track
 from tests.needs import program
+from webapp.accounts import people
+from webapp.database import Database
 
 HANDSPOT = [sys.executable, "-c", "from webapp.cli import main; main()"]
+PASSWORD = "correct horse"
 
 
 def handspot(*arguments, **options):
     return subprocess.run(
         [*HANDSPOT, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=300, **options
     )
+
+
+def add_users(data, *names, url=None):
+    database = Database(data, url)
+    with database.writing() as session:
+        for name in names:
+            people.add(session, name, people.hashed(PASSWORD))
+    database.engine.dispose()
+
+
+def csrf_token(page):
+    return re.search(r'name="csrf-token" content="(.*?)"', page)[1]
 
 
 def save_track(file, track):
@@ -60,6 +76,15 @@ class Server:
         session = requests.Session()
         session.get(self.url).raise_for_status()
         return session
+
+    def sign_in(self, name, password=PASSWORD, http=None, origin=None):
+        """A session that has filled in the form, and sends the CSRF token as the pages do."""
+        http, origin = http or requests.Session(), origin or self.origin
+        form = {"name": name, "password": password, "csrf_token": csrf_token(http.get(origin).text)}
+        page = http.post(f"{origin}/sign-in", form)
+        page.raise_for_status()
+        http.headers["X-CSRFToken"] = csrf_token(page.text)
+        return http
 
     def api(self, http=None):
         """A function that calls the API, and insists on success."""

@@ -1,10 +1,14 @@
 """Real servers for the tests, each on a free port of this machine, with its files in a folder of its own."""
 
 import os
+import shutil
+import signal
 import socket
 import subprocess
+import tempfile
 import time
 
+import psycopg
 from pythonosc.osc_message import OscMessage
 
 from tests.needs import program
@@ -103,3 +107,41 @@ class OscListener:
             message = OscMessage(self.socket.recv(4096))
             messages.append((message.address, message.params))
         return messages
+
+
+def redis():
+    port = free_port()
+    service = Service(port, program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", "")
+    service.url = f"redis://127.0.0.1:{port}"
+    return service
+
+
+class Postgres(Service):
+    def __init__(self):
+        self._folder, port = tempfile.TemporaryDirectory(), free_port()
+        account = {"cwd": self._folder.name}
+        if os.geteuid() == 0:  # it refuses to run as root
+            shutil.chown(self._folder.name, "nobody")
+            account["user"] = "nobody"
+        initialise = [program("initdb"), "--no-sync", "--username=test", "--encoding=UTF8", "--locale=C", "data"]
+        subprocess.run(initialise, check=True, capture_output=True, **account)
+        super().__init__(port, program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "", **account)
+
+    def start(self):
+        super().start()
+        ready = [program("pg_isready"), "--quiet", "--host=127.0.0.1", f"--port={self.port}", "--username=test"]
+        eventually(lambda: subprocess.run(ready).returncode == 0)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)  # without waiting for its clients
+        self.process.wait()
+
+    def __exit__(self, *_):
+        self.stop()
+        self._folder.cleanup()
+
+    def new_database(self):
+        server, name = f"postgresql://test@127.0.0.1:{self.port}", f"test_{os.urandom(4).hex()}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"

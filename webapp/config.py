@@ -1,4 +1,4 @@
-"""How a server is set up."""
+"""How a server is set up. docs/serving.md describes the options that fill this in."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +7,14 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Config:
     data: Path
+    database_url: str | None = None  # of PostgreSQL, in place of SQLite in `data`
+    redis_url: str | None = None
     accounts: bool = False
+    proxy: bool = False
+    certificate: tuple[Path, Path] | None = None  # and its key
     allowed: tuple[str, ...] = ()  # HOST:PORT, where OSC and MQTT may go once there are accounts
+    workers: int = 1
+    cameras: int = 6  # for each worker
 
     def may_reach(self, destination: str) -> bool:
         return not self.accounts or destination in self.allowed

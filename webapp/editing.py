@@ -26,7 +26,10 @@ def check(vocabulary: SavedVocabulary) -> None:
     """Raise if a change has left the vocabulary unsound, which rolls the change back."""
     gestures = kept(vocabulary.gestures)
     takes = {gesture: kept(gesture.exemplars) for gesture in gestures}
-    check_size(len(gestures), sum(map(len, takes.values())), len(kept(vocabulary.negatives)))
+    negatives = kept(vocabulary.negatives)
+    tracks = [take.track for some in takes.values() for take in some]
+    samples = sum(map(len, tracks)) + sum(len(negative.track) for negative in negatives)
+    check_size(len(gestures), len(tracks), len(negatives), samples)
     for kind, rows in [("gesture", gestures), *(("take", some) for some in takes.values())]:
         for name, count in Counter(row.name for row in rows).most_common(1):  # type: ignore[attr-defined]
             if count > 1:

@@ -22,26 +22,30 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: WSGIApplication) -> None:
-        self._app = app
+    def __init__(self, app: WSGIApplication, accounts: bool) -> None:
+        self._app, self._accounts = app, accounts
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ, populate_request=False)
-        if reason := refusal(request):
+        if reason := refusal(request, self._accounts):
             return Response(reason, 403, HEADERS)(environ, start_response)
         # Refuse WebSocket compression, with which a small message can unpack to any size.
         environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
         return self._app(environ, start_response)
 
 
-def refusal(request: Request) -> str:
+def refusal(request: Request, accounts: bool) -> str:
     host = request.headers.get("Host", "")
     try:
         name = urlsplit(f"//{host}").hostname
     except ValueError:
         name = None
-    if name not in LOOPBACK_NAMES:  # a site can point its own name at 127.0.0.1
-        return "handspot answers only to localhost."
+    proxied = any(header in request.headers for header in ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host"))
+    # A site can point its own name at 127.0.0.1. With accounts, all that it gets is the sign-in form.
+    if not name or (not accounts and (name not in LOOPBACK_NAMES or proxied)):
+        return "Without --accounts, handspot answers only to localhost, and not through a proxy."
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{host}"):
-        return "handspot answers only to its own pages."
+        return "handspot answers only to its own pages." + (
+            " Behind a proxy, start it with --proxy." if proxied else ""
+        )
     return ""

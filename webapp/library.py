@@ -3,9 +3,9 @@
 import functools
 import time
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from spotting.design import Design
@@ -15,7 +15,7 @@ from spotting.starters import STARTERS
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from webapp.designs import design_of, vocabulary_row
-from webapp.models import Binding, Exemplar, Negative, SavedGesture, SavedRecording, SavedVocabulary, User
+from webapp.models import Binding, Exemplar, Negative, SavedGesture, SavedRecording, SavedVocabulary, Token, User
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
@@ -39,6 +39,16 @@ class Library:
     @functools.cached_property
     def user(self) -> User:
         return self.session.get_one(User, self.user_id)
+
+    def changing(self) -> Self:
+        """Call this first in a writing transaction. It locks the user's row, so their changes take turns."""
+        self.session.execute(update(User).filter_by(id=self.user_id).values(revision=User.revision + 1))
+        return self
+
+    def erase(self) -> None:
+        """Everything, and for good."""
+        for table in (SavedVocabulary, SavedRecording, Token):
+            self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
     def names(self) -> dict[str, str]:
         """Every vocabulary's name, by key."""

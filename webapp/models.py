@@ -1,11 +1,12 @@
 """The database's tables. A change here needs a migration in `migrations/versions`."""
 
+import secrets
 import time
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import JSON, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator
+from sqlalchemy import JSON, BigInteger, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from spotting.track import Sample, Track
@@ -45,11 +46,26 @@ def children(order_by: Any = False, **options: Any) -> Any:
     return relationship(cascade="all, delete-orphan", passive_deletes=True, order_by=order_by, **options)
 
 
+class Secret(Base):
+    """The one row from which cookies and the owner's token are signed."""
+
+    __tablename__ = "secrets"
+
+    value: Mapped[str] = mapped_column(primary_key=True)
+
+
+def new_session_key() -> str:
+    return secrets.token_hex(16)
+
+
 class User(Base):
     __tablename__ = "users"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]  # the owner has none, until there are accounts
+    session_key: Mapped[str]
+    revision: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the changes to their data
     armed: Mapped[bool] = mapped_column(default=False)
     woken_until: Mapped[float] = mapped_column(Double, default=0)  # seconds since 1970
     keys_allowed: Mapped[bool] = mapped_column(default=False)

@@ -1,27 +1,34 @@
-"""Serves the app to its one owner, with Werkzeug's threaded server, which runs on every platform."""
+"""Serves the app: to one owner with Werkzeug, which runs on every platform, and to many with gunicorn."""
 
 import logging
 import os
 import socket
+import ssl
 import threading
 import webbrowser
-from pathlib import Path
 
 import click
 import cv2
 import numpy as np
+from sqlalchemy import update
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from spotting.errors import InputError
+from spotting.errors import InputError, blaming
 from spotting.methods import METHODS, make_spotter
 from spotting.spotter import spot
 from spotting.starters import starter
 from spotting.tracking import Tracking
-from webapp.app import create_app
+from webapp.accounts import people
+from webapp.app import create_app, start_chores
 from webapp.config import Config
+from webapp.database import Database
 from webapp.guard import LOOPBACK_NAMES
+from webapp.health import open_redis
+from webapp.library import OWNER
+from webapp.models import User
 
 SLOW_START_S = 3.0
+EVERYWHERE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}  # and the address at which to open each
 
 
 class Handler(WSGIRequestHandler):
@@ -31,28 +38,72 @@ class Handler(WSGIRequestHandler):
         self.close_connection = True  # or a closed WebSocket's last bytes would be read as another request
 
 
-def serve(host: str, port: int, data: Path, open_browser: bool) -> None:
-    if host not in LOOPBACK_NAMES:
-        raise InputError(f"--host {host}: without accounts, handspot serves only this machine")
+def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
+    tls = load_certificate(config)
+    prepare_storage(config)
+    listener = listen(host, port)
+    warm_up()
+    name = EVERYWHERE.get(host, host)
+    url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+    if host not in LOOPBACK_NAMES and not (tls or config.proxy):
+        click.echo("Without --certificate or --proxy, passwords travel in clear and cameras won't start.", err=True)
+
+    def announce(printed: str = "", opened: str = "") -> None:
+        click.echo(url + printed)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url + opened], daemon=True).start()
+
+    if config.accounts and os.name == "posix":
+        from webapp.workers import Workers
+
+        return Workers(config, listener, announce).run()  # type: ignore[no-any-return]
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its request log would show the token
-    app = create_app(Config(data))
-    with listen(host, port) as listener:
-        warm_up()
-        server = make_server(host, port, app, threaded=True, request_handler=Handler, fd=listener.fileno())
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/?token="
-    access = app.extensions["access"]
-    click.echo(url + access.token)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=[url + access.single_use_token()], daemon=True).start()
-    server.serve_forever()
+    app = create_app(config)
+    with listener:
+        server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
+    start_chores(app)
+    access = app.extensions.get("access")
+    announce(*([f"?token={access.token}", f"?token={access.single_use_token()}"] if access else []))
+    return server.serve_forever()
+
+
+def load_certificate(config: Config) -> ssl.SSLContext | None:
+    if not config.certificate:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with blaming(" and ".join(map(str, config.certificate))):
+        try:
+            context.load_cert_chain(*config.certificate, password="")
+        except ssl.SSLError as error:
+            raise InputError("not a certificate and its key, both in PEM and without a password") from error
+    return context
+
+
+def prepare_storage(config: Config) -> None:
+    """Once for all workers, and so that a wrong URL is one line of error."""
+    database = Database(config.data, config.database_url)
+    with database.writing() as session:
+        if not config.accounts:
+            session.execute(update(User).filter_by(id=OWNER, armed=True).values(armed=False))
+        elif not people.everyone(session):
+            click.echo("Nobody can sign in yet. Add yourself first: handspot user add NAME", err=True)
+    database.engine.dispose()
+    if config.redis_url:
+        with open_redis(config.redis_url) as redis:
+            from redis import RedisError
+
+            try:
+                redis.ping()
+            except RedisError as error:
+                raise InputError(f"--redis: {error}") from error
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise InputError(f"can't listen on port {port}: {cause}; choose another with --port") from error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise InputError(f"can't listen on {host} port {port}: {cause}; choose another --host or --port") from error
 
 
 def warm_up() -> None:
@@ -66,3 +117,4 @@ def warm_up() -> None:
         spotter = make_spotter(starter("slides"), method)
         list(spot(spotter, starter("slides").takes()[0][2]))
     notice.cancel()
+    notice.join()

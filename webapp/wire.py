@@ -4,17 +4,26 @@ import math
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from spotting.errors import InputError
 from spotting.track import Sample, Track
 from spotting.track_csv import MAX_COORDINATE
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
+MAX_FIELDS = 50
 
 
 class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     """Anything that a client sends."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, data: Any) -> Any:
+        """Each unknown field would be an error of its own, at a thousand bytes apiece."""
+        if isinstance(data, dict) and len(data) > MAX_FIELDS:
+            raise ValueError("too many fields")
+        return data
 
     def sent(self) -> dict[str, Any]:
         """The fields that were given."""
@@ -26,15 +35,10 @@ Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)] | No
 Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
 Row = tuple[Seconds, Coordinate, Coordinate, Size, Annotated[float, Field(ge=-1e6, le=1e6)]]
 """t, x, y, size and hand, with null for a blank."""
-Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES)]
+Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES, fail_fast=True)]
+Fields = Annotated[dict[str, Any], Field(max_length=MAX_FIELDS)]
 Sketch = list[tuple[float, float, float]]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
-
-
-def check_length(track: Track) -> Track:
-    if len(track) > MAX_RECORDING_SAMPLES:
-        raise InputError(f"the app takes {MAX_RECORDING_SAMPLES} samples at most; use the command line for more")
-    return track
 
 
 def track_from(rows: list[Row]) -> Track:

@@ -21,6 +21,7 @@ from spotting.vocabulary import Vocabulary
 from spotting.warping import predecessors
 
 THRESHOLD = -1.0  # log odds
+FITTED_GESTURES = 16  # the score knows vocabularies up to this size; in a larger one, each gesture is less likely
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
 OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
@@ -36,7 +37,8 @@ class ShapeSpotter:
         takes = vocabulary.takes()
         self._names = [takes[source][0] for source in self._templates.source]
         own = np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
-        self._threshold = THRESHOLD - SENSITIVITY_RANGE * settings.sensitivity
+        crowding = math.log(max(len(vocabulary.gestures) / FITTED_GESTURES, 1))
+        self._threshold = THRESHOLD + crowding - SENSITIVITY_RANGE * settings.sensitivity
         self._thresholds = self._threshold - SENSITIVITY_RANGE * own
         self._thresholds[len(takes) :] += OTHER_START
         labels = [take for _, take, _ in takes]
@@ -113,8 +115,13 @@ class ShapeSpotter:
         if due:
             self._matcher.explained = due[-1].end
         if self._nearest and now - self._nearest[0].end > MISSED_AFTER_S:
-            self._missed, self._nearest = None if self._decider.explains(self._nearest[0]) else self._nearest, None
+            self._missed, self._nearest = None if self._is_part_of_more(self._nearest[0]) else self._nearest, None
         return [Detection(c.gesture, c.start, c.end, self._now, 1 / (1 + math.exp(-c.odds))) for c in due]
+
+    def _is_part_of_more(self, miss: Contender) -> bool:
+        gone_on = miss.end + MISSED_AFTER_S / 2
+        under_way = any(p.start < miss.start and p.end > gone_on for p in self._prefixes.likeliest_first)
+        return under_way or self._decider.explains(miss)
 
     def _offer(self, matches: Matches) -> None:
         odds = self._scorer.whole(matches.measures)

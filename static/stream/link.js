@@ -6,7 +6,7 @@ export class Link {
   results = new Signal();
   /** @type {Signal<number>} The capture time of each frame that has been answered, in epoch milliseconds. */
   answered = new Signal();
-  /** @type {Signal<"up" | "down" | "refused">} */
+  /** @type {Signal<"up" | "down" | "refused" | "full">} */
   connection = new Signal();
   /** @type {Signal<string>} What went wrong with a frame. */
   trouble = new Signal();
@@ -22,6 +22,7 @@ export class Link {
   #calls = 0;
   #run = 0;
   #wasDown = false;
+  #revision = 0;
 
   constructor() {
     this.#worker.addEventListener("message", ({ data }) => this.#receive(data));
@@ -59,8 +60,14 @@ export class Link {
   #receive(message) {
     if (message.type === "tick") this.ticks.tell();
     if (message.type === "news") this.news.tell(message);
-    if (message.type === "news" && message.event === "changed") this.changed.tell();
+    // A change may be announced twice, or late.
+    if (message.type === "news" && message.event === "changed" && message.data > this.#revision) {
+      this.#revision = message.data;
+      this.changed.tell();
+    }
     if (message.type === "connection") {
+      this.#revision = 0;
+      if (message.reason) this.trouble.tell(message.reason);
       this.connection.tell(message.state);
       if (this.#wasDown && message.state === "up") this.changed.tell();
       this.#wasDown = message.state !== "up";

@@ -11,6 +11,7 @@ const MOST_COLUMNS = 1920;
 const JPEG_QUALITY = 0.8;
 const MOST_SAMPLES = 500;
 const TIMER_FPS = 30;
+const ASK_AGAIN_MS = 3000; // after a full server has turned us away
 
 /** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured: number }} Frame */
 /** @typedef {{ event: string, data: any, id?: number, captured?: number }} Call */
@@ -27,6 +28,7 @@ let opening;
 let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
+let dropped = 0; // frames, since the last one that was sent
 let acts = false; // whether the gestures in these frames may fire actions
 
 socket.on("connect", () => {
@@ -35,7 +37,9 @@ socket.on("connect", () => {
   send();
 });
 for (const event of ["disconnect", "connect_error"]) {
-  socket.on(event, () => {
+  socket.on(event, (/** @type {any} */ cause) => {
+    if (cause?.data?.full) return waitForRoom(cause.message);
+    if (cause === "io client disconnect") return;
     postMessage({ type: "connection", state: socket.active ? "down" : "refused" });
     for (const { id } of calls.splice(0)) postMessage({ type: "answer", id, answer: { offline: true } });
   });
@@ -75,6 +79,7 @@ const handlers = {
 
   /** @param {Frame} frame */
   frame(frame) {
+    if (newest && socket.connected) dropped += 1;
     newest?.picture.close();
     newest = frame;
     send();
@@ -95,6 +100,16 @@ const handlers = {
 };
 addEventListener("message", ({ data }) => handlers[data.type](data));
 
+/**
+ * Asks again later, on a new connection, which may reach a worker that has room.
+ * @param {string} reason
+ */
+function waitForRoom(reason) {
+  socket.disconnect();
+  postMessage({ type: "connection", state: "full", reason });
+  setTimeout(() => socket.connect(), ASK_AGAIN_MS);
+}
+
 function now() {
   return performance.timeOrigin + performance.now();
 }
@@ -111,6 +126,7 @@ async function send() {
         .timeout(ANSWER_WITHIN_MS)
         .emitWithAck(call.event, call.data)
         .catch(() => ({ offline: true }));
+      if (answer.full) waitForRoom(answer.error);
       postMessage({ type: "answer", id: call.id, answer, run: mine, captured: call.captured });
     }
   } finally {
@@ -132,5 +148,7 @@ async function encodeNewest() {
     ?.drawImage(picture, 0, 0, size.width, size.height);
   picture.close();
   const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
-  return { event: "frame", data: { t, jpeg, acts }, captured };
+  const data = { t, jpeg, acts, dropped: Math.min(dropped, 10_000) };
+  dropped = 0;
+  return { event: "frame", data, captured };
 }

@@ -12,7 +12,8 @@ const NO_HAND_AFTER_S = 1;
 const CONNECTION = {
   up: "",
   down: "The server is gone. Reconnecting…",
-  refused: "The server no longer knows this browser. Open the address that it printed.",
+  refused: "This browser is signed out. Reload the page.",
+  full: "", // it comes with a reason of its own
 };
 
 /** The picture and its controls (templates/_stage.html): feeds the link from a camera, a file or the pointer. */
@@ -51,6 +52,7 @@ export class Stage {
     link.results.listen((result) => this.#show(result));
     link.answered.listen((captured) => this.#meter.handled(captured));
     link.connection.listen((state) => this.#say({ connection: CONNECTION[state] }));
+    link.connection.listen((state) => state === "up" && !this.source && this.#say({ trouble: "" }));
     link.trouble.listen((message) => this.#say({ trouble: sentence(message) }));
 
     this.#start.addEventListener("click", () => this.startCamera());

@@ -1,9 +1,9 @@
 import re
-import subprocess
 
 import numpy as np
 import pypdf
 import pytest
+import requests
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
@@ -140,8 +140,16 @@ def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, 
 def test_spotting_goes_on_in_a_hidden_tab(playwright, shared_server, tmp_path):
     """Playwright keeps the pages of a browser that it launches visible, so this one is only attached to."""
     webcam, port = save_webcam(tmp_path / "webcam.mjpeg", film(drawing("next", "previous"))), free_port()
-    options = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path}", *fake_camera(webcam)]
-    with Service(port, chromium(), *options, f"--remote-debugging-port={port}", stdin=subprocess.DEVNULL):
+    options = [
+        "--headless",
+        "--no-sandbox",
+        "--disable-extensions",
+        "--disable-gpu",
+        f"--user-data-dir={tmp_path}",
+        *fake_camera(webcam),
+    ]
+    with Service(port, chromium(), *options, f"--remote-debugging-port={port}", "about:blank"):
+        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/json/list").json())
         browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True)
         page = browser.contexts[0].new_page()
         page.add_init_script(WATCH_FRAMES)

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -136,3 +137,26 @@ def test_a_damaged_zip_is_refused_or_read_right(from_end, damage, removed):
     except InputError:
         return
     assert plain(design) == plain(SMALL)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: ("\n\n" + text).replace("\n", "\r\n").replace("  ", "\t").encode(),
+        lambda text: re.sub(r'"\w+":', lambda field: field[0].title(), text).encode(),
+        lambda text: json.dumps(json.loads(text), sort_keys=True).encode(),
+    ],
+    ids=["BOM", "UTF-16", "CRLF and tabs", "letter case", "order and escapes"],
+)
+def test_vocabulary_json_may_be_saved_as_editors_do(tmp_path, saved):
+    zipfile.ZipFile(io.BytesIO(EXPORT)).extractall(tmp_path)
+    file = tmp_path / "vocabulary.json"
+    file.write_bytes(saved(file.read_text(encoding="utf-8")))
+    assert plain(load(tmp_path)) == plain(DESIGN)
+
+
+def test_a_field_that_is_given_twice_is_named():
+    with pytest.raises(InputError, match="'setup' is given twice"):
+        read_archive(zipped({"vocabulary.json": '{"version": 1, "setup": {}, "Setup": {}}'}))

@@ -159,7 +159,7 @@ def test_a_hand_may_hesitate_at_a_corner(pause):
     ("stroke", "manner", "words"),
     [
         (GRAFFITI["7"], {"height": 0.11, "speed": 0.2}, "much smaller than taught"),
-        (GRAFFITI["7"], {"speed": 0.07}, "much slower than taught"),
+        (GRAFFITI["7"], {"speed": 4}, "much quicker than taught"),
         ("0,25 60,0! 62,110", {}, "more tilted than taught"),
         (GRAFFITI["7"], {}, None),
     ],

@@ -7,7 +7,7 @@ import websocket
 
 from webapp.app import create_app
 from webapp.config import Config
-from webapp.live.socket import MAX_MESSAGE_BYTES
+from webapp.live.transport import MAX_MESSAGE_BYTES
 
 
 def test_without_the_token_pages_and_the_api_answer_401(app):
@@ -33,7 +33,7 @@ def test_the_token_belongs_to_the_data_folder_and_only_its_owner_can_read_it(app
     assert create_app(Config(tmp_path / "data")).extensions["access"].token == token
     assert create_app(Config(tmp_path / "other")).extensions["access"].token != token
     if os.name == "posix":
-        assert (tmp_path / "data/secret").stat().st_mode & 0o077 == 0
+        assert (tmp_path / "data/handspot.sqlite").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("path", ["/", "/socket.io/?EIO=4&transport=websocket"])

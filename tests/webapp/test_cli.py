@@ -101,7 +101,10 @@ def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
         ("export digits words.csv", "words.csv: File exists"),
         ("track missing.mp4", "missing.mp4: No such file"),
         ("serve --data words.csv", "words.csv: File exists"),
-        ("--host 0.0.0.0 --data data", "only this machine"),
+        ("--workers 2 --data data", "need --redis and --accounts"),
+        ("--certificate words.csv --key words.csv --data data", "not a certificate"),
+        ("--database mysql://x", "must be like postgresql"),
+        ("user remove nobody --yes --data data", "no user named"),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, message):

@@ -1,6 +1,4 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,7 +6,9 @@ from alembic.migration import MigrationContext
 
 from spotting.design import Design, Gesture, Take
 from spotting.errors import InputError
+from tests.harness import handspot
 from tests.motion import HEART, take
+from tests.services import free_port
 from tests.spotting.test_archive import DESIGN, plain
 from webapp import editing
 from webapp.database import Database
@@ -17,8 +17,8 @@ from webapp.models import Base
 
 
 @pytest.fixture
-def database(tmp_path):
-    database = Database(tmp_path)
+def database(tmp_path, either_database):
+    database = Database(tmp_path, either_database)
     yield database
     database.engine.dispose()
 
@@ -42,7 +42,7 @@ def test_writers_at_the_same_time_lose_nothing(database):
 
     def add(_):
         with database.writing() as session:
-            editing.add_take(Library(session, OWNER).saved(key).gestures[0], Take("", track))
+            editing.add_take(Library(session, OWNER).changing().saved(key).gestures[0], Take("", track))
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(40)))
@@ -50,11 +50,23 @@ def test_writers_at_the_same_time_lose_nothing(database):
         assert len(Library(session, OWNER).load(key).gestures["heart"]) == 40
 
 
-def test_a_newer_database_is_refused(database, tmp_path):
-    with closing(sqlite3.connect(database.file)) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '999'")
+def test_a_newer_database_is_refused(database, tmp_path, either_database):
+    with database.engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '999'")
     with pytest.raises(InputError, match="newer handspot"):
-        Database(tmp_path)
+        Database(tmp_path, either_database)
+
+
+def test_servers_that_start_together_migrate_once(tmp_path, either_database):
+    command = ["user", "list", "--data", tmp_path, "--database", either_database or ""]
+    with ThreadPoolExecutor(3) as pool:
+        assert [run.stderr for run in pool.map(lambda _: handspot(*command), range(3))] == [""] * 3
+
+
+def test_an_unreachable_database_is_named_without_its_password(tmp_path):
+    with pytest.raises(InputError, match="refused") as refusal:
+        Database(tmp_path, f"postgresql://user:sesame@127.0.0.1:{free_port()}/handspot")
+    assert "sesame" not in str(refusal.value)
 
 
 def test_another_kind_of_file_is_refused_and_left_alone(tmp_path):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from spotting.errors import InputError
 from webapp import editing
-from webapp.access import user_id
+from webapp.accounts.sessions import user_id
 from webapp.actions import AnyAction, parse_action
 from webapp.actions.action import Event
 from webapp.actions.dispatcher import arming
@@ -16,9 +16,9 @@ from webapp.actions.keys import obstacle
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import config, dispatcher, reading, writing
 from webapp.library import NotFoundError
-from webapp.live.events import digest_of
+from webapp.live.door import digest_of
 from webapp.models import Binding, Token
-from webapp.wire import Message
+from webapp.wire import Fields, Message
 
 MAX_TOKENS = 20
 
@@ -73,7 +73,7 @@ def add_binding(path: Key, body: NewBinding) -> tuple[dict[str, Any], int]:
 class BindingChange(Message):
     enabled: bool = True
     deleted: bool = False
-    action: dict[str, Any] = Field(default_factory=dict, description="The fields to change.")
+    action: Fields = Field(default_factory=dict, description="The fields to change.")
 
 
 @blueprint.patch("/actions/<int:id>", responses={200: Done})

@@ -14,7 +14,7 @@ from spotting.vocabulary import Vocabulary
 from webapp.api.common import resource
 from webapp.context import reading
 from webapp.live.lane import Lane, LaneChoice
-from webapp.wire import Id, Message, Rows, Seconds, track_from
+from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 
 MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
 MAX_EVALUATION_S = 3600
@@ -60,7 +60,7 @@ class Evaluation(Message):
     vocabulary: str
     recordings: set[Id] = Field(min_length=1, max_length=500)
     method: str
-    settings: dict[str, Any] = Field(default_factory=dict)
+    settings: Fields = Field(default_factory=dict)
 
     def material(self) -> tuple[Vocabulary, list[Recording]]:
         with reading() as library:

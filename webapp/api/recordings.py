@@ -12,7 +12,7 @@ from spotting.vocabulary import clean_name
 from webapp.api.common import ById, Name, resource
 from webapp.context import reading, writing
 from webapp.models import SavedRecording
-from webapp.wire import Message, Rows, Seconds, check_length, rows_of, track_from
+from webapp.wire import MAX_RECORDING_SAMPLES, Message, Rows, Seconds, rows_of, track_from
 
 MAX_LABELS = 2000
 
@@ -82,7 +82,7 @@ def delete_recording(path: ById) -> dict[str, Any]:
 @blueprint.post("/files/track")
 def read_track_file() -> dict[str, Any]:
     """The samples of the CSV file in the request's body. Nothing is stored."""
-    return {"samples": rows_of(check_length(parse_track(request.get_data())))}
+    return {"samples": rows_of(parse_track(request.get_data(), MAX_RECORDING_SAMPLES))}
 
 
 @blueprint.post("/files/labels")

@@ -15,8 +15,6 @@ from webapp.api.common import BINARY, Done, Key, Name, done, made, resource
 from webapp.context import reading, writing
 from webapp.wire import Message, Sketch, sketch
 
-MAX_IMPORT_BYTES = 40_000_000
-
 blueprint = resource("vocabularies")
 
 
@@ -109,7 +107,6 @@ class Import(BaseModel):
 @blueprint.post("/imports", responses={201: Done})
 def import_vocabulary(query: Import) -> tuple[dict[str, Any], int]:
     """Save the zip in the request's body as a new vocabulary: all of it, or nothing."""
-    request.max_content_length = MAX_IMPORT_BYTES
     design = read_archive(io.BytesIO(request.get_data()))
     with writing() as library:
         key = library.create(query.name, design)

@@ -5,11 +5,11 @@ import sys
 import click
 
 from spotting.errors import InputError
-from webapp.cli import evaluating, serving, spotting, vocabularies
+from webapp.cli import evaluating, serving, spotting, users, vocabularies
 
 
 @click.group(
-    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, *vocabularies.COMMANDS],
+    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, users.user, *vocabularies.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="handspot")

@@ -15,6 +15,7 @@ from spotting.files import LABELS_SUFFIX, read_recording
 from spotting.methods import METHODS
 from spotting.tracking import Tracking
 from webapp.cli import options
+from webapp.config import Config
 
 PLOT_SUFFIXES = [".png", ".svg", ".pdf"]
 
@@ -26,7 +27,7 @@ PLOT_SUFFIXES = [".png", ".svg", ".pdf"]
 @click.option("--plot", type=options.PATH, help="Draw errors against p(TM) or the threshold, as PNG, SVG or PDF.")
 @options.tracking_options
 @options.json_option
-@options.data_option
+@options.data_options
 @click.argument("files", nargs=-1, required=True, type=options.PATH)
 def evaluate(
     source: str,
@@ -35,14 +36,14 @@ def evaluate(
     plot: Path | None,
     tracking: Tracking | None,
     as_json: bool,
-    data: Path,
+    config: Config,
     files: list[Path],
 ) -> None:
     """Grade the methods on tracks or videos, each with its NAME.labels.csv beside it."""
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
     chosen = share_settings(methods or list(METHODS), settings)
-    design = options.find_taught(source, data, tracking)
+    design = options.find_taught(source, config, tracking)
     vocabulary, tracking = design.vocabulary(), tracking or design.setup.tracking
     recordings = [read_recording(file, tracking) for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
     if not recordings:

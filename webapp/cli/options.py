@@ -16,19 +16,33 @@ from spotting.loading import load
 from spotting.starters import STARTERS
 from spotting.tracking import TrackerName, Tracking
 from spotting.tracking.tracker import Point
+from webapp.config import Config
 
 if TYPE_CHECKING:
+    from webapp.database import Database
     from webapp.library import Library
 
 PATH = click.Path(path_type=Path)
 
-data_option = click.option(
-    "--data",
-    type=PATH,
-    default=platformdirs.user_data_path("handspot", appauthor=False),
-    show_default=True,
-    help="The folder that holds saved vocabularies.",
-)
+
+def data_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give the command a `config` argument, which says where the data is."""
+
+    @click.option(
+        "--data",
+        type=PATH,
+        default=platformdirs.user_data_path("handspot", appauthor=False),
+        show_default=True,
+        help="The folder that holds saved vocabularies.",
+    )
+    @click.option("--database", metavar="URL", envvar="HANDSPOT_DATABASE", show_envvar=True, help="Use PostgreSQL.")
+    @functools.wraps(command)
+    def with_config(data: Path, database: str | None, **arguments: Any) -> None:
+        command(config=Config(data, database), **arguments)
+
+    return with_config
+
+
 vocabulary_option = click.option(
     "--vocabulary",
     "source",
@@ -80,28 +94,39 @@ def _colours(colour: str | None) -> tuple[str, ...]:
         raise InputError(f"--colour {colour}: not a colour; give one such as '#d02030' or red") from error
 
 
-@contextmanager
-def library(data: Path, writes: bool = False) -> Iterator["Library"]:
+def open_database(config: Config) -> "Database":
     from webapp.database import Database
+
+    return Database(config.data, config.database_url)
+
+
+@contextmanager
+def library(config: Config, writes: bool = False) -> Iterator["Library"]:
+    """The owner's."""
+    from sqlalchemy.exc import OperationalError
+
     from webapp.library import OWNER, Library
 
-    database = Database(data)
-    with database.writing() if writes else database.reading() as session:
-        yield Library(session, OWNER)
+    database = open_database(config)
+    try:
+        with database.writing() if writes else database.reading() as session:
+            yield Library(session, OWNER).changing() if writes else Library(session, OWNER)
+    except OperationalError as error:
+        raise InputError(f"{database.file or 'the database'}: {error.orig}") from error
 
 
-def find_design(source: str, data: Path, tracking: Tracking | None = None) -> Design:
+def find_design(source: str, config: Config, tracking: Tracking | None = None) -> Design:
     """A starter comes first, then a folder or an export, then a saved vocabulary."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since a name may be no valid path
         return load(source, tracking)
-    with library(data) as saved:
+    with library(config) as saved:
         if not (key := saved.key_of(source)):
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
         return saved.design(key)
 
 
-def find_taught(source: str, data: Path, tracking: Tracking | None = None) -> Design:
-    design = find_design(source, data, tracking)
+def find_taught(source: str, config: Config, tracking: Tracking | None = None) -> Design:
+    design = find_design(source, config, tracking)
     if not design.vocabulary().gestures:
         raise InputError(f"{source}: this vocabulary has no takes that are switched on")
     return design

@@ -1,19 +1,66 @@
 """`handspot serve`."""
 
+import math
+import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from webapp.cli.options import data_option
+from spotting.errors import InputError
+from webapp.cli.options import PATH, data_options
+from webapp.config import Config
+
+CAMERAS_A_CORE = 3  # each then still gets about 15 frames a second; see docs/figures.md
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any beyond loopback implies --accounts.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
-@data_option
+@data_options
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def serve(host: str, port: int, data: Path, no_browser: bool) -> None:
+@click.option("--accounts", is_flag=True, help="Require sign-in, and never send keys. See `handspot user`.")
+@click.option("--certificate", type=PATH, help="Serve HTTPS, which browsers need for the camera. PEM.")
+@click.option("--key", type=PATH, help="The certificate's private key.")
+@click.option("--proxy", is_flag=True, help="Trust one proxy's X-Forwarded headers. Implies --accounts.")
+@click.option("--allow", multiple=True, metavar="HOST:PORT", help="With accounts, where OSC and MQTT may go.")
+@click.option("--redis", metavar="URL", envvar="HANDSPOT_REDIS", show_envvar=True, help="Joins several workers.")
+@click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Several need --redis and --accounts.")
+@click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_A_CORE} a core]")
+def serve(
+    host: str,
+    port: int,
+    config: Config,
+    no_browser: bool,
+    accounts: bool,
+    certificate: Path | None,
+    key: Path | None,
+    proxy: bool,
+    allow: tuple[str, ...],
+    redis: str | None,
+    workers: int,
+    cameras: int | None,
+) -> None:
     """Serve the app, and open it in a browser."""
     from webapp import server
+    from webapp.guard import LOOPBACK_NAMES
 
-    server.serve(host, port, data, open_browser=not no_browser)
+    accounts = accounts or proxy or host not in LOOPBACK_NAMES
+    if workers > 1 and not (redis and accounts and os.name == "posix"):
+        raise InputError("several --workers need --redis and --accounts, and don't run on Windows")
+    if bool(certificate) != bool(key):
+        raise InputError("--certificate and --key go together")
+    if wrong := [destination for destination in allow if not re.fullmatch(r"[^/\s]+:[1-9]\d*", destination)]:
+        raise InputError(f"--allow {wrong[0]}: give a host and a port, such as broker.example:1883")
+    config = replace(
+        config,
+        redis_url=redis,
+        accounts=accounts,
+        proxy=proxy,
+        certificate=(certificate, key) if certificate and key else None,
+        allowed=tuple(re.sub(r"[][]", "", destination.lower()) for destination in allow),
+        workers=workers,
+        cameras=cameras or math.ceil(CAMERAS_A_CORE * (os.cpu_count() or 1) / workers),
+    )
+    server.serve(config, host, port, open_browser=not no_browser)

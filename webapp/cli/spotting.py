@@ -13,6 +13,7 @@ from spotting.spotter import spot as spot_stream
 from spotting.track_csv import format_track
 from spotting.tracking import Tracking
 from webapp.cli import options
+from webapp.config import Config
 
 
 @click.command()
@@ -21,7 +22,7 @@ from webapp.cli import options
 @options.settings_option
 @options.tracking_options
 @options.json_option
-@options.data_option
+@options.data_options
 @click.argument("files", nargs=-1, required=True, type=options.PATH)
 def spot(
     source: str,
@@ -29,11 +30,11 @@ def spot(
     settings: dict[str, str],
     tracking: Tracking | None,
     as_json: bool,
-    data: Path,
+    config: Config,
     files: list[Path],
 ) -> None:
     """Print the gestures in tracks or videos."""
-    design = options.find_taught(source, data, tracking)
+    design = options.find_taught(source, config, tracking)
     setup = design.setup.model_copy(update={"method": method or design.setup.method})
     spotter, tracking = setup.spotter(design.vocabulary(), settings), tracking or setup.tracking
     for file in tqdm(files, unit=" files", delay=1, leave=False, disable=None if len(files) > 1 else True):

@@ -13,16 +13,17 @@ from spotting.nesting import find_parts, pairs_in_force
 from spotting.supergestures import as_lists
 from spotting.tracking import Tracking
 from webapp.cli import options
+from webapp.config import Config
 
 
 @click.command("check")
 @options.vocabulary_option
 @options.tracking_options
 @options.json_option
-@options.data_option
-def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, data: Path) -> None:
+@options.data_options
+def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
-    design = options.find_taught(source, data, tracking)
+    design = options.find_taught(source, config, tracking)
     vocabulary = design.vocabulary()
     report, lists = check(vocabulary), as_lists(pairs_in_force(vocabulary, design.setup, find_parts(vocabulary)))
     if as_json:
@@ -44,11 +45,11 @@ def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, data
 @click.argument("source", metavar="V")
 @click.option("--name", required=True, help="The name to save it under. Nothing is ever overwritten.")
 @options.tracking_options
-@options.data_option
-def import_vocabulary(source: str, name: str, tracking: Tracking | None, data: Path) -> None:
+@options.data_options
+def import_vocabulary(source: str, name: str, tracking: Tracking | None, config: Config) -> None:
     """Save an export, a folder of takes, or a copy of a vocabulary, in the app."""
-    design = options.find_design(source, data, tracking)
-    with options.library(data, writes=True) as library, blaming(source):
+    design = options.find_design(source, config, tracking)
+    with options.library(config, writes=True) as library, blaming(source):
         library.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)
     click.echo(f"Saved {name}: {len(design.gestures)} gestures, {takes} takes.")
@@ -59,10 +60,10 @@ def import_vocabulary(source: str, name: str, tracking: Tracking | None, data: P
 @click.argument("file", metavar="FILE.zip", type=options.PATH)
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.tracking_options
-@options.data_option
-def export_vocabulary(source: str, file: Path, force: bool, tracking: Tracking | None, data: Path) -> None:
+@options.data_options
+def export_vocabulary(source: str, file: Path, force: bool, tracking: Tracking | None, config: Config) -> None:
     """Write a vocabulary to a zip."""
-    content = write_archive(options.find_design(source, data, tracking))
+    content = write_archive(options.find_design(source, config, tracking))
     with blaming(file), file.open("wb" if force else "xb") as stream:
         stream.write(content)
 

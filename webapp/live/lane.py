@@ -12,7 +12,7 @@ from spotting.methods import make_spotter
 from spotting.spotter import Column, Detection, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
-from webapp.wire import Message
+from webapp.wire import Fields, Message
 
 MAX_TABLES = 12
 HISTORY = 400  # samples kept, so that a table that comes on screen arrives with its past
@@ -25,7 +25,7 @@ Tables = Annotated[list[tuple[str, Annotated[int, Field(ge=0)]]], Field(max_leng
 
 class LaneChoice(Message):
     method: str = "shape"
-    settings: dict[str, Any] = Field(default_factory=dict)
+    settings: Fields = Field(default_factory=dict)
     tables: Tables | None = Field(
         default=None, description="Each gesture to show, and which of its models. Without it, the leader is shown."
     )

@@ -5,22 +5,24 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from flask import Flask, current_app, session
-from flask_socketio import SocketIO, join_room
+from flask_socketio import SocketIO
 from pydantic import Field, StrictBytes, ValidationError
+from sqlalchemy.exc import OperationalError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking import Tracking
-from webapp.access import signed_in, user_id
+from webapp.accounts.sessions import user_id
 from webapp.actions.dispatcher import Firing
-from webapp.context import config, dispatcher, reading
-from webapp.live.events import connect_program
+from webapp.context import STORAGE_FAILED, config, dispatcher, reading, roster
+from webapp.live import transport
+from webapp.live.door import connect_page, connect_program, sid
 from webapp.live.frames import MAX_FRAME_BYTES
 from webapp.live.lane import LaneChoice, Tables
+from webapp.live.roster import FullError
 from webapp.live.stream import Stream
-from webapp.rooms import EVENTS, user_room
+from webapp.rooms import EVENTS
 from webapp.wire import Message, Row, Seconds, rows_of, track_from
 
-MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
 MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
 
@@ -29,31 +31,31 @@ M = TypeVar("M", bound=Message)
 _handlers: dict[str, Callable[..., Answer]] = {}
 
 
-def attach_socket(app: Flask) -> SocketIO:
+def attach_socket(app: Flask, redis_url: str | None) -> SocketIO:
     socketio = SocketIO(
         app,
         async_mode="threading",
         async_handlers=False,  # a page's messages are handled in order
         transports=["websocket"],
-        max_http_buffer_size=MAX_MESSAGE_BYTES,
+        ping_interval=10,
+        max_http_buffer_size=transport.MAX_MESSAGE_BYTES,
+        cors_allowed_origins=[],  # the guard checks origins
+        message_queue=redis_url,
+        channel="handspot",
     )
-    # Engine.IO measures a message only once all of it is in memory. The library below it can refuse one
-    # while it arrives, but there is no public way to tell it to.
-    engine = socketio.server.eio
-    capped = functools.partial(engine._async["websocket"], max_message_size=MAX_MESSAGE_BYTES, receive_bytes=65536)
-    engine._async = engine._async | {"websocket": capped}
-    socketio.on_event("connect", connect)
-    socketio.on_event("connect", connect_program, EVENTS)
-    socketio.on_event("disconnect", lambda _reason: _handlers["stop"]())
+    transport.bound(socketio)
+    for namespace, connect in [("/", connect_page), (EVENTS, connect_program)]:
+        socketio.on_event("connect", connect, namespace)
+        socketio.on_event("disconnect", disconnect, namespace)
     for name, handler in _handlers.items():
         socketio.on_event(name, handler)
     return socketio
 
 
-def connect(_auth: object = None) -> bool:
-    if signed_in():
-        join_room(user_room(user_id()))
-    return signed_in()
+def disconnect(_reason: object = None) -> None:
+    roster().leave(sid())
+    if closed := session.pop("stream", None):
+        closed.trigger.stopped.set()
 
 
 def event(name: str, model: type[M]) -> Callable[[Callable[[M], Answer]], None]:
@@ -62,11 +64,14 @@ def event(name: str, model: type[M]) -> Callable[[Callable[[M], Answer]], None]:
     def register(handler: Callable[[M], Answer]) -> None:
         def handle(data: object = None, *_: object) -> Answer:
             try:
+                roster().note_message(sid())
                 return handler(model.model_validate({} if data is None else data))
             except ValidationError as error:
                 return {"error": first_problem(error)}
             except InputError as error:
-                return {"error": str(error)}
+                return {"error": str(error)} | ({"full": True} if isinstance(error, FullError) else {})
+            except OperationalError:
+                return {"error": STORAGE_FAILED}
 
         _handlers[name] = handle
 
@@ -103,7 +108,7 @@ def open_stream(message: Open) -> Answer:
 
 
 class Watch(Message):
-    tables: list[Tables] = Field(description="For each lane.")
+    tables: list[Tables] = Field(max_length=MAX_LANES, description="For each lane.")
 
 
 @event("watch", Watch)
@@ -122,10 +127,12 @@ class Frame(Message):
     t: Seconds
     jpeg: StrictBytes = Field(max_length=MAX_FRAME_BYTES)
     acts: bool = Field(default=False, description="It is a live camera's, and its gestures are meant.")
+    dropped: int = Field(default=0, ge=0, le=10_000, description="How many frames the page has skipped before it.")
 
 
 @event("frame", Frame)
 def frame(message: Frame) -> Answer:
+    roster().note_frame(sid(), message.dropped)
     result, trigger = stream().frame(message.jpeg, message.t), stream().trigger
     meant = trigger.passing(message.t, message.acts, result["lanes"][0]["detections"])
     for found in meant:
@@ -146,12 +153,14 @@ def samples(message: Samples) -> Answer:
 
 @event("end", Message)
 def end(_: Message) -> Answer:
+    roster().free_seat(sid())
     return {"results": [stream().end()]}
 
 
 @event("stop", Message)
 def stop(_: Message) -> Answer:
     """Like "end", but what was still undecided is dropped."""
+    roster().free_seat(sid())
     if "stream" in session:
         stream().end()
     return {}

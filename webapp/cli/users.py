@@ -1,0 +1,72 @@
+"""`handspot user`."""
+
+import sys
+
+import click
+
+from webapp.cli.options import data_options, open_database
+from webapp.config import Config
+
+
+@click.group()
+def user() -> None:
+    """Manage who may sign in. A password is asked for, or read from standard input."""
+
+
+def _new_password_hash() -> str:
+    from webapp.accounts import people
+
+    if sys.stdin.isatty():
+        return people.hashed(click.prompt("Password", hide_input=True, confirmation_prompt=True))
+    return people.hashed(sys.stdin.readline().rstrip("\r\n"))
+
+
+@user.command()
+@click.argument("name")
+@data_options
+def add(name: str, config: Config) -> None:
+    """Add someone. The first account gets what was saved without accounts, so add yourself first."""
+    from webapp.accounts import people
+    from webapp.library import OWNER
+
+    password_hash = _new_password_hash()
+    with open_database(config).writing() as session:
+        first = people.add(session, name, password_hash).id == OWNER
+    click.echo(f"Added {name}" + (", who has all that was saved here without accounts." if first else "."))
+
+
+@user.command()
+@click.argument("name")
+@data_options
+def reset(name: str, config: Config) -> None:
+    """Give someone a new password, and sign them out."""
+    from webapp.accounts import people
+
+    password_hash = _new_password_hash()
+    with open_database(config).writing() as session:
+        people.set_password(people.named(session, name), password_hash)
+    click.echo(f"Reset the password of {name}.")
+
+
+@user.command()
+@click.argument("name")
+@data_options
+@click.confirmation_option(prompt="This deletes all their vocabularies and recordings for good. Go on?")
+def remove(name: str, config: Config) -> None:
+    """Remove someone, with all their data."""
+    from webapp.accounts import people
+
+    with open_database(config).writing() as session:
+        people.remove(session, people.named(session, name))
+    click.echo(f"Removed {name}.")
+
+
+@user.command("list")
+@data_options
+def list_users(config: Config) -> None:
+    """Print everyone's name."""
+    from webapp.accounts import people
+
+    with open_database(config).reading() as session:
+        for person in people.everyone(session):
+            click.echo(person.name)

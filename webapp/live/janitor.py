@@ -1,0 +1,75 @@
+"""Each worker's round of chores. It reads the database, so it works whether or not Redis does."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+
+from flask_socketio import SocketIO
+from sqlalchemy import select
+
+from webapp.database import Database
+from webapp.library import empty_the_bin
+from webapp.live.roster import Roster
+from webapp.models import Token, User
+from webapp.rooms import EVENTS
+
+EVERY_S = 1.0
+STRANGER_S = 5.0  # for which a connection may stay without having been admitted
+BIN_EVERY_S = 3600
+
+
+class Janitor:
+    def __init__(self, database: Database, socketio: SocketIO, roster: Roster) -> None:
+        self._database, self._server, self._roster = database, socketio.server, roster
+        self._strangers: dict[str, float] = {}
+        self._emptied_at = -math.inf
+
+    def start(self, *more_chores: Callable[[], None]) -> None:
+        for chore in [self.sweep, self._close_strangers, self._empty_the_bin, *more_chores]:
+            threading.Thread(target=_repeat, args=[chore], daemon=True).start()
+
+    def sweep(self) -> None:
+        """Close the sockets of those who have signed out, and announce changes that nobody else has."""
+        if not (visitors := self._roster.visitors()):
+            return
+        ids = {visitor.user_id for visitor in visitors.values()}
+        with self._database.reading() as session:
+            users = {user.id: user for user in session.scalars(select(User).where(User.id.in_(ids)))}
+            valid = {*session.scalars(select(Token.digest).where(Token.user_id.in_(ids)))}
+        valid |= {user.session_key for user in users.values()}
+        for sid, visitor in visitors.items():
+            if visitor.credential not in valid:
+                self._server.disconnect(sid, visitor.namespace, ignore_queue=True)
+            elif visitor.namespace != EVENTS and visitor.revision < users[visitor.user_id].revision:
+                visitor.revision = users[visitor.user_id].revision
+                self._server.emit("changed", visitor.revision, to=sid, ignore_queue=True)
+
+    def _close_strangers(self) -> None:
+        now, sockets, find = time.monotonic(), dict(self._server.eio.sockets), self._server.manager.sid_from_eio_sid
+        self._strangers = {
+            key: self._strangers.get(key, now) for key in sockets if not (find(key, "/") or find(key, EVENTS))
+        }
+        for key, since in self._strangers.items():
+            if now - since > STRANGER_S:
+                sockets[key].close(wait=False)
+
+    def _empty_the_bin(self) -> None:
+        if time.monotonic() - self._emptied_at > BIN_EVERY_S:
+            self._emptied_at = time.monotonic()
+            with self._database.writing() as session:
+                empty_the_bin(session)
+
+
+def _repeat(chore: Callable[[], None]) -> None:
+    failing = False
+    while True:
+        time.sleep(EVERY_S)
+        try:
+            chore()
+            failing = False
+        except Exception as error:
+            if not failing:
+                logging.getLogger(__name__).warning("%s fails for now: %s", chore.__name__, error)
+            failing = True

@@ -1,0 +1,43 @@
+"""Runs the app in gunicorn's threaded workers. They are forked warm, and replaced if they die."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from webapp.app import create_app, start_chores
+from webapp.config import Config
+from webapp.live.transport import MAX_CONNECTIONS
+
+REQUEST_THREADS = 30  # beside the one that each socket holds
+
+
+class Workers(BaseApplication):  # type: ignore[misc]
+    def __init__(self, config: Config, listener: socket.socket, announce: Callable[[], None]) -> None:
+        def started(worker: Any) -> None:
+            if worker.age == config.workers:  # the last of the first ones
+                announce()
+
+        self._config = config
+        self._options = {
+            "bind": f"fd://{listener.detach()}",
+            "worker_class": "gthread",
+            "workers": config.workers,
+            "threads": MAX_CONNECTIONS + REQUEST_THREADS,
+            "post_worker_init": started,
+            "graceful_timeout": 1,  # sockets never finish by themselves, and their pages reconnect
+            "forwarded_allow_ips": "",  # --proxy decides whether those headers count
+            "control_socket_disable": True,
+            "loglevel": "warning",
+        } | dict(zip(["certfile", "keyfile"], map(str, config.certificate or []), strict=False))
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        start_chores(app := create_app(self._config))
+        return app
