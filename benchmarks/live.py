@@ -1,16 +1,19 @@
 """Frames handled a second, and lag from capture to overlay, as the page itself measures them.
 
-The browser and the server share this machine. The last run slows the server on purpose.
+The browser and the server share this machine. One run slows the server on purpose.
 """
 
 import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
+import requests
 from playwright.sync_api import sync_playwright
 
+from tests.browser.tab import tab_with_camera
 from tests.harness import HANDSPOT, Server, launch_chromium
 from tests.motion import GRAFFITI, Script
 from tests.sprite import film, save_webcam
@@ -58,6 +61,13 @@ def main():
                 fps, lag = np.array(list(readings(page))).T
             thirds = ", ".join(f"{np.median(third):.0f}" for third in np.array_split(lag, 3))
             print(f"{title}: {fps.mean():.1f} frames/s, median lag {np.median(lag):.0f} ms (by thirds: {thirds})")
+        with Server(Path(scratch)) as server, tab_with_camera(server.url, webcam, Path(scratch, "profile")) as tab:
+            tab.hide()
+            time.sleep(3)
+            before = requests.get(f"{server.origin}/health").json()["frames"]
+            time.sleep(SECONDS)
+            after = requests.get(f"{server.origin}/health").json()["frames"]
+            print(f"hidden tab: {(after - before) / SECONDS:.1f} frames/s")
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ export class Chooser {
     this.entries = entries;
     this.current = { ...entry, ...content };
     this.#select.replaceChildren(...entries.map(({ name, key }) => new Option(name, key, false, key === entry.key)));
-    if (wanted || this.#key) remember(entry.name);
+    if (wanted || this.#key) remember(this.current);
     this.#key = entry.key;
     this.loaded.tell();
     if (name && !wanted) throw new Error(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
@@ -95,13 +95,14 @@ export class Chooser {
 
 /**
  * Puts the vocabulary's name in this page's address, and in the links to the others.
- * @param {string} name
+ * @param {Chooser["current"]} vocabulary
  */
-function remember(name) {
+function remember({ name, gestures }) {
   const address = new URL(location.href);
   address.searchParams.set("vocabulary", name);
   history.replaceState(null, "", address);
-  for (const link of document.querySelectorAll("nav a")) {
-    /** @type {HTMLAnchorElement} */ (link).search = String(new URLSearchParams({ vocabulary: name }));
+  const turnsSlides = gestures.some((gesture) => gesture.name.toLowerCase() === "next");
+  for (const link of find("nav", HTMLElement).querySelectorAll("a")) {
+    link.search = link.pathname === "/present" && !turnsSlides ? "" : String(new URLSearchParams({ vocabulary: name }));
   }
 }

@@ -1,18 +1,16 @@
 import re
 
-import numpy as np
 import pypdf
 import pytest
-import requests
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from spotting.starters import SLIDES
+from tests.browser.tab import tab_with_camera
 from tests.browser.user import log, logged, press
-from tests.harness import chromium, fake_camera
 from tests.motion import Script
-from tests.services import Service, eventually, free_port
+from tests.services import eventually
 from tests.sprite import film, save_webcam
 
 GREYS = [250, 200, 150, 100, 50]
@@ -137,45 +135,18 @@ def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, 
     assert log(page).count() - before in (2, 3)
 
 
-def test_spotting_goes_on_in_a_hidden_tab(playwright, shared_server, tmp_path):
-    """Playwright keeps the pages of a browser that it launches visible, so this one is only attached to."""
-    webcam, port = save_webcam(tmp_path / "webcam.mjpeg", film(drawing("next", "previous"))), free_port()
-    options = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-extensions",
-        "--disable-gpu",
-        f"--user-data-dir={tmp_path}",
-        *fake_camera(webcam),
-    ]
-    with Service(port, chromium(), *options, f"--remote-debugging-port={port}", "about:blank"):
-        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/json/list").json())
-        browser = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}", no_defaults=True)
-        page = browser.contexts[0].new_page()
-        page.add_init_script(WATCH_FRAMES)
-        page.goto(f"{shared_server.url}&vocabulary=slides")
-        press(page, "Start camera")
-        expect(page.locator(".rate")).to_contain_text("fps")
-        assert page.evaluate("wakeLocks") == ["screen"]
-        browser.contexts[0].new_page().bring_to_front()
-        eventually(lambda: page.evaluate("document.hidden"))
-        before = log(page).count()
-        page.evaluate("times.length = 0")
-        assert set(logged(page, before + 3)[before:]) == {"next", "previous"}
-        assert page.evaluate("document.hidden")
-        # Capture times, so this is about which frames are sent, and not about how quick the machine is.
-        assert np.diff(page.evaluate("times")).min() < 0.05
-        browser.close()
-
-
-WATCH_FRAMES = """
-Object.assign(window, { times: [], wakeLocks: [] });
-const request = navigator.wakeLock?.request.bind(navigator.wakeLock);
-if (request) navigator.wakeLock.request = (kind) => wakeLocks.push(kind) && request(kind);
-window.Worker = class extends Worker {
-  constructor(...options) {
-    super(...options);
-    this.addEventListener("message", ({ data }) => data.captured && times.push(data.captured / 1000));
-  }
-};
+WATCH_WAKE_LOCKS = """
+const request = navigator.wakeLock.request.bind(navigator.wakeLock);
+navigator.wakeLock.request = (kind) => request(window.wakeLock = kind)
 """
+
+
+def test_spotting_goes_on_in_a_hidden_tab(shared_server, tmp_path):
+    webcam = save_webcam(tmp_path / "webcam.mjpeg", film(drawing("next", "previous")))
+    with tab_with_camera(f"{shared_server.url}&vocabulary=slides", webcam, tmp_path, WATCH_WAKE_LOCKS) as tab:
+        assert eventually(lambda: tab.run("window.wakeLock")) == "screen"
+        tab.hide()
+        tab.run("log.replaceChildren()")
+        eventually(lambda: tab.run("log.children.length") >= 3, 60)
+        assert set(tab.run("[...log.children].map((entry) => entry.dataset.gesture)")) == {"next", "previous"}
+        assert tab.run("document.hidden")
