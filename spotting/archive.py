@@ -1,8 +1,10 @@
 """The export format: a zip of GESTURE/TAKE.csv, with `vocabulary.json` beside the gestures."""
 
+import contextlib
 import io
 import re
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -22,6 +24,7 @@ from spotting.vocabulary import MAX_TAKE_SAMPLES
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_TAKE_BYTES = 2_000_000  # of a track; the longest take is well under half of this
 MAX_MANIFEST_BYTES = 10_000_000
+UTF8_FLAG = 0x800
 MAX_FILES = 20_000
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
@@ -92,6 +95,15 @@ def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None) -> De
         raise InputError(f"not a zip file, or a damaged one ({error})") from error
 
 
+def _name(info: zipfile.ZipInfo) -> Name:
+    """Some programs write UTF-8 without the flag that says so, and macOS takes accents apart."""
+    name = info.filename
+    if not info.flag_bits & UTF8_FLAG:
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return Name(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
 def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
     infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
     if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_UNPACKED_BYTES:
@@ -100,7 +112,7 @@ def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
         raise InputError("it is locked with a password")
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("it is packed in an unusual way; zip it again with ordinary (deflate) compression")
-    members = {Name(info.filename.replace("\\", "/")): info for info in infos}
+    members = {_name(info): info for info in infos}
     if len(members) < len(infos) or any(name.is_absolute() or ".." in name.parts for name in members):
         raise InputError("it has a file twice, or one whose path leads out of it")
     members = {name: info for name, info in members.items() if name.parts and not is_clutter(name)}

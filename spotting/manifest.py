@@ -14,6 +14,7 @@ FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
 VERSION = 1
 MAX_FIELDS = 50
+KEYWORDS = ["method", "tracker", "point", "kind"]  # fields whose values come from a fixed list
 
 Name = Annotated[str, AfterValidator(clean_name)]
 
@@ -52,13 +53,14 @@ class Manifest(Entry):
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Letter case doesn't matter in a field's name. A field that is given twice would lose a value unseen."""
+    """Letter case doesn't matter in names and keywords. A field that is given twice would lose a value unseen."""
     if len(pairs) > MAX_FIELDS:
         raise InputError(f"an object has more than {MAX_FIELDS} fields")
     names = [name.strip().lower() for name, _ in pairs]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"the field {twice[0]!r} is given twice")
-    return {name: value for name, (_, value) in zip(names, pairs, strict=True)}
+    fields = {name: value for name, (_, value) in zip(names, pairs, strict=True)}
+    return fields | {name: str(fields[name]).strip().lower() for name in KEYWORDS if name in fields}
 
 
 def parse_manifest(data: bytes) -> Manifest:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from spotting.errors import InputError
 
@@ -20,7 +20,8 @@ BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 def text_of(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
-    return str(charset_normalizer.from_bytes(data).best() or "")
+    # By its BOM, or else the first that fits. A statistical guess garbles short files, even valid UTF-8.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
 
 
 def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:

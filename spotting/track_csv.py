@@ -21,6 +21,10 @@ def parse_track(data: bytes, most_samples: int = MAX_SAMPLES) -> Track:
         raise InputError(f"it has more than the limit of {most_samples} samples")
     if not len(track):
         raise InputError("there are no samples below the header")
+    return in_seconds(track)
+
+
+def in_seconds(track: Track) -> Track:
     if len(track) > 2 and (interval := np.median(np.diff(track.t))) >= MAX_INTERVAL_S:
         raise InputError(f"t rises by {interval:g} a row, like milliseconds or frames; it must be in seconds")
     return track

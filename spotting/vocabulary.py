@@ -1,5 +1,6 @@
 """A vocabulary: the gestures to spot, as raw takes, and what the user has said about them."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ import numpy as np
 
 from spotting.errors import InputError
 from spotting.track import Track
+from spotting.track_csv import in_seconds
 
 MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
@@ -43,7 +45,9 @@ class Vocabulary:
 
 def clean_name(name: str) -> str:
     """The name of a vocabulary, gesture or take, in the one spelling that is stored."""
-    name = unicodedata.normalize("NFC", name).strip()
+    name = re.sub(
+        "[\u00a0\u202f]", " ", unicodedata.normalize("NFC", name)
+    ).strip()  # no-break spaces come with pasting
     if not 0 < len(name) <= MAX_NAME:
         raise InputError(f"a name needs 1 to {MAX_NAME} characters")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
@@ -67,7 +71,7 @@ def usable(take: Track) -> Track:
 def short_enough(take: Track) -> Track:
     if take.seen().duration > MAX_TAKE_S or len(take) > MAX_TAKE_SAMPLES:
         raise InputError(f"a take is one gesture, of at most {MAX_TAKE_S:g} s and {MAX_TAKE_SAMPLES} samples")
-    return take
+    return in_seconds(take)
 
 
 def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:

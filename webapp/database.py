@@ -1,6 +1,7 @@
 """Opens the database, brings it up to date, and hands out transactions."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -46,6 +47,12 @@ class Database:
         """A transaction that is committed, durably, unless its block raises."""
         with Session(self._writer) as session, session.begin():
             yield session
+
+    def drop_backups(self, older_than_s: float = 0) -> None:
+        """The copies that were made before upgrades. What a user deletes must not live on in them."""
+        for copy in self.file.parent.glob("handspot-version-*.sqlite") if self.file else []:
+            if copy.stat().st_mtime <= time.time() - older_than_s:
+                copy.unlink(missing_ok=True)
 
     def _migrate(self) -> None:
         config = Config()

@@ -19,7 +19,7 @@ from webapp.models import Binding, Exemplar, Negative, SavedGesture, SavedRecord
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
-UNDO_DAYS = 7  # after which deleted rows are removed for good
+UNDO_S = 7 * 86_400  # after which deleted rows are removed for good
 OWNER = 1  # the user that the first migration makes
 
 Part = TypeVar("Part", SavedGesture, Exemplar, Negative, Binding)
@@ -88,6 +88,19 @@ class Library:
         query = query if gesture is None else query.where(SavedGesture.name == gesture)
         return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
 
+    def deleted(self) -> list[tuple[SavedVocabulary | SavedGesture | Exemplar, str]]:
+        """What can be restored, and the name of what it was in. The latest comes first."""
+        mine = (SavedVocabulary.user_id == self.user_id) & SavedVocabulary.deleted_at.is_(None)
+        gestures = select(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_not(None))
+        takes = select(Exemplar).join(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_(None))
+        takes = takes.where(Exemplar.deleted_at.is_not(None))
+        rows: list[tuple[SavedVocabulary | SavedGesture | Exemplar, str]] = [
+            *((row, "") for row in self._vocabularies() if row.deleted),
+            *((row, row.vocabulary.name) for row in self.session.scalars(gestures)),
+            *((row, f"{row.gesture.name}, {row.vocabulary.name}") for row in self.session.scalars(takes)),
+        ]
+        return sorted(rows, key=lambda entry: -(entry[0].deleted_at or 0))
+
     def create(self, name: str, design: Design) -> str:
         """Save a new vocabulary, and return its key."""
         vocabulary = vocabulary_row(clean_name(name), design)
@@ -132,4 +145,4 @@ class Library:
 
 def empty_the_bin(session: Session) -> None:
     for table in (SavedVocabulary, SavedGesture, Exemplar, Negative, Binding):
-        session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_DAYS * 86_400))
+        session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_S))

@@ -148,6 +148,10 @@ class Binding(Undoable):
     problem: Mapped[str] = mapped_column(default="")
 
     @property
+    def fires(self) -> bool:
+        return self.enabled and not self.deleted
+
+    @property
     def vocabulary(self) -> SavedVocabulary:
         return self.gesture.vocabulary
 

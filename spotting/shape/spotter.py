@@ -11,7 +11,7 @@ from spotting.shape.explain import explain
 from spotting.shape.matcher import Matcher, Matches
 from spotting.shape.outline import POINTS, STEP
 from spotting.shape.prefixes import Prefixes
-from spotting.shape.score import Scorer, fitted
+from spotting.shape.score import Scorer, fidgeting, fitted
 from spotting.shape.search import TAKE
 from spotting.shape.templates import WHOLE, make_templates
 from spotting.spotter import Column, Detection, Legend, Model, Settings, Snapshot
@@ -124,7 +124,7 @@ class ShapeSpotter:
         return under_way or self._decider.explains(miss)
 
     def _offer(self, matches: Matches) -> None:
-        odds = self._scorer.whole(matches.measures)
+        odds = self._scorer.whole(matches.measures) - fidgeting(matches.measures)
         takes = matches.found[:, TAKE]
         margins = odds - self._thresholds[takes]
         for row in odds.argsort().tolist():

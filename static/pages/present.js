@@ -46,7 +46,10 @@ const cues = () => [part("cue"), presenter.cue].filter((cue) => cue !== null);
 function cueHand(state) {
   for (const cue of cues()) if (cue.getAttribute("data-hand") !== state) cue.setAttribute("data-hand", state);
 }
-stage.switched.listen(() => cueHand("off"));
+stage.switched.listen(() => {
+  cueHand("off");
+  if (stage.source === "camera") part("screen").focus({ preventScroll: true }); // or Space would press Stop
+});
 link.trouble.listen(() => cueHand("trouble"));
 link.connection.listen((state) => state !== "up" && stage.source && cueHand("trouble"));
 link.results.listen(({ sample, lanes: [{ progress }], meant = [] }) => {
@@ -63,11 +66,20 @@ link.results.listen(({ sample, lanes: [{ progress }], meant = [] }) => {
 });
 
 addEventListener("keydown", show.press);
+// A clicker's "start" button. Reloading would lose the PDF.
+addEventListener("keydown", (event) => {
+  if (event.key !== "F5" || event.ctrlKey) return;
+  event.preventDefault();
+  part("full").click();
+});
 part("next").onclick = () => show.do("next");
 part("previous").onclick = () => show.do("previous");
 part("resume").onclick = () => show.do("quit");
 part("slide").onclick = () => document.fullscreenElement && show.do("next");
-part("presenter").onclick = attempt(() => presenter.open());
+part("presenter").onclick = attempt(() => {
+  part("screen").focus();
+  presenter.open();
+});
 part("full").onclick = attempt(async () => {
   await part("screen").requestFullscreen();
   part("screen").focus();

@@ -41,6 +41,26 @@ function showNegatives(negatives) {
   render(items.length ? html`<ul class="gestures">${items}</ul>` : empty, part("negatives"));
 }
 
+const showDeleted = attempt(
+  latest(async () => {
+    /** @type {{ kind: string, name: string, within: string, restore: { method: string, path: string, body: unknown } }[]} */
+    const deleted = await api("GET", "/deleted");
+    const items = deleted.map(
+      ({
+        kind,
+        name,
+        within,
+        restore: { method, path, body },
+      }) => html`<li class="row small" aria-label="Deleted ${kind} ${name}">
+        <span class="grow">${name} <span class="quiet">${kind}${within && ` of ${within}`}</span></span>
+        <button @click=${attempt(() => edit(`Restored “${name}”.`, [method, path, body]))}>Restore</button></li>`,
+    );
+    const title = html`<h2>Recently deleted <span class="quiet">kept for seven days</span></h2>`;
+    render(html`${title}<ul class="plain scrolls">${items}</ul>`, part("deleted"));
+    part("deleted").hidden = !items.length;
+  }),
+);
+
 /** @param {string} gesture */
 async function reveal(gesture) {
   await editor.open(gesture);
@@ -74,4 +94,5 @@ chooser.loaded.listen(() => {
   render(keyed(chooser.current.key, toolbar(chooser)), part("toolbar"));
   for (const name of Object.keys(ADVICE)) part(name).ariaBusy = "true";
   attempt(advise)();
+  showDeleted();
 });

@@ -45,12 +45,14 @@ export class Presenter {
       for (const stop of listening) stop();
     });
     popup.addEventListener("keydown", show.press);
+    popup.addEventListener("keydown", (event) => event.key === "F5" && event.preventDefault());
     popup.setInterval(() => {
       const seconds = Math.floor((Date.now() - this.#began) / 1000);
       part("#timer").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     }, 250);
     part("#restart").onclick = () => {
       this.#began = Date.now();
+      part("#restart").blur(); // Space turns slides
     };
     turn();
     mirror();

@@ -48,7 +48,7 @@ export class Talk {
 
   #start = attempt(async () => {
     const { stage } = this.#parts;
-    if (!stage.source) await stage.startCamera();
+    if (!stage.source || stage.source === "pointer") await stage.startCamera();
     if (stage.source) this.#rows = [];
     this.#render();
   });
@@ -83,14 +83,6 @@ export class Talk {
   #findings({ seconds, counts, moments, silent_at }) {
     const { chooser } = this.#parts;
     if (!counts.length) return html`<p>Nothing would have fired in your ${Math.round(seconds)} s of talk.</p>`;
-    /**
-     * @param {string} said
-     * @param {string} method
-     * @param {string} below
-     * @param {object} body
-     */
-    const change = (said, method, below, body) =>
-      attempt(async () => edit(said, [method, `/vocabularies/${await chooser.editable()}${below}`, body]));
     const items = moments.map(({ gesture, recording, start, samples }) => {
       const query = new URLSearchParams({
         vocabulary: chooser.current.name,
@@ -100,10 +92,16 @@ export class Talk {
       return html`<li class="pair small">
         ${stroke(sketchOf(samples), `The motion that fired ${gesture}`)}
         <p><strong>${gesture}</strong> <a href="/inspect?${query}">replay</a></p>
-        <button @click=${change("Added a negative example.", "POST", "/negatives", { samples })}>Never fire on this</button>
+        <button @click=${attempt(() => chooser.addNegative("Added a negative example.", samples))}>Never fire on this</button>
       </li>`;
     });
-    const quieter = change("Changed the sensitivity.", "PATCH", "", { sensitivity: silent_at });
+    const quieter = attempt(async () =>
+      edit("Changed the sensitivity.", [
+        "PATCH",
+        `/vocabularies/${await chooser.editable()}`,
+        { sensitivity: silent_at },
+      ]),
+    );
     return html`<p>In your ${Math.round(seconds)} s of talk:
         ${counts.map(([gesture, count]) => `${gesture} would have fired ${count === 1 ? "once" : `${count} times`}`).join(", ")}.</p>
       <ul class="plain scrolls short">${items}</ul>

@@ -2,6 +2,7 @@ import { api } from "../api.js";
 import { attempt, find } from "../dom.js";
 import { Signal } from "../events.js";
 import { freeName } from "./controls.js";
+import { sketchOf } from "./stroke.js";
 import { edit } from "./undo.js";
 
 /** @import { Link } from "../stream/link.js" */
@@ -61,6 +62,20 @@ export class Chooser {
     if (copy && starter) await api("PATCH", `/vocabularies/${key}`, this.unsaved());
     await this.choose(key);
     return key;
+  }
+
+  /**
+   * Keeps motion from firing again.
+   * @param {string} said
+   * @param {Row[]} samples
+   */
+  async addNegative(said, samples) {
+    const { method } = { ...this.current.setup, ...this.unsaved() };
+    if (method !== "shape")
+      throw new Error(`Only shape can learn what not to fire on. With ${method}, lower the sensitivity.`);
+    await edit(said, ["POST", `/vocabularies/${await this.editable()}/negatives`, { samples }], {
+      sketch: sketchOf(samples),
+    });
   }
 
   /** The key of a vocabulary that can be changed. A starter is copied first. */

@@ -45,9 +45,7 @@ export class Feedback {
   #wrong = attempt(async () => {
     if (!this.#fired) return;
     const { gesture, samples } = this.#fired;
-    const key = await this.#parts.chooser.editable();
-    const said = `This motion won't fire “${gesture}” again.`;
-    await edit(said, ["POST", `/vocabularies/${key}/negatives`, { samples }], { sketch: sketchOf(samples) });
+    await this.#parts.chooser.addNegative(`This motion won't fire “${gesture}” again.`, samples);
     this.#fired = undefined;
     this.#render();
   });
@@ -67,7 +65,7 @@ export class Feedback {
     render(
       html`<form class="row small" @submit=${this.#meant} ?hidden=${!gestures.length}>
         <button type="button" ?disabled=${!this.#fired} @click=${this.#wrong}
-          title="Keeps the last detection's motion from firing again. Only the method shape uses this.">That was wrong</button>
+          title="Keeps the last detection's motion from firing again.">That was wrong</button>
         <button>I meant this one:</button>
         <select name="gesture" aria-label="The gesture I meant">
           ${gestures.map(({ name }) => html`<option value=${name}>${name}</option>`)}

@@ -44,14 +44,15 @@ export class TrackingChoice {
   }
 
   /**
-   * Takes each vocabulary's tracker when it is chosen, without saving changes to it.
+   * Takes each vocabulary's tracker when it is chosen or saved anew, without saving changes to it.
    * @param {Chooser} chooser
    */
   startFrom(chooser) {
-    let key = "";
+    let taken = "";
     chooser.loaded.listen(() => {
-      if (key !== chooser.current.key) this.value = chooser.current.setup.tracking;
-      key = chooser.current.key;
+      const saved = JSON.stringify([chooser.current.key, chooser.current.setup.tracking]);
+      if (saved !== taken) this.value = chooser.current.setup.tracking;
+      taken = saved;
     });
   }
 }

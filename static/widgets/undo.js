@@ -49,6 +49,6 @@ function show(justUndone) {
 }
 
 addEventListener("keydown", (event) => {
-  const typing = event.target instanceof HTMLInputElement && ["text", "number", "password"].includes(event.target.type);
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !typing) undo();
+  const typing = event.target instanceof Element && event.target.matches(":read-write");
+  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !typing && !event.repeat) undo();
 });

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from spotting.starters import SLIDES
 from tests.browser.tab import tab_with_camera
-from tests.browser.user import log, logged, press
+from tests.browser.test_live import FAKE_CAMERA
+from tests.browser.user import log, logged, press, status
 from tests.motion import Script
 from tests.services import eventually
 from tests.sprite import film, save_webcam
@@ -72,9 +73,14 @@ def test_the_hand_turns_the_pages_of_a_pdf_that_is_never_uploaded(visit, shared_
 
 
 def test_the_keyboard_works_in_full_screen_and_a_bad_pdf_changes_nothing(visit, shared_server, pdf):
-    page = visit(shared_server, "/present")
+    page = visit(shared_server, "/present", arguments=FAKE_CAMERA)
     expect(page.get_by_role("img", name="The gesture next")).to_be_visible()
-    press(page, "Full screen")
+    press(page, "Start camera")
+    expect(status(page)).to_contain_text("No hand in view")
+    page.keyboard.press(" ")
+    expect(number(page)).to_have_text("2 / 6")
+    page.keyboard.press("Home")
+    page.keyboard.press("F5")
     expect(page.locator("#screen:fullscreen")).to_be_focused()
     for key, expected in zip(["PageDown", " ", "ArrowLeft", "End", "PageDown", "b", "PageUp"], "2326666", strict=True):
         page.keyboard.press(key)

@@ -71,6 +71,20 @@ def test_takes_and_gestures_are_managed_and_the_check_keeps_up(visit, mine, tmp_
         expect(tiles(page)).to_have_text(expected)
 
 
+def test_what_is_deleted_can_be_restored_after_a_reload(visit, mine):
+    page = visit(mine, "/studio?vocabulary=mine")
+    press(a_take(page, "1"), "Delete")
+    expect(a_take(page, "1")).to_be_hidden()
+    press(page, "Delete vocabulary")
+    expect(page.get_by_text("is a starter")).to_be_visible()
+    page.reload()
+    for name in ["vocabulary mine", "take 1"]:
+        press(page.get_by_role("listitem", name=f"Deleted {name}"), "Restore")
+    expect(page.get_by_text("Recently deleted")).to_be_hidden()
+    page.get_by_role("combobox", name="Vocabulary").select_option("mine")
+    expect(a_take(page, "1")).to_be_visible()
+
+
 def test_pairs_are_shown_chosen_and_kept_and_a_cycle_is_named(visit, mine):
     page = visit(mine, "/studio?vocabulary=mine")
     pair = page.get_by_role("listitem", name="right inside corner")

@@ -145,7 +145,7 @@ def test_a_damaged_zip_is_refused_or_read_right(from_end, damage, removed):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: ("\n\n" + text).replace("\n", "\r\n").replace("  ", "\t").encode(),
-        lambda text: re.sub(r'"\w+":', lambda field: field[0].title(), text).encode(),
+        lambda text: re.sub(r'"\w+":', lambda field: field[0].title(), text).replace('"cdpps"', '" CDPPS"').encode(),
         lambda text: json.dumps(json.loads(text), sort_keys=True).encode(),
     ],
     ids=["BOM", "UTF-16", "CRLF and tabs", "letter case", "order and escapes"],
@@ -160,3 +160,9 @@ def test_vocabulary_json_may_be_saved_as_editors_do(tmp_path, saved):
 def test_a_field_that_is_given_twice_is_named():
     with pytest.raises(InputError, match="'setup' is given twice"):
         read_archive(zipped({"vocabulary.json": '{"version": 1, "setup": {}, "Setup": {}}'}))
+
+
+def test_a_zip_from_a_mac_keeps_its_accents():
+    """Its names are decomposed UTF-8, without the flag for UTF-8."""
+    content = zipped({"zuruXXck/1.csv": TAKE}).read().replace(b"XXck", "\u0308ck".encode())
+    assert [gesture.name for gesture in read_archive(io.BytesIO(content)).gestures] == ["zurück"]

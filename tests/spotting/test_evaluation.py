@@ -2,7 +2,7 @@ import pytest
 
 from spotting.errors import InputError
 from spotting.evaluation import Grades, Recording, evaluate, sweep
-from spotting.labels import Label, check_labels, parse_labels
+from spotting.labels import Label, check_labels, format_labels, parse_labels
 from spotting.spotter import Detection
 from tests.motion import HEART, ZIGZAG, Script, taught
 
@@ -47,6 +47,13 @@ def test_a_label_that_the_vocabulary_lacks_is_named():
 )
 def test_labels_as_people_save_them(text):
     assert parse_labels(text.encode()) == [("=1+1", 0.5, 1.5), ("左", 2, 3)]
+
+
+@pytest.mark.parametrize("name", ["ü", "é", "→", "назад", "左", "zurück", "señal", "=1+1", "'a", "a,b"])
+def test_a_labels_name_survives_every_encoding_that_can_hold_it(name):
+    text = format_labels([Label(name, 0, 1)])
+    for encoding in ["utf-8", "utf-8-sig", "utf-16", *["cp1252"] * (max(name) <= "ÿ")]:
+        assert parse_labels(text.encode(encoding)) == [(name, 0, 1)]
 
 
 def test_labels_in_milliseconds_are_refused():

@@ -7,7 +7,6 @@ from spotting.archive import read_archive
 from tests.motion import HEART, RIGHT, ZIGZAG, Script, take
 from tests.spotting.test_archive import DESIGN, EXPORT, plain
 from webapp import library
-from webapp.app import create_app
 from webapp.wire import rows_of
 
 TAKE = {"gesture": "heart", "samples": rows_of(take(HEART))}
@@ -15,6 +14,11 @@ TAKE = {"gesture": "heart", "samples": rows_of(take(HEART))}
 
 def exported(client, key=1):
     return plain(read_archive(io.BytesIO(client.get(f"/api/vocabularies/{key}/export").data)))
+
+
+@pytest.fixture
+def database_url(either_database):
+    return either_database
 
 
 @pytest.fixture
@@ -98,16 +102,20 @@ def test_a_bad_edit_is_refused_and_changes_nothing(imported, method, path, body,
     assert exported(imported) == plain(DESIGN)
 
 
-def test_a_deleted_vocabulary_can_be_restored_for_a_week(imported, tmp_path, monkeypatch):
+def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypatch):
+    def empty_the_bin():
+        with app.extensions["database"].writing() as session:
+            library.empty_the_bin(session)
+
     def delete(deleted):
         return imported.patch("/api/vocabularies/1", json={"deleted": deleted}).status_code
 
     assert [delete(True), imported.get("/api/vocabularies/1").status_code] == [200, 404]
-    create_app(tmp_path / "data")
+    empty_the_bin()
     assert [delete(False), exported(imported)] == [200, plain(DESIGN)]
     delete(True)
-    monkeypatch.setattr(library, "UNDO_DAYS", 0)
-    create_app(tmp_path / "data")
+    monkeypatch.setattr(library, "UNDO_S", 0)
+    empty_the_bin()
     assert delete(False) == 404
 
 

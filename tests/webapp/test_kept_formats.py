@@ -9,7 +9,7 @@ import pytest
 from spotting import Track, load
 from spotting.design import Design, Gesture, Setup, Take
 from spotting.manifest import VERSION
-from tests.harness import PASSWORD
+from tests.harness import PASSWORD, add_users, handspot
 from tests.needs import ROOT
 from tests.spotting.test_archive import plain
 from webapp.accounts import people
@@ -60,6 +60,13 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         assert [token.name for token in library.user.tokens] == ["a program"] * (version >= 4)
         assert people.knows_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])
+
+
+def test_removing_a_user_removes_the_copy_from_before_the_upgrade(tmp_path):
+    restore(1, tmp_path)
+    add_users(tmp_path, "teacher")
+    assert handspot("user", "remove", "teacher", "--yes", "--data", tmp_path).returncode == 0
+    assert not any("kept ü".encode() in file.read_bytes() for file in tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))

@@ -15,7 +15,7 @@ from spotting.starters import STARTERS
 from spotting.track_csv import format_track
 from webapp.accounts import people
 from webapp.accounts.sessions import admit
-from webapp.context import reading, writing
+from webapp.context import database, reading, writing
 from webapp.library import Library
 from webapp.models import new_session_key
 
@@ -56,6 +56,7 @@ def erase() -> Response:
         raise InputError("Nothing was deleted. To delete everything, type the word delete.")
     with writing() as library:
         library.erase()
+    database().drop_backups()
     flash("All your data is deleted.")
     return redirect(url_for("account.page"), 303)
 

@@ -74,6 +74,8 @@ class Dispatcher:
                     raise ActionError(refusal)
                 if firing and (objection := _objection(firing, user.acts or isinstance(action, Wake))):
                     raise ActionError(objection)
+                if firing and not ((binding := session.get(Binding, binding_id)) and binding.fires):
+                    raise ActionError("Dropped, since you had switched it off.")
 
         try:
             confirm()
@@ -98,7 +100,7 @@ class Dispatcher:
                 bindings = library.bindings(firing.vocabulary, firing.gesture)
             except NotFoundError:  # it has just been deleted
                 return
-            actions = {binding.id: parse_action(binding.action) for binding in bindings if binding.enabled}
+            actions = {binding.id: parse_action(binding.action) for binding in bindings if binding.fires}
             event = Event(firing.gesture, library.names()[firing.vocabulary], round(firing.score, 3), firing.time)
             armed, rooms = library.user.acts, [token_room(token.digest) for token in library.user.tokens]
         for binding_id, action in actions.items():

@@ -21,7 +21,7 @@ from webapp.wire import Message, Row, Sketch, rows_of, sketch
 
 MOST_PAIRS_SHOWN = 120
 MOST_MOMENTS = 100
-TALK_RECORDINGS = 5  # the latest are used
+MOST_TALK_S = 300  # the latest is used, since the report is made anew after every edit
 
 blueprint = resource("advice")
 
@@ -125,7 +125,11 @@ def talk(path: Key) -> dict[str, Any]:
     """What would have fired in your recordings of ordinary movement."""
     with reading() as library:
         design = library.design(path.key)
-        tracks = {r.id: r.track for r in [r for r in library.recordings() if r.talk][-TALK_RECORDINGS:]}
+        talks, tracks, left = [r for r in library.recordings() if r.talk], {}, float(MOST_TALK_S)
+        for recording in reversed(talks):
+            if left > 0:
+                tracks[recording.id] = recording.track.between(recording.track.t[-1] - left, recording.track.t[-1])
+                left -= max(recording.seconds, len(recording.track) / 60)
     job = design.vocabulary(), design.setup, list(tracks.values())
     alarms = [(key, found) for key, some in zip(tracks, false_alarms(*job), strict=True) for found in some]
     moments = [
@@ -138,7 +142,7 @@ def talk(path: Key) -> dict[str, Any]:
         for key, found in alarms[:MOST_MOMENTS]
     ]
     return {
-        "recordings": list(tracks),
+        "recordings": [recording.id for recording in talks],
         "seconds": sum(track.duration for track in tracks.values()),
         "counts": Counter(found.gesture for _, found in alarms).most_common(),
         "moments": moments,

@@ -11,9 +11,16 @@ from spotting.design import Design, Gesture, MethodName, Sensitivity, Setup
 from spotting.starters import STARTERS
 from spotting.tracking import Tracking
 from webapp import editing
-from webapp.api.common import BINARY, Done, Key, Name, done, made, resource
+from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
 from webapp.context import reading, writing
+from webapp.models import Exemplar, SavedGesture, SavedVocabulary
 from webapp.wire import Message, Sketch, sketch
+
+KINDS: dict[type, tuple[str, str]] = {
+    SavedVocabulary: ("vocabulary", "vocabularies"),
+    SavedGesture: ("gesture", "gestures"),
+    Exemplar: ("take", "takes"),
+}
 
 blueprint = resource("vocabularies")
 
@@ -98,6 +105,29 @@ def export_vocabulary(path: Key) -> Response:
     with reading() as library:
         design = library.design(path.key)
     return send_file(io.BytesIO(write_archive(design)), "application/zip", True, "vocabulary.zip")
+
+
+class Deleted(BaseModel):
+    kind: str
+    name: str
+    within: str
+    restore: Request
+
+
+@blueprint.get("/deleted", responses={200: RootModel[list[Deleted]]})
+def list_deleted() -> list[dict[str, Any]]:
+    """The vocabularies, gestures and takes that you can still restore, the latest first."""
+    with reading() as library:
+        rows = [(*KINDS[type(row)], row, within) for row, within in library.deleted()]
+        return [
+            {
+                "kind": kind,
+                "name": row.name,
+                "within": within,
+                "restore": done(path, row.id, {"deleted": False})["undo"],
+            }
+            for kind, path, row, within in rows
+        ]
 
 
 class Import(BaseModel):

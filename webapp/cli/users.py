@@ -56,8 +56,9 @@ def remove(name: str, config: Config) -> None:
     """Remove someone, with all their data."""
     from webapp.accounts import people
 
-    with open_database(config).writing() as session:
+    with (database := open_database(config)).writing() as session:
         people.remove(session, people.named(session, name))
+    database.drop_backups()
     click.echo(f"Removed {name}.")
 
 

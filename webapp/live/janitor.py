@@ -10,7 +10,7 @@ from flask_socketio import SocketIO
 from sqlalchemy import select
 
 from webapp.database import Database
-from webapp.library import empty_the_bin
+from webapp.library import UNDO_S, empty_the_bin
 from webapp.live.roster import Roster
 from webapp.models import Token, User
 from webapp.rooms import EVENTS
@@ -60,6 +60,7 @@ class Janitor:
             self._emptied_at = time.monotonic()
             with self._database.writing() as session:
                 empty_the_bin(session)
+            self._database.drop_backups(UNDO_S)
 
 
 def _repeat(chore: Callable[[], None]) -> None:
