@@ -29,7 +29,9 @@ RUNS_A_FRAME = {"nobody": 0.55, "resting": 0.25, "moving": 0.05}
 MOST_RUNS_SAVED = 40.0
 STILL_SEARCH_S = 0.5  # between searches while nothing moves
 WIDE = 1.5  # frames; the palm detector misses some hands near the camera unless it is shown them smaller
-TINY = 0.06  # frame heights of palm
+# At a few pixels across, ornaments look like hands too. So a tiny hand counts only once it has moved.
+TINY, PROOF, PROOF_WITHIN_S = 0.06, 0.3, 1.0  # frame heights of palm; palm lengths; seconds
+WAYS_TO_LOOK = 4  # at a whole frame: near or wide, lifted or not. A still scene gets them all before it is left alone.
 RESTING_READ_S = 0.15  # between looks at a second hand that is resting
 
 SMALL_PALM_PX = 16
@@ -45,12 +47,16 @@ class Hand:
         self.velocity: Floats = np.zeros(2)
         self._finger: Floats = pose.points[INDEX_TIP] - pose.palm
         self._finger_seen = self._finger
+        self.found_at, self._found, self.has_moved = t, pose.palm, False
         self._wake = pose.palm  # trails behind the palm, so jitter doesn't count as movement
 
     @property
     def activity(self) -> float:
         """Recent speed, in palm lengths a second."""
         return math.dist(self.pose.palm, self._wake) / self.size / ACTIVITY_S
+
+    def is_proven(self, frame: Image) -> bool:
+        return self.has_moved or self.size > TINY * len(frame)
 
     def point(self, which: Point) -> Floats:
         return self.pose.palm + self._finger if which == "tip" else self.pose.palm
@@ -64,6 +70,7 @@ class Hand:
 
     def move(self, pose: Pose, t: float) -> None:
         dt = max(t - self.t, 1e-3)
+        self.has_moved |= math.dist(pose.palm, self._found) > PROOF * self.size
         self.velocity = (pose.palm - self.pose.palm) / dt
         self.size += (pose.size - self.size) * -math.expm1(-dt / 0.3)
         self._wake = self._wake + (pose.palm - self._wake) * -math.expm1(-dt / ACTIVITY_S)
@@ -85,13 +92,14 @@ class HandTracker:
         self._hands: list[Hand] = []  # the followed one first
         self._numbers = itertools.count(1)
         self._saved_runs = MOST_RUNS_SAVED
-        self._searches = 0
+        self._searches = self._still_searches = 0
         self._searched_at = -math.inf
         self._sight = Sight()
 
     def update(self, frame: Image, t: float) -> Sample:
         self._motion.update(frame)
         self._hands = [hand for hand in self._hands if 0 <= t - hand.t < MEMORY_S]
+        self._hands = [hand for hand in self._hands if hand.is_proven(frame) or t - hand.found_at < PROOF_WITHIN_S]
         for hand in self._hands:
             resting_aside = hand is not self._hands[0] and self._hands[0].t == t and hand.activity < MOVING / 2
             if t - hand.t < RETRY_S and not (resting_aside and t - hand.t < RESTING_READ_S):
@@ -99,20 +107,23 @@ class HandTracker:
         if len(self._hands) == 2 and same_hand(*(hand.pose for hand in self._hands)):
             self._hands.pop()
         self._search(frame, t)
-        if len(self._hands) == 2 and takes_over(self._hands[1], self._hands[0], t):
+        proven = [hand.is_proven(frame) for hand in self._hands]
+        if proven == [False, True] or (proven == [True, True] and takes_over(self._hands[1], self._hands[0], t)):
             self._hands.reverse()
 
-        if not self._hands or self._hands[0].t != t:
+        if not (followed := self._followed(frame, t)):
             dark = frame[::16, ::16].mean() < DARK_GREY
             self._sight = Sight(advice="The picture is dark. Turn on a light." if dark else "")
             return Sample(t)
-        hand = self._hands[0]
-        self._sight = Sight(mirrored(hand.pose.points, frame), advice=advice(hand, frame))
-        x, y = mirrored(hand.point(self._point), frame).tolist()
-        return Sample(t, x, y, hand.size / len(frame), hand.number)
+        self._sight = Sight(mirrored(followed.pose.points, frame), advice=advice(followed, frame))
+        x, y = mirrored(followed.point(self._point), frame).tolist()
+        return Sample(t, x, y, followed.size / len(frame), followed.number)
 
     def sight(self) -> Sight:
         return self._sight
+
+    def _followed(self, frame: Image, t: float) -> Hand | None:
+        return next((hand for hand in self._hands[:1] if hand.t == t and hand.is_proven(frame)), None)
 
     def _follow(self, hand: Hand, frame: Image, t: float) -> None:
         pose = self._finder.read(frame, hand.expected(t))
@@ -123,8 +134,8 @@ class HandTracker:
             hand.move(pose, t)
 
     def _search(self, frame: Image, t: float) -> None:
-        followed = self._hands[0] if self._hands and self._hands[0].t == t else None
-        known = [hand for hand in self._hands if hand is followed or (followed and t - hand.t < RETRY_S)]
+        followed = self._followed(frame, t)
+        known = [hand for hand in self._hands if hand.t == t or (followed and t - hand.t < RETRY_S)]
         state = "nobody" if not followed else "moving" if followed.activity > MOVING else "resting"
         self._saved_runs = min(self._saved_runs + RUNS_A_FRAME[state], MOST_RUNS_SAVED)
         # Half of the savings are kept for finding the followed hand again.
@@ -134,8 +145,12 @@ class HandTracker:
             return
         windows = self._motion.windows(besides=[hand.pose.region() for hand in known])[:2]
         if not followed:
-            windows += [Region(hand.expected(t).centre, 2 * hand.pose.region().side) for hand in self._hands]
-        if not windows and (followed or t - self._searched_at < STILL_SEARCH_S):
+            windows += [
+                Region(hand.expected(t).centre, 2 * hand.pose.region().side) for hand in self._hands if hand.t != t
+            ]
+        self._still_searches = 0 if windows or followed else self._still_searches + 1
+        tried_all = self._still_searches > WAYS_TO_LOOK
+        if not windows and (followed or (tried_all and t - self._searched_at < STILL_SEARCH_S)):
             return
         height, width = frame.shape[:2]
         whole = Region(np.array([width, height]) / 2, max(width, height))
@@ -145,8 +160,7 @@ class HandTracker:
         pose = self._finder.search(frame, windows[turn], [hand.pose for hand in known], lift=lap % 2 == 1)
         self._saved_runs -= self._finder.runs - runs
         self._searches, self._searched_at = self._searches + 1, t
-        # At a few pixels across, ornaments look like hands too. They don't move.
-        if pose and (pose.size > TINY * height or self._motion.stirs(pose.region())):
+        if pose:
             self._admit(pose, t)
 
     def _admit(self, pose: Pose, t: float) -> None:

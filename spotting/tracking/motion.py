@@ -30,12 +30,6 @@ class Motion:
         self._changed = (cv2.absdiff(grey, before) > LEAST_CHANGE).astype(np.uint8)
         self._grey = grey
 
-    def stirs(self, region: Region) -> bool:
-        """Whether anything has changed in the middle of a region."""
-        corners = (region.centre + np.array([[-0.3], [0.3]]) * region.side) / self._scale
-        (left, top), (right, bottom) = corners.clip(0).round().astype(int)
-        return bool(self._changed[top : bottom + 1, left : right + 1].sum() >= LEAST_PIXELS)
-
     def windows(self, besides: Iterable[Region]) -> list[Region]:
         """A square round each moving patch outside the given regions, the busiest first."""
         changed = self._changed.copy()

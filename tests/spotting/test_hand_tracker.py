@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,11 @@ def test_people_without_a_raised_hand_give_no_hand(clip):
     track = Track.of(read_samples(recordings(f"video/nobody/{clip}.mp4")))
     assert len(track) > 20
     assert len(track.seen()) == 0
+
+
+def test_an_ornament_on_the_wall_is_no_hand():
+    track = Track.of(itertools.islice(read_samples(recordings("video/webcam/enters.mp4")), 45))
+    assert 0.7 < track.seen().t[0] < 1.2
 
 
 def test_opencv_stands_in_where_litert_has_no_wheel(monkeypatch):
