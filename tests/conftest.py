@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,9 +7,28 @@ from tests.harness import Server
 from tests.services import OscListener, Postgres
 from webapp.app import create_app
 from webapp.config import Config
+from webapp.server import warm_up
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
+        warm_up()  # or both processes would compile every kernel, and write numba's cache at once
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if item.path.parent.name == "browser" else "others"))
+
+
+@pytest.fixture(autouse=True)
+def priority(request):
+    """Browser tests play video in real time, so the other process gives way to them."""
+    if request.path.parent.name != "browser" and hasattr(os, "nice"):
+        os.nice(max(15 - os.nice(0), 0))
 
 
 @pytest.fixture

@@ -35,5 +35,5 @@ def explain(network: Network, measures: Floats) -> str:
             "direction": m["fitted_direction"],
         },
     }
-    gains = network(np.array([list((m | changes).values()) for changes in mended.values()])) - network(measures)
+    gains = network(np.array([list((m | changes).values()) for changes in mended.values()])) - network(measures[None])
     return list(mended)[gains.argmax()] if gains.max() > CLEAR_GAIN else "its shape differs from what was taught"

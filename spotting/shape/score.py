@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats
+from spotting.arrays import Floats, kernel
 from spotting.shape.measure import MEASURES
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -23,8 +23,21 @@ class Network(NamedTuple):
     output_bias: Floats
 
     def __call__(self, measures: Floats) -> Floats:
-        units: Floats = np.maximum(measures @ self.hidden + self.hidden_bias, 0)
-        return units @ self.output + self.output_bias
+        return _forward(measures, self.hidden, self.hidden_bias, self.output) + self.output_bias
+
+
+@kernel
+def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> Floats:
+    """Without BLAS, which would spin up a thread on every core for a large vocabulary."""
+    odds, units = np.zeros(len(measures)), np.empty(len(bias))
+    for row in range(len(measures)):
+        units[:] = bias
+        for column in range(len(hidden)):
+            for unit in range(len(units)):
+                units[unit] += measures[row, column] * hidden[column, unit]
+        for unit in range(len(units)):
+            odds[row] += max(units[unit], 0.0) * output[unit]
+    return odds
 
 
 def fidgeting(measures: Floats) -> Floats:

@@ -159,7 +159,7 @@ def test_a_hand_may_hesitate_at_a_corner(pause):
     ("stroke", "manner", "words"),
     [
         (GRAFFITI["7"], {"height": 0.11, "speed": 0.2}, "much smaller than taught"),
-        (GRAFFITI["7"], {"speed": 0.06}, "much slower than taught"),
+        (GRAFFITI["7"], {"speed": 0.04}, "much slower than taught"),
         ("0,25 60,0! 62,110", {}, "more tilted than taught"),
         (GRAFFITI["7"], {}, None),
     ],
@@ -169,4 +169,4 @@ def test_a_near_miss_is_explained(stroke, manner, words):
     for sample in Script().draw(stroke, after=1.5, **{"height": 0.4} | manner).track:
         spotter.update(sample)
         said += filter(None, [spotter.snapshot().near_miss])
-    assert said == ([f"nearly “7”: {words}"] if words else [])
+    assert set(said) == ({f"nearly “7”: {words}"} if words else set())

@@ -5,6 +5,7 @@ from hypothesis.strategies import integers
 
 from spotting.shape import align, propose, search
 from spotting.shape.outline import POINTS, STEP, outline
+from spotting.shape.score import fitted
 from spotting.shape.templates import WHOLE, make_templates
 from spotting.steps import steps_of
 from tests import naive
@@ -53,6 +54,14 @@ def test_an_outline_equals_its_twin(rng, count):
     expected, radius = naive.outline(steps[:, 1:3], POINTS)
     assert outline(steps, points) == pytest.approx(radius)
     np.testing.assert_allclose(points, expected, atol=1e-7)
+
+
+@given(seeds)
+def test_the_network_equals_its_twin(rng):
+    network = fitted().whole
+    measures = rng.normal(size=(rng.integers(5), len(network.hidden)))
+    units = np.maximum(measures @ network.hidden + network.hidden_bias, 0)
+    np.testing.assert_allclose(network(measures), units @ network.output + network.output_bias)
 
 
 def test_the_search_finds_the_start_behind_an_approach():
