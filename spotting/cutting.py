@@ -13,6 +13,7 @@ from spotting.track import Track
 STEP = 0.02  # frame heights; a hand that stays within this is resting
 READY_S = 0.3  # a rest of this length can begin a take
 DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
+WAITING_S = 0.9  # a shorter rest at the end of a recorded take is part of the gesture's slow start or finish
 SEPARATE_S = 0.4  # in a stream, a rest of this length is taken to lie between gestures
 NEARBY_S = 1.2  # how far from a detection's ends its motion may begin and end
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
@@ -80,14 +81,14 @@ def cut_take(track: Track, go: float) -> Track | None:
 def trimmed(clip: Track) -> Track:
     """A recording of one gesture, without the hand coming in, waiting and leaving. A bare take is unchanged."""
     seen, kept = clip.seen(), list(moves(clip))
-    if len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before:
+    if comes := len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before:
         kept.pop(0)
-    if len(kept) > 1 and seen.t[-1] < clip.t[-1] - MARGIN_S and not kept[-1].rest_after:
+    if leaves := len(kept) > 1 and seen.t[-1] < clip.t[-1] - MARGIN_S and not kept[-1].rest_after:
         kept.pop()
     if not kept:
         return clip
-    start = kept[0].start - READY_S if kept[0].rest_before else -math.inf
-    end = kept[-1].end + READY_S if kept[-1].rest_after else math.inf
+    start = kept[0].start - READY_S if comes or kept[0].rest_before > WAITING_S else -math.inf
+    end = kept[-1].end + READY_S if leaves or kept[-1].rest_after > WAITING_S else math.inf
     take = clip.between(start, end)
     return take if np.ptp(take.seen().xy, axis=0).max() >= LEAST_SPAN else clip
 

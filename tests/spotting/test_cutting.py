@@ -43,5 +43,9 @@ def test_a_clip_loses_the_hand_coming_and_going():
 
 
 def test_a_bare_take_is_kept_whole_even_with_a_pause_in_it():
-    for track in [take(HEART), Script().draw(RIGHT, before=0, after=1).move((0.8, 0.8)).track]:
+    for track in [
+        take(HEART),
+        take(HEART, before=0.5, after=0.5),
+        Script().draw(RIGHT, before=0, after=1).move((0.8, 0.8)).track,
+    ]:
         assert len(trimmed(track)) == len(track)

@@ -39,11 +39,10 @@ class _Socket(simple_websocket.Server):  # type: ignore[misc]
         return bool(open_still)
 
     def close(self, reason: int | None = None, message: str | None = None) -> None:
-        try:
+        with contextlib.suppress(OSError, simple_websocket.ConnectionClosed):  # the client may close first
             super().close(reason, message)
-        finally:
-            self.connected = False
-            self.event.set()  # the thread that waits for messages needn't wait for the client's goodbye
+        self.connected = False
+        self.event.set()  # the thread that waits for messages needn't wait for the client's goodbye
 
 
 class _Transport(SimpleWebSocketWSGI):  # type: ignore[misc]
