@@ -28,6 +28,7 @@ LIBRARIES: dict[str, dict[str, str | None]] = {
     "lit-html": {
         "lit-html.js": "lit-html",
         "directives/keyed.js": "lit-html/directives/keyed.js",
+        "directives/live.js": "lit-html/directives/live.js",
         "directive.js": None,
         "directive-helpers.js": None,
     },

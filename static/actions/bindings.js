@@ -1,6 +1,7 @@
 import { api } from "../api.js";
 import { attempt, latest } from "../dom.js";
 import { keyed } from "../vendor/lit-html/directives/keyed.js";
+import { live } from "../vendor/lit-html/directives/live.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { changes } from "../widgets/controls.js";
 import { edit } from "../widgets/undo.js";
@@ -73,7 +74,7 @@ export class Bindings {
         <p><strong>${gesture}</strong> ${summary}</p>
         <p class="quiet ${refusal || problem ? "bad" : ""}" role="status">${countdown || refusal || last}</p>
       </div>
-      <label class="inline"><input type="checkbox" .checked=${enabled}
+      <label class="inline"><input type="checkbox" .checked=${live(enabled)}
         @change=${changes((box) => change(box.checked ? "Switched on" : "Switched off", { enabled: box.checked }))}>On</label>
       <button @click=${() => this.#try(binding)}>Try it</button>
       <button @click=${open}>Edit</button>

@@ -2,6 +2,7 @@ import { api } from "../api.js";
 import { attempt } from "../dom.js";
 import { picked } from "../files.js";
 import { keyed } from "../vendor/lit-html/directives/keyed.js";
+import { live } from "../vendor/lit-html/directives/live.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { changes, freeName, nameField } from "../widgets/controls.js";
 import { stroke } from "../widgets/stroke.js";
@@ -80,7 +81,7 @@ export class Editor {
       </div>
       <div class="row">
         <label class="inline grow">Its own sensitivity
-          <input type="range" min="-1" max="1" step="0.1" .value=${sensitivity}
+          <input type="range" min="-1" max="1" step="0.1" .value=${live(String(sensitivity))}
             @change=${changes((slider) => change(`Changed the sensitivity of “${name}”.`, { sensitivity: slider.valueAsNumber }))}>
         </label>
         <button class="primary" @click=${() => record(name)}>Record more takes</button>
@@ -105,7 +106,7 @@ export class Editor {
         ),
       );
       const share = String(Math.round((100 * (ends[end] - span[0])) / (span[1] - span[0])));
-      return html`<label class="inline grow">${end ? "End" : "Start"} <input type="range" .value=${share} @change=${cut}></label>`;
+      return html`<label class="inline grow">${end ? "End" : "Start"} <input type="range" .value=${live(share)} @change=${cut}></label>`;
     };
     const others = this.#parts.chooser.current.gestures.filter((gesture) => gesture.id !== this.#open?.id);
     /** @param {SubmitEvent} event */
@@ -119,9 +120,9 @@ export class Editor {
       ${stroke(sketch, `Take ${name}`)}
       <div class="row">
         ${nameField("Name of the take", name, (to) => change("Renamed", { name: to }))}
-        <label class="inline"><input type="checkbox" .checked=${enabled}
+        <label class="inline"><input type="checkbox" .checked=${live(enabled)}
           @change=${changes((box) => change(box.checked ? "Switched on" : "Switched off", { enabled: box.checked }))}>On</label>
-        <label class="inline"><input type="checkbox" .checked=${mirrored}
+        <label class="inline"><input type="checkbox" .checked=${live(mirrored)}
           @change=${changes((box) => change("Mirrored", { mirrored: box.checked }))}>Mirrored</label>
         <button @click=${attempt(() => edit(`Copied take ${name}.`, ["POST", `/takes/${id}/copies`]))}>Copy</button>
         <button @click=${attempt(() => change("Deleted", { deleted: true }))}>Delete</button>
