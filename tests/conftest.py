@@ -18,17 +18,22 @@ def pytest_sessionstart(session):
         warm_up()  # or both processes would compile every kernel, and write numba's cache at once
 
 
+def in_real_time(test):
+    """Browser tests play video as it comes, and an action that is late is dropped."""
+    return test.path.parent.name == "browser" or test.path.name == "test_actions.py"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("browser" if item.path.parent.name == "browser" else "others"))
+        item.add_marker(pytest.mark.xdist_group("real time" if in_real_time(item) else "others"))
 
 
 @pytest.fixture(autouse=True)
 def priority(request):
-    """Browser tests play video in real time, so the other process gives way to them."""
-    if request.path.parent.name != "browser" and hasattr(os, "nice"):
-        os.nice(max(15 - os.nice(0), 0))
+    """The other process gives way to the one that runs in real time."""
+    if not in_real_time(request.node) and hasattr(os, "nice"):
+        os.nice(max(10 - os.nice(0), 0))
 
 
 @pytest.fixture
