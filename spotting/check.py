@@ -20,6 +20,7 @@ FAR = 2.0  # stands for the unlikeness of takes that weren't compared
 
 # Unlikeness between takes. Two takes of one gesture are usually about 0.35 apart.
 MISPLACED = 0.55, 0.7  # from its own gesture at least this far, and from another at most this share of that
+LIKE = 0.45  # within this of another gesture, an odd take is said to look like it
 STRAY = 1.0, 2.2  # from its own gesture at least this far, and this many times as far as those are from each other
 CONFUSABLE = 0.42, 1.35  # two gestures within this, or within this many times their own takes' distance
 CONFUSABLE_AT_MOST = 0.75
@@ -57,7 +58,8 @@ def check(vocabulary: Vocabulary) -> Report:
     own, other = _nearest(gesture, neighbours, distances)
     rivals = gesture[neighbours[np.arange(len(takes)), np.where(_same(gesture, neighbours), FAR, distances).argmin(1)]]
     odd = _odd(gesture, own, other)
-    findings = [_odd_take(*takes[n][:2], names[rivals[n]] if other[n] < own[n] * MISPLACED[1] else None) for n in odd]
+    resembles = other < np.minimum(own * MISPLACED[1], LIKE)
+    findings = [_odd_take(*takes[n][:2], names[rivals[n]] if resembles[n] else None) for n in odd]
 
     distances[np.isin(neighbours, odd)] = distances[odd] = FAR  # one misplaced take doesn't make gestures alike
     findings += [_confusable(names[a], names[b]) for a, b in _alike(gesture, neighbours, distances, odd)]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -15,6 +16,9 @@ MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20  # how far down the header may be
 BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
+
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it takes an empty file for one that it can't decode
 
 
 def text_of(data: bytes) -> str:

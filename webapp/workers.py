@@ -1,5 +1,7 @@
 """Runs the app in gunicorn's threaded workers. They are forked warm, and replaced if they die."""
 
+import os
+import signal
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +19,9 @@ REQUEST_THREADS = 30  # beside the one that each socket holds
 class Workers(BaseApplication):  # type: ignore[misc]
     def __init__(self, config: Config, listener: socket.socket, announce: Callable[[], None]) -> None:
         def started(worker: Any) -> None:
+            # Sockets never finish by themselves, so a worker leaves at once. Their pages reconnect.
+            for stop in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+                signal.signal(stop, lambda *_: os._exit(0))
             if worker.age == config.workers:  # the last of the first ones
                 announce()
 
@@ -27,7 +32,7 @@ class Workers(BaseApplication):  # type: ignore[misc]
             "workers": config.workers,
             "threads": MAX_CONNECTIONS + REQUEST_THREADS,
             "post_worker_init": started,
-            "graceful_timeout": 1,  # sockets never finish by themselves, and their pages reconnect
+            "graceful_timeout": 5,
             "forwarded_allow_ips": "",  # --proxy decides whether those headers count
             "control_socket_disable": True,
             "loglevel": "warning",

@@ -27,6 +27,10 @@ def test_a_sound_vocabulary_has_no_findings():
     assert check(starter("slides")).findings == []
 
 
+def test_a_form_with_one_take_is_not_said_to_be_another_gesture():
+    assert {other for *_, other in found(starter("digits"))} == {None}
+
+
 @pytest.mark.parametrize(("stroke", "other"), [(ZIGZAG, "zigzag"), (GRAFFITI["4"], None)])
 def test_the_odd_take_is_pointed_at(stroke, other):
     vocabulary = taught(STROKES, takes=3)

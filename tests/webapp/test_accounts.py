@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import subprocess
 import zipfile
 from contextlib import ExitStack
 
@@ -243,6 +244,14 @@ def test_the_owners_data_carries_over_to_the_first_account_and_the_command_manag
         server.sign_in("teacher", "battery staple")
     assert user("list").stdout == "teacher\n"
     assert PASSWORD.encode() not in b"".join(file.read_bytes() for file in tmp_path.iterdir())
+
+
+def test_stopping_with_a_page_open_is_silent(tmp_path):
+    add_users(tmp_path, "student")
+    server = Server(tmp_path, "--accounts", stderr=subprocess.PIPE)
+    with server.socket(server.sign_in("student")):
+        server.process.terminate()
+        assert "ERROR" not in server.process.communicate()[1]
 
 
 def test_a_host_beyond_loopback_implies_accounts(monkeypatch, tmp_path):

@@ -10,11 +10,14 @@ from webapp.cli import evaluating, serving, spotting, users, vocabularies
 
 @click.group(
     commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, users.user, *vocabularies.COMMANDS],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="handspot")
 def handspot() -> None:
-    """Spots hand gestures drawn in the air. Without a command, it serves the app."""
+    """Spots hand gestures drawn in the air. Options follow their command.
+
+    Without a command, it serves the app: see `handspot serve --help`.
+    """
 
 
 def main() -> None:
