@@ -41,6 +41,11 @@ def workers(server):
     return psutil.Process(server.process.pid).children()
 
 
+def subscribers(redis):
+    with Redis.from_url(redis.url) as client:
+        return client.pubsub_numsub("handspot")[0][1]
+
+
 def worker_of(server, socket):
     port = socket.eio.ws.sock.getsockname()[1]
     [worker] = [w for w in workers(server) if any(c.raddr and c.raddr.port == port for c in w.net_connections())]
@@ -57,6 +62,7 @@ def test_an_edit_through_one_worker_reaches_a_camera_on_the_other_even_while_red
         def elsewhere(verb, path, event, **body):
             """Through the other worker, since the camera's own is stopped meanwhile. Returns what the camera hears."""
             mine.suspend()
+            eventually(lambda: mine.status() == psutil.STATUS_STOPPED)
             try:
                 http.close()
                 cluster.api(http)(verb, path, **body)
@@ -71,19 +77,23 @@ def test_an_edit_through_one_worker_reaches_a_camera_on_the_other_even_while_red
             camera.open()
             assert camera.send(Script().draw(stroke, after=1).away().track) == [name]
 
+        eventually(lambda: subscribers(redis))
         assert elsewhere("PUT", "/arming", "arming", on=True)["armed"]  # only Redis carries this
         teach("heart", HEART)
         eventually(lambda: health(cluster)["frames"] > 0)
 
+        listening = subscribers(redis)
         redis.stop()
         assert health(cluster)["status"] == "no redis"
         while not heard.empty():
             heard.get()
         teach("zigzag", ZIGZAG)
+        cluster.api(http)("PUT", "/arming", on=False)
         cluster.sign_in("student")
         redis.start()
-        with Redis.from_url(redis.url) as client:
-            eventually(lambda: client.pubsub_numsub("handspot")[0][1] >= 1)
+        eventually(lambda: subscribers(redis) >= listening, 70)
+        while not heard.empty():
+            heard.get()
         assert elsewhere("PUT", "/arming", "arming", on=True)["armed"]
     eventually(lambda: health(cluster)["status"] == "ok")
     assert [gesture["name"] for gesture in cluster.api(http)("GET", f"/vocabularies/{key}")["gestures"]] == [

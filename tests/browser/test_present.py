@@ -132,13 +132,10 @@ def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, 
 
     press(other, re.compile("Cancel|Done"))
     osc.until("next")
-    before = log(page).count()
-    logged(page, before + 2)
-    page.wait_for_timeout(500)
-    for tab in (page, other):
-        press(tab, "Stop")
-    assert fired() in (2, 3)  # the count may have been read just before or after the first
-    assert log(page).count() - before in (2, 3)
+    logged(page, log(page).count() + 5)
+    # The tabs see each gesture at slightly different moments, so the count may be off by one at either end.
+    # If both fired, it would be at least 7.
+    assert 3 <= fired() <= 6
 
 
 WATCH_WAKE_LOCKS = """
