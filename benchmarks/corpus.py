@@ -63,12 +63,16 @@ def varied(person, shots=3, fps=None, slow=1.0, zoom=1.0, skip=0):
     return replace(person, takes=takes, streams=streams)
 
 
+def total(parts):
+    """Several people's grades as one."""
+    empty = vars(Grades())
+    return Grades(**{name: sum((getattr(part, name) for part in parts), start) for name, start in empty.items()})
+
+
 def summary(parts):
     """One line for several people's grades."""
-    empty = vars(Grades())
-    total = Grades(**{name: sum((getattr(part, name) for part in parts), start) for name, start in empty.items()})
-    line = "false/min {false_per_min:.2f}"
-    if total.correct:
+    grades, line = total(parts), "false/min {false_per_min:.2f}"
+    if grades.correct:
         line += "  F1 {f1:.3f}  ins {insertions:3} del {deletions:3} sub {substitutions:3}"
         line += "  delay {delay_p50:.2f} {delay_p95:.2f} s  on time {detection_rate:.2f}"
-    return line.format(**total.figures())
+    return line.format(**grades.figures())

@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
 from spotting.forms import outlines
+from spotting.kernels import kernel
 from spotting.shape.align import unlikeness
 from spotting.shape.decide import STRAIGHT
 from spotting.steps import breaks

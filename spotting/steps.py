@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, kernel
+from spotting.arrays import Floats
+from spotting.kernels import kernel
 from spotting.track import Sample, Track
 
 MAX_GAP_S = 0.45  # a hand lost for longer has left; a shorter loss is bridged with a straight line

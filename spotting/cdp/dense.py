@@ -1,6 +1,7 @@
 """Section 3.1: continuous dynamic programming, over every cell."""
 
-from spotting.arrays import Floats, Ints, kernel, norm
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel, norm
 
 
 @kernel

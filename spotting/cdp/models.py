@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel, norm
+from spotting.arrays import Floats, Ints
 from spotting.cdp.settings import CdppSettings
 from spotting.cdp.sparse import CLIMB, COLUMNS, DX, DY, LEAST_COSINE, MOST_COST, REACH, STAY, X, Y
 from spotting.forms import forms
 from spotting.frames import frames_of
+from spotting.kernels import kernel, norm
 from spotting.spotter import Model
 from spotting.vocabulary import Vocabulary
 

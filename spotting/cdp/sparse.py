@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel
 
 # The columns of the array that holds, for each model frame, its features and its classifiers.
 X, Y, DX, DY = range(4)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
 from spotting.cdp.dense import advance_dense
 from spotting.cdp.models import Models
 from spotting.cdp.sparse import X, Y, advance_sparse
 from spotting.frames import Frame
+from spotting.kernels import kernel
 
 
 class Survey(NamedTuple):

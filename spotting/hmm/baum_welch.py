@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel
 
 
 class Hmm(NamedTuple):

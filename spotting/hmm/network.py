@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
 from spotting.hmm.codes import CODES
 from spotting.hmm.models import NEXT, SKIP, STAY, LeftRight
+from spotting.kernels import kernel
 
 
 class Network(NamedTuple):

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel, norm
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel, norm
 from spotting.shape.outline import POINTS, headings
 
 BAND = 4  # how many points one outline may run ahead of the other

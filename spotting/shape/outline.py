@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, kernel, norm
+from spotting.arrays import Floats
+from spotting.kernels import kernel, norm
 from spotting.steps import T, X, Y
 
 STEP = 0.015  # frame heights; shorter steps follow smaller gestures, and more of the tracker's jitter

@@ -5,7 +5,8 @@ This is Eq. 1 of Alon et al. with the local cost 1 − cos, pruned by a classifi
 
 import numpy as np
 
-from spotting.arrays import Floats, kernel
+from spotting.arrays import Floats
+from spotting.kernels import kernel
 
 # A cell is pruned when its cost exceeds SLACK plus MEAN_COST for each cell on its path.
 # Tighter values verify fewer templates, and lose more sloppy gestures.

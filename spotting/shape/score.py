@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats, kernel
+from spotting.arrays import Floats
+from spotting.kernels import kernel
 from spotting.shape.measure import MEASURES
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -57,4 +58,6 @@ class Scorer(NamedTuple):
 @functools.cache
 def fitted(file: Path = WEIGHTS) -> Scorer:
     weights = json.loads(file.read_bytes())
+    if weights["measures"] != MEASURES:
+        raise RuntimeError(f"{file} was fitted to other measures than this code takes; run benchmarks/fit_shape.py")
     return Scorer(*(Network(*map(np.array, weights[name])) for name in Scorer._fields))

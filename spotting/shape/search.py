@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, Singles, kernel
+from spotting.arrays import Floats, Ints, Singles
+from spotting.kernels import kernel
 from spotting.shape.outline import POINTS, outline
 from spotting.shape.templates import FRACTIONS, WHOLE, Templates
 from spotting.steps import T

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, kernel
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel
 from spotting.shape.align import unlikeness
 from spotting.shape.loops import started_elsewhere
 from spotting.shape.outline import POINTS, STEP, clock, headings, longest_pause, outline, turning

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis.strategies import integers
 
 from spotting.shape import align, propose, search
 from spotting.shape.outline import POINTS, STEP, outline
-from spotting.shape.score import fitted
+from spotting.shape.score import WEIGHTS, fitted
 from spotting.shape.templates import WHOLE, make_templates
 from spotting.steps import steps_of
 from tests import naive
@@ -62,6 +64,14 @@ def test_the_network_equals_its_twin(rng):
     measures = rng.normal(size=(rng.integers(5), len(network.hidden)))
     units = np.maximum(measures @ network.hidden + network.hidden_bias, 0)
     np.testing.assert_allclose(network(measures), units @ network.output + network.output_bias)
+
+
+def test_weights_that_were_fitted_to_other_measures_are_refused(tmp_path):
+    weights = json.loads(WEIGHTS.read_text())
+    weights["measures"][:2] = reversed(weights["measures"][:2])
+    (tmp_path / "weights.json").write_text(json.dumps(weights))
+    with pytest.raises(RuntimeError, match="fitted to other measures"):
+        fitted(tmp_path / "weights.json")
 
 
 def test_the_search_finds_the_start_behind_an_approach():

@@ -1,0 +1,39 @@
+"""The decorator that compiles the numeric kernels."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+ROOT = Path(__file__).parents[1]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with numba, on first use. There is no `fastmath`, because pruned cells are infinite.
+
+    A compiled kernel holds copies of the kernels and constants that it imports, but numba notices only changes
+    to its own file. It keeps them by name, so the name is given a hash of all those sources.
+    """
+    function.__qualname__ += "_" + _version(Path(function.__code__.co_filename)).hex()[:12]
+    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+@functools.cache
+def _version(file: Path) -> bytes:
+    source = file.read_text(encoding="utf-8")
+    modules = re.findall(r"^from (spotting[\w.]*) import", source, re.MULTILINE)
+    paths = [ROOT.joinpath(*module.split(".")) for module in modules]
+    files = [path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths]
+    return hashlib.sha256(source.encode() + b"".join(map(_version, files))).digest()
+
+
+@kernel
+def norm(dx: float, dy: float) -> float:
+    """For kernels. A power compiles to one instruction, where `math.sqrt` and `hypot` call the C library."""
+    return float((dx * dx + dy * dy) ** 0.5)

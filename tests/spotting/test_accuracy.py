@@ -1,0 +1,23 @@
+"""Each method on real recordings of every third person. A floor lies about 0.02 below what the method gives."""
+
+import pytest
+
+from benchmarks import corpus
+from spotting.evaluation import grade
+from spotting.methods import METHODS, make_spotter
+from tests.needs import recordings
+
+FLOORS = {
+    "shape": {"digits": 0.97, "shapes": 0.93, "slides": 0.90},
+    "cdp": {"in-place": 0.83},
+    "cdpp": {"in-place": 0.95},
+    "cdpps": {"in-place": 0.95},
+    "hmm": {"digits": 0.89, "slides": 0.77},
+}
+
+
+@pytest.mark.parametrize(("method", "task"), [(method, task) for method in METHODS for task in FLOORS[method]])
+def test_f1_stays_above_its_floor(method, task):
+    people = corpus.load(recordings("bench"), [task])[::3]
+    grades = corpus.total([grade(make_spotter(person.vocabulary, method), person.streams) for person in people])
+    assert grades.figures()["f1"] >= FLOORS[method][task]
