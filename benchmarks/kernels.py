@@ -21,7 +21,7 @@ from spotting.frames import frames_of
 from spotting.hmm.codes import CODES
 from spotting.hmm.models import LeftRight
 from spotting.hmm.network import advance, empty_trellis, make_network
-from tests.naive import dense_network
+from tests.support.naive import dense_network
 
 
 def seconds(work, *arguments):

@@ -13,10 +13,10 @@ import numpy as np
 import requests
 from playwright.sync_api import sync_playwright
 
-from tests.browser.tab import tab_with_camera
-from tests.harness import HANDSPOT, Server, launch_chromium
-from tests.motion import GRAFFITI, Script
-from tests.sprite import film, save_webcam
+from tests.support.harness import HANDSPOT, Server, launch_chromium
+from tests.support.motion import GRAFFITI, Script
+from tests.support.sprite import Photograph, film, save_webcam
+from tests.support.tab import tab_with_camera
 
 SECONDS = 30
 SLOWED = """
@@ -49,7 +49,7 @@ def main():
     script.draw(GRAFFITI["3"], centre=(0.9, 0.35), after=0)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         loop = script.track.between(0, script.labels[-1].start)
-        webcam = save_webcam(Path(scratch, "webcam.mjpeg"), film(loop))
+        webcam = save_webcam(Path(scratch, "webcam.mjpeg"), film(loop, Photograph()))
         for title, (path, command) in RUNS.items():
             with (
                 Server(Path(scratch), command=command) as server,

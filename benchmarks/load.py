@@ -20,9 +20,9 @@ import numpy as np
 import psutil
 
 from spotting import Tracking
-from tests.harness import Server, add_users
-from tests.motion import GRAFFITI, Script
-from tests.sprite import film, jpeg
+from tests.support.harness import Server, add_users
+from tests.support.motion import GRAFFITI, Script
+from tests.support.sprite import Photograph, film, jpeg
 from webapp.live.frames import decode
 
 SECONDS = 15
@@ -34,7 +34,7 @@ def footage():
     for digit in "32583":
         script.draw(GRAFFITI[digit], centre=(0.9, 0.35), before=0.2, after=0.3)
     track = script.track.between(script.labels[0].start, script.labels[-1].start)
-    return list(map(jpeg, film(track)))
+    return list(map(jpeg, film(track, Photograph())))
 
 
 def camera(server, http, frames, fps, seconds):

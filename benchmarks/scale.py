@@ -8,8 +8,8 @@ import psutil
 
 from spotting import Tracking, make_spotter
 from spotting.starters import starter
-from tests.motion import Script, alphabet
-from tests.sprite import film
+from tests.support.motion import Script, alphabet
+from tests.support.sprite import Photograph, film
 
 HOURS = 10
 
@@ -25,7 +25,7 @@ def main():
     for stroke in alphabet(10).gestures:  # a hand that hardly rests, which is the worst case
         script.draw(stroke, centre=(0.9, 0.35), before=0.2, after=0.2)
     track, tracker = script.track, Tracking().make()
-    frames = list(zip(film(track.between(0, 10)), track.t, strict=False))
+    frames = list(zip(film(track.between(0, 10), Photograph()), track.t, strict=False))
     tracking = cpu_us(lambda frame: tracker.update(*frame), frames)
     del frames
     print(f"the tracker: {tracking:.0f} µs a frame")

@@ -21,8 +21,8 @@ from spotting.design import Design
 from spotting.evaluation import grade
 from spotting.methods import make_spotter
 from spotting.spotter import spot
-from tests.harness import Server, launch_chromium
-from tests.motion import HEART, Script, alphabet, take
+from tests.support.harness import Server, launch_chromium
+from tests.support.motion import HEART, Script, alphabet, take
 from webapp.wire import rows_of
 
 

@@ -16,8 +16,8 @@ import numpy as np
 
 from spotting import Tracking
 from spotting.tracking.video import frames
-from tests.motion import GRAFFITI, Script
-from tests.sprite import Sprite, film, room
+from tests.support.motion import GRAFFITI, Script
+from tests.support.sprite import Photograph, film
 
 PEER = """
 import pickle, sys, time
@@ -34,15 +34,15 @@ while sys.stdin.buffer.peek(1):
 
 
 def made_up():
-    rng = np.random.default_rng(0)
+    rng, room = np.random.default_rng(0), Photograph.room()
     yield (
         "a still, empty scene",
-        [[(cv2.add(room(), rng.integers(0, 7, (480, 640, 3), np.uint8)), n / 30) for n in range(200)]],
+        [[(cv2.add(room, rng.integers(0, 7, (480, 640, 3), np.uint8)), n / 30) for n in range(200)]],
     )
     clips = []
     for digit, centre in zip("238", [(1.1, 0.3), (0.25, 0.25), (0.65, 0.6)], strict=True):
         track = Script(jitter=0).draw(GRAFFITI[digit], centre=centre, height=0.1, speed=0.15, before=0).track
-        clips.append(list(zip(film(track, Sprite(45)), track.t, strict=True)))
+        clips.append(list(zip(film(track, Photograph(45)), track.t, strict=True)))
     yield "the sprite, 45 px high", clips
 
 

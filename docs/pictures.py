@@ -11,9 +11,9 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.browser.user import draw, press
-from tests.harness import Server, launch_chromium
-from tests.motion import GRAFFITI
+from tests.support.harness import Server, launch_chromium
+from tests.support.motion import GRAFFITI
+from tests.support.user import draw, press
 
 HERE = Path(__file__).parent
 FPS = 12

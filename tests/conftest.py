@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.harness import Server
-from tests.services import OscListener, Postgres
+from tests.support.harness import Server
+from tests.support.services import OscListener, Postgres
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.server import warm_up

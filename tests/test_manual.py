@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from spotting.manifest import parse_manifest
-from tests.harness import save_folder, save_track
-from tests.motion import HEART, Script, taught
-from tests.needs import ROOT
+from tests.support.harness import save_folder, save_track
+from tests.support.motion import HEART, Script, taught
+from tests.support.needs import ROOT
 
 
 def example(page, language):

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import launch_chromium
-from tests.sprite import film, save_webcam
+from tests.support.harness import launch_chromium
+from tests.support.sprite import film, save_webcam
 
 expect.set_options(timeout=20_000)
 

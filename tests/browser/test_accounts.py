@@ -6,12 +6,11 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests import services
-from tests.browser.test_live import FAKE_CAMERA
-from tests.browser.user import draw, logged, press, serious_barriers, status
-from tests.harness import PASSWORD, Server, add_users
-from tests.motion import GRAFFITI
-from tests.needs import ROOT, program
+from tests.support import services
+from tests.support.harness import FAKE_CAMERA, PASSWORD, Server, add_users
+from tests.support.motion import GRAFFITI
+from tests.support.needs import ROOT, program
+from tests.support.user import draw, logged, press, serious_barriers, status
 
 
 def nginx(folder, server, certificate, key):

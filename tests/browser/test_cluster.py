@@ -8,13 +8,12 @@ import requests
 from playwright.sync_api import expect
 from redis import Redis
 
-from tests import services
-from tests.browser.test_live import FAKE_CAMERA
-from tests.browser.user import draw, logged, press, status
-from tests.glove import Camera
-from tests.harness import Server, add_users
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, take
-from tests.services import eventually
+from tests.support import services
+from tests.support.glove import Camera
+from tests.support.harness import FAKE_CAMERA, Server, add_users
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take
+from tests.support.services import eventually
+from tests.support.user import draw, logged, press, status
 from webapp.wire import rows_of
 
 

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from spotting.labels import parse_labels
 from spotting.starters import SLIDES
-from tests.browser.user import draw, press
-from tests.harness import save_track
-from tests.motion import GRAFFITI, Script
+from tests.support.harness import save_track
+from tests.support.motion import GRAFFITI, Script
+from tests.support.user import draw, press
 
 
 def figure(page, title):

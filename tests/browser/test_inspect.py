@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 from spotting.methods import make_spotter
 from spotting.starters import starter
 from spotting.track_csv import parse_track
-from tests.browser.user import draw, press, status
-from tests.harness import save_track
-from tests.motion import GRAFFITI, Script
-from tests.sprite import save_webcam
+from tests.support.harness import save_track
+from tests.support.motion import GRAFFITI, Script
+from tests.support.sprite import save_webcam
+from tests.support.user import draw, press, status
 
 PIXELS = """canvas => {
   const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);

@@ -3,11 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.user import draw, log, logged, press, status
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script
-from tests.sprite import film, save_video
-
-FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+from tests.support.harness import FAKE_CAMERA
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script
+from tests.support.sprite import film, save_video
+from tests.support.user import draw, log, logged, press, status
 
 
 def writing(digits):

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from spotting.starters import SLIDES
-from tests.browser.tab import tab_with_camera
-from tests.browser.test_live import FAKE_CAMERA
-from tests.browser.user import log, logged, press, status
-from tests.motion import Script
-from tests.services import eventually
-from tests.sprite import film, save_webcam
+from tests.support.harness import FAKE_CAMERA
+from tests.support.motion import Script
+from tests.support.services import eventually
+from tests.support.sprite import film, save_webcam
+from tests.support.tab import tab_with_camera
+from tests.support.user import log, logged, press, status
 
 GREYS = [250, 200, 150, 100, 50]
 

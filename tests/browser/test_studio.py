@@ -3,10 +3,10 @@ from playwright.sync_api import expect
 
 from spotting.archive import read_archive, write_archive
 from spotting.design import Design
-from tests.browser.user import draw, log, logged, press, serious_barriers
-from tests.harness import save_track
-from tests.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
-from tests.spotting.test_archive import DESIGN, EXPORT, NAMES, plain
+from tests.support.designs import DESIGN, EXPORT, NAMES, plain
+from tests.support.harness import save_track
+from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
+from tests.support.user import draw, log, logged, press, serious_barriers
 
 CORNER = "0,0 130,0! 130,100"
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks import corpus
 from spotting.evaluation import grade
 from spotting.methods import METHODS, make_spotter
-from tests.needs import recordings
+from tests.support.needs import recordings
 
 FLOORS = {
     "shape": {"digits": 0.97, "shapes": 0.93, "slides": 0.90},

@@ -11,43 +11,12 @@ from hypothesis.strategies import binary, integers
 
 from spotting import archive, load, spot
 from spotting.archive import read_archive, write_archive
-from spotting.design import Design, Gesture, Setup, Take
 from spotting.errors import InputError
 from spotting.track_csv import format_track
-from spotting.tracking import Tracking
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, take
+from tests.support.designs import DESIGN, EXPORT, NAMES, plain, zipped
+from tests.support.motion import GRAFFITI, HEART, Script, take
 
-NAMES = ["<b>", "../x", "CON", "=1+1", "ü", "左", "a", "A", ".hidden", "vocabulary.json"]
-DESIGN = Design(
-    [
-        *(Gesture(name, [Take(name, take(GRAFFITI[str(n)]))], sensitivity=n / 10) for n, name in enumerate(NAMES)),
-        Gesture("edited", [Take("x", take(ZIGZAG), mirrored=True, trim=(0.1, 2)), Take("X", take(HEART), False)]),
-        Gesture("empty", []),
-    ],
-    {("a", "A"): True, ("左", "ü"): False},
-    [Take("1", take(HEART))],
-    Setup(method="cdpps", sensitivity=0.2, tracking=Tracking(tracker="glove", colours=["#aa0000"])),
-)
-EXPORT = write_archive(DESIGN)
 TAKE = format_track(take(HEART))
-
-
-def plain(design):
-    """Comparable, with tracks as bytes."""
-
-    def takes(some):
-        return [replace(one, track=one.track.rows.tobytes(), id=None) for one in some]
-
-    gestures = [replace(g, takes=takes(g.takes), actions=list(g.actions), id=None) for g in design.gestures]
-    return replace(design, gestures=gestures, negatives=takes(design.negatives))
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as file:
-        for name, content in files.items():
-            file.writestr(name, content)
-    return io.BytesIO(buffer.getvalue())
 
 
 def test_an_export_comes_back_whole_zipped_or_unzipped(tmp_path):

@@ -18,8 +18,8 @@ from spotting.starters import DIGITS
 from spotting.supergestures import combine
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from tests import naive
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, seeds, spotted, take, taught
+from tests.support import naive
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, seeds, spotted, take, taught
 
 
 def random_frames(rng, count):

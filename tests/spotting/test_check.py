@@ -11,7 +11,7 @@ from spotting.nesting import find_parts, pairs_in_force, wait_s
 from spotting.starters import starter
 from spotting.supergestures import refuse_cycles
 from spotting.track import Track
-from tests.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
+from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
 
 STROKES = {"heart": HEART, "zigzag": ZIGZAG, "3": GRAFFITI["3"]}
 

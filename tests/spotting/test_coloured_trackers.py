@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from spotting.tracking import Tracking
-from tests.motion import GRAFFITI, Script
-from tests.sprite import film, follow
+from tests.support.motion import GRAFFITI, Script
+from tests.support.sprite import film, follow
 
 TRUTH = Script(jitter=0).draw(GRAFFITI["2"], centre=(0.9, 0.4), before=0, after=0, ease=0, speed=0.9).track
 SKIN, RED, WALL = (120, 150, 215), (40, 30, 200), (150, 140, 130)

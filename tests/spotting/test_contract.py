@@ -14,7 +14,7 @@ from spotting.methods import METHODS, make_spotter
 from spotting.spotter import SAME_COLUMN, spot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, spotted, taught
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, spotted, taught
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 

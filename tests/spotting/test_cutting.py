@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from spotting.cutting import cut_take, trimmed
-from tests.motion import HEART, RIGHT, Script, take
+from tests.support.motion import HEART, RIGHT, Script, take
 
 
 def span(track):

@@ -4,7 +4,7 @@ from spotting.errors import InputError
 from spotting.evaluation import Grades, Recording, evaluate, sweep
 from spotting.labels import Label, check_labels, format_labels, parse_labels
 from spotting.spotter import Detection
-from tests.motion import HEART, ZIGZAG, Script, taught
+from tests.support.motion import HEART, ZIGZAG, Script, taught
 
 MINUTE = Script().rest(60 + 1 / 30, (0.5, 0.5)).track
 

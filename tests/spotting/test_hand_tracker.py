@@ -9,9 +9,11 @@ from spotting.tracking import Tracking, networks
 from spotting.tracking.hand import Hand
 from spotting.tracking.networks import Pose
 from spotting.vocabulary import Vocabulary
-from tests.motion import GRAFFITI, Script, spotted
-from tests.needs import recordings
-from tests.sprite import Sprite, film, follow, room
+from tests.support.motion import GRAFFITI, Script, spotted
+from tests.support.needs import recordings
+from tests.support.sprite import Photograph, Sprite, film, follow, room
+
+either_hand = pytest.mark.parametrize("hand", [Sprite, Photograph])
 
 
 def errors_px(found, truth):
@@ -19,9 +21,10 @@ def errors_px(found, truth):
     return np.nan_to_num(np.linalg.norm(found.xy - truth.xy, axis=1) * 480, nan=np.inf)
 
 
-def test_the_fingertip_is_followed_across_the_face_and_mirrored():
+@either_hand
+def test_the_fingertip_is_followed_across_the_room_and_mirrored(hand):
     truth = Script(jitter=0).draw(GRAFFITI["2"], centre=(0.66, 0.3), height=0.4, speed=0.8).track
-    found = follow(film(truth), truth)
+    found = follow(film(truth, hand()), truth)
     assert np.percentile(errors_px(found, truth), 95) < 8
     assert set(found.seen().rows[:, 4]) == {1}
 
@@ -60,18 +63,20 @@ def test_opencv_stands_in_where_litert_has_no_wheel(monkeypatch):
     np.testing.assert_allclose(follow(film(truth), truth).xy, usual.xy, atol=0.005, equal_nan=False)
 
 
-def test_a_hand_three_metres_away_is_found_and_spotted_with_takes_from_close_by():
+@either_hand
+def test_a_hand_three_metres_away_is_found_and_spotted_with_takes_from_close_by(hand):
     near = Script(jitter=0).draw(GRAFFITI["3"], centre=(1.0, 0.35), before=0, after=0).track
-    vocabulary = Vocabulary({"3": {"1": follow(film(near), near)}})
+    vocabulary = Vocabulary({"3": {"1": follow(film(near, hand()), near)}})
     far = Script(jitter=0).rest(0.1, (1.1, 0.45)).draw(GRAFFITI["3"], centre=(1.1, 0.3), height=0.09, speed=0.15).track
-    found = follow(film(far, Sprite(45)), far)
+    found = follow(film(far, hand(45)), far)
     assert np.mean(errors_px(found, far) < 6) > 0.9
     assert spotted(vocabulary, found) == ["3"]
 
 
-def test_a_fast_blurred_stroke_is_held():
+@either_hand
+def test_a_fast_blurred_stroke_is_held(hand):
     smooth = Script(fps=180, jitter=0).rest(0.2, (0.2, 0.4)).move((1.1, 0.3), speed=1.8).rest(0.2).track
-    frames = list(film(smooth))
+    frames = list(film(smooth, hand()))
     blurred = [np.mean(frames[n : n + 3], axis=0).astype(np.uint8) for n in range(0, len(frames) - 2, 6)]
     truth = Track(smooth.rows[1:-1:6])
     found = follow(blurred, truth)
@@ -79,9 +84,10 @@ def test_a_fast_blurred_stroke_is_held():
     assert set(found.seen().rows[:, 4]) == {1}
 
 
-def test_a_dark_hand_is_followed_and_the_user_is_told():
+@either_hand
+def test_a_dark_hand_is_followed_and_the_user_is_told(hand):
     truth, tracker = Script(jitter=0).draw(GRAFFITI["2"], centre=(1.0, 0.3), speed=0.8).track, Tracking().make()
-    found = Track.of(map(tracker.update, film(truth, Sprite(light=0.17)), truth.t))
+    found = Track.of(map(tracker.update, film(truth, hand(light=0.17)), truth.t))
     assert np.mean(errors_px(found, truth) < 12) > 0.9
     assert "dark" in tracker.sight().advice
 

@@ -17,8 +17,8 @@ from spotting.hmm.network import advance, empty_trellis, make_network
 from spotting.hmm.settings import LITERAL, HmmSettings
 from spotting.methods import make_spotter
 from spotting.vocabulary import Vocabulary
-from tests import naive
-from tests.motion import HEART, ZIGZAG, Script, seeds, spotted, take, taught
+from tests.support import naive
+from tests.support.motion import HEART, ZIGZAG, Script, seeds, spotted, take, taught
 
 
 def distributions(rng, *shape):

@@ -10,7 +10,7 @@ from spotting.spotter import spot
 from spotting.starters import starter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from tests.motion import GRAFFITI, HEART, LEFT, RIGHT, ZIGZAG, Script, alphabet, spotted, take, taught
+from tests.support.motion import GRAFFITI, HEART, LEFT, RIGHT, ZIGZAG, Script, alphabet, spotted, take, taught
 
 SWIPES = taught({"left": LEFT, "right": RIGHT}, takes=3, speed=1.0, height=0.4)
 SWIPE = {"speed": 1.0, "height": 0.4}

@@ -10,8 +10,8 @@ from spotting.shape.outline import POINTS, STEP, outline
 from spotting.shape.score import WEIGHTS, fitted
 from spotting.shape.templates import WHOLE, make_templates
 from spotting.steps import steps_of
-from tests import naive
-from tests.motion import HEART, ZIGZAG, Script, seeds, taught
+from tests.support import naive
+from tests.support.motion import HEART, ZIGZAG, Script, seeds, taught
 
 
 def wandering_directions(rng, count):

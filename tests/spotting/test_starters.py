@@ -1,7 +1,7 @@
 import pytest
 
 from spotting.starters import STARTERS, starter
-from tests.motion import Script, spotted
+from tests.support.motion import Script, spotted
 
 FORMS = [
     pytest.param(name, gesture, form, id=f"{name}-{gesture}-{n}")

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from spotting import Tracking, load, read_samples, spot
-from tests.glove import TRACKING, picture
-from tests.motion import GRAFFITI, Script
+from tests.support.glove import TRACKING, picture
+from tests.support.motion import GRAFFITI, Script
 
 TRACK = Script(fps=60, jitter=0).draw(GRAFFITI["3"]).away().draw(GRAFFITI["7"], after=1).track
 

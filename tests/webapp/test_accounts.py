@@ -11,20 +11,18 @@ import socketio
 
 from spotting.archive import read_archive
 from spotting.labels import parse_labels
-from tests import services
-from tests.glove import Camera, picture
-from tests.harness import PASSWORD, Server, add_users, csrf_token, handspot
-from tests.motion import HEART, take
-from tests.services import eventually
-from tests.sprite import jpeg
+from tests.support import services
+from tests.support.glove import Camera, picture
+from tests.support.harness import PASSWORD, Server, add_users, csrf_token, handspot
+from tests.support.motion import HEART, take
+from tests.support.services import eventually
+from tests.support.sprite import jpeg
+from tests.support.stock import SAMPLES, SECRET, fill
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.live import socket as socket_events
 from webapp.live.roster import MAX_SOCKETS_A_USER
-from webapp.wire import rows_of
 
-SECRET = "private-"  # begins every name that the first user gives
-SAMPLES = rows_of(take(HEART))
 ALLOWED_PORT = services.free_port()
 USERS = ["first", "second", "leaver", "forgetful", "eraser", "Maker", "hoarder"]
 
@@ -34,21 +32,6 @@ def school(tmp_path_factory):
     add_users(data := tmp_path_factory.mktemp("school"), *USERS)
     with Server(data, "--accounts", "--cameras", 2, "--allow", f"127.0.0.1:{ALLOWED_PORT}") as server:
         yield server
-
-
-def fill(api):
-    """Gives a user one of everything. Returns the ids, by collection."""
-    key = api("POST", "/vocabularies", name=f"{SECRET}vocabulary")["id"]
-    path, gesture, action = f"/vocabularies/{key}", f"={SECRET}heart", {"kind": "wake"}
-    made = {
-        "gestures": api("POST", f"{path}/gestures", name=gesture),
-        "takes": api("POST", f"{path}/takes", gesture=gesture, samples=SAMPLES),
-        "negatives": api("POST", f"{path}/negatives", samples=SAMPLES),
-        "actions": api("POST", f"{path}/actions", gesture=gesture, action=action),
-        "recordings": api("POST", "/recordings", name=f"{SECRET}talk", samples=SAMPLES, labels=[[gesture, 0, 1]]),
-        "tokens": api("POST", "/tokens", name=f"{SECRET}program"),
-    }
-    return {"vocabularies": key} | {collection: answer["id"] for collection, answer in made.items()}
 
 
 def everything(server, http):

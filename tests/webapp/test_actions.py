@@ -18,12 +18,12 @@ from paho.mqtt.client import CallbackAPIVersion, Client
 
 from spotting.errors import InputError
 from spotting.starters import SLIDES
-from tests import services
-from tests.glove import Camera
-from tests.harness import Server
-from tests.motion import Script
-from tests.needs import ROOT
-from tests.services import eventually
+from tests.support import services
+from tests.support.glove import Camera
+from tests.support.harness import Server
+from tests.support.motion import Script
+from tests.support.needs import ROOT
+from tests.support.services import eventually
 from webapp.actions import awake, keys, parse_action
 from webapp.live.trigger import Trigger
 from webapp.wire import rows_of

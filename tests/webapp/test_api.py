@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spotting.archive import read_archive
-from tests.motion import HEART, RIGHT, ZIGZAG, Script, take
-from tests.spotting.test_archive import DESIGN, EXPORT, plain
+from tests.support.designs import DESIGN, EXPORT, plain
+from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, take
 from webapp import library
 from webapp.wire import rows_of
 

@@ -17,15 +17,14 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from spotting.track_csv import format_track
-from tests.glove import TRACKING, Camera
-from tests.harness import Server
-from tests.motion import HEART, take
-from tests.needs import need
-from tests.services import eventually
-from tests.spotting.test_archive import EXPORT, zipped
-from tests.sprite import jpeg
-from tests.webapp.test_accounts import SAMPLES, fill
-from tests.webapp.test_socket import claiming
+from tests.support.designs import EXPORT, zipped
+from tests.support.glove import TRACKING, Camera
+from tests.support.harness import Server
+from tests.support.motion import HEART, take
+from tests.support.needs import need
+from tests.support.services import eventually
+from tests.support.sprite import claiming, jpeg
+from tests.support.stock import SAMPLES, fill
 from webapp.live import socket as socket_events
 from webapp.live.roster import MAX_MESSAGES, Roster, Visitor
 

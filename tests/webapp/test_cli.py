@@ -7,9 +7,9 @@ import pytest
 
 from spotting.methods import METHODS
 from spotting.track_csv import parse_track
-from tests.harness import handspot, save_folder, save_track
-from tests.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
-from tests.sprite import film, save_video
+from tests.support.harness import handspot, save_folder, save_track
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
+from tests.support.sprite import film, save_video
 
 
 def events(run):

@@ -14,11 +14,11 @@ import pytest
 from sqlalchemy import Engine, event
 
 from spotting.errors import InputError
-from tests.harness import Server
-from tests.motion import HEART, take
-from tests.needs import need
-from tests.spotting.test_archive import plain
-from tests.webapp.test_kept_formats import VERSIONS, restore, stored_by
+from tests.support.designs import plain
+from tests.support.harness import Server
+from tests.support.kept import VERSIONS, restore, stored_by
+from tests.support.motion import HEART, take
+from tests.support.needs import need
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.database import Database

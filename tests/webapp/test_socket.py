@@ -1,20 +1,16 @@
 import json
-import struct
 from dataclasses import asdict
 
-import numpy as np
 import pytest
 
 from spotting.methods import METHODS, make_spotter
 from spotting.spotter import spot
 from spotting.starters import starter
 from spotting.tracking.video import frames
-from tests.harness import handspot, save_track
-from tests.motion import GRAFFITI, HEART, Script
-from tests.sprite import film, jpeg, save_video
+from tests.support.harness import handspot, save_track
+from tests.support.motion import GRAFFITI, HEART, Script
+from tests.support.sprite import BLACK, claiming, film, jpeg, save_video
 from webapp.wire import rows_of, track_from
-
-BLACK = jpeg(np.zeros((48, 64, 3), np.uint8))
 
 
 @pytest.fixture
@@ -82,11 +78,6 @@ def test_a_take_is_cut_from_the_motion_after_the_countdown(socket):
     socket.call("record", {"on": True})
     [take] = [r["take"] for r in socket.call("samples", {"samples": rows[30:]})["results"] if "take" in r]
     assert (take[0][0], take[-1][0]) == pytest.approx(script.labels[0][1:], abs=0.2)
-
-
-def claiming(width, height):
-    size = BLACK.index(b"\xff\xc0") + 5
-    return BLACK[:size] + struct.pack(">HH", height, width) + BLACK[size + 4 :]
 
 
 BAD = [

@@ -6,10 +6,10 @@ from alembic.migration import MigrationContext
 
 from spotting.design import Design, Gesture, Take
 from spotting.errors import InputError
-from tests.harness import handspot
-from tests.motion import HEART, take
-from tests.services import free_port
-from tests.spotting.test_archive import DESIGN, plain
+from tests.support.designs import DESIGN, plain
+from tests.support.harness import handspot
+from tests.support.motion import HEART, take
+from tests.support.services import free_port
 from webapp import editing
 from webapp.database import Database
 from webapp.library import OWNER, Library

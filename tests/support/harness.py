@@ -10,12 +10,13 @@ import requests
 import socketio
 
 from spotting.track_csv import format_track
-from tests.needs import program
+from tests.support.needs import program
 from webapp.accounts import people
 from webapp.database import Database
 
 HANDSPOT = [sys.executable, "-c", "from webapp.cli import main; main()"]
 PASSWORD = "correct horse"
+FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
 def handspot(*arguments, **options):
@@ -113,8 +114,7 @@ def chromium():
 
 def fake_camera(file):
     """Options with which the camera is allowed, and plays the file."""
-    options = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    return [*options, f"--use-file-for-fake-video-capture={file}"]
+    return [*FAKE_CAMERA, f"--use-file-for-fake-video-capture={file}"]
 
 
 def launch_chromium(playwright, webcam=None, arguments=(), **options):

@@ -4,8 +4,8 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.motion import take
-from tests.needs import ROOT, need
+from tests.support.motion import take
+from tests.support.needs import ROOT, need
 
 
 def press(page, name, **options):

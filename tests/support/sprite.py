@@ -1,28 +1,44 @@
-"""Video with a known truth: a photograph of a hand, moved over a photograph of a room."""
+"""Video with a known truth: the picture of a hand, moved over the picture of a room."""
+
+import struct
 
 import cv2
 import numpy as np
 
+from spotting.synthetic.hand import POINTING
 from spotting.track import Track
 from spotting.tracking import Tracking
-from tests.needs import recordings
-
-FINGERTIP = np.array([160, 28])  # in the hand's picture
+from tests.support.needs import recordings
+from tests.support.render import render
 
 
 def room():
-    return cv2.imread(str(recordings("video/sprite/room.jpg")))
+    """A wall in uneven light, with a window, a door and a shelf of books."""
+    rng, frame = np.random.default_rng(0), np.full((480, 640, 3), (170, 180, 178), np.uint8)
+    frame[40:220, 30:190], frame[60:, 560:], frame[330:340, :400] = (240, 225, 205), (120, 125, 120), (50, 70, 90)
+    for left in range(20, 380, 18):
+        frame[rng.integers(260, 290) : 330, left : left + 15] = rng.integers(40, 160, 3)
+    return (cv2.GaussianBlur(frame, (0, 0), 1.2) * np.linspace(1, 0.75, 640)[:, None]).astype(np.uint8)
 
 
 class Sprite:
+    """A pointing hand from our own model, so many pixels high."""
+
+    room = staticmethod(room)
+
     def __init__(self, height=165, flip=False, light=1.0):
-        hand = cv2.imread(str(recordings("video/sprite/hand.png")), cv2.IMREAD_UNCHANGED)
+        hand, fingertip = self.picture()
         scale = height / len(hand)
         self._hand = cv2.resize(hand, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         self._hand[..., :3] = self._hand[..., :3] * light
-        self._tip = FINGERTIP * scale
+        self._tip = np.multiply(fingertip, scale)
         if flip:
             self._hand, self._tip[0] = self._hand[:, ::-1].copy(), self._hand.shape[1] - self._tip[0]
+
+    @staticmethod
+    def picture():
+        hand, points = render(POINTING.landmarks() * [-1, 1, 1], 150)
+        return hand[: round(points[0, 1]) + 120], points[8]
 
     def on(self, frame, x, y):
         """The frame with the fingertip at a track's x and y. A camera doesn't mirror, so x is flipped."""
@@ -35,8 +51,21 @@ class Sprite:
         return cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), frame, alpha, 1 - alpha)
 
 
+class Photograph(Sprite):
+    """A real hand, and a real room with a face in it."""
+
+    @staticmethod
+    def room():
+        return cv2.imread(str(recordings("video/sprite/room.jpg")))
+
+    @staticmethod
+    def picture():
+        return cv2.imread(str(recordings("video/sprite/hand.png")), cv2.IMREAD_UNCHANGED), (160, 28)
+
+
 def film(track, sprite=None, background=None):
-    sprite, background = sprite or Sprite(), room() if background is None else background
+    sprite = sprite or Sprite()
+    background = sprite.room() if background is None else background
     return (sprite.on(background, sample.x, sample.y) for sample in track)
 
 
@@ -47,6 +76,15 @@ def follow(frames, truth, **tracking):
 
 def jpeg(frame):
     return cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+
+
+BLACK = jpeg(np.zeros((48, 64, 3), np.uint8))
+
+
+def claiming(width, height):
+    """A small JPEG whose header claims this size."""
+    size = BLACK.index(b"\xff\xc0") + 5
+    return BLACK[:size] + struct.pack(">HH", height, width) + BLACK[size + 4 :]
 
 
 def save_webcam(file, frames):

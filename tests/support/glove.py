@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from spotting.starters import SLIDES
-from tests.motion import Script
-from tests.sprite import jpeg
+from tests.support.motion import Script
+from tests.support.sprite import jpeg
 
 TRACKING = {"tracker": "glove", "colours": ["#dc1e28"]}
 

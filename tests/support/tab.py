@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 import requests
 import websocket
 
-from tests.harness import chromium, fake_camera
-from tests.services import Service, eventually, free_port
+from tests.support.harness import chromium, fake_camera
+from tests.support.services import Service, eventually, free_port
 
 
 class Tab:

@@ -11,7 +11,7 @@ import time
 import psycopg
 from pythonosc.osc_message import OscMessage
 
-from tests.needs import program
+from tests.support.needs import program
 
 
 def free_port():

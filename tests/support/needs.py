@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def need(found, what):
@@ -17,8 +17,9 @@ def need(found, what):
 
 def recordings(part):
     """Other people's video and tracks, which can't be part of the project. See docs/development.md."""
-    path = Path(os.environ.get("HANDSPOT_RECORDINGS", ROOT.parent / "shared")) / part
-    need(path.exists(), f"the recordings in HANDSPOT_RECORDINGS/{part}")
+    if not (folder := os.environ.get("HANDSPOT_RECORDINGS")):
+        pytest.skip("needs real recordings in HANDSPOT_RECORDINGS")
+    need((path := Path(folder, part)).exists(), f"{part} in HANDSPOT_RECORDINGS")
     return path
 
 

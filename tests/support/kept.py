@@ -1,0 +1,40 @@
+"""What the files in `tests/kept` hold."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+from spotting import Track
+from spotting.design import Design, Gesture, Setup, Take
+from tests.support.needs import ROOT
+from webapp.actions import parse_action, shareable
+
+KEPT = ROOT / "tests/kept"
+VERSIONS = range(1, 1 + len(list((ROOT / "migrations/versions").glob("*.py"))))
+
+
+def restore(version, folder):
+    folder.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(folder / "handspot.sqlite")) as connection:
+        connection.executescript((KEPT / f"database-{version}.sql").read_text(encoding="utf-8"))
+
+
+def line(dx, dy):
+    rows = [
+        [n / 8, 0.25 + dx * min(n, 4) / 16, 0.25 + dy * max(n - 4, 0) / 16, 0.125, 1] for n in range(9 if dy else 5)
+    ]
+    return Track.of(rows)
+
+
+def stored_by(version):
+    right, corner = Gesture("right", [Take("1", line(1, 0))]), [Take("1", line(1, 1)), Take("2", line(2, 1))]
+    if version < 3:
+        return Design([right, Gesture("左 corner", corner)])
+    corner[1] = replace(corner[1], enabled=False, mirrored=True, trim=(0, 0.75))
+    actions = [shareable(parse_action({"kind": "mqtt", "topic": "lamp"}).model_dump())] * (version >= 4)
+    return Design(
+        [replace(right, sensitivity=-0.25, actions=actions), Gesture("左 corner", corner)],
+        {("right", "左 corner"): True},
+        [Take("1", line(-1, 1))],
+        Setup(method="cdpps", sensitivity=0.5),
+    )
