@@ -1,7 +1,7 @@
 """Reads a folder of labelled tracks, and varies it.
 
 The folder holds TASK/PERSON/exemplars/GESTURE/N.csv, and TASK/PERSON/streams/NAME.csv with
-NAME.labels.csv beside each. A person without exemplars only fidgets, and is played to everyone's vocabulary.
+NAME.labels.csv beside each. A person without takes only talks, and is played to everyone's vocabulary.
 """
 
 from dataclasses import dataclass, replace
@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from spotting.evaluation import Grades, Recording
-from spotting.labels import parse_labels
-from spotting.track import Track
-from spotting.track_csv import parse_track
+from spotting.evaluation.grades import Grades
+from spotting.formats.labels import Recording, parse_labels
+from spotting.formats.tracks import parse_track
 from spotting.vocabulary import Vocabulary
 
 
@@ -47,10 +46,8 @@ def load(folder, tasks=None):
 
 
 def changed(track, fps=None, slow=1.0, zoom=1.0):
-    rows = track.rows * [slow, zoom, zoom, 1, 1]
-    if fps:
-        rows = rows[np.unique((rows[:, 0] * fps + 0.1).astype(int), return_index=True)[1]]
-    return Track(rows)
+    track = replace(track, t=track.t * slow, xy=track.xy * zoom)
+    return track[np.unique((track.t * fps + 0.1).astype(int), return_index=True)[1]] if fps else track
 
 
 def varied(person, shots=3, fps=None, slow=1.0, zoom=1.0, skip=0):

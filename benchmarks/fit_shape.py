@@ -12,23 +12,22 @@ from dataclasses import dataclass, replace
 from multiprocessing import Pool
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus, synthetic
-from spotting.evaluation import grade
-from spotting.labels import IGNORE
-from spotting.shape.matcher import Matcher
-from spotting.shape.measure import MEASURES
-from spotting.shape.score import WEIGHTS, Network, Scorer
-from spotting.shape.search import TAKE
-from spotting.shape.spotter import ShapeSpotter
-from spotting.shape.templates import make_templates
-from spotting.spotter import Settings
-from spotting.starters import STARTERS, starter
-from spotting.steps import breaks
+from spotting.evaluation.grades import grade
+from spotting.formats.labels import IGNORE
+from spotting.spotters.base import Settings
+from spotting.spotters.shape.matcher import matches_in
+from spotting.spotters.shape.measure import MEASURES
+from spotting.spotters.shape.score import WEIGHTS, Perceptron, Scorer
+from spotting.spotters.shape.spotter import ShapeSpotter
+from spotting.spotters.shape.templates import make_templates
 from spotting.track import Track
+from spotting.vocabulary.starters import STARTERS, starter
 
 # People teach in one way and perform in another, so each recording is also used with its takes changed.
 VARIANTS = [
@@ -44,7 +43,7 @@ VARIANTS = [
 CONDITIONS = [{}, {"shots": 1}, {"slow": 2}, {"zoom": 2}, {"fps": 10}]
 SYNTHETIC_PEOPLE = 400
 SYNTHETIC_WEIGHT = 0.7
-FIDGET_WEIGHT = 1.8
+TALK_WEIGHT = 1.8
 UNLIKE = 1.1  # the distance in position and direction beyond which a labelled gesture is another form
 UNITS, NETWORKS, PENALTY, EPOCHS = 16, 4, 0.02, 18
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
@@ -69,26 +68,11 @@ def joined(parts):
     return Examples(*(np.concatenate(field) for field in zip(*(vars(p).values() for p in parts), strict=True)))
 
 
-def wholes_and_prefixes(track, labels, templates):
-    """All whole matches and all prefixes, as if every labelled gesture had been reported."""
-    wholes, prefixes, matcher = [], [], None
-    ends = [label.end for label in labels if label.gesture != IGNORE]
-    for sample in track.seen():
-        if not matcher or breaks(matcher.stepper.sample, sample):
-            wholes += matcher.ripe(np.inf) if matcher else []
-            matcher = Matcher(templates, sample)
-        while ends and ends[0] + 0.25 < sample.t:
-            matcher.explained = ends.pop(0)
-        prefixes += filter(None, [matcher.advance(sample)])
-        wholes += matcher.ripe(sample.t)
-    return wholes + (matcher.ripe(np.inf) if matcher else []), prefixes
-
-
 def examples_from(matches, labels, names, weight, whole):
-    gesture = np.concatenate([names[m.found[:, TAKE]] for m in matches])
+    gesture = np.concatenate([names[m.found["take"]] for m in matches])
     start = np.concatenate([m.starts for m in matches])
     end = np.concatenate([np.full(len(m.starts), m.end) for m in matches])
-    measures = np.concatenate([m.measures for m in matches]).astype(np.float32)
+    measures = structured_to_unstructured(np.concatenate([m.measures for m in matches])).astype(np.float32)
     moment = (end / (MOMENT_S if whole else MOMENT_S / 2)).astype(int)
     group = np.unique(gesture, return_inverse=True)[1] * 10**6 + moment
     right, unclear = np.zeros((2, len(end)), bool)
@@ -137,10 +121,9 @@ def collect(job):
     names = np.array(list(person.takes))[templates.gesture]
     parts = [], []
     for stream in person.streams:
-        track, labels = stream.track, stream.labels
-        for part, matches, whole in zip(
-            parts, wholes_and_prefixes(track, labels, templates), (True, False), strict=True
-        ):
+        labels = stream.labels
+        found = matches_in(stream.track, templates, ends=[label.end for label in labels if label.gesture != IGNORE])
+        for part, matches, whole in zip(parts, found, (True, False), strict=True):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
     return [joined(part) for part in parts]
@@ -172,7 +155,7 @@ def fit(examples, seed=0):
             with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
                 members.append(model.fit((some.measures - mean) / spread, some.right, weight / weight.mean()))
         network = averaged(members, mean, spread)
-        score = np.concatenate([network(rows) for rows in np.array_split(examples.measures, 50)])
+        score = np.concatenate([network(rows.astype(float)) for rows in np.array_split(examples.measures, 50)])
         chance = np.clip(np.exp(np.minimum(score + 5, 0)), 0.02, 1)
     return network
 
@@ -182,16 +165,16 @@ def averaged(members, mean, spread):
     hidden = np.hstack([model.coefs_[0] for model in members]).astype(float) / spread[:, None]
     bias = np.hstack([model.intercepts_[0] for model in members]) - mean @ hidden
     output = np.hstack([model.coefs_[1].ravel() for model in members]).astype(float) / len(members)
-    return Network(hidden, bias, output, np.mean([model.intercepts_[1] for model in members], dtype=float))
+    return Perceptron(hidden, bias, output, np.mean([model.intercepts_[1] for model in members], dtype=float))
 
 
-def with_fidgeting(person, fidgets, fold=None, folds=None):
-    streams = [stream for n, stream in enumerate(fidgets) if fold is None or n * folds // len(fidgets) == fold]
-    return replace(person, task=f"{person.task}+fidgeting", streams=streams)
+def with_talk(person, talks, fold=None, folds=None):
+    streams = [stream for n, stream in enumerate(talks) if fold is None or n * folds // len(talks) == fold]
+    return replace(person, task=f"{person.task}+talk", streams=streams)
 
 
 def disguised(stream, seed):
-    """Fidgeting is scarce, so it is also played mirrored, backwards, larger and at other speeds."""
+    """Talk is scarce, so it is also played mirrored, backwards, larger and at other speeds."""
     rng = np.random.default_rng(seed)
     rows = stream.track.rows.copy()
     if rng.random() < 0.5:
@@ -199,7 +182,7 @@ def disguised(stream, seed):
     if rng.random() < 0.3:
         rows[:, 1:] = rows[::-1, 1:]
     slow, zoom = np.exp(rng.normal([0, 0.1], [0.2, 0.25]))
-    return replace(stream, track=corpus.changed(Track(rows), slow=slow, zoom=zoom))
+    return replace(stream, track=corpus.changed(Track.from_rows(rows), slow=slow, zoom=zoom))
 
 
 def with_starter(person):
@@ -211,21 +194,19 @@ def with_starter(person):
     return None
 
 
-def gather(pool, people, fidgets):
-    """Examples, keyed by the index of their person and of their fidgeting stream, if any."""
+def gather(pool, people, talks):
+    """Examples, keyed by the index of their person and of their talk stream, if any."""
     jobs = {}
     for p, person in enumerate(people):
         for v, variant in enumerate(VARIANTS):
             jobs[p, None, v] = corpus.varied(person, **variant), 1.0
-            for f, stream in enumerate(fidgets):
+            for f, stream in enumerate(talks):
                 if (p + f + v) % 2:
-                    played = with_fidgeting(person, [disguised(stream, [p, f, v])])
-                    jobs[p, f, v] = corpus.varied(played, **variant), FIDGET_WEIGHT
+                    played = with_talk(person, [disguised(stream, [p, f, v])])
+                    jobs[p, f, v] = corpus.varied(played, **variant), TALK_WEIGHT
         if untaught := with_starter(person):
             jobs[p, None, "starter"] = untaught, 1.0
-            jobs |= {
-                (p, f, "starter"): (with_fidgeting(untaught, [s]), 0.3) for f, s in enumerate(fidgets) if p % 3 == f % 3
-            }
+            jobs |= {(p, f, "starter"): (with_talk(untaught, [s]), 0.3) for f, s in enumerate(talks) if p % 3 == f % 3}
     for seed, person in enumerate(pool.map(synthetic.person, range(SYNTHETIC_PEOPLE))):
         jobs[None, None, seed] = corpus.varied(person, shots=1 + seed % 3), SYNTHETIC_WEIGHT
     return dict(zip(jobs, pool.map(collect, jobs.values(), chunksize=4), strict=True))
@@ -240,27 +221,27 @@ def grades_of(job):
     return grade(ShapeSpotter(person.vocabulary, Settings(), scorer), person.streams)
 
 
-def fit_folds(pool, examples, fidgets, folds):
-    """Each fold leaves out every so-many-th person, and a share of the fidgeting."""
+def fit_folds(pool, examples, talks, folds):
+    """Each fold leaves out every so-many-th person, and a share of the talk."""
     return [
         fit_scorer(
             pool,
             [
                 part
                 for (p, f, _), part in examples.items()
-                if (p is None or p % folds != fold) and (f is None or f * folds // len(fidgets) != fold)
+                if (p is None or p % folds != fold) and (f is None or f * folds // len(talks) != fold)
             ],
         )
         for fold in range(folds)
     ]
 
 
-def report(pool, people, fidgets, scorers, conditions):
+def report(pool, people, talks, scorers, conditions):
     folds = len(scorers)
     for condition in conditions:
         jobs = []
         for p, person in enumerate(people):
-            tested = [person] if condition else [person, with_fidgeting(person, fidgets, p % folds, folds)]
+            tested = [person] if condition else [person, with_talk(person, talks, p % folds, folds)]
             jobs += [(corpus.varied(one, **condition), scorers[p % folds]) for one in tested if one.streams]
             if not condition and (untaught := with_starter(person)):
                 jobs.append((untaught, scorers[p % folds]))
@@ -279,11 +260,11 @@ def main():
     args = parser.parse_args()
     everyone = corpus.load(args.folder, args.tasks)
     people = [person for person in everyone if person.takes]
-    fidgets = [stream for person in everyone if not person.takes for stream in person.streams]
+    talks = [stream for person in everyone if not person.takes for stream in person.streams]
     with Pool(initializer=threadpool_limits, initargs=(1,)) as pool:
-        examples = gather(pool, people, fidgets)
+        examples = gather(pool, people, talks)
         if args.folds:
-            report(pool, people, fidgets, fit_folds(pool, examples, fidgets, args.folds), CONDITIONS)
+            report(pool, people, talks, fit_folds(pool, examples, talks, args.folds), CONDITIONS)
         else:
             save(fit_scorer(pool, examples.values()))
 

@@ -12,15 +12,16 @@ from dtaidistance import dtw_ndim
 from hmmlearn.hmm import CategoricalHMM
 
 from benchmarks import corpus
-from spotting.cdp.dense import advance_dense
-from spotting.cdp.models import make_models
-from spotting.cdp.settings import CdppSettings
-from spotting.cdp.sparse import advance_sparse
-from spotting.evaluation import evaluate
-from spotting.frames import frames_of
-from spotting.hmm.codes import CODES
-from spotting.hmm.models import LeftRight
-from spotting.hmm.network import advance, empty_trellis, make_network
+from spotting.evaluation.figures import evaluate
+from spotting.motion.resample import frames_of
+from spotting.motion.steps import places
+from spotting.spotters.cdp.dense import advance_dense
+from spotting.spotters.cdp.models import make_models
+from spotting.spotters.cdp.settings import CdppSettings
+from spotting.spotters.cdp.sparse import advance_sparse
+from spotting.spotters.hmm.codes import CODES
+from spotting.spotters.hmm.models import LeftRight
+from spotting.spotters.hmm.network import advance, empty_trellis, make_network
 from tests.support.naive import dense_network
 
 
@@ -36,10 +37,10 @@ def seconds(work, *arguments):
 
 @numba.njit
 def dense(rows, offsets, frames):
-    xs, ys = rows[:, 0].copy(), rows[:, 1].copy()
+    xs, ys = rows["x"].copy(), rows["y"].copy()
     before, after = np.full((2, len(rows)), np.inf), np.full((2, len(rows)), np.inf)
     for frame in frames:
-        advance_dense(xs, ys, offsets, frame[0], frame[1], frame[2], before, after)
+        advance_dense(xs, ys, offsets, frame.t, frame.x, frame.y, before, after)
         before, after = after, before
 
 
@@ -48,7 +49,7 @@ def sparse(rows, offsets, frames):
     cost, start = np.full(len(rows), np.inf), np.zeros(len(rows))
     even, odd, total = np.full(len(rows) + 1, len(rows)), np.full(len(rows) + 1, len(rows)), 0
     for j in range(len(frames)):
-        frame = frames[j, 0], frames[j, 1], frames[j, 2], frames[j, 3], frames[j, 4]
+        frame = frames[j].t, frames[j].x, frames[j].y, frames[j].dx, frames[j].dy
         if j % 2:
             total += advance_sparse(rows, offsets, frame, cost, start, even, odd)
         else:
@@ -58,7 +59,7 @@ def sparse(rows, offsets, frames):
 
 def peer(models, frames):
     """The call that dtaidistance's SubsequenceAlignment makes."""
-    series = np.ascontiguousarray(frames[:, 1:3])
+    series = places(frames)
     for model in models.described:
         query = np.ascontiguousarray(model.points)
         dtw_ndim.warping_paths_fast(query, series, psi=[0, 0, len(series), len(series)], psi_neg=False, compact=False)

@@ -23,7 +23,7 @@ from spotting import Tracking
 from tests.support.harness import Server, add_users
 from tests.support.motion import GRAFFITI, Script
 from tests.support.sprite import Photograph, film, jpeg
-from webapp.live.frames import decode
+from webapp.live.jpeg import decode
 
 SECONDS = 15
 KEEPS_UP = 0.95  # of the frames

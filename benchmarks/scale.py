@@ -7,7 +7,7 @@ import numpy as np
 import psutil
 
 from spotting import Tracking, make_spotter
-from spotting.starters import starter
+from spotting.vocabulary.starters import starter
 from tests.support.motion import Script, alphabet
 from tests.support.sprite import Photograph, film
 

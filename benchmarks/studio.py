@@ -14,13 +14,13 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks import corpus
-from spotting.archive import write_archive
-from spotting.check import check
-from spotting.cutting import MARGIN_S
+from spotting import spot
+from spotting.advice.check import check
 from spotting.design import Design
-from spotting.evaluation import grade
-from spotting.methods import make_spotter
-from spotting.spotter import spot
+from spotting.evaluation.grades import grade
+from spotting.formats.archive import write_archive
+from spotting.motion.cutting import MARGIN_S
+from spotting.spotters.registry import make_spotter
 from tests.support.harness import Server, launch_chromium
 from tests.support.motion import HEART, Script, alphabet, take
 from webapp.wire import rows_of
@@ -59,9 +59,9 @@ def planted(people):
     )
 
 
-def negatives(people, fidgets):
-    """Mark what fires in the first half of each fidgeting stream, and count again in the second half."""
-    halves = [(t.between(0, t.t[len(t) // 2]), t.between(t.t[len(t) // 2], t.t[-1])) for t in fidgets]
+def negatives(people, talks):
+    """Mark what fires in the first half of each talk stream, and count again in the second half."""
+    halves = [(t.between(0, t.t[len(t) // 2]), t.between(t.t[len(t) // 2], t.t[-1])) for t in talks]
     counts = Counter()
     for person in people:
         before = make_spotter(person.vocabulary)
@@ -106,10 +106,10 @@ def large_vocabulary():
 def main():
     everyone = corpus.load(sys.argv[1], sys.argv[2:])
     people = [person for person in everyone if person.takes]
-    fidgets = [stream.track for person in everyone if not person.takes for stream in person.streams]
+    talks = [stream.track for person in everyone if not person.takes for stream in person.streams]
     planted(people)
     for task in sorted({person.task for person in people}):
-        negatives([person for person in people if person.task == task], fidgets)
+        negatives([person for person in people if person.task == task], talks)
     large_vocabulary()
 
 

@@ -1,15 +1,14 @@
 """Synthetic people with random alphabets, who widen the fit beyond what any recordings hold.
 
 They draw letter-like strokes, some of which lie inside others. They teach at one size and speed and
-perform at another, with the even pace of a mouse or the easing of a hand, and fidget in between.
+perform at another, with the even pace of a mouse or the easing of a hand, and move idly in between.
 """
 
 import numpy as np
 
 from benchmarks.corpus import Person
-from spotting.evaluation import Recording
-from spotting.labels import Label
-from spotting.strokes import curve, drawn
+from spotting.formats.labels import Label, Recording
+from spotting.synthetic.strokes import curve, drawn
 from spotting.track import Track
 
 GRID = [(x, y) for x in (0, 35, 70) for y in (0, 50, 100)]
@@ -85,7 +84,7 @@ class Performer:
     def still(self, at, seconds):
         return np.tile(at, (int(seconds * self.fps) + 1, 1))
 
-    def fidget(self, at):
+    def idle(self, at):
         rng = self.rng
         seconds = rng.uniform(1, 4)
         count = int(seconds * self.fps)
@@ -123,7 +122,7 @@ def person(seed, gestures=16):
         ):  # sometimes again and again, without a stop
             if not labels or labels[-1].end * performer.fps < sum(map(len, pieces)) - 1.5:
                 if rng.random() < 0.4:
-                    pieces.append(performer.fidget(pieces[-1][-1]))
+                    pieces.append(performer.idle(pieces[-1][-1]))
                 if rng.random() < performer.leaves:  # and turns up where it is needed
                     pieces.append(performer.still([np.nan, np.nan], 0.6))
                 else:

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from spotting import Tracking
-from spotting.tracking.video import frames
+from spotting.tracking.sources import Video
 from tests.support.motion import GRAFFITI, Script
 from tests.support.sprite import Photograph, film
 
@@ -50,7 +50,7 @@ def main():
     cv2.setNumThreads(1)
     command = ["uv", "run", "--isolated", "--no-project", "--python=3.11", "--with=mediapipe==0.10.21"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    filmed = ((folder, (list(frames(file)) for file in sorted(Path(folder).rglob("*.mp4")))) for folder in sys.argv[1:])
+    filmed = ((folder, (list(Video(file)) for file in sorted(Path(folder).rglob("*.mp4")))) for folder in sys.argv[1:])
     with subprocess.Popen([*command, "python", "-c", PEER], **pipes) as peer:
         for title, clips in [*filmed, *made_up()]:
             totals = np.zeros(5)

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `webapp.database` calls it, with a connection that is already in a transaction."""
+"""Alembic's entry point. `webapp.storage.database` calls it, with a connection that is already in a transaction."""
 
 from alembic import context
 
-from webapp.models import Base
+from webapp.storage.models import Base
 
 context.configure(context.config.attributes["connection"], target_metadata=Base.metadata)
 context.run_migrations()

@@ -10,3 +10,4 @@ Singles = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Image = NDArray[Any]
+Records = NDArray[Any]  # with named fields: `rows["x"]` in Python, and `rows[i].x` in a kernel

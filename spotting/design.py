@@ -1,19 +1,18 @@
 """A vocabulary as its user keeps it: raw takes, the edits made to them, and its settings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from spotting.methods import make_spotter
-from spotting.spotter import Spotter
+from spotting.spotters.base import Spotter
+from spotting.spotters.registry import MethodName, make_spotter
 from spotting.track import Track
 from spotting.tracking import Tracking
 from spotting.vocabulary import Pair, Vocabulary
 
-MethodName = Literal["shape", "cdp", "cdpp", "cdpps", "hmm"]
 Sensitivity = Annotated[float, Field(ge=-1, le=1)]
 
 
@@ -21,9 +20,6 @@ class Setup(BaseModel, frozen=True, extra="forbid"):
     method: MethodName = "shape"
     sensitivity: Sensitivity = 0
     tracking: Tracking = Tracking()
-
-    def spotter(self, vocabulary: Vocabulary, settings: Mapping[str, object] | None = None) -> Spotter:
-        return make_spotter(vocabulary, self.method, {"sensitivity": self.sensitivity, **(settings or {})})
 
 
 @dataclass(frozen=True)
@@ -41,9 +37,8 @@ class Take:
         track = self.track.between(*self.trim) if self.trim else self.track
         if not self.mirrored or not len(track.seen()):
             return track
-        rows = track.rows.copy()
-        rows[:, 1] = np.nanmin(rows[:, 1]) + np.nanmax(rows[:, 1]) - rows[:, 1]
-        return Track(rows)
+        x, y = track.xy.T
+        return replace(track, xy=np.column_stack([np.nanmin(x) + np.nanmax(x) - x, y]))
 
 
 @dataclass(frozen=True)
@@ -81,6 +76,6 @@ class Design:
             {gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
         )
 
-    def spotter(self, **settings: object) -> Spotter:
+    def spotter(self, /, **settings: object) -> Spotter:
         """With the saved method and sensitivity."""
-        return self.setup.spotter(self.vocabulary(), settings)
+        return make_spotter(self.vocabulary(), self.setup.method, {"sensitivity": self.setup.sensitivity, **settings})

@@ -7,7 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from spotting.arrays import Floats
+from spotting.arrays import Bools, Floats, Ints
+from spotting.errors import InputError
+
+MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
 
 
 class Sample(NamedTuple):
@@ -30,40 +33,65 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Samples in order of time, as the rows of an (n, 5) array."""
+    """Samples in order of time."""
 
-    rows: Floats
+    t: Floats
+    xy: Floats  # (n, 2)
+    size: Floats
+    hand: Floats
 
     @classmethod
     def of(cls, samples: Iterable[Sample]) -> Self:
-        return cls(np.fromiter(samples, np.dtype((float, len(Sample._fields)))))
+        return cls.from_rows(np.fromiter(samples, np.dtype((float, len(Sample._fields)))))
+
+    @classmethod
+    def from_rows(cls, rows: Floats) -> Self:
+        t, x, y, size, hand = rows.reshape(-1, len(Sample._fields)).T
+        return cls(t, np.column_stack([x, y]), size, hand)
 
     @classmethod
     def through(cls, t: Floats, xy: Floats) -> Self:
         """A track of one hand, of unknown size."""
-        return cls(np.column_stack([t, xy, np.full(len(t), np.nan), np.zeros(len(t))]))
+        return cls(t, xy, np.full(len(t), np.nan), np.zeros(len(t)))
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.t)
 
     def __iter__(self) -> Iterator[Sample]:
         return (Sample._make(row.tolist()) for row in self.rows)
 
-    @property
-    def t(self) -> Floats:
-        return self.rows[:, 0]
+    def __getitem__(self, which: slice | Bools | Ints) -> Self:
+        return type(self)(self.t[which], self.xy[which], self.size[which], self.hand[which])
 
     @property
-    def xy(self) -> Floats:
-        return self.rows[:, 1:3]
+    def rows(self) -> Floats:
+        """A copy, with a column for each field of `Sample`."""
+        return np.column_stack([self.t, self.xy, self.size, self.hand])
 
     @property
     def duration(self) -> float:
         return float(self.t[-1] - self.t[0]) if len(self) else 0.0
 
+    @property
+    def span(self) -> float:
+        """The longer side of the box round the path."""
+        seen = self.seen()
+        return float(np.ptp(seen.xy, axis=0).max()) if len(seen) else 0.0
+
     def seen(self) -> Self:
         """Only the samples that have a hand."""
-        return type(self)(self.rows[~np.isnan(self.rows[:, 1])])
+        return self[~np.isnan(self.xy[:, 0])]
 
     def between(self, start: float, end: float) -> Self:
-        return type(self)(self.rows[(start <= self.t) & (self.t <= end)])
+        return self[(start <= self.t) & (self.t <= end)]
+
+
+def in_seconds(track: Track) -> Track:
+    if len(track) > 2 and (interval := np.median(np.diff(track.t))) >= MAX_INTERVAL_S:
+        raise InputError(f"t rises by {interval:g} a row, like milliseconds or frames; it must be in seconds")
+    return track
+
+
+def rounded(sample: Sample) -> Sample:
+    """To a tenth of a millisecond and well under a pixel, which keeps files and messages short."""
+    return Sample._make(round(float(value), 4) for value in sample)

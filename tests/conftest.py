@@ -7,7 +7,8 @@ from tests.support.harness import Server
 from tests.support.services import OscListener, Postgres
 from webapp.app import create_app
 from webapp.config import Config
-from webapp.server import warm_up
+from webapp.context import services
+from webapp.serving.server import warm_up
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -19,8 +20,8 @@ def pytest_sessionstart(session):
 
 
 def in_real_time(test):
-    """Browser tests play video as it comes, and an action that is late is dropped."""
-    return test.path.parent.name == "browser" or test.path.name == "test_actions.py"
+    """Browser tests play video as it comes."""
+    return test.path.parent.name == "browser"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -50,14 +51,14 @@ def either_database(request):
 def app(tmp_path, database_url):
     app = create_app(Config(tmp_path / "data", database_url))
     yield app
-    app.extensions["database"].engine.dispose()
+    services(app).database.engine.dispose()
 
 
 @pytest.fixture
 def client(app):
     """A test client that has opened the printed address."""
     client = app.test_client()
-    client.get("/", query_string={"token": app.extensions["access"].token})
+    client.get("/", query_string={"token": services(app).owner.token})
     return client
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from spotting.manifest import parse_manifest
+from spotting.formats.manifest import parse_manifest
 from tests.support.harness import save_folder, save_track
 from tests.support.motion import HEART, Script, taught
 from tests.support.needs import ROOT

@@ -1,42 +1,54 @@
 """The app factory."""
 
 import mimetypes
+from dataclasses import is_dataclass
 from importlib.metadata import version
+from typing import Any
 
-from flask import Flask, Response, current_app, make_response, render_template, request
+from flask import Response, current_app, jsonify, make_response, render_template, request
 from flask_openapi3.models.info import Info
 from flask_openapi3.openapi import OpenAPI
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_jsonable_python
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from spotting.errors import InputError, first_problem
-from webapp import pages
+from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
-from webapp.accounts.sign_in import require_sign_in
-from webapp.actions.awake import Awake
-from webapp.actions.dispatcher import Dispatcher
 from webapp.api import actions, advice, gestures, methods, recordings, vocabularies
 from webapp.api.common import Error
 from webapp.config import Config
-from webapp.context import STORAGE_FAILED
-from webapp.database import Database
-from webapp.guard import HEADERS, Guard
-from webapp.health import Health
-from webapp.library import NotFoundError
-from webapp.live.janitor import Janitor
-from webapp.live.roster import Roster
-from webapp.live.socket import attach_socket
+from webapp.context import STORAGE_FAILED, Services
+from webapp.live.connections import Connections
+from webapp.live.dispatcher import Dispatcher
+from webapp.pages import shells
+from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
+from webapp.sockets.events import attach_socket
+from webapp.storage.database import Database
+from webapp.storage.user_data import NotFoundError
+from webapp.upkeep.awake import Awake
+from webapp.upkeep.chores import Chores
+from webapp.upkeep.health import Health
 
 MAX_REQUEST_BYTES = 10_000_000
 MAX_IMPORT_BYTES = 40_000_000
 
 
-def create_app(config: Config) -> Flask:
+class App(OpenAPI):
+    def make_response(self, answer: Any) -> Response:
+        """A view may answer with pydantic's models and with dataclasses, which become JSON."""
+        body, *status = answer if isinstance(answer, tuple) else [answer]
+        if isinstance(body, BaseModel | list | dict) or is_dataclass(body):
+            answer = jsonify(to_jsonable_python(body, inf_nan_mode="null")), *(status or [200])
+        return super().make_response(answer)
+
+
+def create_app(config: Config) -> App:
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say text/plain
-    app = OpenAPI(
+    app = App(
         __name__,
         static_folder=STATIC,
         template_folder=TEMPLATES,
@@ -46,29 +58,21 @@ def create_app(config: Config) -> Flask:
         validation_error_model=Error,
         validation_error_callback=_invalid,
     )
-    database, roster = Database(config.data, config.database_url), Roster(config.cameras)
-    socketio = attach_socket(app, config.redis_url)
-    app.extensions.update(
-        config=config,
-        database=database,
-        roster=roster,
-        dispatcher=Dispatcher(database, socketio, config),
-        janitor=Janitor(database, socketio, roster),
-        health=Health(database, roster, config.redis_url),
-        awake=Awake(),
-    )
-
     app.before_request(_limit_size)
+    database, connections = Database(config.data, config.database_url), Connections(config.cameras)
+    socketio, health = attach_socket(app, config.redis_url), Health(database, connections, config.redis_url)
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
-    else:
-        app.extensions["access"] = OwnerAccess(app, database)
+    owner = None if config.accounts else OwnerAccess(app, database)
+    dispatcher, chores = Dispatcher(database, socketio, config), Chores(database, socketio, connections, health)
+    app.extensions["handspot"] = Services(config, database, socketio, connections, dispatcher, chores, Awake(), owner)
+
     app.jinja_env.globals["accounts"] = config.accounts
-    app.register_blueprint(pages.blueprint)
+    app.register_blueprint(shells.blueprint)
     for resource in (vocabularies, gestures, advice, actions, recordings, methods):
         app.register_api(resource.blueprint)
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
-    app.add_url_rule("/health", "health", app.extensions["health"].check)
+    app.add_url_rule("/health", "health", health.check)
 
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
     app.register_error_handler(InputError, lambda error: _refuse(str(error), 422))
@@ -80,11 +84,6 @@ def create_app(config: Config) -> Flask:
     guard = Guard(app.wsgi_app, config.accounts)
     app.wsgi_app = ProxyFix(guard, x_host=1) if config.proxy else guard  # type: ignore[method-assign]
     return app
-
-
-def start_chores(app: Flask) -> None:
-    """For a process that serves."""
-    app.extensions["janitor"].start(app.extensions["health"].report)
 
 
 def _limit_size() -> None:

@@ -1,5 +1,7 @@
 """How a server is set up. docs/serving.md describes the options that fill this in."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,7 @@ class Config:
     allowed: tuple[str, ...] = ()  # HOST:PORT, where OSC and MQTT may go once there are accounts
     workers: int = 1
     cameras: int = 6  # for each worker
+    clock: Callable[[], float] = time.time  # by which actions are armed, and dropped when they are late
 
     def may_reach(self, destination: str) -> bool:
         return not self.accounts or destination in self.allowed

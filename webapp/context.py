@@ -1,54 +1,51 @@
-"""What a view or socket handler needs: the current user's library, and a way to tell their other tabs."""
+"""What a view or socket handler needs: the app's services, and the current user's data."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 
-from flask import current_app
+from flask import Flask, current_app
+from flask_socketio import SocketIO
 
+from webapp.accounts.owner import OwnerAccess
 from webapp.accounts.sessions import user_id
-from webapp.actions.dispatcher import Dispatcher
 from webapp.config import Config
-from webapp.database import Database
-from webapp.library import Library
-from webapp.live.roster import Roster
-from webapp.rooms import user_room
+from webapp.live.connections import Connections
+from webapp.live.dispatcher import Dispatcher
+from webapp.live.rooms import user_room
+from webapp.storage.database import Database
+from webapp.storage.user_data import UserData
+from webapp.upkeep.awake import Awake
+from webapp.upkeep.chores import Chores
 
 STORAGE_FAILED = "the server can't use its database; its disk may be full. What was saved before is safe"
 
 
-def config() -> Config:
-    found: Config = current_app.extensions["config"]
+@dataclass(frozen=True)
+class Services:
+    config: Config
+    database: Database
+    socketio: SocketIO
+    connections: Connections
+    dispatcher: Dispatcher
+    chores: Chores
+    awake: Awake
+    owner: OwnerAccess | None  # unless there are accounts
+
+
+def services(app: Flask = current_app) -> Services:
+    found: Services = app.extensions["handspot"]
     return found
 
 
-def database() -> Database:
-    found: Database = current_app.extensions["database"]
-    return found
-
-
-def roster() -> Roster:
-    found: Roster = current_app.extensions["roster"]
-    return found
-
-
-def dispatcher() -> Dispatcher:
-    found: Dispatcher = current_app.extensions["dispatcher"]
-    return found
+def reading() -> AbstractContextManager[UserData]:
+    return UserData.reading(services().database, user_id())
 
 
 @contextmanager
-def reading() -> Iterator[Library]:
-    user = user_id()  # first, since finding it takes a connection too
-    with database().reading() as session:
-        yield Library(session, user)
-
-
-@contextmanager
-def writing() -> Iterator[Library]:
+def writing() -> Iterator[UserData]:
     """Once the changes are safe, the user's open pages hear of them."""
-    user = user_id()
-    with database().writing() as session:
-        library = Library(session, user).changing()
-        revision = library.user.revision
-        yield library
-    current_app.extensions["socketio"].emit("changed", revision, to=user_room(user))
+    with UserData.writing(services().database, user_id()) as data:
+        revision = data.user.revision
+        yield data
+    services().socketio.emit("changed", revision, to=user_room(data.user_id))

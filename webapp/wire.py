@@ -1,14 +1,14 @@
 """Tracks as they travel in JSON."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from spotting.errors import InputError
+from spotting.formats.tracks import MAX_COORDINATE
 from spotting.track import Sample, Track
-from spotting.track_csv import MAX_COORDINATE
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
 MAX_FIELDS = 50
@@ -42,7 +42,7 @@ Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 def track_from(rows: list[Row]) -> Track:
-    track = Track(np.array(rows, dtype=float).reshape(-1, len(Sample._fields)))
+    track = Track.from_rows(np.array(rows, dtype=float))
     if (np.diff(track.t) < 0).any():
         raise InputError("the samples must be in order of time")
     if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
@@ -50,16 +50,16 @@ def track_from(rows: list[Row]) -> Track:
     return track
 
 
-def row_of(sample: Sample) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in sample]
+def row_of(sample: Sample) -> Row:
+    return cast(Row, [None if math.isnan(value) else value for value in sample])
 
 
-def rows_of(track: Track) -> list[list[float | None]]:
+def rows_of(track: Track) -> list[Row]:
     return [row_of(sample) for sample in track]
 
 
 def sketch(track: Track, points: int = 48) -> Sketch:
     """Enough of a take to animate it, as t, x and y."""
-    rows = track.seen().rows[:, :3]
+    rows = np.column_stack([track.seen().t, track.seen().xy])
     rows = rows[np.linspace(0, len(rows) - 1, min(points, len(rows))).round().astype(int)]
     return [(t, x, y) for t, x, y in rows.round(3).tolist()]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from spotting.tracking.tracker import Point, Tracker
+from spotting.tracking.base import Point, Tracker
 
 TrackerName = Literal["hand", "glove", "skin-motion", "skin-yiq"]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]
@@ -18,8 +18,8 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
     colours: tuple[Colour, ...] = Field(default=(), max_length=100, description="Samples of the glove or the skin.")
 
     def make(self) -> Tracker:
-        from spotting.tracking.coloured import GloveTracker, SkinMotionTracker, SkinYiqTracker
-        from spotting.tracking.hand import HandTracker
+        from spotting.tracking.colour import GloveTracker, SkinMotionTracker, SkinYiqTracker
+        from spotting.tracking.hand.tracker import HandTracker
 
         match self.tracker:
             case "hand":

@@ -1,5 +1,3 @@
-/** @import { Link } from "./link.js" */
-
 /** @type {Record<string, string>} */
 const REASONS = {
   NotAllowedError: "The camera was refused. Allow it for this page, beside the address, and try again.",

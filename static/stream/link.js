@@ -1,4 +1,4 @@
-import { Signal } from "../events.js";
+import { Signal } from "../lib/events.js";
 
 /** The page's end of the worker that talks to the server. */
 export class Link {

@@ -1,5 +1,3 @@
-/** @import { Link } from "./link.js" */
-
 const REPEAT_MS = 33; // a pointer that is held still sends no events, but the spotter needs time to pass
 const BETWEEN_STROKES_S = 1.1; // of stream time, however long the user takes, so that recordings stay compact
 const REACH = 9; // picture heights; the server refuses positions much further out

@@ -1,9 +1,6 @@
-import { api } from "../api.js";
-import { attempt, find } from "../dom.js";
+import { api } from "../lib/api.js";
+import { attempt, find } from "../lib/dom.js";
 import { takeTurn } from "../stream/turn.js";
-
-/** @import { Link } from "../stream/link.js" */
-/** @import { Stage } from "./stage.js" */
 
 /** The switch in the header that arms and disarms all actions. */
 export class Arming {
@@ -68,7 +65,7 @@ export class Arming {
     keepScreenOn(stage);
   }
 
-  /** @param {{ armed: boolean, woken_for: number }} state */
+  /** @param {Schemas["Arming"]} state */
   #hear({ armed, woken_for }) {
     [this.#armed, this.#wokenUntil] = [armed, Date.now() + 1000 * woken_for];
     this.#show();

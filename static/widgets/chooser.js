@@ -1,11 +1,9 @@
-import { api } from "../api.js";
-import { attempt, find } from "../dom.js";
-import { Signal } from "../events.js";
+import { api } from "../lib/api.js";
+import { attempt, find } from "../lib/dom.js";
+import { Signal } from "../lib/events.js";
 import { freeName } from "./controls.js";
 import { sketchOf } from "./stroke.js";
 import { edit } from "./undo.js";
-
-/** @import { Link } from "../stream/link.js" */
 
 /** The page's vocabulary: chosen in the header, named in the address, and reloaded whenever it changes. */
 export class Chooser {

@@ -1,4 +1,4 @@
-import { attempt } from "../dom.js";
+import { attempt } from "../lib/dom.js";
 import { html } from "../vendor/lit-html/lit-html.js";
 
 /**

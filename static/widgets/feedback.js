@@ -1,11 +1,7 @@
-import { attempt } from "../dom.js";
+import { attempt, submits } from "../lib/dom.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { sketchOf } from "./stroke.js";
 import { edit } from "./undo.js";
-
-/** @import { Link } from "../stream/link.js" */
-/** @import { Chooser } from "./chooser.js" */
-/** @import { Stage } from "./stage.js" */
 
 const MARGIN_S = 0.15;
 const KEPT_S = 60;
@@ -50,9 +46,8 @@ export class Feedback {
     this.#render();
   });
 
-  #meant = attempt(async (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const gesture = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("gesture");
+  #meant = submits(async (typed) => {
+    const gesture = typed.get("gesture");
     const { samples } = await this.#parts.link.call("motion", { around: this.#around });
     if (!samples) throw new Error("The server isn't answering.");
     const key = await this.#parts.chooser.editable();

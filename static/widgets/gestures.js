@@ -1,4 +1,4 @@
-import { painter } from "../dom.js";
+import { painter } from "../lib/dom.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { stroke } from "./stroke.js";
 

@@ -1,4 +1,4 @@
-import { polyline, sheet } from "../dom.js";
+import { polyline, sheet } from "../lib/dom.js";
 
 const TRAIL_S = 2.5;
 const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
@@ -56,21 +56,11 @@ export class Overlay {
     pen.globalAlpha = 0.65;
     if (this.#mask && this.#latest?.mask) pen.drawImage(this.#mask, 0, 0, width, height);
     pen.globalAlpha = 1;
-    if (this.guide)
-      drawGuide(
-        pen,
-        this.guide.map((edge) => edge * height),
-      );
+    if (this.guide) drawGuide(pen, this.guide, height);
     pen.scale(height, height);
-    const landmarks = this.#latest?.landmarks;
-    for (const bone of landmarks ? BONES : []) {
-      polyline(
-        pen,
-        bone.map((index) => landmarks?.[index] ?? []),
-        "#fffb",
-        0.005,
-      );
-    }
+    const landmarks = this.#latest?.landmarks ?? [];
+    const fingers = landmarks.length ? BONES.map((bone) => bone.map((index) => landmarks[index])) : [];
+    for (const finger of fingers) polyline(pen, finger, "#fffb", 0.005);
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
       pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;
@@ -78,17 +68,7 @@ export class Overlay {
     }
     const [, x, y] = this.#latest?.sample ?? [];
     pen.globalAlpha = 1;
-    if (typeof x === "number" && typeof y === "number") {
-      polyline(
-        pen,
-        [
-          [x, y],
-          [x + 1e-4, y],
-        ],
-        "#fff",
-        0.028,
-      );
-    }
+    if (typeof x === "number" && typeof y === "number") polyline(pen, [[x, y]], "#fff", 0.028);
     return runs.length > 0;
   }
 
@@ -126,9 +106,11 @@ export class Overlay {
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {number[]} edges left, top, right and bottom, in pixels
+ * @param {number[]} edges left, top, right and bottom, in frame heights
+ * @param {number} height
  */
-function drawGuide(pen, [left, top, right, bottom]) {
+function drawGuide(pen, edges, height) {
+  const [left, top, right, bottom] = edges.map((edge) => edge * height);
   pen.setLineDash([6, 6]);
   pen.lineWidth = 2;
   pen.strokeStyle = pen.fillStyle = "#ffc857";

@@ -1,11 +1,7 @@
-import { attempt, find } from "../dom.js";
-import { Signal } from "../events.js";
+import { attempt, find } from "../lib/dom.js";
+import { Signal } from "../lib/events.js";
 import { TrackingChoice } from "./tracking.js";
 import { edit } from "./undo.js";
-
-/** @import { Chooser } from "./chooser.js" */
-/** @import { Link } from "../stream/link.js" */
-/** @import { Stage } from "./stage.js" */
 
 /** The method, sensitivity and tracker. They are saved with the vocabulary; a starter's last until the page is left. */
 export class SetupControls {
@@ -48,7 +44,8 @@ export class SetupControls {
 
   /** @returns {Setup} */
   get #value() {
-    return { method: this.#method.value, sensitivity: this.#sensitivity.valueAsNumber, tracking: this.#tracking.value };
+    const method = /** @type {Setup["method"]} */ (this.#method.value);
+    return { method, sensitivity: this.#sensitivity.valueAsNumber, tracking: this.#tracking.value };
   }
 
   #save = attempt(async (/** @type {keyof Setup} */ field) => {

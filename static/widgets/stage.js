@@ -1,12 +1,10 @@
-import { find, painter, sentence } from "../dom.js";
-import { Signal } from "../events.js";
-import { picked } from "../files.js";
+import { find, painter, sentence } from "../lib/dom.js";
+import { Signal } from "../lib/events.js";
+import { picked } from "../lib/files.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
 import { Pointer } from "../stream/pointer.js";
 import { Meter } from "./meter.js";
 import { Overlay } from "./overlay.js";
-
-/** @import { Link } from "../stream/link.js" */
 
 const NO_HAND_AFTER_S = 1;
 const CONNECTION = {

@@ -1,12 +1,8 @@
-import { attempt } from "../dom.js";
+import { attempt, submits } from "../lib/dom.js";
 import { silenceActions } from "../stream/turn.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { sketchOf, stroke } from "./stroke.js";
 import { edit } from "./undo.js";
-
-/** @import { Link } from "../stream/link.js" */
-/** @import { Chooser } from "./chooser.js" */
-/** @import { Stage } from "./stage.js" */
 
 const COUNTDOWN_S = 3;
 const KEEP_AFTER_S = 5; // so that someone across the room needn't come back to the keyboard
@@ -123,11 +119,7 @@ export class Teacher {
 
   #form() {
     const { gestures, starter } = this.#parts.chooser.current;
-    /** @param {SubmitEvent} event */
-    const submit = (event) => {
-      event.preventDefault();
-      this.teach(String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("gesture")).trim());
-    };
+    const submit = submits((typed) => this.teach(String(typed.get("gesture")).trim()));
     const learned = `“${this.#gesture}” works now. Try it.`;
     const hint = `One take is enough, and three are better.${starter ? " They go into your own copy of this starter." : ""}`;
     return html`<form class="row" @submit=${submit}>

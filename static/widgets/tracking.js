@@ -1,8 +1,5 @@
-import { find } from "../dom.js";
-import { Signal } from "../events.js";
-
-/** @import { Chooser } from "./chooser.js" */
-/** @import { Stage } from "./stage.js" */
+import { find } from "../lib/dom.js";
+import { Signal } from "../lib/events.js";
 
 /** The choice of a tracker, below the picture. */
 export class TrackingChoice {
@@ -30,7 +27,7 @@ export class TrackingChoice {
 
   /** @type {Tracking} */
   get value() {
-    return { tracker: this.#tracker.value, point: this.#point.value, colours: this.#colours };
+    return /** @type {Tracking} */ ({ tracker: this.#tracker.value, point: this.#point.value, colours: this.#colours });
   }
 
   set value({ tracker, point, colours }) {

@@ -1,9 +1,9 @@
-import { api } from "../api.js";
-import { attempt, find } from "../dom.js";
+import { api } from "../lib/api.js";
+import { attempt, find } from "../lib/dom.js";
 import { html, render } from "../vendor/lit-html/lit-html.js";
 import { stroke } from "./stroke.js";
 
-/** @typedef {{ said: string, sketch?: Sketch, undo: { method: string, path: string, body: unknown }, afterUndo?: () => unknown }} Step */
+/** @typedef {{ said: string, sketch?: Sketch, undo: Schemas["Request"], afterUndo?: () => unknown }} Step */
 
 /** @type {Step[]} */
 const steps = [];

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from spotting.methods import make_spotter
-from spotting.starters import starter
-from spotting.track_csv import parse_track
+from spotting.formats.tracks import parse_track
+from spotting.spotters.registry import make_spotter
+from spotting.vocabulary.starters import starter
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
 from tests.support.sprite import save_webcam

@@ -6,13 +6,15 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
-from spotting.starters import SLIDES
+from spotting.vocabulary.starters import SLIDES
+from tests.support.camera import BY_HAND, show
+from tests.support.clock import TimelessServer
 from tests.support.harness import FAKE_CAMERA
 from tests.support.motion import Script
 from tests.support.services import eventually
 from tests.support.sprite import film, save_webcam
 from tests.support.tab import tab_with_camera
-from tests.support.user import log, logged, press, status
+from tests.support.user import logged, press, status
 
 GREYS = [250, 200, 150, 100, 50]
 
@@ -108,34 +110,34 @@ def bind_osc(page, gesture, port):
     return page.get_by_role("listitem", name=re.compile(f"^{gesture} sends OSC"))
 
 
-def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, server, osc):
-    page = visit(server, "/actions", track=drawing("next"))
+@pytest.fixture
+def timeless_server(tmp_path):
+    with TimelessServer(tmp_path / "data") as server:
+        yield server
+
+
+def test_a_binding_fires_once_from_two_tabs_and_not_while_either_teaches(visit, timeless_server, osc):
+    page = visit(timeless_server, "/actions", script=BY_HAND)
     press(bind_osc(page, "quit", osc.port), "Try it")
     assert osc.until("quit") == [("/handspot", ["quit", 1.0])]
     expect(page.get_by_role("listitem", name="quit sends")).to_contain_text("Sent.")
     expect(bind_osc(page, "next", osc.port)).to_contain_text("Not fired yet")
 
-    def fired():
-        server.api()("POST", "/actions/1/try")
-        return len(osc.until("quit")) - 1
-
     other = page.context.new_page()
-    other.goto(f"{server.origin}/?vocabulary=my slides")
+    other.goto(f"{timeless_server.origin}/?vocabulary=my slides")
     other.get_by_role("switch").check()
     expect(page.get_by_role("switch")).to_be_checked()
+    for tab in (page, other):
+        press(tab, "Start camera")
     other.get_by_label("Gesture name").fill("next")
     press(other, "Record")
-    for tab in (other, page):
-        press(tab, "Start camera")
-    assert logged(page, 2) == ["next", "next"]
-    assert fired() == 0
+    show(film(drawing("next")), page)
+    assert logged(page, 1) == ["next"]
 
-    press(other, re.compile("Cancel|Done"))
-    osc.until("next")
-    logged(page, log(page).count() + 5)
-    # The tabs see each gesture at slightly different moments, so the count may be off by one at either end.
-    # If both fired, it would be at least 7.
-    assert 3 <= fired() <= 6
+    press(other, "Cancel")
+    show(film(drawing(*["next"] * 5, "quit")), page, other)
+    assert logged(page, 7)[1:] == logged(other, 6) == [*["next"] * 5, "quit"]
+    assert [arguments[0] for _, arguments in osc.until("quit")] == [*["next"] * 5, "quit"]
 
 
 WATCH_WAKE_LOCKS = """

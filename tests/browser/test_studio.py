@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from spotting.archive import read_archive, write_archive
 from spotting.design import Design
+from spotting.formats.archive import read_archive, write_archive
 from tests.support.designs import DESIGN, EXPORT, NAMES, plain
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught

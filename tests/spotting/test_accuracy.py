@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks import corpus
-from spotting.evaluation import grade
-from spotting.methods import METHODS, make_spotter
+from spotting.evaluation.grades import grade
+from spotting.spotters.registry import METHODS, make_spotter
 from tests.support.needs import recordings
 
 FLOORS = {

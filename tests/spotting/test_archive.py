@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import binary, integers
 
-from spotting import archive, load, spot
-from spotting.archive import read_archive, write_archive
+from spotting import load, spot
 from spotting.errors import InputError
-from spotting.track_csv import format_track
+from spotting.formats import archive
+from spotting.formats.archive import read_archive, write_archive
+from spotting.formats.tracks import format_track
 from tests.support.designs import DESIGN, EXPORT, NAMES, plain, zipped
 from tests.support.motion import GRAFFITI, HEART, Script, take
 

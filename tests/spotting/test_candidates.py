@@ -1,7 +1,7 @@
 """Alon et al., section 3.3, step by step."""
 
-from spotting.cdp.candidates import Candidates, Firing
-from spotting.cdp.settings import CdpSettings
+from spotting.spotters.cdp.candidates import Candidates, CompletePath
+from spotting.spotters.cdp.settings import CdpSettings
 
 FIVE_IN_EIGHT = {("5", "8")}
 
@@ -9,7 +9,7 @@ FIVE_IN_EIGHT = {("5", "8")}
 def after(*frames, pairs=(), **settings):
     candidates = Candidates(pairs, CdpSettings(**settings))
     for firing in frames:
-        candidates.update([Firing(*model) for model in firing])
+        candidates.update([CompletePath(*model) for model in firing])
     return candidates
 
 

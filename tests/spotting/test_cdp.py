@@ -1,25 +1,33 @@
 """Alon et al., sections 3.1 and 3.2, and the three spotters as wholes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.strategies import booleans, sampled_from
 from librosa.sequence import dtw
 
-from spotting.cdp import sparse
-from spotting.cdp.models import Models, alignment, make_models
-from spotting.cdp.settings import CdppSettings
-from spotting.cdp.table import Table
-from spotting.forms import forms
-from spotting.frames import Frame, frames_of
-from spotting.methods import make_spotter
-from spotting.spotter import spot
-from spotting.starters import DIGITS
-from spotting.supergestures import combine
+from spotting import spot
+from spotting.motion.align import best_path, warp
+from spotting.motion.forms import forms
+from spotting.motion.resample import Frame, directions, frames_of
+from spotting.motion.steps import places
+from spotting.spotters.cdp.models import Models, make_models
+from spotting.spotters.cdp.settings import CdppSettings
+from spotting.spotters.cdp.sparse import ROW_FIELDS
+from spotting.spotters.cdp.table import Table
+from spotting.spotters.registry import make_spotter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.starters import DIGITS
+from spotting.vocabulary.supergestures import combine
 from tests.support import naive
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, seeds, spotted, take, taught
+
+
+def matrix(records):
+    return records.view(float).reshape(len(records), -1)
 
 
 def random_frames(rng, count):
@@ -30,9 +38,9 @@ def random_frames(rng, count):
 
 def random_models(rng):
     lengths = rng.integers(1, 12, 4)
-    rows = np.zeros((lengths.sum(), sparse.COLUMNS))
-    rows[:, :4] = random_frames(rng, len(rows))[:, 1:]
-    return Models(rows, np.cumsum([0, *lengths]), described=[None] * 4, frames=[])
+    rows = np.zeros(lengths.sum(), ROW_FIELDS)
+    matrix(rows)[:, :4] = random_frames(rng, len(rows))[:, 1:]
+    return Models(rows, np.cumsum([0, *lengths]), described=[None] * 4)
 
 
 def columns(models, frames, pruned):
@@ -50,14 +58,14 @@ def test_cdp_equals_librosas_subsequence_dtw(rng):
     models, frames = random_models(rng), random_frames(rng, 30)
     costs, _ = columns(models, frames, pruned=False)
     for rows in map(slice, models.offsets, models.offsets[1:]):
-        expected = dtw(models.rows[rows, :2].T, frames[:, 1:3].T, subseq=True, backtrack=False)
+        expected = dtw(places(models.rows[rows]).T, frames[:, 1:3].T, subseq=True, backtrack=False)
         np.testing.assert_allclose(costs[:, rows].T, expected)
 
 
 @given(seeds, booleans())
 def test_pruning_equals_a_dense_table_masked_by_the_same_classifiers(rng, pruned):
     models, frames = random_models(rng), random_frames(rng, 30)
-    rows, count = models.rows, len(models.rows)
+    rows, count = matrix(models.rows), len(models.rows)
     rows[:, 4:] = np.inf, -2, np.inf, 0, 0
     if pruned:
         rows[:, 4:7] = rng.uniform([0.2, -1.5, 0.5], [1, 0.3, 5], (count, 3))
@@ -72,7 +80,7 @@ def test_pruning_equals_a_dense_table_masked_by_the_same_classifiers(rng, pruned
 @given(seeds)
 def test_the_alignment_is_librosas(rng):
     a, b = (rng.random((rng.integers(1, 20), 2)) for _ in range(2))
-    np.testing.assert_array_equal(alignment(a, b), dtw(a.T, b.T)[1][::-1])
+    np.testing.assert_array_equal(best_path(warp(a, b, band=20)), dtw(a.T, b.T)[1][::-1])
 
 
 VARIED = {
@@ -86,17 +94,17 @@ VARIED = {
 def test_without_any_margin_no_take_is_pruned_from_any_model_of_its_form(options):
     settings = CdppSettings(position_margin=0, direction_margin=0, **options)
     models = make_models(Vocabulary({"heart": VARIED}), settings)
-    for frames in models.frames:
+    for frames in map(frames_of, VARIED.values()):
         costs, _ = columns(models, frames, pruned=True)
         assert np.isfinite(costs[-1, models.offsets[1:] - 1]).all()
 
 
 def test_a_stump_is_the_largest_aligned_distance_plus_the_margin():
     dot = Track.through(np.array([0.0, 1]), np.array([[0.0, 0], [0.6, 0]]))
-    takes = {str(y): Track(dot.rows + np.array([0, 0, y, 0, 0])) for y in (0, 0.03, 0.1)}
+    takes = {str(y): replace(dot, xy=dot.xy + np.array([0, y])) for y in (0, 0.03, 0.1)}
     rows = make_models(Vocabulary({"line": takes}), CdppSettings()).rows[:31]
-    assert rows[:, sparse.REACH] == pytest.approx(0.1 + 20 / 240)
-    assert np.degrees(np.arccos(rows[1:, sparse.LEAST_COSINE])) == pytest.approx(25)
+    assert rows["reach"] == pytest.approx(0.1 + 20 / 240)
+    assert np.degrees(np.arccos(rows["least_cosine"][1:])) == pytest.approx(25)
 
 
 @pytest.mark.parametrize("option", [{"prune_by_cost": True}, {"least_transition": 0.15}])
@@ -111,10 +119,10 @@ def test_the_other_classifiers_prune_more_and_keep_the_gesture(option):
 
 def test_frames_come_at_one_rate_whatever_the_camera_and_a_slow_hand_has_no_direction():
     slow, fast = (frames_of(Script(fps, jitter=0).draw(ZIGZAG, before=0, after=0.5).track) for fps in (10, 120))
-    assert np.diff(slow[:, 0]) == pytest.approx(1 / 30)
-    np.testing.assert_allclose(slow[:70, 1:3], fast[:70, 1:3], atol=0.02)
-    assert not fast[-5:, 3:].any()
-    assert np.hypot(*fast[10, 3:]) == pytest.approx(1)
+    assert np.diff(slow["t"]) == pytest.approx(1 / 30)
+    np.testing.assert_allclose(places(slow[:70]), places(fast[:70]), atol=0.02)
+    assert not directions(fast[-5:]).any()
+    assert np.hypot(*directions(fast)[10]) == pytest.approx(1)
 
 
 def test_takes_are_grouped_into_forms():

@@ -3,14 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from spotting.chatter import false_alarms, silencing_sensitivity
-from spotting.check import check
-from spotting.design import Setup
+from spotting.advice.check import check
+from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
+from spotting.advice.nesting import find_parts, nested_pairs, wait_s
+from spotting.design import Design, Setup
 from spotting.errors import InputError
-from spotting.nesting import find_parts, pairs_in_force, wait_s
-from spotting.starters import starter
-from spotting.supergestures import refuse_cycles
-from spotting.track import Track
+from spotting.vocabulary.starters import starter
+from spotting.vocabulary.supergestures import refuse_cycles
 from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
 
 STROKES = {"heart": HEART, "zigzag": ZIGZAG, "3": GRAFFITI["3"]}
@@ -53,9 +52,9 @@ def test_a_straight_line_is_too_simple():
 def test_poor_tracking_is_named():
     vocabulary = taught({"heart": HEART}, takes=4)
     takes = vocabulary.gestures["heart"]
-    takes["0"].rows[8:20, 1:3] = np.nan
-    takes["1"].rows[30:, 4] = 2
-    takes["2"] = Track(takes["2"].rows[::5])
+    takes["0"].xy[8:20] = np.nan
+    takes["1"].hand[30:] = 2
+    takes["2"] = takes["2"][::5]
     problems = [finding.problem for finding in check(vocabulary).findings if finding.kind == "poor tracking"]
     for words, problem in zip(["lost for 0.4 s", "leaps", "only 7 times a second"], problems, strict=True):
         assert words in problem
@@ -69,14 +68,14 @@ def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
     assert set(parts) == {("right", "corner"), ("right", "hook")}
     assert (parts["right", "corner"].start, parts["right", "corner"].end) == pytest.approx((0, 0.56), abs=0.15)
     assert (parts["right", "hook"].start, parts["right", "hook"].end) == pytest.approx((0.44, 1), abs=0.15)
-    assert wait_s(NESTED, Setup(), ("right", "corner")) > 0.02
-    assert wait_s(NESTED, Setup(), ("right", "heart")) == 0
+    assert wait_s(Design.of(NESTED), ("right", "corner")) > 0.02
+    assert wait_s(Design.of(NESTED), ("right", "heart")) == 0
 
 
 def test_the_users_choices_outlast_relearning():
     chosen = replace(NESTED, pairs={("right", "hook"): False, ("corner", "heart"): True})
-    assert pairs_in_force(chosen, Setup(), find_parts(chosen)) == {("right", "corner"), ("corner", "heart")}
-    assert ("corner", "heart") in pairs_in_force(chosen, Setup(method="cdpps"), {})
+    assert nested_pairs(Design.of(chosen), find_parts(chosen)) == {("right", "corner"), ("corner", "heart")}
+    assert ("corner", "heart") in nested_pairs(replace(Design.of(chosen), setup=Setup(method="cdpps")), {})
 
 
 def test_a_cycle_is_named():
@@ -85,7 +84,8 @@ def test_a_cycle_is_named():
 
 
 def test_the_offered_sensitivity_is_the_highest_that_silences_the_talk():
-    job = taught({"right": RIGHT}), [Script().draw("0,0 100,18").track]
-    offered = silencing_sensitivity(job[0], Setup(), job[1])
-    counts = [len(false_alarms(job[0], Setup(sensitivity=s), job[1])[0]) for s in (0, offered + 0.1, offered)]
+    design, talk = Design.of(taught({"right": RIGHT})), [Script().draw("0,0 100,18").track]
+    offered = silencing_sensitivity(design, talk)
+    designs = [replace(design, setup=Setup(sensitivity=s)) for s in (0, offered + 0.1, offered)]
+    counts = [len(false_alarms(one, talk)[0]) for one in designs]
     assert counts == [1, 1, 0]

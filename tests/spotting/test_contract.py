@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis.strategies import integers
 
+from spotting import spot
 from spotting.errors import InputError
-from spotting.methods import METHODS, make_spotter
-from spotting.spotter import SAME_COLUMN, spot
+from spotting.spotters.registry import METHODS, make_spotter
+from spotting.spotters.snapshot import SAME_COLUMN
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, spotted, taught
@@ -87,7 +88,7 @@ def test_a_resting_hand_fires_nothing(method, jitter):
 
 def test_the_halves_of_a_gesture_by_two_hands_are_not_a_gesture(method):
     track = Script().draw(ZIGZAG, after=1.2).track
-    track.rows[track.t > 1.6, 4] = 1
+    track.hand[track.t > 1.6] = 1
     assert spotted(VOCABULARY, track, method) == []
 
 
@@ -124,8 +125,8 @@ def test_bad_settings_are_named(method):
 def test_it_needs_neither_the_web_app_nor_opencv(method):
     code = f"""
 import sys
-from spotting.methods import make_spotter
-from spotting.starters import starter
+from spotting import make_spotter
+from spotting.vocabulary.starters import starter
 make_spotter(starter("slides"), {method!r})
 print(sorted({{"cv2", "flask", "sqlalchemy", "webapp"}} & set(sys.modules)))
 """

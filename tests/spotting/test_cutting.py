@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spotting.cutting import cut_take, trimmed
+from spotting.motion.cutting import cut_take, trimmed
 from tests.support.motion import HEART, RIGHT, Script, take
 
 

@@ -1,9 +1,10 @@
 import pytest
 
 from spotting.errors import InputError
-from spotting.evaluation import Grades, Recording, evaluate, sweep
-from spotting.labels import Label, check_labels, format_labels, parse_labels
-from spotting.spotter import Detection
+from spotting.evaluation.figures import evaluate, sweep
+from spotting.evaluation.grades import Grades
+from spotting.formats.labels import Label, Recording, check_labels, format_labels, parse_labels
+from spotting.spotters.base import Detection
 from tests.support.motion import HEART, ZIGZAG, Script, taught
 
 MINUTE = Script().rest(60 + 1 / 30, (0.5, 0.5)).track

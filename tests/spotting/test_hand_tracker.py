@@ -3,11 +3,12 @@ import itertools
 import numpy as np
 import pytest
 
-from spotting.files import read_samples
+from spotting.formats.tracks import read_samples
 from spotting.track import Track
-from spotting.tracking import Tracking, networks
-from spotting.tracking.hand import Hand
-from spotting.tracking.networks import Pose
+from spotting.tracking import Tracking
+from spotting.tracking.hand import networks
+from spotting.tracking.hand.skeleton import Skeleton
+from spotting.tracking.hand.tracker import Hand
 from spotting.vocabulary import Vocabulary
 from tests.support.motion import GRAFFITI, Script, spotted
 from tests.support.needs import recordings
@@ -26,7 +27,7 @@ def test_the_fingertip_is_followed_across_the_room_and_mirrored(hand):
     truth = Script(jitter=0).draw(GRAFFITI["2"], centre=(0.66, 0.3), height=0.4, speed=0.8).track
     found = follow(film(truth, hand()), truth)
     assert np.percentile(errors_px(found, truth), 95) < 8
-    assert set(found.seen().rows[:, 4]) == {1}
+    assert set(found.seen().hand) == {1}
 
 
 def test_the_palm_lies_below_the_fingertip():
@@ -41,7 +42,7 @@ def test_the_moving_hand_takes_over_from_a_resting_one():
     found = follow(film(truth, background=resting), truth)
     assert found.xy[10] == pytest.approx([0.25, 0.5], abs=0.03)
     assert errors_px(found, truth)[truth.t > script.labels[0].start].max() < 12
-    assert found.rows[10, 4] != found.rows[-1, 4]
+    assert found.hand[10] != found.hand[-1]
 
 
 @pytest.mark.parametrize("clip", ["one-face", "two-faces", "three-walking"])
@@ -78,10 +79,10 @@ def test_a_fast_blurred_stroke_is_held(hand):
     smooth = Script(fps=180, jitter=0).rest(0.2, (0.2, 0.4)).move((1.1, 0.3), speed=1.8).rest(0.2).track
     frames = list(film(smooth, hand()))
     blurred = [np.mean(frames[n : n + 3], axis=0).astype(np.uint8) for n in range(0, len(frames) - 2, 6)]
-    truth = Track(smooth.rows[1:-1:6])
+    truth = smooth[1:-1:6]
     found = follow(blurred, truth)
     assert np.mean(errors_px(found, truth) < 25) > 0.85
-    assert set(found.seen().rows[:, 4]) == {1}
+    assert set(found.seen().hand) == {1}
 
 
 @either_hand
@@ -110,10 +111,10 @@ def test_the_point_does_not_leap_to_another_finger_for_a_frame():
     landmarks = np.random.default_rng(0).uniform(100, 200, (21, 3))
     confused = landmarks.copy()
     confused[8, :2] += 60
-    hand = Hand(Pose(landmarks, 1), t=0, number=1)
+    hand = Hand(Skeleton(landmarks, 1), t=0, number=1)
     points = []
     for frame, seen in enumerate([confused, landmarks, confused, confused], 1):
-        hand.move(Pose(seen, 1), frame / 30)
+        hand.move(Skeleton(seen, 1), frame / 30)
         points.append(hand.point("tip")[0] - landmarks[8, 0])
     assert points == pytest.approx([0, 0, 0, 60])
 

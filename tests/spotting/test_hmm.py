@@ -9,13 +9,13 @@ from hmmlearn.hmm import CategoricalHMM
 from hypothesis import given
 from hypothesis.strategies import booleans
 
-from spotting.hmm.baum_welch import Hmm, expect, maximise
-from spotting.hmm.codes import CODES, Quantiser, codes_of, quantise
-from spotting.hmm.endpoints import EndPoint, EndPointDetector
-from spotting.hmm.models import LeftRight, train
-from spotting.hmm.network import advance, empty_trellis, make_network
-from spotting.hmm.settings import LITERAL, HmmSettings
-from spotting.methods import make_spotter
+from spotting.spotters.hmm.baum_welch import Hmm, expect, maximise
+from spotting.spotters.hmm.codes import CODES, Quantiser, codes_of, quantise
+from spotting.spotters.hmm.endpoints import EndPoint, EndPointDetector
+from spotting.spotters.hmm.models import LeftRight, train
+from spotting.spotters.hmm.network import advance, empty_trellis, make_network
+from spotting.spotters.hmm.settings import LITERAL, HmmSettings
+from spotting.spotters.registry import make_spotter
 from spotting.vocabulary import Vocabulary
 from tests.support import naive
 from tests.support.motion import HEART, ZIGZAG, Script, seeds, spotted, take, taught

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from spotting.methods import make_spotter
-from spotting.spotter import spot
-from spotting.starters import starter
+from spotting import spot
+from spotting.spotters.registry import make_spotter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.starters import starter
 from tests.support.motion import GRAFFITI, HEART, LEFT, RIGHT, ZIGZAG, Script, alphabet, spotted, take, taught
 
 SWIPES = taught({"left": LEFT, "right": RIGHT}, takes=3, speed=1.0, height=0.4)
 SWIPE = {"speed": 1.0, "height": 0.4}
 
 
-def chatter(seed, seconds=40):
+def talk(seed, seconds=40):
     """Restless small motion, like a hand that keeps time with speech."""
     rng, t = np.random.default_rng(seed), np.arange(30 * seconds) / 30
     waves = np.sin(t[:, None, None] * rng.uniform(1, 12, (6, 2)) + rng.uniform(0, 7, (6, 2)))
@@ -28,8 +28,8 @@ def chatter(seed, seconds=40):
     [taught({"only": HEART}), taught({"only": RIGHT}), starter("digits"), starter("swipes"), alphabet(100)],
     ids=["one", "one swipe", "digits", "swipes", "a hundred"],
 )
-def test_rest_jitter_and_chatter_fire_nothing_whatever_the_vocabulary(vocabulary):
-    for track in [Script(jitter=0.01).rest(20, (0.6, 0.5)).track, chatter(0), chatter(1)]:
+def test_rest_jitter_and_talk_fire_nothing_whatever_the_vocabulary(vocabulary):
+    for track in [Script(jitter=0.01).rest(20, (0.6, 0.5)).track, talk(0), talk(1)]:
         assert spotted(vocabulary, track) == []
 
 
@@ -66,7 +66,7 @@ def test_a_leap_between_two_samples_is_no_swipe(leap):
 def test_a_short_loss_of_the_hand_is_bridged_and_a_long_one_is_not():
     for lost, expected in [(0.2, ["zigzag"]), (0.6, [])]:
         track = Script().draw(ZIGZAG).track
-        track.rows[(track.t > 1.15) & (track.t < 1.15 + lost), 1:3] = np.nan
+        track.xy[(track.t > 1.15) & (track.t < 1.15 + lost)] = np.nan
         assert spotted(taught({"zigzag": ZIGZAG}), track) == expected
 
 
@@ -82,7 +82,7 @@ def test_frame_rate_speed_and_size_do_not_matter(fps, speed, height):
 
 def test_stepping_back_from_the_camera_changes_nothing():
     def at(distance, track):
-        return Track(np.column_stack([track.t, track.xy / distance, np.full((len(track), 2), [0.15 / distance, 1])]))
+        return replace(track, xy=track.xy / distance, size=np.full(len(track), 0.15 / distance))
 
     vocabulary = Vocabulary({g: {n: at(1, t) for n, t in takes.items()} for g, takes in SWIPES.gestures.items()})
     track = Script().draw(RIGHT, after=2, **SWIPE).move((0.88, 0.45), 0.3).rest(2).away().draw(LEFT, **SWIPE).track

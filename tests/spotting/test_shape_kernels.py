@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import integers
 
-from spotting.shape import align, propose, search
-from spotting.shape.outline import POINTS, STEP, outline
-from spotting.shape.score import WEIGHTS, fitted
-from spotting.shape.templates import WHOLE, make_templates
-from spotting.steps import steps_of
+from spotting.motion.align import BAND, warp
+from spotting.motion.outline import POINTS, outline
+from spotting.motion.steps import STEP_FIELDS, places, steps_of
+from spotting.spotters.shape import propose, search, stretch
+from spotting.spotters.shape.score import WEIGHTS, fitted
+from spotting.spotters.shape.templates import WHOLE, make_templates
+from spotting.spotters.shape.timing import STEP
 from tests.support import naive
 from tests.support.motion import HEART, ZIGZAG, Script, seeds, taught
 
@@ -38,22 +40,22 @@ def test_the_proposal_equals_a_whole_table(rng):
 @given(seeds)
 def test_warping_equals_its_twin(rng):
     a, b = random_outline(rng), random_outline(rng)
-    assert align.warp(a, b)[-1, -1] == pytest.approx(naive.banded_dtw(a, b, align.BAND))
+    assert warp(a, b, BAND)[-1, -1] == pytest.approx(naive.banded_dtw(a, b, BAND))
 
 
 @given(seeds)
 def test_the_stretch_is_the_ridge_solution(rng):
     a, b = random_outline(rng), random_outline(rng)
-    partner = align.partners(align.warp(a, b))
+    partner = stretch.partners(warp(a, b, BAND))
     assert (np.diff(partner) >= 0).all()
-    expected = naive.stretched(a, b[partner], align.STIFFNESS)
-    np.testing.assert_allclose(align.stretched(a, b, partner)[0], expected, atol=1e-9)
+    expected = naive.stretched(a, b[partner], stretch.STIFFNESS)
+    np.testing.assert_allclose(stretch.stretched(a, b, partner)[0], expected, atol=1e-9)
 
 
 @given(seeds, integers(2, 300))
 def test_an_outline_equals_its_twin(rng, count):
-    steps, points = rng.random((count, 4)), np.empty((POINTS, 2))
-    expected, radius = naive.outline(steps[:, 1:3], POINTS)
+    steps, points = rng.random(4 * count).view(STEP_FIELDS), np.empty((POINTS, 2))
+    expected, radius = naive.outline(places(steps), POINTS)
     assert outline(steps, points) == pytest.approx(radius)
     np.testing.assert_allclose(points, expected, atol=1e-7)
 

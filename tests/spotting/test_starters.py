@@ -1,6 +1,6 @@
 import pytest
 
-from spotting.starters import STARTERS, starter
+from spotting.vocabulary.starters import STARTERS, starter
 from tests.support.motion import Script, spotted
 
 FORMS = [

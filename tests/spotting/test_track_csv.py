@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis.strategies import binary, integers, sampled_from
 
 from spotting.errors import InputError
-from spotting.track import Sample, Track
-from spotting.track_csv import format_track, parse_track, rounded
+from spotting.formats.tracks import format_track, parse_track
+from spotting.track import Sample, Track, rounded
 
 CLEAN = "t,x,y\n0.0,0.5,0.25\n0.04,,\n0.08,-0.125,1.0\n"
 ROWS = [[0, 0.5, 0.25, np.nan, 0], [0.04, np.nan, np.nan, np.nan, 0], [0.08, -0.125, 1, np.nan, 0]]

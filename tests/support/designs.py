@@ -4,8 +4,8 @@ import io
 import zipfile
 from dataclasses import replace
 
-from spotting.archive import write_archive
 from spotting.design import Design, Gesture, Setup, Take
+from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, take
 

@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 import requests
 import socketio
 
-from spotting.track_csv import format_track
+from spotting.formats.tracks import format_track
 from tests.support.needs import program
 from webapp.accounts import people
-from webapp.database import Database
+from webapp.storage.database import Database
 
 HANDSPOT = [sys.executable, "-c", "from webapp.cli import main; main()"]
 PASSWORD = "correct horse"

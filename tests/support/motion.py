@@ -3,13 +3,13 @@
 import numpy as np
 from hypothesis.strategies import integers
 
-from spotting.labels import Label
-from spotting.methods import make_spotter
-from spotting.spotter import spot
-from spotting.starters import DIGITS
-from spotting.strokes import curve, drawn
+from spotting import spot
+from spotting.formats.labels import Label
+from spotting.spotters.registry import make_spotter
+from spotting.synthetic.strokes import curve, drawn
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.starters import DIGITS
 
 seeds = integers(0, 2**32).map(np.random.default_rng)
 

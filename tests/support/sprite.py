@@ -96,7 +96,7 @@ def save_webcam(file, frames):
 def save_video(file, frames, fps=30):
     writer = None
     for frame in frames:
-        codec = cv2.VideoWriter.fourcc(*{".webm": "VP80", ".avi": "MJPG"}[file.suffix])
+        codec = cv2.VideoWriter.fourcc(*{".webm": "VP80", ".avi": "MJPG", ".mkv": "FFV1"}[file.suffix])
         writer = writer or cv2.VideoWriter(str(file), codec, fps, frame.shape[1::-1])
         writer.write(frame)
     writer.release()

@@ -7,6 +7,7 @@ import websocket
 
 from webapp.app import create_app
 from webapp.config import Config
+from webapp.context import services
 from webapp.live.transport import MAX_MESSAGE_BYTES
 
 
@@ -17,21 +18,21 @@ def test_without_the_token_pages_and_the_api_answer_401(app):
 
 def test_the_token_becomes_a_cookie_and_leaves_the_address(app):
     client = app.test_client()
-    answer = client.get(f"/?vocabulary=swipes&token={app.extensions['access'].token}")
+    answer = client.get(f"/?vocabulary=swipes&token={services(app).owner.token}")
     assert answer.location == "http://localhost/?vocabulary=swipes"
     assert "HttpOnly" in answer.headers["Set-Cookie"]
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
 
 
 def test_the_token_for_launching_a_browser_works_once(app):
-    token = app.extensions["access"].single_use_token()
+    token = services(app).owner.single_use_token()
     assert [app.test_client().get(f"/?token={token}").status_code for _ in range(2)] == [302, 401]
 
 
 def test_the_token_belongs_to_the_data_folder_and_only_its_owner_can_read_it(app, tmp_path):
-    token = app.extensions["access"].token
-    assert create_app(Config(tmp_path / "data")).extensions["access"].token == token
-    assert create_app(Config(tmp_path / "other")).extensions["access"].token != token
+    token = services(app).owner.token
+    assert services(create_app(Config(tmp_path / "data"))).owner.token == token
+    assert services(create_app(Config(tmp_path / "other"))).owner.token != token
     if os.name == "posix":
         assert (tmp_path / "data/handspot.sqlite").stat().st_mode & 0o077 == 0
 

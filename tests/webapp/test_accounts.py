@@ -9,8 +9,8 @@ import pytest
 import requests
 import socketio
 
-from spotting.archive import read_archive
-from spotting.labels import parse_labels
+from spotting.formats.archive import read_archive
+from spotting.formats.labels import parse_labels
 from tests.support import services
 from tests.support.glove import Camera, picture
 from tests.support.harness import PASSWORD, Server, add_users, csrf_token, handspot
@@ -20,8 +20,8 @@ from tests.support.sprite import jpeg
 from tests.support.stock import SAMPLES, SECRET, fill
 from webapp.app import create_app
 from webapp.config import Config
-from webapp.live import socket as socket_events
-from webapp.live.roster import MAX_SOCKETS_A_USER
+from webapp.live.connections import MAX_SOCKETS_A_USER
+from webapp.sockets import events as socket_events
 
 ALLOWED_PORT = services.free_port()
 USERS = ["first", "second", "leaver", "forgetful", "eraser", "Maker", "hoarder"]
@@ -238,8 +238,8 @@ def test_stopping_with_a_page_open_is_silent(tmp_path):
 
 
 def test_a_host_beyond_loopback_implies_accounts(monkeypatch, tmp_path):
-    from webapp import server
     from webapp.cli import handspot as command
+    from webapp.serving import server
 
     monkeypatch.setattr(server, "serve", lambda config, *_, **__: configs.append(config))
     configs = []

@@ -10,22 +10,32 @@ import sys
 import threading
 import zipfile
 from contextlib import contextmanager
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import requests
 import socketio
 from paho.mqtt.client import CallbackAPIVersion, Client
 
+from spotting.design import Design, Gesture
 from spotting.errors import InputError
-from spotting.starters import SLIDES
+from spotting.spotters.base import Detection
+from spotting.vocabulary.starters import SLIDES
 from tests.support import services
+from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
-from tests.support.harness import Server
 from tests.support.motion import Script
 from tests.support.needs import ROOT
 from tests.support.services import eventually
-from webapp.actions import awake, keys, parse_action
+from webapp import context
+from webapp.actions import keys, parse_action
+from webapp.actions.action import Event
+from webapp.live.dispatcher import FRESH_S, Dispatcher, Firing
 from webapp.live.trigger import Trigger
+from webapp.storage.models import Binding
+from webapp.storage.user_data import OWNER, UserData
+from webapp.upkeep import awake
 from webapp.wire import rows_of
 
 
@@ -50,6 +60,12 @@ class Maker:
 
     def attempt(self, binding_id):
         return self.api("POST", f"/actions/{binding_id}/try")["problem"]
+
+
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    with TimelessServer(tmp_path_factory.mktemp("data")) as server:
+        yield server
 
 
 @pytest.fixture
@@ -89,25 +105,29 @@ def test_nothing_fires_when_disarmed_after_stop_or_from_anything_but_the_live_ca
 
 
 def test_a_take_that_was_drawn_while_teaching_or_has_fired_does_not_fire_later():
-    trigger, found = Trigger(), {"start": 1, "end": 2}
-    assert trigger.passing(1.9, False, []) == trigger.passing(2.2, True, [found]) == []
-    trigger = Trigger()
-    assert [trigger.passing(t, True, some) for t, some in [(0, []), (2.2, [found]), (2.4, [found])]] == [
-        [],
-        [found],
-        [],
-    ]
+    def fired(*frames):
+        firings = []
+        trigger = Trigger(SimpleNamespace(fire=firings.append, clock=lambda: 0), user_id=1)
+        assert [gesture for frame in frames for gesture in trigger.feed(*frame)] == [one.gesture for one in firings]
+        return len(firings)
+
+    found = [Detection("next", 1, 2, at=2.2, score=1)]
+    assert fired((1.9, False, []), (2.2, True, found)) == 0
+    assert fired((0, True, []), (2.2, True, found)) == fired((0, True, []), (2.2, True, found), (2.4, True, found)) == 1
 
 
-def test_a_wake_gesture_arms_for_a_while(maker, osc):
+def test_a_wake_gesture_arms_for_a_while(maker, osc, shared_server):
     maker.bind("first", "wake", seconds=3)
     for gesture in ("next", "previous", "quit"):
         maker.bind(gesture, "osc", port=osc.port)
     maker.arm(False)
     maker.camera.draw("previous", "first", "next")
-    eventually(lambda: not maker.api("GET", "/arming")["woken_for"])
+    assert len(osc.until("next")) == 1
+    for seconds, left in [(2, 1), (1, 0)]:
+        shared_server.clock.advance(seconds)
+        assert maker.api("GET", "/arming")["woken_for"] == left
     maker.camera.draw("previous", "first", "quit")
-    assert [arguments[0] for _, arguments in osc.until("quit")] == ["next", "quit"]
+    assert len(osc.until("quit")) == 1
 
 
 @contextmanager
@@ -125,7 +145,7 @@ def subscribed(broker):
     client.loop_stop()
 
 
-def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(maker, osc, tmp_path):
+def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(maker, osc, shared_server, tmp_path):
     with services.mosquitto(tmp_path, "maker", "sesame") as broker:
         login = {"username": "maker", "password": "sesame"}
         plain = maker.bind("next", "mqtt", port=broker.port, topic="go", payload="ü", **login)
@@ -144,10 +164,7 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
             broker.process.send_signal(signal.SIGSTOP)
             maker.camera.draw("next", "next", "previous")
             osc.until("previous")
-            eventually(
-                lambda: "too late" in maker.binding(plain)["problem"] or "answer" in maker.binding(plain)["problem"]
-            )
-            maker.camera.socket.call("stop")
+            shared_server.clock.advance(FRESH_S + 0.1)
             broker.process.send_signal(signal.SIGCONT)
             maker.camera.draw("quit", "next")
             eventually(lambda: len(heard) > 1)
@@ -162,8 +179,33 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
             assert words in maker.attempt(plain)
 
 
+def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
+    now, stopped, app_has = [0.0], threading.Event(), context.services(app)
+    dispatcher = Dispatcher(app_has.database, app_has.socketio, replace(app_has.config, clock=lambda: now[0]))
+    with UserData.writing(app_has.database, OWNER) as data:
+        action = parse_action({"kind": "osc", "port": osc.port})
+        data.create("mine", Design([Gesture("next", [])])).gestures[0].bindings.append(Binding(action={}, enabled=True))
+        data.user.armed = True
+
+    def problem():
+        firing = Firing(OWNER, "1", "next", 1, stopped, keys=False, time=0)
+        return dispatcher.deliver(OWNER, 1, action, Event("next", "mine", 1, 0), firing)
+
+    now[0] = FRESH_S
+    assert problem() == ""
+    now[0] += 0.1
+    assert "too late" in problem()
+    now[0] = 0
+    stopped.set()
+    assert "stopped" in problem()
+
+
 def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
-    with services.Desktop() as desktop, Server(tmp_path, env=desktop.environment) as server, server.socket() as live:
+    with (
+        services.Desktop() as desktop,
+        TimelessServer(tmp_path, env=desktop.environment) as server,
+        server.socket() as live,
+    ):
         from Xlib import XK, X, display
 
         screen = display.Display(desktop.name)

@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spotting.archive import read_archive
+from spotting.formats.archive import read_archive
 from tests.support.designs import DESIGN, EXPORT, plain
 from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, take
-from webapp import library
+from webapp.context import services
+from webapp.storage import user_data
 from webapp.wire import rows_of
 
 TAKE = {"gesture": "heart", "samples": rows_of(take(HEART))}
@@ -104,8 +105,8 @@ def test_a_bad_edit_is_refused_and_changes_nothing(imported, method, path, body,
 
 def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypatch):
     def empty_the_bin():
-        with app.extensions["database"].writing() as session:
-            library.empty_the_bin(session)
+        with services(app).database.writing() as session:
+            user_data.empty_the_bin(session)
 
     def delete(deleted):
         return imported.patch("/api/vocabularies/1", json={"deleted": deleted}).status_code
@@ -114,7 +115,7 @@ def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypa
     empty_the_bin()
     assert [delete(False), exported(imported)] == [200, plain(DESIGN)]
     delete(True)
-    monkeypatch.setattr(library, "UNDO_S", 0)
+    monkeypatch.setattr(user_data, "UNDO_S", 0)
     empty_the_bin()
     assert delete(False) == 404
 

@@ -16,7 +16,7 @@ import websocket
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from spotting.track_csv import format_track
+from spotting.formats.tracks import format_track
 from tests.support.designs import EXPORT, zipped
 from tests.support.glove import TRACKING, Camera
 from tests.support.harness import Server
@@ -25,8 +25,8 @@ from tests.support.needs import need
 from tests.support.services import eventually
 from tests.support.sprite import claiming, jpeg
 from tests.support.stock import SAMPLES, fill
-from webapp.live import socket as socket_events
-from webapp.live.roster import MAX_MESSAGES, Roster, Visitor
+from webapp.live.connections import MAX_MESSAGES, Connection, Connections
+from webapp.sockets import events as socket_events
 
 FRAME = jpeg(np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8))
 TRACK = format_track(take(HEART)).encode()
@@ -106,13 +106,17 @@ def raw_socket(server):
 
 @given(st.lists(damaged(b'451-7["frame",{"t":0,"jpeg":{"_placeholder":true,"num":0}}]'), max_size=4))
 def test_a_damaged_packet_harms_only_its_own_socket(target, packets):
-    with raw_socket(target) as raw, contextlib.suppress(OSError):
-        for packet in [b"40", *packets]:
-            raw.send(packet.decode(errors="replace"))
-            raw.send_binary(packet)
-        raw.send("1")  # goodbye
-        answered = b"".join(iter(lambda: raw.sock.recv(65536), b""))
-        assert b"Internal Server Error" not in answered
+    answered = b""
+    with raw_socket(target) as raw:
+        with contextlib.suppress(ConnectionError):  # the server may hang up at any packet
+            for packet in [b"40", *packets]:
+                raw.send(packet.decode(errors="replace"))
+                raw.send_binary(packet)
+            raw.send("1")  # goodbye
+        with contextlib.suppress(ConnectionResetError):
+            while piece := raw.sock.recv(65536):
+                answered += piece
+    assert b"Internal Server Error" not in answered
     assert target.session.get(f"{target.origin}/health").ok
 
 
@@ -131,15 +135,15 @@ def test_sockets_that_flood_or_never_say_who_they_are_are_closed(target):
 
 
 def test_the_rate_of_messages_is_limited(monkeypatch):
-    roster, now = Roster(1), 100.0
+    connections, now = Connections(1), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
-    roster.join("a", Visitor(1, "/", "", 0))
+    connections.join("a", Connection(1, "/", "", 0))
     for _ in range(MAX_MESSAGES):
-        roster.note_message("a")
+        connections.note_message("a")
     with pytest.raises(ValueError, match="too many messages"):
-        roster.note_message("a")
+        connections.note_message("a")
     now += 5
-    roster.note_message("a")
+    connections.note_message("a")
 
 
 def with_file(name, content):

@@ -5,8 +5,8 @@ import socket
 import numpy as np
 import pytest
 
-from spotting.methods import METHODS
-from spotting.track_csv import parse_track
+from spotting.formats.tracks import parse_track
+from spotting.spotters.registry import METHODS
 from tests.support.harness import handspot, save_folder, save_track
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
 from tests.support.sprite import film, save_video

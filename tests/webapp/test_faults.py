@@ -5,10 +5,11 @@ import multiprocessing
 import os
 import random
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from sqlalchemy import Engine, event
@@ -21,8 +22,9 @@ from tests.support.motion import HEART, take
 from tests.support.needs import need
 from webapp.app import create_app
 from webapp.config import Config
-from webapp.database import Database
-from webapp.library import OWNER, Library
+from webapp.context import services
+from webapp.storage.database import Database
+from webapp.storage.user_data import OWNER, UserData
 from webapp.wire import rows_of
 
 TAKE = {"gesture": "heart", "samples": rows_of(take(HEART))}
@@ -34,15 +36,22 @@ def write_until_killed(folder, statements, delay, acknowledgements):
     counter = itertools.count()
 
     @event.listens_for(Engine, "before_cursor_execute")
-    def count(*_):
+    def count(_connection, _cursor, statement, *_):
+        if statement.lstrip().startswith(("ALTER", "CREATE")):
+            (folder / "migration began").touch()
         if next(counter) == statements:
             threading.Timer(delay, os.kill, [os.getpid(), signal.SIGKILL]).start()
 
     app = create_app(Config(folder))
     client = app.test_client()
-    client.get("/", query_string={"token": app.extensions["access"].token})
+    client.get("/", query_string={"token": services(app).owner.token})
     while True:
         acknowledgements.send(client.post("/api/vocabularies/1/takes", json=TAKE).json["id"])
+
+
+def version_in(folder):
+    with closing(sqlite3.connect(folder / "handspot.sqlite")) as connection:
+        return int(connection.execute("SELECT version_num FROM alembic_version").fetchone()[0])
 
 
 def stored(folder):
@@ -50,7 +59,7 @@ def stored(folder):
     database = Database(folder)
     with database.reading() as session:
         assert session.connection().exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
-        design = Library(session, OWNER).design("1")
+        design = UserData(session, OWNER).design("1")
     database.engine.dispose()
     hearts = design.gestures.pop().takes if design.gestures[-1].name == "heart" else []
     assert all(rows_of(heart.track) == TAKE["samples"] for heart in hearts)
@@ -72,7 +81,7 @@ def test_seeded_kills_during_writes_and_migrations_lose_nothing(tmp_path):
         acknowledged = set()
         while receiver.poll():
             acknowledged.add(receiver.recv())
-        migrating += version < VERSIONS[-1] and job[1] < 12
+        migrating += (folder / "migration began").exists() and version_in(folder) == version
         writing += bool(acknowledged)
         design, hearts = stored(folder)
         assert design == plain(stored_by(version))

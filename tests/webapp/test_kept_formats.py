@@ -3,25 +3,25 @@
 import pytest
 
 from spotting import load
-from spotting.manifest import VERSION
+from spotting.formats.manifest import VERSION
 from tests.support.designs import plain
 from tests.support.harness import PASSWORD, add_users, handspot
 from tests.support.kept import KEPT, VERSIONS, line, restore, stored_by
 from webapp.accounts import people
-from webapp.database import Database
-from webapp.library import OWNER, Library
+from webapp.storage.database import Database
+from webapp.storage.user_data import OWNER, UserData
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_database_of_each_version_opens_whole(version, tmp_path):
     restore(version, tmp_path)
     with Database(tmp_path).reading() as session:
-        library = Library(session, OWNER)
-        assert plain(library.design(library.key_of("kept ü"))) == plain(stored_by(version))
-        recordings = [(r.name, r.labels, r.track.rows.tolist()) for r in library.recordings()]
+        data = UserData(session, OWNER)
+        assert plain(data.design(data.key_of("kept ü"))) == plain(stored_by(version))
+        recordings = [(r.name, r.labels, r.track.rows.tolist()) for r in data.recordings()]
         assert recordings == [("a recording", [["right", 0, 0.5]], line(1, 1).rows.tolist())] * (version >= 2)
-        assert [(b.enabled, b.action["password"]) for b in library.bindings("1")] == [(True, "sesame")] * (version >= 4)
-        assert [token.name for token in library.user.tokens] == ["a program"] * (version >= 4)
+        assert [(b.enabled, b.action["password"]) for b in data.bindings("1")] == [(True, "sesame")] * (version >= 4)
+        assert [token.name for token in data.user.tokens] == ["a program"] * (version >= 4)
         assert people.knows_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])
 

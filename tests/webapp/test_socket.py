@@ -3,13 +3,14 @@ from dataclasses import asdict
 
 import pytest
 
-from spotting.methods import METHODS, make_spotter
-from spotting.spotter import spot
-from spotting.starters import starter
-from spotting.tracking.video import frames
+from spotting.spotters.base import spot
+from spotting.spotters.registry import METHODS, make_spotter
+from spotting.tracking.sources import Video
+from spotting.vocabulary.starters import starter
 from tests.support.harness import handspot, save_track
 from tests.support.motion import GRAFFITI, HEART, Script
 from tests.support.sprite import BLACK, claiming, film, jpeg, save_video
+from webapp.live.jpeg import decode
 from webapp.wire import rows_of, track_from
 
 
@@ -42,12 +43,12 @@ def test_a_track_gives_the_same_events_as_through_the_command(socket, tmp_path):
 
 
 def test_a_video_gives_the_same_events_as_through_the_command(socket, tmp_path):
-    video = save_video(tmp_path / "a.avi", film(Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["7"]).track))
-    answers = [socket.call("frame", {"t": t, "jpeg": jpeg(frame)}) for frame, t in frames(video)]
+    jpegs = list(map(jpeg, film(Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["7"]).track)))
+    video = save_video(tmp_path / "a.mkv", map(decode, jpegs))  # without loss, so that both get the same pixels
+    answers = [socket.call("frame", {"t": t, "jpeg": frame}) for frame, (_, t) in zip(jpegs, Video(video), strict=True)]
     live = detections([*answers, socket.call("end")])
     assert [found["gesture"] for found in live] == ["3", "7"]
-    # The frames have been through JPEG once more, which moves the fingertip a little.
-    assert live == [pytest.approx(found, abs=0.15) for found in from_command(video)]
+    assert live == [pytest.approx(found, abs=6e-4) for found in from_command(video)]
 
 
 @pytest.mark.parametrize("method", METHODS)

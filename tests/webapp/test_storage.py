@@ -10,10 +10,10 @@ from tests.support.designs import DESIGN, plain
 from tests.support.harness import handspot
 from tests.support.motion import HEART, take
 from tests.support.services import free_port
-from webapp import editing
-from webapp.database import Database
-from webapp.library import OWNER, Library
-from webapp.models import Base
+from webapp.storage import editing
+from webapp.storage.database import Database
+from webapp.storage.models import Base
+from webapp.storage.user_data import OWNER, UserData
 
 
 @pytest.fixture
@@ -29,25 +29,25 @@ def test_the_migrations_make_the_tables_that_the_models_describe(database):
 
 
 def test_a_vocabulary_comes_back_as_it_was_saved(database):
-    with database.writing() as session:
-        key = Library(session, OWNER).create("mine", DESIGN)
+    with UserData.writing(database, OWNER) as data:
+        data.create("mine", DESIGN)
     with database.reading() as session:
-        assert plain(Library(session, OWNER).design(key)) == plain(DESIGN)
+        assert plain(UserData(session, OWNER).design("1")) == plain(DESIGN)
 
 
 def test_writers_at_the_same_time_lose_nothing(database):
     track = take(HEART)
-    with database.writing() as session:
-        key = Library(session, OWNER).create("mine", Design([Gesture("heart", [])]))
+    with UserData.writing(database, OWNER) as data:
+        data.create("mine", Design([Gesture("heart", [])]))
 
     def add(_):
-        with database.writing() as session:
-            editing.add_take(Library(session, OWNER).changing().saved(key).gestures[0], Take("", track))
+        with UserData.writing(database, OWNER) as data:
+            editing.add_take(data.saved("1").gestures[0], Take("", track))
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(40)))
     with database.reading() as session:
-        assert len(Library(session, OWNER).load(key).gestures["heart"]) == 40
+        assert len(UserData(session, OWNER).vocabulary("1").gestures["heart"]) == 40
 
 
 def test_a_newer_database_is_refused(database, tmp_path, either_database):

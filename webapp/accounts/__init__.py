@@ -1,1 +1,1 @@
-"""Who is asking: the one owner with a token (`owner`), or one of many people with a password (`sign_in`)."""
+"""Who is asking: the one owner with a token, one of many people with a password, or a program with a token."""

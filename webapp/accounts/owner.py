@@ -8,9 +8,9 @@ from flask import Flask, abort, redirect, request, session
 from werkzeug import Response
 
 from webapp.accounts.sessions import PUBLIC, admit, derived, keep_sessions, signed_in
-from webapp.database import Database
-from webapp.library import OWNER
-from webapp.models import User
+from webapp.storage.database import Database
+from webapp.storage.models import User
+from webapp.storage.user_data import OWNER
 
 
 class OwnerAccess:
@@ -23,7 +23,8 @@ class OwnerAccess:
 
     def single_use_token(self) -> str:
         """For launching a browser, whose command line other accounts on the machine can read."""
-        self._single_use.add(token := secrets.token_hex(16))
+        token = secrets.token_hex(16)
+        self._single_use.add(token)
         return token
 
     def _admit(self) -> Response | None:

@@ -11,8 +11,8 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from spotting.errors import InputError
 from spotting.vocabulary import clean_name
-from webapp.library import OWNER, Library
-from webapp.models import User, new_session_key
+from webapp.storage.models import User, new_session_key
+from webapp.storage.user_data import OWNER, UserData
 
 PASSWORD_LENGTHS = 8, 1000
 _hashing = threading.Semaphore(2)  # scrypt takes 32 MB each time
@@ -54,7 +54,7 @@ def set_password(user: User, password_hash: str | None) -> None:
 
 
 def remove(session: Session, user: User) -> None:
-    Library(session, user.id).erase()
+    UserData(session, user.id).erase()
     if user.id == OWNER:  # its row is still needed whenever the server runs without accounts
         user.name = ""
         set_password(user, None)

@@ -10,8 +10,8 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 from sqlalchemy import select
 
 from spotting.errors import InputError
-from webapp.database import Database
-from webapp.models import Secret, User
+from webapp.storage.database import Database
+from webapp.storage.models import Secret, User
 
 PUBLIC = {"static", "health"}  # endpoints
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -24,6 +24,10 @@ class ActionError(Exception):
 
 
 class Action(Message):
+    """The page draws its form from the JSON Schema: the titles, the defaults, and an example as a hint."""
+
+    SUMMARY: ClassVar[str]  # what it does, with its fields in braces
+
     @property
     def destination(self) -> str:
         """Actions with one destination run in order, and never wait for those with another."""
@@ -48,8 +52,9 @@ class Remote(Action):
         return f"{self.host.lower()}:{self.port}"
 
 
-class Wake(Action):
+class Wake(Action, title="Wake: arm the actions for a while"):
     """Arms the other actions for a while. The dispatcher carries it out itself."""
 
+    SUMMARY = "arms the actions for {seconds:g} s"
     kind: Literal["wake"]
     seconds: float = Field(default=10, ge=1, le=3600)

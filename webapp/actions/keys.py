@@ -32,18 +32,18 @@ SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
 }
 
 
-class Keys(Action):
+class Keys(Action, title="Press a key"):
+    SUMMARY = "presses {keys}"
     kind: Literal["keys"]
-    keys: str = Field(max_length=80, description="Such as right, b, or ctrl+shift+f5.")
+    keys: str = Field(max_length=80, title="Key", examples=["right, page_down, b, ctrl+shift+f5"])
 
     @field_validator("keys")
     @classmethod
     def _spelled(cls, keys: str) -> str:
         typed = [name.strip().lower() for name in re.sub(r"(^|\+)\s*\+\s*$", r"\1plus", keys).split("+")]
         *held, last = names = [SPELLINGS.get(re.sub(r"[\s_-]", "", name), name) for name in typed]
-        if not set(held) <= set(MODIFIERS) or not (
-            last in SPELLINGS.values() or (len(last) == 1 and last.isprintable())
-        ):
+        is_key = last in SPELLINGS.values() or (len(last) == 1 and last.isprintable())
+        if not is_key or not set(held) <= set(MODIFIERS):
             raise ValueError(f"{keys!r} is not a key; try right, page_down, space, b or ctrl+shift+f5")
         return "+".join(names)
 
@@ -59,7 +59,7 @@ class Keys(Action):
             keyboard.tap(last)
 
 
-def obstacle() -> str:
+def obstacle() -> str | None:
     """What keeps this system from sending keys, and what to do about it. These failures are otherwise silent."""
     if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
         return "Wayland doesn't let a program press keys in another. Log in to an X11 (Xorg) session, or use Present."
@@ -74,4 +74,4 @@ def obstacle() -> str:
             "macOS hasn't allowed keys. In System Settings, under Privacy & Security and then Accessibility, "
             "switch on the terminal that runs handspot, and restart it."
         )
-    return ""
+    return None

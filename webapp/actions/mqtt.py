@@ -17,17 +17,24 @@ from webapp.actions.action import ActionError, Event, Port, Remote
 TIMEOUT_S = 2.0
 
 
-class Mqtt(Remote):
+class Mqtt(Remote, title="Publish an MQTT message"):
     """Each message has a connection of its own, and QoS 0. So nothing is queued anywhere, to arrive late."""
 
+    SUMMARY = "publishes {topic} at {host}:{port}"
     kind: Literal["mqtt"]
     port: Port = 1883
     topic: str = Field(default="handspot", pattern=r"^[^+#\x00-\x1f]{1,300}$", description="Without + or #.")
-    payload: str = Field(default="", max_length=4000, description="If it is empty, the event is sent as JSON.")
-    username: str = Field(default="", max_length=1000)
-    password: str = Field(default="", max_length=4000)
-    tls: bool = False
-    authority: str = Field(default="", max_length=20_000, description="A certificate to trust, in PEM.")
+    payload: str = Field(default="", max_length=4000, examples=["the event, as JSON"])
+    username: str = Field(default="", max_length=1000, title="User name")
+    password: str = Field(default="", max_length=4000, json_schema_extra={"format": "password"})
+    authority: str = Field(
+        default="",
+        max_length=20_000,
+        title="Certificate to trust",
+        examples=["PEM, if it is self-signed"],
+        json_schema_extra={"format": "lines"},
+    )
+    tls: bool = Field(default=False, title="Use TLS")
 
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()

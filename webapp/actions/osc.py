@@ -12,13 +12,15 @@ from pythonosc.udp_client import SimpleUDPClient
 from webapp.actions.action import Event, Port, Remote
 
 
-class Osc(Remote):
+class Osc(Remote, title="Send an OSC message"):
+    SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
     port: Port = 9000
     address: str = Field(default="/handspot", pattern=r"^/[!-~]{0,200}$")
     arguments: str = Field(
         default="{gesture} {score}",
         pattern=r"^[^\x00]{0,500}$",
+        examples=['1 0.5 "some text"'],
         description="Separated by spaces: whole numbers, decimals, words, text in quotes, {gesture} and {score}.",
     )
 

@@ -1,26 +1,22 @@
 """Bindings, the switch that arms them, and tokens for the event stream."""
 
-import secrets
-import time
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, Field, RootModel
 
 from spotting.errors import InputError
-from webapp import editing
+from webapp.accounts import tokens
 from webapp.accounts.sessions import user_id
-from webapp.actions import AnyAction, parse_action
+from webapp.actions import AnyAction, Kind, parse_action
 from webapp.actions.action import Event
-from webapp.actions.dispatcher import arming
 from webapp.actions.keys import obstacle
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
-from webapp.context import config, dispatcher, reading, writing
-from webapp.library import NotFoundError
-from webapp.live.door import digest_of
-from webapp.models import Binding, Token
+from webapp.context import reading, services, writing
+from webapp.live.dispatcher import NO_KEYS, Arming
+from webapp.storage import editing
+from webapp.storage.models import Binding
+from webapp.storage.user_data import NotFoundError
 from webapp.wire import Fields, Message
-
-MAX_TOKENS = 20
 
 blueprint = resource("actions")
 
@@ -30,27 +26,37 @@ class ShownBinding(BaseModel):
     gesture: str
     enabled: bool
     action: dict[str, Any] = Field(description="Without its password.")
+    summary: str
     refusal: str = Field(description="Why it isn't allowed, if it isn't.")
     tried_at: float | None = Field(description="When it last ran, in seconds since 1970.")
     problem: str = Field(description="What went wrong then, if anything.")
 
 
 @blueprint.get("/vocabularies/<key>/actions", responses={200: RootModel[list[ShownBinding]]})
-def list_bindings(path: Key) -> list[dict[str, Any]]:
+def list_bindings(path: Key) -> list[ShownBinding]:
     """What its gestures are bound to."""
-    with reading() as library:
+    with reading() as data:
+        actions = {binding: parse_action(binding.action) for binding in data.bindings(path.key)}
         return [
             ShownBinding(
-                id=binding.id,
+                **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem"]},
                 gesture=binding.gesture.name,
-                enabled=binding.enabled,
-                action={name: value for name, value in binding.action.items() if name != "password"},
-                refusal=dispatcher().refusal(parse_action(binding.action), library.user),
-                tried_at=binding.tried_at,
-                problem=binding.problem,
-            ).model_dump()
-            for binding in library.bindings(path.key)
+                action=action.model_dump(exclude={"password"}),
+                summary=action.SUMMARY.format_map(vars(action)),
+                refusal=services().dispatcher.refusal(action, data.user) or "",
+            )
+            for binding, action in actions.items()
         ]
+
+
+@blueprint.get("/action-kinds")
+def list_kinds() -> list[dict[str, Any]]:
+    """Each kind of action, with the JSON Schema of each of its fields."""
+    schemas = [kind.model_json_schema() for kind in get_args(Kind)]
+    return [
+        {"kind": s["properties"].pop("kind")["const"], "title": s["title"], "fields": list(s["properties"].items())}
+        for s in schemas
+    ]
 
 
 class NewBinding(Message):
@@ -59,15 +65,14 @@ class NewBinding(Message):
 
 
 @blueprint.post("/vocabularies/<key>/actions", responses={201: Done})
-def add_binding(path: Key, body: NewBinding) -> tuple[dict[str, Any], int]:
+def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
     """Bind a gesture to an action."""
-    with writing() as library:
-        if not (gesture := editing.find_gesture(vocabulary := library.saved(path.key), body.gesture)):
+    with writing() as data:
+        gesture = editing.find_gesture(data.saved(path.key), body.gesture)
+        if not gesture:
             raise NotFoundError("there is no such gesture")
-        gesture.bindings.append(binding := Binding(action=body.action.model_dump(), enabled=True))
-        editing.check(vocabulary)
-        library.session.flush()
-        return made("actions", binding.id)
+        gesture.bindings.append(Binding(action=body.action.model_dump(), enabled=True))
+        return made(gesture.bindings[-1])
 
 
 class BindingChange(Message):
@@ -77,15 +82,14 @@ class BindingChange(Message):
 
 
 @blueprint.patch("/actions/<int:id>", responses={200: Done})
-def change_binding(path: ById, body: BindingChange) -> dict[str, Any]:
+def change_binding(path: ById, body: BindingChange) -> Done:
     """Change, switch, delete or restore a binding. A change of password can't be undone."""
-    with writing() as library:
-        binding = library.part(Binding, path.id)
+    with writing() as data:
+        binding = data.part(Binding, path.id)
         action = parse_action(binding.action | body.action).model_dump()
         before = editing.change(binding, body.sent() | {"action": action})
-        editing.check(binding.vocabulary)
-    before["action"] = {name: before["action"].get(name) for name in body.action if name != "password"}
-    return done("actions", path.id, before)
+        before["action"] = {name: before["action"].get(name) for name in body.action if name != "password"}
+        return done(binding, before)
 
 
 class Outcome(BaseModel):
@@ -95,35 +99,28 @@ class Outcome(BaseModel):
 @blueprint.post("/actions/<int:id>/try", responses={200: Outcome})
 def try_binding(path: ById) -> dict[str, Any]:
     """Carry it out once, armed or not."""
-    with reading() as library:
-        binding = library.part(Binding, path.id)
-        action, event = (
-            parse_action(binding.action),
-            Event(binding.gesture.name, binding.vocabulary.name, 1.0, time.time()),
-        )
-    return {"problem": dispatcher().deliver(user_id(), path.id, action, event, None)}
-
-
-class Arming(BaseModel):
-    armed: bool
-    woken_for: float = Field(description="Seconds for which a wake gesture has armed the actions.")
+    with reading() as data:
+        binding = data.part(Binding, path.id)
+        action, now = parse_action(binding.action), services().config.clock()
+        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, now)
+    return {"problem": services().dispatcher.deliver(user_id(), path.id, action, event, None)}
 
 
 class Switch(Message):
     on: bool
 
 
-@blueprint.get("/arming", responses={200: Arming})
-def show_arming() -> dict[str, Any]:
+@blueprint.get("/arming", responses={200: RootModel[Arming]})
+def show_arming() -> Arming:
     """Whether actions fire."""
-    with reading() as library:
-        return arming(library.user)
+    with reading() as data:
+        return services().dispatcher.arming(data.user)
 
 
-@blueprint.put("/arming", responses={200: Arming})
-def set_arming(body: Switch) -> dict[str, Any]:
+@blueprint.put("/arming", responses={200: RootModel[Arming]})
+def set_arming(body: Switch) -> Arming:
     """Arm or disarm all actions, and the event stream."""
-    return dispatcher().set_arming(user_id(), armed=body.on, woken_until=0)
+    return services().dispatcher.set_arming(user_id(), armed=body.on, woken_until=0)
 
 
 class Keyboard(BaseModel):
@@ -138,19 +135,19 @@ def show_keys() -> dict[str, Any]:
 
 
 def _keyboard() -> dict[str, Any]:
-    if config().accounts:
-        return {"on": False, "obstacle": "A server with accounts never sends keys."}
-    with reading() as library:
-        return {"on": library.user.keys_allowed, "obstacle": obstacle() if library.user.keys_allowed else ""}
+    if services().config.accounts:
+        return {"on": False, "obstacle": NO_KEYS}
+    with reading() as data:
+        return {"on": data.user.keys_allowed, "obstacle": (data.user.keys_allowed and obstacle()) or ""}
 
 
 @blueprint.put("/keys", responses={200: Keyboard})
 def allow_keys(body: Switch) -> dict[str, Any]:
     """Let gestures press keys, or forbid it."""
-    if config().accounts:
-        raise InputError("a server with accounts never sends keys")
-    with writing() as library:
-        library.user.keys_allowed = body.on
+    if services().config.accounts:
+        raise InputError(NO_KEYS)
+    with writing() as data:
+        data.user.keys_allowed = body.on
     return _keyboard()
 
 
@@ -163,8 +160,8 @@ class ShownToken(BaseModel):
 @blueprint.get("/tokens", responses={200: RootModel[list[ShownToken]]})
 def list_tokens() -> list[dict[str, Any]]:
     """The programs that may listen to the event stream."""
-    with reading() as library:
-        return [{"id": token.id, "name": token.name} for token in library.user.tokens]
+    with reading() as data:
+        return [{"id": token.id, "name": token.name} for token in data.user.tokens]
 
 
 class NewToken(Message):
@@ -174,20 +171,18 @@ class NewToken(Message):
 @blueprint.post("/tokens", responses={201: ShownToken})
 def make_token(body: NewToken) -> tuple[dict[str, Any], int]:
     """Let a program listen. The token admits it to the event stream, and to nothing else."""
-    secret = secrets.token_hex(24)
-    with writing() as library:
-        if len(library.user.tokens) >= MAX_TOKENS:
-            raise InputError(f"you can have {MAX_TOKENS} tokens; revoke one first")
-        library.user.tokens.append(token := Token(name=body.name, digest=digest_of(secret)))
-        library.session.flush()
-        return {"id": token.id, "name": token.name, "token": secret}, 201
+    with writing() as data:
+        secret = tokens.issue(data.user, body.name)
+        data.session.flush()
+        return {"id": data.user.tokens[-1].id, "name": body.name, "token": secret}, 201
 
 
 @blueprint.delete("/tokens/<int:id>")
 def revoke_token(path: ById) -> dict[str, Any]:
     """Its program hears nothing more."""
-    with writing() as library:
-        if not (token := next((token for token in library.user.tokens if token.id == path.id), None)):
+    with writing() as data:
+        token = next((token for token in data.user.tokens if token.id == path.id), None)
+        if not token:
             raise NotFoundError("there is no such token")
-        library.user.tokens.remove(token)
+        data.user.tokens.remove(token)
     return {}

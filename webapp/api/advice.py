@@ -2,21 +2,20 @@
 
 import itertools
 from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel, Field, RootModel
 
-from spotting.chatter import false_alarms, silencing_sensitivity
-from spotting.check import Report, check
-from spotting.cutting import MARGIN_S
+from spotting.advice.check import Report, check
+from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
+from spotting.advice.nesting import find_parts, nested_pairs, wait_s
 from spotting.errors import InputError
-from spotting.nesting import find_parts, pairs_in_force, wait_s
-from spotting.supergestures import GRAFFITI_LISTS, refuse_cycles
+from spotting.motion.cutting import MARGIN_S
 from spotting.vocabulary import Pair
-from webapp import editing
+from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.api.common import Done, Key, done, resource
 from webapp.context import reading, writing
+from webapp.storage import editing
 from webapp.wire import Message, Row, Sketch, rows_of, sketch
 
 MOST_PAIRS_SHOWN = 120
@@ -27,11 +26,11 @@ blueprint = resource("advice")
 
 
 @blueprint.get("/vocabularies/<key>/check", responses={200: RootModel[Report]})
-def check_vocabulary(path: Key) -> dict[str, Any]:
+def check_vocabulary(path: Key) -> Report:
     """What is wrong with the vocabulary, and what to do about it."""
-    with reading() as library:
-        vocabulary = library.load(path.key)
-    return asdict(check(vocabulary))
+    with reading() as data:
+        vocabulary = data.vocabulary(path.key)
+    return check(vocabulary)
 
 
 class ShownPair(BaseModel):
@@ -49,14 +48,14 @@ class Lists(BaseModel):
 
 
 @blueprint.get("/vocabularies/<key>/supergestures", responses={200: Lists})
-def list_pairs(path: Key) -> dict[str, Any]:
+def list_pairs(path: Key) -> Lists:
     """Which gesture lies inside which."""
-    with reading() as library:
-        design = library.design(path.key)
+    with reading() as data:
+        design = data.design(path.key)
     vocabulary = design.vocabulary()
     parts = find_parts(vocabulary)
-    in_force = pairs_in_force(vocabulary, design.setup, parts)
-    pairs = [*sorted(vocabulary.pairs), *sorted(in_force - set(vocabulary.pairs))]
+    nested = nested_pairs(design, parts)
+    pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
         part, takes = parts.get(pair), vocabulary.gestures[pair[1]]
@@ -66,11 +65,11 @@ def list_pairs(path: Key) -> dict[str, Any]:
             chosen=vocabulary.pairs.get(pair),
             stroke=sketch(takes[part.take if part else next(iter(takes))]),
             part=(part.start, part.end) if part else None,
-            wait=wait_s(vocabulary, design.setup, pair) if pair in in_force else None,
+            wait=wait_s(design, pair) if pair in nested else None,
         )
 
     more = max(len(pairs) - MOST_PAIRS_SHOWN, 0)
-    return Lists(pairs=list(map(shown, pairs[:MOST_PAIRS_SHOWN])), more=more).model_dump()
+    return Lists(pairs=list(map(shown, pairs[:MOST_PAIRS_SHOWN])), more=more)
 
 
 class Choice(Message):
@@ -85,7 +84,7 @@ class Choices(Message):
 
 
 @blueprint.patch("/vocabularies/<key>/supergestures", responses={200: Done})
-def choose_pairs(path: Key, body: Choices) -> dict[str, Any]:
+def choose_pairs(path: Key, body: Choices) -> Done:
     """Add or remove pairs. Your choices outlast relearning. A cycle is refused."""
     choices = {(choice.inner, choice.outer): choice.listed for choice in body.pairs}
     if body.graffiti:
@@ -93,16 +92,15 @@ def choose_pairs(path: Key, body: Choices) -> dict[str, Any]:
     if any(inner == outer for inner, outer in choices):
         raise InputError("a gesture can't lie inside itself")
     if any(choices.values()):  # the learned pairs that the user sees count towards a cycle too
-        with reading() as library:
-            design = library.design(path.key)
-        vocabulary = design.vocabulary()
-        standing = dict.fromkeys(pairs_in_force(vocabulary, design.setup, find_parts(vocabulary)), True)
+        with reading() as data:
+            design = data.design(path.key)
+        standing = dict.fromkeys(nested_pairs(design, find_parts(design.vocabulary())), True)
         refuse_cycles(standing | {pair: bool(listed) for pair, listed in choices.items()})
-    with writing() as library:
-        before = editing.choose_pairs(saved := library.saved(path.key), choices)
-        editing.check(saved)
+    with writing() as data:
+        saved = data.saved(path.key)
+        before = editing.choose_pairs(saved, choices)
         undo = [{"inner": inner, "outer": outer, "listed": listed} for (inner, outer), listed in before.items()]
-        return done("vocabularies", saved.id, {"pairs": undo}, below="/supergestures")
+        return done(saved, {"pairs": undo}, below="/supergestures")
 
 
 class Moment(BaseModel):
@@ -123,14 +121,14 @@ class Talk(BaseModel):
 @blueprint.get("/vocabularies/<key>/talk", responses={200: Talk})
 def talk(path: Key) -> dict[str, Any]:
     """What would have fired in your recordings of ordinary movement."""
-    with reading() as library:
-        design = library.design(path.key)
-        talks, tracks, left = [r for r in library.recordings() if r.talk], {}, float(MOST_TALK_S)
+    with reading() as data:
+        design = data.design(path.key)
+        talks, tracks, left = [r for r in data.recordings() if r.talk], {}, float(MOST_TALK_S)
         for recording in reversed(talks):
             if left > 0:
                 tracks[recording.id] = recording.track.between(recording.track.t[-1] - left, recording.track.t[-1])
                 left -= max(recording.seconds, len(recording.track) / 60)
-    job = design.vocabulary(), design.setup, list(tracks.values())
+    job = design, list(tracks.values())
     alarms = [(key, found) for key, some in zip(tracks, false_alarms(*job), strict=True) for found in some]
     moments = [
         {

@@ -5,11 +5,15 @@ from typing import Annotated, Any
 from flask_openapi3.blueprint import APIBlueprint
 from flask_openapi3.models.tag import Tag
 from pydantic import AfterValidator, BaseModel, Field
+from sqlalchemy import inspect
 
 from spotting.vocabulary import MAX_NAME, clean_name
+from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Undoable
 from webapp.wire import Id
 
 Name = Annotated[str, Field(min_length=1, max_length=4 * MAX_NAME), AfterValidator(clean_name)]
+COLLECTIONS: dict[type, str] = {SavedVocabulary: "vocabularies", SavedGesture: "gestures", SavedTake: "takes"}
+COLLECTIONS |= {Negative: "negatives", Binding: "actions"}
 BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
@@ -41,10 +45,10 @@ def resource(name: str) -> APIBlueprint:
     return APIBlueprint(name, __name__, url_prefix="/api", abp_tags=[Tag(name=name)], abp_responses=errors)
 
 
-def done(collection: str, row_id: int, undo: dict[str, Any], below: str = "") -> dict[str, Any]:
-    request = Request(method="PATCH", path=f"/{collection}/{row_id}{below}", body=undo)
-    return Done(id=row_id, undo=request).model_dump()
+def done(row: Undoable, undo: dict[str, Any], below: str = "") -> Done:
+    inspect(row).session.flush()  # type: ignore[union-attr]  # so that a new row has its id
+    return Done(id=row.id, undo=Request(method="PATCH", path=f"/{COLLECTIONS[type(row)]}/{row.id}{below}", body=undo))
 
 
-def made(collection: str, row_id: int) -> tuple[dict[str, Any], int]:
-    return done(collection, row_id, {"deleted": True}), 201
+def made(row: Undoable) -> tuple[Done, int]:
+    return done(row, {"deleted": True}), 201

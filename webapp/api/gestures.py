@@ -1,19 +1,18 @@
 """Gestures, their takes, and negative examples."""
 
 from dataclasses import replace
-from typing import Any
 
 from pydantic import BaseModel, Field, RootModel
 
-from spotting.cutting import trimmed
 from spotting.design import Gesture, Sensitivity, Take
+from spotting.motion.cutting import trimmed
 from spotting.vocabulary import usable
-from webapp import editing
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, writing
-from webapp.designs import gesture_of, take_of
-from webapp.library import NotFoundError
-from webapp.models import Exemplar, Negative, SavedGesture
+from webapp.storage import editing
+from webapp.storage.models import Negative, SavedGesture, SavedTake
+from webapp.storage.rows import gesture_of, take_of
+from webapp.storage.user_data import NotFoundError
 from webapp.wire import Id, Message, Rows, Seconds, Sketch, sketch, track_from
 
 blueprint = resource("gestures")
@@ -25,14 +24,11 @@ class NewGesture(Message):
 
 
 @blueprint.post("/vocabularies/<key>/gestures", responses={201: Done})
-def add_gesture(path: Key, body: NewGesture) -> tuple[dict[str, Any], int]:
+def add_gesture(path: Key, body: NewGesture) -> tuple[Done, int]:
     """Make a gesture without takes, or a copy of one."""
-    with writing() as library:
-        original = Gesture("", []) if body.copy_of is None else gesture_of(library.part(SavedGesture, body.copy_of))
-        gesture = editing.add_gesture(vocabulary := library.saved(path.key), replace(original, name=body.name))
-        editing.check(vocabulary)
-        library.session.flush()
-        return made("gestures", gesture.id)
+    with writing() as data:
+        original = Gesture("", []) if body.copy_of is None else gesture_of(data.part(SavedGesture, body.copy_of))
+        return made(editing.add_gesture(data.saved(path.key), replace(original, name=body.name)))
 
 
 class GestureChange(Message):
@@ -42,12 +38,11 @@ class GestureChange(Message):
 
 
 @blueprint.patch("/gestures/<int:id>", responses={200: Done})
-def change_gesture(path: ById, body: GestureChange) -> dict[str, Any]:
+def change_gesture(path: ById, body: GestureChange) -> Done:
     """Rename, tune, delete or restore a gesture. Only the fields that are sent change."""
-    with writing() as library:
-        before = editing.change(gesture := library.part(SavedGesture, path.id), body.sent())
-        editing.check(gesture.vocabulary)
-    return done("gestures", path.id, before)
+    with writing() as data:
+        gesture = data.part(SavedGesture, path.id)
+        return done(gesture, editing.change(gesture, body.sent()))
 
 
 class ShownTake(BaseModel):
@@ -60,9 +55,9 @@ class ShownTake(BaseModel):
     stroke: Sketch = Field(description="As edited.")
 
 
-def shown(take: Take) -> dict[str, Any]:
+def shown(take: Take) -> ShownTake:
     seen, fields = take.track.seen(), vars(take)
-    return ShownTake(**fields, span=(seen.t[0], seen.t[-1]), stroke=sketch(take.edited())).model_dump()
+    return ShownTake(**fields, span=(seen.t[0], seen.t[-1]), stroke=sketch(take.edited()))
 
 
 class OfGesture(BaseModel):
@@ -70,10 +65,10 @@ class OfGesture(BaseModel):
 
 
 @blueprint.get("/vocabularies/<key>/takes", responses={200: RootModel[list[ShownTake]]})
-def list_takes(path: Key, query: OfGesture) -> list[dict[str, Any]]:
+def list_takes(path: Key, query: OfGesture) -> list[ShownTake]:
     """One gesture's takes."""
-    with reading() as library:
-        for gesture in library.design(path.key).gestures:
+    with reading() as data:
+        for gesture in data.design(path.key).gestures:
             if gesture.name == query.gesture:
                 return list(map(shown, gesture.takes))
     raise NotFoundError("there is no such gesture")
@@ -86,28 +81,22 @@ class NewTake(Message):
 
 
 @blueprint.post("/vocabularies/<key>/takes", responses={201: Done})
-def add_take(path: Key, body: NewTake) -> tuple[dict[str, Any], int]:
+def add_take(path: Key, body: NewTake) -> tuple[Done, int]:
     """Add a take. It is spotted at once."""
     track = track_from(body.samples)
-    with writing() as library:
-        vocabulary = library.saved(path.key)
+    with writing() as data:
+        vocabulary = data.saved(path.key)
         gesture = editing.find_gesture(vocabulary, body.gesture)
         gesture = gesture or editing.add_gesture(vocabulary, Gesture(body.gesture, []))
-        take = editing.add_take(gesture, Take("", trimmed(track) if body.cut else track))
-        editing.check(vocabulary)
-        library.session.flush()
-        return made("takes", take.id)
+        return made(editing.add_take(gesture, Take("", trimmed(track) if body.cut else track)))
 
 
 @blueprint.post("/takes/<int:id>/copies", responses={201: Done})
-def copy_take(path: ById) -> tuple[dict[str, Any], int]:
+def copy_take(path: ById) -> tuple[Done, int]:
     """Copy a take, within its gesture."""
-    with writing() as library:
-        original = library.part(Exemplar, path.id)
-        take = editing.add_take(original.gesture, take_of(original))
-        editing.check(original.vocabulary)
-        library.session.flush()
-        return made("takes", take.id)
+    with writing() as data:
+        original = data.part(SavedTake, path.id)
+        return made(editing.add_take(original.gesture, take_of(original)))
 
 
 class TakeChange(Message):
@@ -120,23 +109,22 @@ class TakeChange(Message):
 
 
 @blueprint.patch("/takes/<int:id>", responses={200: Done})
-def change_take(path: ById, body: TakeChange) -> dict[str, Any]:
+def change_take(path: ById, body: TakeChange) -> Done:
     """Rename, move, switch, mirror, trim, delete or restore a take. Only the fields that are sent change."""
-    with writing() as library:
-        take, fields, moved = library.part(Exemplar, path.id), body.sent(), {}
+    with writing() as data:
+        take, fields, moved = data.part(SavedTake, path.id), body.sent(), {}
         if "gesture_id" in fields:
-            moved = editing.move_take(take, library.part(SavedGesture, fields.pop("gesture_id")))
+            moved = editing.move_take(take, data.part(SavedGesture, fields.pop("gesture_id")))
         before = editing.change(take, fields) | moved
         editing.check_take(take)
-        editing.check(take.vocabulary)
-    return done("takes", path.id, before)
+        return done(take, before)
 
 
 @blueprint.get("/vocabularies/<key>/negatives", responses={200: RootModel[list[ShownTake]]})
-def list_negatives(path: Key) -> list[dict[str, Any]]:
+def list_negatives(path: Key) -> list[ShownTake]:
     """Motion that must not fire."""
-    with reading() as library:
-        return list(map(shown, library.design(path.key).negatives))
+    with reading() as data:
+        return list(map(shown, data.design(path.key).negatives))
 
 
 class NewNegative(Message):
@@ -144,14 +132,12 @@ class NewNegative(Message):
 
 
 @blueprint.post("/vocabularies/<key>/negatives", responses={201: Done})
-def add_negative(path: Key, body: NewNegative) -> tuple[dict[str, Any], int]:
+def add_negative(path: Key, body: NewNegative) -> tuple[Done, int]:
     """Add motion that must not fire."""
-    with writing() as library:
-        vocabulary = library.saved(path.key)
-        vocabulary.negatives.append(negative := Negative(track=usable(track_from(body.samples))))
-        editing.check(vocabulary)
-        library.session.flush()
-        return made("negatives", negative.id)
+    with writing() as data:
+        vocabulary = data.saved(path.key)
+        vocabulary.negatives.append(Negative(track=usable(track_from(body.samples))))
+        return made(vocabulary.negatives[-1])
 
 
 class NegativeChange(Message):
@@ -159,9 +145,8 @@ class NegativeChange(Message):
 
 
 @blueprint.patch("/negatives/<int:id>", responses={200: Done})
-def change_negative(path: ById, body: NegativeChange) -> dict[str, Any]:
+def change_negative(path: ById, body: NegativeChange) -> Done:
     """Delete or restore a negative example."""
-    with writing() as library:
-        before = editing.change(negative := library.part(Negative, path.id), body.sent())
-        editing.check(negative.vocabulary)
-    return done("negatives", path.id, before)
+    with writing() as data:
+        negative = data.part(Negative, path.id)
+        return done(negative, editing.change(negative, body.sent()))

@@ -4,16 +4,17 @@ import io
 from typing import Any
 
 from flask import Response
-from pydantic import Field
+from pydantic import Field, RootModel
 
 from spotting.errors import InputError
-from spotting.evaluation import Recording, evaluate, formatted, sweep
-from spotting.labels import Label
-from spotting.methods import METHODS
+from spotting.evaluation.figures import evaluate, formatted, sweep
+from spotting.formats.labels import Label, Recording
+from spotting.spotters.registry import METHODS
 from spotting.vocabulary import Vocabulary
 from webapp.api.common import resource
 from webapp.context import reading
 from webapp.live.lane import Lane, LaneChoice
+from webapp.live.views import Past
 from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 
 MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
@@ -44,10 +45,10 @@ class Replay(Message):
     ends: bool = Field(default=False, description="Whether the stream ends with these samples.")
 
 
-@blueprint.post("/replay")
-def replay(body: Replay) -> dict[str, Any]:
-    with reading() as library:
-        vocabulary = library.load(body.vocabulary)
+@blueprint.post("/replay", responses={200: RootModel[Past]})
+def replay(body: Replay) -> Past:
+    with reading() as data:
+        vocabulary = data.vocabulary(body.vocabulary)
     track = track_from(body.samples)
     if (track.t >= body.since).sum() > MAX_REPLAY_VIEWS:
         raise InputError(f"a replay returns the tables of at most {MAX_REPLAY_VIEWS} samples")
@@ -63,12 +64,12 @@ class Evaluation(Message):
     settings: Fields = Field(default_factory=dict)
 
     def material(self) -> tuple[Vocabulary, list[Recording]]:
-        with reading() as library:
-            saved = [library.recording(recording_id) for recording_id in sorted(self.recordings)]
+        with reading() as data:
+            saved = [data.recording(recording_id) for recording_id in sorted(self.recordings)]
             if sum(recording.seconds for recording in saved) > MAX_EVALUATION_S:
                 raise InputError(f"the page evaluates {MAX_EVALUATION_S // 60} minutes at most; use handspot evaluate")
             recordings = [Recording(r.name, r.track, [Label(*label) for label in r.labels]) for r in saved]
-            return library.load(self.vocabulary), recordings
+            return data.vocabulary(self.vocabulary), recordings
 
 
 @blueprint.post("/evaluation")
@@ -80,7 +81,7 @@ def evaluation(body: Evaluation) -> dict[str, Any]:
 @blueprint.post("/evaluation/plot")
 def evaluation_plot(body: Evaluation) -> Response:
     """Errors against p(TM) or the method's threshold, as a PNG picture."""
-    from spotting.plots import plot_sweeps  # matplotlib is slow to import
+    from spotting.evaluation.plots import plot_sweeps
 
     picture = io.BytesIO()
     plot_sweeps({body.method: sweep(*body.material(), body.method, body.settings)}).savefig(picture, dpi=140)

@@ -3,15 +3,14 @@
 from typing import Annotated, Any
 
 from flask import request
-from pydantic import Field
+from pydantic import BaseModel, Field, RootModel
 
-from spotting.labels import Label, check_labels, parse_labels
+from spotting.formats.labels import Label, check_labels, parse_labels
+from spotting.formats.tracks import parse_track
 from spotting.track import Track
-from spotting.track_csv import parse_track
 from spotting.vocabulary import clean_name
 from webapp.api.common import ById, Name, resource
 from webapp.context import reading, writing
-from webapp.models import SavedRecording
 from webapp.wire import MAX_RECORDING_SAMPLES, Message, Rows, Seconds, rows_of, track_from
 
 MAX_LABELS = 2000
@@ -38,44 +37,47 @@ def checked(rows: Labels, track: Track) -> list[Label]:
     return labels
 
 
-def summary(recording: SavedRecording) -> dict[str, Any]:
-    return {"id": recording.id, "name": recording.name, "seconds": recording.seconds, "labels": recording.labels}
+class ShownRecording(BaseModel, from_attributes=True):
+    id: int
+    name: str
+    seconds: float
+    labels: list[tuple[str, float, float]]
 
 
-@blueprint.get("/recordings")
-def list_recordings() -> list[dict[str, Any]]:
-    with reading() as library:
-        return [summary(recording) for recording in library.recordings()]
+@blueprint.get("/recordings", responses={200: RootModel[list[ShownRecording]]})
+def list_recordings() -> list[ShownRecording]:
+    with reading() as data:
+        return [ShownRecording.model_validate(recording) for recording in data.recordings()]
 
 
 @blueprint.post("/recordings")
-def create_recording(body: NewRecording) -> tuple[dict[str, Any], int]:
+def create_recording(body: NewRecording) -> tuple[ShownRecording, int]:
     track = track_from(body.samples)
-    with writing() as library:
-        recording = library.add_recording(body.name, track, body.talk)
+    with writing() as data:
+        recording = data.add_recording(body.name, track, body.talk)
         recording.labels = checked(body.labels, track)
-        return summary(recording), 201
+        return ShownRecording.model_validate(recording), 201
 
 
 @blueprint.get("/recordings/<int:id>")
 def show_recording(path: ById) -> dict[str, Any]:
-    with reading() as library:
-        recording = library.recording(path.id)
-        return summary(recording) | {"samples": rows_of(recording.track)}
+    with reading() as data:
+        recording = data.recording(path.id)
+        return vars(ShownRecording.model_validate(recording)) | {"samples": rows_of(recording.track)}
 
 
 @blueprint.patch("/recordings/<int:id>")
-def relabel_recording(path: ById, body: Relabelling) -> dict[str, Any]:
-    with writing() as library:
-        recording = library.recording(path.id)
+def relabel_recording(path: ById, body: Relabelling) -> ShownRecording:
+    with writing() as data:
+        recording = data.recording(path.id)
         recording.labels = checked(body.labels, recording.track)
-        return summary(recording)
+        return ShownRecording.model_validate(recording)
 
 
 @blueprint.delete("/recordings/<int:id>")
 def delete_recording(path: ById) -> dict[str, Any]:
-    with writing() as library:
-        library.session.delete(library.recording(path.id))
+    with writing() as data:
+        data.session.delete(data.recording(path.id))
     return {}
 
 

@@ -6,21 +6,15 @@ from typing import Any
 from flask import Response, request, send_file
 from pydantic import BaseModel, Field, RootModel
 
-from spotting.archive import read_archive, write_archive
-from spotting.design import Design, Gesture, MethodName, Sensitivity, Setup
-from spotting.starters import STARTERS
+from spotting.design import Design, Gesture, Sensitivity, Setup
+from spotting.formats.archive import read_archive, write_archive
+from spotting.spotters.registry import MethodName
 from spotting.tracking import Tracking
-from webapp import editing
+from spotting.vocabulary.starters import STARTERS
 from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
 from webapp.context import reading, writing
-from webapp.models import Exemplar, SavedGesture, SavedVocabulary
+from webapp.storage import editing
 from webapp.wire import Message, Sketch, sketch
-
-KINDS: dict[type, tuple[str, str]] = {
-    SavedVocabulary: ("vocabulary", "vocabularies"),
-    SavedGesture: ("gesture", "gestures"),
-    Exemplar: ("take", "takes"),
-}
 
 blueprint = resource("vocabularies")
 
@@ -34,8 +28,8 @@ class Listed(BaseModel):
 @blueprint.get("/vocabularies", responses={200: RootModel[list[Listed]]})
 def list_vocabularies() -> list[dict[str, Any]]:
     """The starters, and then your own."""
-    with reading() as library:
-        return [{"key": key, "name": name, "starter": key in STARTERS} for key, name in library.names().items()]
+    with reading() as data:
+        return [{"key": key, "name": name, "starter": key in STARTERS} for key, name in data.names().items()]
 
 
 class NewVocabulary(Message):
@@ -44,11 +38,10 @@ class NewVocabulary(Message):
 
 
 @blueprint.post("/vocabularies", responses={201: Done})
-def create_vocabulary(body: NewVocabulary) -> tuple[dict[str, Any], int]:
+def create_vocabulary(body: NewVocabulary) -> tuple[Done, int]:
     """Make an empty vocabulary, or a copy. Its key is the id that comes back."""
-    with writing() as library:
-        key = library.create(body.name, library.design(body.copy_of) if body.copy_of else Design())
-    return made("vocabularies", int(key))
+    with writing() as data:
+        return made(data.create(body.name, data.design(body.copy_of) if body.copy_of else Design()))
 
 
 class ShownGesture(BaseModel):
@@ -73,12 +66,12 @@ def shown(gesture: Gesture) -> ShownGesture:
 
 
 @blueprint.get("/vocabularies/<key>", responses={200: Shown})
-def show_vocabulary(path: Key) -> dict[str, Any]:
+def show_vocabulary(path: Key) -> Shown:
     """Its settings and its gestures."""
-    with reading() as library:
-        design = library.design(path.key)
+    with reading() as data:
+        design = data.design(path.key)
     gestures = list(map(shown, design.gestures))
-    return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives)).model_dump()
+    return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives))
 
 
 class VocabularyChange(Message):
@@ -90,20 +83,18 @@ class VocabularyChange(Message):
 
 
 @blueprint.patch("/vocabularies/<key>", responses={200: Done})
-def change_vocabulary(path: Key, body: VocabularyChange) -> dict[str, Any]:
+def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
     """Rename, set up, delete or restore it. Only the fields that are sent change."""
-    with writing() as library:
-        vocabulary = library.saved(path.key, even_deleted=True)
-        before = editing.change(vocabulary, body.sent())
-        library.check_names()
-        return done("vocabularies", vocabulary.id, before)
+    with writing() as data:
+        vocabulary = data.saved(path.key, even_deleted=True)
+        return done(vocabulary, editing.change(vocabulary, body.sent()))
 
 
 @blueprint.get("/vocabularies/<key>/export", responses={200: BINARY | {"description": "A zip."}})
 def export_vocabulary(path: Key) -> Response:
     """The vocabulary as a zip."""
-    with reading() as library:
-        design = library.design(path.key)
+    with reading() as data:
+        design = data.design(path.key)
     return send_file(io.BytesIO(write_archive(design)), "application/zip", True, "vocabulary.zip")
 
 
@@ -115,18 +106,12 @@ class Deleted(BaseModel):
 
 
 @blueprint.get("/deleted", responses={200: RootModel[list[Deleted]]})
-def list_deleted() -> list[dict[str, Any]]:
+def list_deleted() -> list[Deleted]:
     """The vocabularies, gestures and takes that you can still restore, the latest first."""
-    with reading() as library:
-        rows = [(*KINDS[type(row)], row, within) for row, within in library.deleted()]
+    with reading() as data:
         return [
-            {
-                "kind": kind,
-                "name": row.name,
-                "within": within,
-                "restore": done(path, row.id, {"deleted": False})["undo"],
-            }
-            for kind, path, row, within in rows
+            Deleted(kind=row.NOUN, name=row.name, within=within, restore=done(row, {"deleted": False}).undo)
+            for row, within in data.deleted()
         ]
 
 
@@ -135,9 +120,8 @@ class Import(BaseModel):
 
 
 @blueprint.post("/imports", responses={201: Done})
-def import_vocabulary(query: Import) -> tuple[dict[str, Any], int]:
+def import_vocabulary(query: Import) -> tuple[Done, int]:
     """Save the zip in the request's body as a new vocabulary: all of it, or nothing."""
     design = read_archive(io.BytesIO(request.get_data()))
-    with writing() as library:
-        key = library.create(query.name, design)
-    return made("vocabularies", int(key))
+    with writing() as data:
+        return made(data.create(query.name, design))

@@ -1,5 +1,6 @@
 """The `handspot` command. Heavy modules are imported by the commands that need them, to start quickly."""
 
+import logging
 import sys
 
 import click
@@ -21,6 +22,7 @@ def handspot() -> None:
 
 
 def main() -> None:
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it takes an empty file for one that it can't decode
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "serve")

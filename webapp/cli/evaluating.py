@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 from tabulate import tabulate
-from tqdm import tqdm
 
-from spotting import evaluation
 from spotting.errors import InputError, blaming
-from spotting.files import LABELS_SUFFIX, read_recording
-from spotting.methods import METHODS
+from spotting.evaluation import figures
+from spotting.formats.labels import LABELS_SUFFIX, read_recording
+from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
 from webapp.cli import options
 from webapp.config import Config
+from webapp.terminal import progress
 
 PLOT_SUFFIXES = [".png", ".svg", ".pdf"]
 
@@ -45,17 +45,18 @@ def evaluate(
     chosen = share_settings(methods or list(METHODS), settings)
     design = options.find_taught(source, config, tracking)
     vocabulary, tracking = design.vocabulary(), tracking or design.setup.tracking
-    recordings = [read_recording(file, tracking) for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
+    tracks = [file for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
+    recordings = [read_recording(file, tracking, progress) for file in tracks]
     if not recordings:
         raise InputError(f"{files[0]}: these are labels; name the tracks or videos that they belong to")
     results, sweeps = [], {}
-    for method, own in tqdm(chosen.items(), unit=" methods", delay=1, leave=False, disable=None):
-        results.append(evaluation.evaluate(vocabulary, recordings, method, own))
+    for method, own in progress(chosen.items(), unit=" methods"):
+        results.append(figures.evaluate(vocabulary, recordings, method, own))
         if plot:
-            results[-1]["sweep"] = sweeps[method] = evaluation.sweep(vocabulary, recordings, method, own)
+            results[-1]["sweep"] = sweeps[method] = figures.sweep(vocabulary, recordings, method, own)
     click.echo("\n".join(map(json.dumps, results)) if as_json else as_tables(results, list(vocabulary.gestures)))
     if plot:
-        from spotting.plots import plot_sweeps  # matplotlib is slow to import
+        from spotting.evaluation.plots import plot_sweeps
 
         with blaming(plot):
             plot_sweeps(sweeps).savefig(plot)
@@ -70,10 +71,10 @@ def share_settings(methods: Sequence[str], settings: dict[str, str]) -> dict[str
 
 
 def as_tables(results: list[dict[str, Any]], gestures: list[str]) -> str:
-    columns = [evaluation.formatted(result) for result in results]
-    figures = [[title, *(column[title] for column in columns)] for title in columns[0]]
+    columns = [figures.formatted(result) for result in results]
+    rows = [[title, *(column[title] for column in columns)] for title in columns[0]]
     align = ["left"] + ["right"] * len(results)
-    tables = [tabulate(figures, ["", *(r["method"] for r in results)], disable_numparse=True, colalign=align)]
+    tables = [tabulate(rows, ["", *(r["method"] for r in results)], disable_numparse=True, colalign=align)]
     names = [*gestures, None]
     for result in results:
         counts = {(drawn, reported): count for drawn, reported, count in result["confusion"]}

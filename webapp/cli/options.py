@@ -12,15 +12,16 @@ import platformdirs
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.loading import load
-from spotting.starters import STARTERS
+from spotting.formats.load import load
 from spotting.tracking import TrackerName, Tracking
-from spotting.tracking.tracker import Point
+from spotting.tracking.base import Point
+from spotting.vocabulary.starters import STARTERS
 from webapp.config import Config
+from webapp.terminal import native_messages_hidden, progress
 
 if TYPE_CHECKING:
-    from webapp.database import Database
-    from webapp.library import Library
+    from webapp.storage.database import Database
+    from webapp.storage.user_data import UserData
 
 PATH = click.Path(path_type=Path)
 
@@ -78,7 +79,8 @@ def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
         if tracker == "glove" and not colour:
             raise InputError("--tracker glove needs the glove's --colour, such as '#d02030'")
         tracking = Tracking(tracker=tracker or "hand", point=point or "tip", colours=_colours(colour))
-        command(tracking=tracking if tracker or point or colour else None, **arguments)
+        with native_messages_hidden():
+            command(tracking=tracking if tracker or point or colour else None, **arguments)
 
     return with_tracking
 
@@ -95,22 +97,21 @@ def _colours(colour: str | None) -> tuple[str, ...]:
 
 
 def open_database(config: Config) -> "Database":
-    from webapp.database import Database
+    from webapp.storage.database import Database
 
     return Database(config.data, config.database_url)
 
 
 @contextmanager
-def library(config: Config, writes: bool = False) -> Iterator["Library"]:
-    """The owner's."""
+def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
     from sqlalchemy.exc import OperationalError
 
-    from webapp.library import OWNER, Library
+    from webapp.storage.user_data import OWNER, UserData
 
     database = open_database(config)
     try:
-        with database.writing() if writes else database.reading() as session:
-            yield Library(session, OWNER).changing() if writes else Library(session, OWNER)
+        with (UserData.writing if writes else UserData.reading)(database, OWNER) as data:
+            yield data
     except OperationalError as error:
         raise InputError(f"{database.file or 'the database'}: {error.orig}") from error
 
@@ -118,8 +119,8 @@ def library(config: Config, writes: bool = False) -> Iterator["Library"]:
 def find_design(source: str, config: Config, tracking: Tracking | None = None) -> Design:
     """A starter comes first, then a folder or an export, then a saved vocabulary."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since a name may be no valid path
-        return load(source, tracking)
-    with library(config) as saved:
+        return load(source, tracking, progress)
+    with owners_data(config) as saved:
         if not (key := saved.key_of(source)):
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
         return saved.design(key)

@@ -43,8 +43,8 @@ def serve(
     cameras: int | None,
 ) -> None:
     """Serve the app, and open it in a browser."""
-    from webapp import server
-    from webapp.guard import LOOPBACK_NAMES
+    from webapp.accounts.guard import LOOPBACK_NAMES
+    from webapp.serving import server
 
     accounts = accounts or proxy or host not in LOOPBACK_NAMES
     if workers > 1 and not (redis and accounts and os.name == "posix"):

@@ -1,19 +1,19 @@
 """`handspot spot` and `handspot track`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
-from spotting.files import read_samples
-from spotting.methods import METHODS
-from spotting.spotter import spot as spot_stream
-from spotting.track_csv import format_track
+from spotting.formats.tracks import format_track, read_samples
+from spotting.spotters.base import spot as spot_stream
+from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
 from webapp.cli import options
 from webapp.config import Config
+from webapp.terminal import progress
 
 
 @click.command()
@@ -36,9 +36,9 @@ def spot(
     """Print the gestures in tracks or videos."""
     design = options.find_taught(source, config, tracking)
     setup = design.setup.model_copy(update={"method": method or design.setup.method})
-    spotter, tracking = setup.spotter(design.vocabulary(), settings), tracking or setup.tracking
-    for file in tqdm(files, unit=" files", delay=1, leave=False, disable=None if len(files) > 1 else True):
-        for found in spot_stream(spotter, read_samples(file, tracking)):
+    spotter, tracking = replace(design, setup=setup).spotter(**settings), tracking or setup.tracking
+    for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
+        for found in spot_stream(spotter, read_samples(file, tracking, progress)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
             text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
             tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else text)
@@ -49,4 +49,4 @@ def spot(
 @click.argument("video", type=options.PATH)
 def track(video: Path, tracking: Tracking | None) -> None:
     """Print a video's track, mirrored as a webcam's would be."""
-    click.echo(format_track(read_samples(video, tracking)), nl=False)
+    click.echo(format_track(read_samples(video, tracking, progress)), nl=False)

@@ -27,7 +27,7 @@ def _new_password_hash() -> str:
 def add(name: str, config: Config) -> None:
     """Add someone. The first account gets what was saved without accounts, so add yourself first."""
     from webapp.accounts import people
-    from webapp.library import OWNER
+    from webapp.storage.user_data import OWNER
 
     password_hash = _new_password_hash()
     with open_database(config).writing() as session:
@@ -56,7 +56,8 @@ def remove(name: str, config: Config) -> None:
     """Remove someone, with all their data."""
     from webapp.accounts import people
 
-    with (database := open_database(config)).writing() as session:
+    database = open_database(config)
+    with database.writing() as session:
         people.remove(session, people.named(session, name))
     database.drop_backups()
     click.echo(f"Removed {name}.")

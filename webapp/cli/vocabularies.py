@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from spotting.archive import write_archive
-from spotting.check import check
+from spotting.advice.check import check
+from spotting.advice.nesting import find_parts, nested_pairs
 from spotting.errors import blaming
-from spotting.nesting import find_parts, pairs_in_force
-from spotting.supergestures import as_lists
+from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
+from spotting.vocabulary.supergestures import as_lists
 from webapp.cli import options
 from webapp.config import Config
 
@@ -24,8 +24,7 @@ from webapp.config import Config
 def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
     design = options.find_taught(source, config, tracking)
-    vocabulary = design.vocabulary()
-    report, lists = check(vocabulary), as_lists(pairs_in_force(vocabulary, design.setup, find_parts(vocabulary)))
+    report, lists = check(design.vocabulary()), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
     if as_json:
         summary = {
             "supergestures": lists,
@@ -49,8 +48,8 @@ def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, conf
 def import_vocabulary(source: str, name: str, tracking: Tracking | None, config: Config) -> None:
     """Save an export, a folder of takes, or a copy of a vocabulary, in the app."""
     design = options.find_design(source, config, tracking)
-    with options.library(config, writes=True) as library, blaming(source):
-        library.create(name, design)
+    with options.owners_data(config, writes=True) as data, blaming(source):
+        data.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)
     click.echo(f"Saved {name}: {len(design.gestures)} gestures, {takes} takes.")
 

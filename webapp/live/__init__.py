@@ -1,1 +1,1 @@
-"""Streams from the browser: frames or pointer samples in, the hand, tables and detections out."""
+"""From frames or samples to detections, and on to actions. Nothing here needs a request."""

@@ -2,16 +2,18 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from spotting.methods import make_spotter
-from spotting.spotter import Column, Detection, Snapshot
+from spotting.spotters.base import Detection
+from spotting.spotters.registry import make_spotter
+from spotting.spotters.snapshot import Column, Model, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
+from webapp.live.views import Cells, Heading, Leader, ShownLegend, View
 from webapp.wire import Fields, Message
 
 MAX_TABLES = 12
@@ -19,7 +21,6 @@ HISTORY = 400  # samples kept, so that a table that comes on screen arrives with
 HISTORY_CELLS = 4_000_000  # fewer are kept of a very large vocabulary
 LEADER_COLUMNS = 120
 
-View = dict[str, Any]
 Tables = Annotated[list[tuple[str, Annotated[int, Field(ge=0)]]], Field(max_length=MAX_TABLES)]
 
 
@@ -60,24 +61,24 @@ class Lane:
             self._note(sample.t, self._spotter.update(sample))
 
     def replay(self, track: Track, since: float) -> list[View]:
-        for sample in Track(track.rows[track.t < since]):
+        for sample in track[track.t < since]:
             self._spotter.update(sample)
         return [self.update(sample) for sample in track.between(since, np.inf)]
 
     def past(self) -> list[View]:
         return [] if self.choice.tables is None else [self._view(*moment) for moment in self._history]
 
-    def legend(self) -> dict[str, Any]:
+    def legend(self) -> ShownLegend:
         legend = self._spotter.legend
         places = np.vstack([model.points for model in self._models]) if self._models and legend.anchored else None
-        tables = [
+        tables: list[Heading] = [
             {
-                "gesture": (model := self._models[index]).gesture,
+                "gesture": model.gesture,
                 "choices": [self._models[other].label for other in self._by_gesture[model.gesture]],
                 "points": model.points.round(3).tolist(),
                 "supergestures": (legend.supergestures or {}).get(model.gesture, []),
             }
-            for index in self._watched()
+            for model in self._watched()
         ]
         return {
             "shades": legend.shades,
@@ -91,40 +92,39 @@ class Lane:
     def _note(self, t: float, detections: list[Detection]) -> None:
         self._history.append((t, self._spotter.snapshot(), detections))
 
-    def _watched(self) -> list[int]:
+    def _watched(self) -> list[Model]:
         known = [(self._by_gesture.get(gesture), nth) for gesture, nth in self.choice.tables or []]
-        return [models[min(nth, len(models) - 1)] for models, nth in known if models]
+        return [self._models[models[min(nth, len(models) - 1)]] for models, nth in known if models]
 
     def _view(self, t: float, snapshot: Snapshot, detections: list[Detection]) -> View:
-        view = {
+        models = self._watched()
+        view: View = {
             "t": t,
-            "detections": [asdict(found) for found in detections],
-            "progress": [[gesture, round(share, 2)] for gesture, share in snapshot.progress.items()],
-            "waiting": [asdict(candidate) for candidate in snapshot.waiting],
-            "dropped": [asdict(candidate) for candidate in snapshot.dropped],
+            "detections": detections,
+            "progress": [(gesture, round(share, 2)) for gesture, share in snapshot.progress.items()],
+            "waiting": list(snapshot.waiting),
+            "dropped": list(snapshot.dropped),
             "near_miss": snapshot.near_miss,
-        }
-        if self.choice.tables is None:
-            return view | self._leader_table(snapshot)
-        models = [self._models[index] for index in self._watched()]
-        return view | {
-            "tables": [[column_message(column, model.rows) for column in snapshot.columns] for model in models],
+            "tables": [[cells_of(column, model.rows) for column in snapshot.columns] for model in models],
             "traces": [snapshot.traces.get(model.gesture) for model in models],
             "threshold": snapshot.threshold,
         }
+        if self.choice.tables is None and (leader := self._leader_table(snapshot)):
+            view["leader"] = leader
+        return view
 
-    def _leader_table(self, snapshot: Snapshot) -> View:
+    def _leader_table(self, snapshot: Snapshot) -> Leader | None:
         leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
         fresh, self._leader = leader != self._leader, leader
         if not self._models or not (fresh or snapshot.columns):
-            return {}
+            return None
         columns = [c for _, old, _ in self._history for c in old.columns] if fresh else snapshot.columns
         model = self._models[leader]
-        cells = [column_message(column, model.rows) for column in columns[-LEADER_COLUMNS:]]
-        return {"leader": {"gesture": model.gesture, "fresh": fresh, "columns": cells}}
+        cells = [cells_of(column, model.rows) for column in columns[-LEADER_COLUMNS:]]
+        return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
 
 
-def column_message(column: Column, rows: slice) -> dict[str, Any]:
+def cells_of(column: Column, rows: slice) -> Cells:
     cost = column.cost[rows].astype(float).round(3).tolist()
     return {
         "t": column.t,

@@ -14,8 +14,8 @@ from engineio.async_drivers._websocket_wsgi import SimpleWebSocketWSGI
 from engineio.packet import Packet
 from flask_socketio import SocketIO
 
-from webapp.live.frames import MAX_FRAME_BYTES
-from webapp.live.roster import MAX_SOCKETS
+from webapp.live.connections import MAX_SOCKETS
+from webapp.live.jpeg import MAX_FRAME_BYTES
 
 MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
 MAX_UNREAD = 16  # messages; a page has one in flight
@@ -32,7 +32,8 @@ class _Socket(simple_websocket.Server):  # type: ignore[misc]
         super().handshake()
 
     def _handle_events(self) -> bool:
-        if (open_still := super()._handle_events()) and len(self.input_buffer) > MAX_UNREAD:
+        open_still = super()._handle_events()
+        if open_still and len(self.input_buffer) > MAX_UNREAD:
             self.input_buffer.clear()
             self.close(POLICY_VIOLATION, "Too many messages: wait for each answer.")
             return False

@@ -1,0 +1,12 @@
+from .design import Design as Design
+from .errors import InputError as InputError
+from .formats.load import load as load
+from .formats.tracks import read_samples as read_samples
+from .spotters.base import Detection as Detection
+from .spotters.base import Spotter as Spotter
+from .spotters.base import spot as spot
+from .spotters.registry import make_spotter as make_spotter
+from .track import Sample as Sample
+from .track import Track as Track
+from .tracking import Tracking as Tracking
+from .vocabulary import Vocabulary as Vocabulary

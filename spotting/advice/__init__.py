@@ -1,0 +1,1 @@
+"""What the studio tells the designer of a vocabulary."""

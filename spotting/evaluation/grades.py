@@ -1,0 +1,97 @@
+"""Grades a spotter on labelled recordings, by the definitions of both papers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from spotting.formats.labels import IGNORE, Label, Recording
+from spotting.spotters.base import Detection, Spotter, spot
+
+END_TOLERANCE_S = 0.5  # the 15 frames of Alon et al.
+LEAST_OVERLAP = 0.3  # of the longer span. Lee and Kim don't say when a detection is of a labelled gesture.
+
+
+@dataclass
+class Grades:
+    """Lee and Kim's outcomes, which add up over recordings."""
+
+    correct: list[tuple[Label, Detection]] = field(default_factory=list)
+    substitutions: list[tuple[Label, Detection]] = field(default_factory=list)
+    insertions: list[Detection] = field(default_factory=list)
+    deletions: list[Label] = field(default_factory=list)
+    on_time: int = 0  # the correct detections of Alon et al.
+    minutes: float = 0
+
+    def add(self, recording: Recording, detections: Sequence[Detection]) -> None:
+        labels = [label for label in recording.labels if label.gesture != IGNORE]
+        ignored = [label for label in recording.labels if label.gesture == IGNORE]
+        self.minutes += (recording.track.duration - sum(span.end - span.start for span in ignored)) / 60
+        for label in labels:
+            self.on_time += any(
+                found.gesture == label.gesture and abs(found.end - label.end) <= END_TOLERANCE_S for found in detections
+            )
+        wrong = []
+        for found in detections:
+            if match := next((x for x in labels if x.gesture == found.gesture and _covers(x, found)), None):
+                labels.remove(match)
+                self.correct.append((match, found))
+            elif sum(_shared(span, found) for span in ignored) <= (found.end - found.start) / 2:
+                wrong.append(found)
+        for found in wrong:
+            if match := next((label for label in labels if _covers(label, found)), None):
+                labels.remove(match)
+                self.substitutions.append((match, found))
+            else:
+                self.insertions.append(found)
+        self.deletions += labels
+
+    def figures(self) -> dict[str, Any]:
+        """A figure is None where there is nothing to divide by."""
+        correct, wrong = len(self.correct), len(self.substitutions) + len(self.insertions)
+        gestures = correct + len(self.substitutions) + len(self.deletions)
+        delays = [found.at - label.end for label, found in self.correct]
+        median, late = np.percentile(delays, [50, 95]).tolist() if delays else (None, None)
+        return {
+            "gestures": gestures,
+            "detection_rate": ratio(self.on_time, gestures),
+            "false_matches": max(correct + wrong - self.on_time, 0),
+            "correct": correct,
+            "insertions": len(self.insertions),
+            "deletions": len(self.deletions),
+            "substitutions": len(self.substitutions),
+            "reliability": ratio(correct, gestures + len(self.insertions)),  # Lee and Kim's Eq. 1
+            "f1": ratio(2 * correct, gestures + correct + wrong),
+            "false_per_min": ratio(wrong, self.minutes),
+            "delay_p50": median,
+            "delay_p95": late,
+        }
+
+    def confusion(self) -> list[tuple[str | None, str | None, int]]:
+        """What was drawn, what was reported, and how often. None stands for no gesture."""
+        counts: Counter[tuple[str | None, str | None]] = Counter()
+        counts.update((label.gesture, found.gesture) for label, found in self.correct + self.substitutions)
+        counts.update((label.gesture, None) for label in self.deletions)
+        counts.update((None, found.gesture) for found in self.insertions)
+        return [(drawn, reported, count) for (drawn, reported), count in counts.items()]
+
+
+def _shared(label: Label, found: Detection) -> float:
+    return max(min(label.end, found.end) - max(label.start, found.start), 0)
+
+
+def _covers(label: Label, found: Detection) -> bool:
+    return _shared(label, found) >= LEAST_OVERLAP * max(label.end - label.start, found.end - found.start)
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole > 0 else None
+
+
+def grade(spotter: Spotter, recordings: Sequence[Recording]) -> Grades:
+    grades = Grades()
+    for recording in recordings:
+        grades.add(recording, list(spot(spotter, recording.track)))
+    return grades

@@ -1,0 +1,125 @@
+"""The export format: a zip of GESTURE/TAKE.csv, with `vocabulary.json` beside the gestures."""
+
+import contextlib
+import io
+import itertools
+import re
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from spotting.design import Design
+from spotting.errors import InputError
+from spotting.formats.folders import Name, is_clutter, read_layout
+from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, PairEntry, TakeEntry
+from spotting.formats.tracks import Progress, format_track, is_track, parse_track, silently, track_video
+from spotting.track import Track
+from spotting.tracking import Tracking
+from spotting.vocabulary import MAX_TAKE_SAMPLES
+
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_TAKE_BYTES = 2_000_000  # of a track; the longest take is well under half of this
+MAX_MANIFEST_BYTES = 10_000_000
+UTF8_FLAG = 0x800
+MAX_FILES = 20_000
+RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
+DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
+
+
+def write_archive(design: Design) -> bytes:
+    buffer, folder_name, gestures = io.BytesIO(), namer(), []
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for gesture in design.gestures:
+            entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
+            entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
+            for take in gesture.takes:
+                file = f"{file_name(take.name)}.csv"
+                archive.writestr(f"{entry.folder}/{file}", format_track(take.track))
+                edits = {"enabled": take.enabled, "mirrored": take.mirrored, "trim": take.trim}
+                entry.takes.append(TakeEntry.model_validate({"name": take.name, "file": file, **edits}))
+            gestures.append(entry)
+        for number, negative in enumerate(design.negatives, 1):
+            archive.writestr(f"{NEGATIVES}/{number:03}.csv", format_track(negative.track))
+        pairs = [PairEntry(inner=a, outer=b, listed=listed) for (a, b), listed in design.pairs.items()]
+        manifest = Manifest(version=VERSION, setup=design.setup, gestures=gestures, supergestures=pairs)
+        archive.writestr(FILE_NAME, manifest.model_dump_json(indent=2))
+    return buffer.getvalue()
+
+
+def namer() -> Callable[[str], str]:
+    """Gives file names that are safe on every system, and differ by more than letter case."""
+    taken: set[str] = set()
+
+    def file_name(name: str) -> str:
+        safe = re.sub(r"[^\w-]|^-", "_", name)[:50]
+        candidate, numbers = f"{safe}_" if RESERVED.fullmatch(safe) else safe, itertools.count(2)
+        while candidate.casefold() in taken:
+            candidate = f"{safe}-{next(numbers)}"
+        taken.add(candidate.casefold())
+        return candidate
+
+    return file_name
+
+
+def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None, progress: Progress = silently) -> Design:
+    """Nothing is unpacked under a name from the zip. Takes may be videos only if there is a `tracking`."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            members = _members(archive)
+
+            def data(name: Name) -> bytes:
+                if str(name).lower() == FILE_NAME and members[name].file_size > MAX_MANIFEST_BYTES:
+                    raise InputError(f"larger than the limit of {MAX_MANIFEST_BYTES // 10**6} MB")
+                with archive.open(members[name]) as stream:
+                    return stream.read(members[name].file_size)  # a header that lies can't make it unpack more
+
+            def track(name: Name) -> Track:
+                if is_track(name):
+                    if members[name].file_size > MAX_TAKE_BYTES:
+                        raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
+                    return parse_track(data(name), MAX_TAKE_SAMPLES)
+                if not tracking:
+                    raise InputError("not a .csv track; a zip with videos can be imported with handspot import")
+                with tempfile.TemporaryDirectory() as scratch:
+                    Path(scratch, "video").write_bytes(data(name))
+                    return Track.of(track_video(Path(scratch, "video"), tracking))
+
+            return read_layout(members, data, track, progress)
+    except InputError:
+        raise
+    except (*DAMAGE, ValueError) as error:
+        raise InputError(f"not a zip file, or a damaged one ({error})") from error
+
+
+def _name(info: zipfile.ZipInfo) -> Name:
+    """Some programs write UTF-8 without the flag that says so, and macOS takes accents apart."""
+    name = info.filename
+    if not info.flag_bits & UTF8_FLAG:
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return Name(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
+    infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
+    if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_UNPACKED_BYTES:
+        raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB or {MAX_FILES} files")
+    if any(info.flag_bits & 1 for info in infos):
+        raise InputError("it is locked with a password")
+    if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
+        raise InputError("it is packed in an unusual way; zip it again with ordinary (deflate) compression")
+    members = {_name(info): info for info in infos}
+    if len(members) < len(infos) or any(name.is_absolute() or ".." in name.parts for name in members):
+        raise InputError("it has a file twice, or one whose path leads out of it")
+    members = {name: info for name, info in members.items() if name.parts and not is_clutter(name)}
+    # Zipping a folder, and not its contents, puts everything one level down.
+    tops = {name.parts[0] for name in members}
+    if len(tops) == 1 and any(len(name.parts) == 3 or name.name.lower() == FILE_NAME for name in members):
+        members = {Name(*(name.parts[1:] or name.parts)): info for name, info in members.items()}
+    if deep := [name for name in members if len(name.parts) > 2]:
+        raise InputError(f"{deep[0]} lies too deep; takes belong in GESTURE/TAKE.csv")
+    return members

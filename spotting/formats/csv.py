@@ -1,0 +1,76 @@
+"""Reads CSV as people and spreadsheets save it."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from spotting.errors import InputError
+
+MAX_BYTES = 50_000_000  # over ten hours of track
+MAX_COLUMNS = 500
+SEPARATORS = ",;\t|"
+TITLE_LINES = 20  # how far down the header may be
+BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
+
+
+def read_table_bytes(file: Path) -> bytes:
+    """Enough of a file for its reader to read it, or to refuse it as too large."""
+    with file.open("rb") as stream:
+        return stream.read(min(file.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
+
+
+def text_of(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    # By its BOM, or else the first that fits. A statistical guess garbles short files, even valid UTF-8.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+
+
+def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that isn't empty, as its line number and its cells by lower-case column name."""
+    lines = io.StringIO(text_of(data), newline=None)
+    try:
+        above, separator, header = _find_header(lines, required)
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        for row in rows:
+            line, cells = above + rows.line_num, [cell.strip() for cell in row]
+            if any(cells[len(header) :]):
+                raise InputError(f"line {line} has more cells than the header has columns")
+            if any(cells):
+                yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+    except csv.Error as error:
+        raise InputError(f"not a CSV file: {error}") from error
+
+
+def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(islice(lines, TITLE_LINES), start=1):
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            header = [cell.strip().lower() for cell in cells]
+            if set(required) <= set(header):
+                if len(header) > MAX_COLUMNS:
+                    raise InputError(f"the header has more than the limit of {MAX_COLUMNS} columns")
+                for name in header:
+                    if name and header.count(name) > 1:
+                        raise InputError(f"the header has two columns named {name!r}")
+                return number, separator, header
+    raise InputError(f"found no header with the columns {','.join(required)}")
+
+
+def number(row: dict[str, str], column: str, line: int) -> float:
+    """A cell's value, with a decimal point or comma; NaN if it is blank or missing."""
+    cell = row.get(column, "")
+    if cell.lower() in BLANKS:
+        return math.nan
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.inf
+    if not math.isfinite(value):
+        raise InputError(f"line {line}: {column} is {cell[:30]!r}, which is not a number")
+    return value

@@ -1,0 +1,72 @@
+"""Labels say which gesture was drawn when: CSV with the columns gesture,start,end."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from spotting.errors import InputError, blaming
+from spotting.formats.csv import number, read_table, read_table_bytes
+from spotting.formats.tracks import Progress, read_samples, silently
+from spotting.track import Track
+from spotting.tracking import Tracking
+from spotting.vocabulary import clean_name
+
+GUARD = re.compile(r"^'(?=['=+\-@])")  # keeps a spreadsheet from taking a name for a formula
+LABELS_SUFFIX = ".labels.csv"
+MAX_LABELS = 50_000
+IGNORE = "ignore"  # labels a stretch in which detections count neither way
+
+
+class Label(NamedTuple):
+    gesture: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    track: Track
+    labels: Sequence[Label]
+
+
+def read_recording(file: Path, tracking: Tracking | None = None, progress: Progress = silently) -> Recording:
+    """A track or video, with the labels in NAME.labels.csv beside it."""
+    track, beside = Track.of(read_samples(file, tracking, progress)), file.with_name(file.stem + LABELS_SUFFIX)
+    with blaming(beside):
+        labels = parse_labels(read_table_bytes(beside))
+        check_labels(labels, track)
+    return Recording(str(file), track, labels)
+
+
+def parse_labels(data: bytes) -> list[Label]:
+    labels: list[Label] = []
+    for line, row in read_table(data, required=Label._fields):
+        start, end = number(row, "start", line), number(row, "end", line)
+        if not row["gesture"] or math.isnan(start + end) or start >= end:
+            raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
+        if len(labels) == MAX_LABELS:
+            raise InputError(f"it has more than the limit of {MAX_LABELS} labels")
+        labels.append(Label(clean_name(GUARD.sub("", row["gesture"])), start, end))
+    return sorted(labels, key=lambda label: label.start)
+
+
+def format_labels(labels: Iterable[Label]) -> str:
+    text = io.StringIO()
+    guarded = (label._replace(gesture=re.sub(r"^(?=['=+\-@])", "'", label.gesture)) for label in labels)
+    csv.writer(text, lineterminator="\n").writerows([Label._fields, *guarded])
+    return text.getvalue()
+
+
+def check_labels(labels: Iterable[Label], track: Track) -> None:
+    for gesture, start, end in labels:
+        if start >= end:
+            raise InputError(f"the label {gesture!r} at {start:g} s must end after it starts")
+        if start > track.t[-1] or end < track.t[0]:
+            span = f"{track.t[0]:g} to {track.t[-1]:g} s"
+            raise InputError(f"the label {gesture!r} at {start:g} lies outside the track's {span}; is it in seconds?")

@@ -1,0 +1,81 @@
+"""Tracks: CSV with the columns t,x,y and, optionally, size and hand; or a video, which a tracker turns into one."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path, PurePath
+from typing import Any
+
+from spotting.errors import InputError, blaming
+from spotting.formats.csv import number, read_table, read_table_bytes
+from spotting.track import Sample, Track, in_seconds, rounded
+from spotting.tracking import Tracking
+
+TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
+MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
+MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
+
+
+Progress = Callable[..., Iterable[Any]]
+"""Like tqdm: it is given items, and a `desc`, `total` and `unit`, and hands the items on."""
+
+
+def silently(items: Iterable[Any], **_: object) -> Iterable[Any]:
+    return items
+
+
+def is_track(file: PurePath) -> bool:
+    return file.suffix.lower() in TRACK_SUFFIXES
+
+
+def read_samples(file: Path | str, tracking: Tracking | None = None, progress: Progress = silently) -> Iterator[Sample]:
+    """The samples of a track, or of a video as the tracker gets through it."""
+    file = Path(file)
+    with blaming(file):
+        if is_track(file):
+            yield from progress(parse_track(read_table_bytes(file)), desc=file.name, unit=" samples")
+        else:
+            yield from track_video(file, tracking, progress)
+
+
+def track_video(file: Path, tracking: Tracking | None, progress: Progress = silently) -> Iterator[Sample]:
+    from spotting.tracking.sources import Video  # only videos need OpenCV
+
+    video, tracker = Video(file), (tracking or Tracking()).make()
+    for frame, t in progress(video, desc=file.name, total=video.frames, unit=" frames"):
+        yield rounded(tracker.update(frame, t))
+
+
+def parse_track(data: bytes, most_samples: int = MAX_SAMPLES) -> Track:
+    track = Track.of(islice(_samples(data), most_samples + 1))
+    if len(track) > most_samples:
+        raise InputError(f"it has more than the limit of {most_samples} samples")
+    if not len(track):
+        raise InputError("there are no samples below the header")
+    return in_seconds(track)
+
+
+def _samples(data: bytes) -> Iterator[Sample]:
+    last = Sample(-math.inf)
+    for line, row in read_table(data, required=["t", "x", "y"]):
+        t, x, y, size, hand = (number(row, column, line) for column in Sample._fields)
+        if math.isnan(t):
+            raise InputError(f"line {line}: t is blank")
+        if t < last.t:
+            raise InputError(f"line {line}: t goes back from {last.t:g} to {t:g}")
+        if math.isnan(x) != math.isnan(y):
+            raise InputError(f"line {line}: only one of x and y is blank")
+        for column, value in [("x", x), ("y", y), ("size", size)]:
+            if abs(value) > MAX_COORDINATE:
+                raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
+        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand)
+        yield last
+
+
+def format_track(samples: Iterable[Sample]) -> str:
+    """Every number survives the round trip exactly."""
+    lines = [",".join(Sample._fields)]
+    for sample in samples:
+        values = sample if sample.seen else sample._replace(hand=math.nan)
+        lines.append(",".join("" if math.isnan(value) else repr(float(value)).removesuffix(".0") for value in values))
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,50 @@
+"""Dynamic time warping, and the elastic comparison of two outlines."""
+
+import numpy as np
+
+from spotting.arrays import Floats, Ints
+from spotting.kernels import kernel, norm
+from spotting.motion.outline import POINTS, headings
+
+BAND = 4  # how many points one outline may run ahead of the other
+
+
+@kernel
+def warp(a: Floats, b: Floats, band: int) -> Floats:
+    """The table for two sequences of points, within `band` cells of its diagonal, with a border row and column."""
+    table = np.full((len(a) + 1, len(b) + 1), np.inf)
+    table[0, 0] = 0
+    for i in range(len(a)):
+        for j in range(max(i - band, 0), min(i + band + 1, len(b))):
+            distance = norm(a[i, 0] - b[j, 0], a[i, 1] - b[j, 1])
+            table[i + 1, j + 1] = distance + min(table[i, j], table[i, j + 1], table[i + 1, j])
+    return table
+
+
+@kernel
+def best_path(table: Floats) -> Ints:
+    """The (i, j) of each cell on it, in order."""
+    i, j = table.shape[0] - 1, table.shape[1] - 1
+    path, first = np.empty((i + j, 2), np.int64), i + j
+    while i > 0:
+        first -= 1
+        path[first, 0], path[first, 1] = i - 1, j - 1
+        if table[i - 1, j - 1] <= min(table[i - 1, j], table[i, j - 1]):
+            i, j = i - 1, j - 1
+        elif table[i - 1, j] <= table[i, j - 1]:
+            i -= 1
+        else:
+            j -= 1
+    return path[first:]
+
+
+@kernel
+def warped_distance(a: Floats, b: Floats) -> float:
+    """Of two outlines, for each point."""
+    return float(warp(a, b, BAND)[-1, -1] / POINTS)
+
+
+@kernel
+def unlikeness(a: Floats, b: Floats) -> float:
+    """The warped distance of two outlines' positions plus that of their directions."""
+    return warped_distance(a, b) + warped_distance(headings(a), headings(b))

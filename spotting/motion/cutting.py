@@ -1,0 +1,102 @@
+"""Cuts a take out of the motion around it, at the places where the hand rests."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from spotting.motion.paths import MAX_GAP_S, paths
+from spotting.motion.steps import steps_of
+from spotting.track import Track
+
+STEP = 0.02  # frame heights; a hand that stays within this is resting
+READY_S = 0.3  # a rest of this length can begin a take
+DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
+WAITING_S = 0.9  # a shorter rest at the end of a recorded take is part of the gesture's slow start or finish
+SEPARATE_S = 0.4  # in a stream, a rest of this length is taken to lie between gestures
+NEARBY_S = 1.2  # how far from a detection's ends its motion may begin and end
+EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
+LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
+MARGIN_S = 0.15  # kept on each side, for the slow start and end of a stroke
+
+
+@dataclass(frozen=True)
+class Move:
+    """Motion without a rest in it. A rest of 0 means that the hand came or went while moving."""
+
+    start: float
+    end: float
+    rest_before: float
+    rest_after: float
+    last_of_path: bool
+
+
+def moves(track: Track) -> Iterator[Move]:
+    for path in paths(track):
+        times = np.append(steps_of(path, STEP, at_least_one=False)["t"], path.t[-1])
+        rests = np.diff(times)
+        stops = sorted({0, *np.flatnonzero(rests >= READY_S).tolist(), len(rests) - 1})
+        for before, after in itertools.pairwise(stops):
+            rest_before, rest_after = (rests[n] if rests[n] >= READY_S else 0 for n in (before, after))
+            yield Move(times[before + 1], times[after], rest_before, rest_after, after == len(rests) - 1)
+
+
+def cut_take(track: Track, go: float) -> Track | None:
+    """The first gesture after a countdown that ended at `go`, once it is over. Call this as the track grows.
+
+    It starts from a rest, so raising the hand isn't part of it. It ends at a long rest or, where
+    the hand leaves, at the last short one.
+    """
+    start = paused = None
+    for move in moves(track):
+        if start is None and move.rest_before and move.start > go - EARLY_S:
+            start, paused = move.start, None
+        if start is None:
+            continue
+        gone = move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1]
+        if move.rest_after >= DONE_S or gone:
+            end = move.end if move.rest_after or paused is None else paused
+            take = track.between(start - MARGIN_S, end + MARGIN_S).seen()
+            if take.span >= LEAST_SPAN:
+                return take
+            start = None
+        paused = move.end
+    return None
+
+
+def trimmed(clip: Track) -> Track:
+    """A recording of one gesture, without the hand coming in, waiting and leaving. A bare take is unchanged."""
+    seen, kept = clip.seen(), list(moves(clip))
+    comes = len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before
+    if comes:
+        kept.pop(0)
+    leaves = len(kept) > 1 and seen.t[-1] < clip.t[-1] - MARGIN_S and not kept[-1].rest_after
+    if leaves:
+        kept.pop()
+    if not kept:
+        return clip
+    start = kept[0].start - READY_S if comes or kept[0].rest_before > WAITING_S else -math.inf
+    end = kept[-1].end + READY_S if leaves or kept[-1].rest_after > WAITING_S else math.inf
+    take = clip.between(start, end)
+    return take if take.span >= LEAST_SPAN else clip
+
+
+def last_motion(track: Track, around: tuple[float, float] | None = None) -> Track | None:
+    """The motion between two rests that holds most of the span `around`; without one, the latest."""
+    spans: list[list[float]] = []
+    joined = False
+    for move in moves(track):
+        if joined:
+            spans[-1][1] = move.end
+        else:
+            spans.append([move.start, move.end])
+        joined = not move.last_of_path and move.rest_after < SEPARATE_S
+    if around:
+        first, last = around
+        start, end = max(spans, key=lambda span: min(span[1], last) - max(span[0], first), default=around)
+        # Without a rest nearby, the span itself is the best guess.
+        spans = [[start if abs(first - start) < NEARBY_S else first, end if abs(last - end) < NEARBY_S else last]]
+    takes = (track.between(start - MARGIN_S, end + MARGIN_S).seen() for start, end in reversed(spans))
+    return next((take for take in takes if take.span >= LEAST_SPAN), None)

@@ -1,0 +1,81 @@
+"""The interface of every spotter, and the values that pass through it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from pydantic import BaseModel, Field
+
+from spotting.motion.paths import breaks
+from spotting.spotters.snapshot import Legend, Snapshot, Span
+from spotting.track import Sample
+
+
+@dataclass(frozen=True)
+class Detection(Span):
+    at: float  # when it was reported
+    score: float  # from 0 to 1
+
+
+class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """What every method can be told. Each extends this with its own parameters."""
+
+    sensitivity: float = Field(
+        default=0, ge=-1, le=1, description="Higher misses fewer gestures, lower fires less by chance."
+    )
+
+
+class Spotter(Protocol):
+    @property
+    def legend(self) -> Legend: ...
+
+    def update(self, sample: Sample) -> list[Detection]:
+        """Take the next sample, and return what has just been decided."""
+
+    def flush(self) -> list[Detection]:
+        """End the stream and return what was still undecided. A new stream may follow."""
+
+    def snapshot(self) -> Snapshot:
+        """What there is to draw. Looking changes nothing."""
+
+
+class PathSpotter:
+    """A spotter that takes the stream one unbroken path at a time."""
+
+    _now = 0.0
+    _last: Sample | None = None  # of the path, with a hand
+
+    def update(self, sample: Sample) -> list[Detection]:
+        self._now, detections = sample.t, []
+        self._clear_news()
+        if self._last and breaks(self._last, sample):
+            detections, self._last = self._end_path(), None
+        if sample.seen:
+            if not self._last:
+                self._begin_path(sample)
+            self._last = sample
+        return detections + (self._follow(sample) if self._last else [])
+
+    def flush(self) -> list[Detection]:
+        last, self._last = self._last, None
+        return self._end_path() if last else []
+
+    def _clear_news(self) -> None:
+        """Forget what the snapshot tells of the update before."""
+
+    def _begin_path(self, first: Sample) -> None:
+        raise NotImplementedError
+
+    def _follow(self, sample: Sample) -> list[Detection]:
+        """Take a sample of the path: its first too, and those of a gap in it."""
+        raise NotImplementedError
+
+    def _end_path(self) -> list[Detection]:
+        raise NotImplementedError
+
+
+def spot(spotter: Spotter, samples: Iterable[Sample]) -> Iterator[Detection]:
+    """The gestures in a whole stream."""
+    for sample in samples:
+        yield from spotter.update(sample)
+    yield from spotter.flush()

@@ -1,0 +1,120 @@
+"""`hmm`: the quantiser, the network and the end-point detector of the paper's Figure 5."""
+
+import math
+
+import numpy as np
+
+from spotting.arrays import Floats, Ints
+from spotting.motion.forms import forms
+from spotting.motion.steps import places, steps_of
+from spotting.spotters.base import Detection, PathSpotter
+from spotting.spotters.hmm.codes import Quantiser, codes_of, step_length
+from spotting.spotters.hmm.endpoints import EndPoint, EndPointDetector
+from spotting.spotters.hmm.models import train
+from spotting.spotters.hmm.network import SpottingNetwork, advance, empty_trellis, leads, make_network
+from spotting.spotters.hmm.settings import USUAL_P_TM, HmmSettings
+from spotting.spotters.snapshot import Column, Legend, Model, Snapshot
+from spotting.track import Sample, Track
+from spotting.vocabulary import Vocabulary
+
+DURATIONS = (0.55, 2.0)  # of the takes' median, that are accepted
+LONGEST_CODE_S = 0.2  # a code that took longer began with a rest
+SENSITIVITY_RANGE = 8.0  # how far the ends of the sensitivity scale move the lead that is needed
+SHOWN_LEAD = 2.0  # from which a path is shown as progress
+
+
+class HmmSpotter(PathSpotter):
+    def __init__(self, vocabulary: Vocabulary, settings: HmmSettings) -> None:
+        self._settings = settings
+        self._step = step_length(vocabulary, settings.step)
+        groups = [(gesture, form) for gesture, takes in vocabulary.gestures.items() for form in forms(takes)]
+        self._names = [gesture for gesture, _ in groups]
+        takes = [list(form.values()) for _, form in groups]
+        models = [train(form, self._step, settings) for form in takes]
+        self._network = make_network(models, settings.p_tm, settings.feedback)
+
+        # Taken at the usual p(TM), or the lead that is needed would move with it and cancel it.
+        usual = make_network(models, USUAL_P_TM, feedback=False)
+        own = [np.median([own_lead(usual, k, codes_of(t, self._step)) for t in form]) for k, form in enumerate(takes)]
+        sensitivity = settings.sensitivity + np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
+        self._needed = settings.lead_share * np.array(own) - settings.lead_slack - SENSITIVITY_RANGE * sensitivity
+        self._durations = [float(np.median([take.seen().duration for take in form])) for form in takes]
+
+        offsets = self._network.offsets.tolist()
+        described = [
+            Model(gesture, ", ".join(form), _places(takes[k][0], len(models[k].moves)), slice(*offsets[k : k + 2]))
+            for k, (gesture, form) in enumerate(groups)
+        ]
+        self.legend = Legend(
+            described, (-15, 25), trace="log likelihood, less the lead needed", trace_range=(-45, 20), fires_above=True
+        )
+        self._detector = EndPointDetector(settings)
+        self._trellis = empty_trellis(self._network)
+        self._columns: list[Column] = []
+        self._moved_at = self._likelihood = 0.0
+
+    def snapshot(self) -> Snapshot:
+        scores, margins = self._trellis.gesture, leads(self._network, self._trellis) - self._needed
+        ahead = np.flatnonzero(scores > SHOWN_LEAD)
+        ahead = ahead[scores[ahead].argsort()]
+        models = np.searchsorted(self._network.offsets, ahead, side="right") - 1
+        shares = (ahead + 1 - self._network.offsets[models]) / np.diff(self._network.offsets)[models]
+        return Snapshot(
+            columns=self._columns,
+            progress={self._names[k]: share for k, share in zip(models, shares.tolist(), strict=True)},
+            leader=int(models[-1]) if len(models) else None,
+            traces={self._names[k]: self._likelihood + margins[k] for k in margins.argsort() if margins[k] > -np.inf},
+            threshold=self._likelihood,
+            waiting=self._detector.waiting,
+            dropped=self._detector.dropped,
+        )
+
+    def _clear_news(self) -> None:
+        self._columns, self._detector.dropped = [], []
+
+    def _begin_path(self, first: Sample) -> None:
+        self._quantiser, self._moved_at = Quantiser(self._step, first), first.t
+
+    def _follow(self, sample: Sample) -> list[Detection]:
+        codes = self._quantiser.advance(sample) if sample.seen and self._names else []
+        detections = [found for t, code in codes for found in self._advance(t, code, sample)]
+        return detections + self._report(self._detector.due(sample.t, self._moved_at))
+
+    def _end_path(self) -> list[Detection]:
+        detections = self._report(self._detector.due(math.inf, self._moved_at))
+        self._trellis, self._likelihood = empty_trellis(self._network), 0.0
+        return detections
+
+    def _advance(self, t: float, code: int, sample: Sample) -> list[Detection]:
+        trellis = self._trellis
+        self._likelihood += advance(self._network, trellis, code, max(self._moved_at, t - LONGEST_CODE_S))
+        self._moved_at = t
+        self._columns.append(Column(t, sample.x, sample.y, -trellis.gesture.astype(np.float32), trellis.back.copy()))
+        points = []
+        lead = leads(self._network, trellis)
+        for k in (lead > self._needed).nonzero()[0].tolist():
+            start = float(trellis.start[self._network.offsets[k + 1] - 1])
+            if not self._settings.check_duration or DURATIONS[0] < (t - start) / self._durations[k] < DURATIONS[1]:
+                score = 0.5 + math.tanh((lead[k] - self._needed[k]) / SENSITIVITY_RANGE) / 2
+                points.append(EndPoint(self._names[k], start, t, lead[k], score))
+        return self._report(self._detector.offer(max(points, key=lambda point: point.lead))) if points else []
+
+    def _report(self, points: list[EndPoint]) -> list[Detection]:
+        for point in points:  # its motion is used up
+            self._trellis.gesture[self._trellis.start < (point.start + point.end) / 2] = -np.inf
+        return [Detection(point.gesture, point.start, point.end, self._now, point.score) for point in points]
+
+
+def own_lead(network: SpottingNetwork, model: int, codes: Ints) -> float:
+    """A model's largest lead over the threshold model on one of its own takes, or 0 if it has none."""
+    trellis, best = empty_trellis(network), 0.0
+    for code in codes.tolist():
+        advance(network, trellis, code, 0.0)
+        best = max(best, trellis.gesture[network.offsets[model + 1] - 1] - network.to_threshold)
+    return best
+
+
+def _places(take: Track, states: int) -> Floats:
+    """Roughly where on a take each state lies."""
+    points = places(steps_of(take, 0.005))
+    return np.asarray(points[((np.arange(states) + 0.5) * len(points) / states).astype(int)])

@@ -1,0 +1,117 @@
+"""Keeps the recent path, and finds and measures the stretches of it that resemble a template."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spotting.arrays import Floats, Ints, Records
+from spotting.motion.outline import POINTS
+from spotting.motion.paths import paths
+from spotting.motion.steps import STEP_FIELDS, Stepper
+from spotting.spotters.shape.measure import LOOK_AHEAD_S, measure, measure_after
+from spotting.spotters.shape.propose import advance
+from spotting.spotters.shape.search import LENGTHS, search
+from spotting.spotters.shape.templates import WHOLE, Templates
+from spotting.spotters.shape.timing import STEP
+from spotting.track import Sample, Track
+
+STEPS_KEPT = int(LENGTHS[-1]) + 200
+REPORTED_AFTER_S = 0.25  # as a rule
+SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Stretches of the path that all end at one step. The arrays have a row for each."""
+
+    steps: Records  # the path up to that step
+    found: Records  # take, part and length
+    starts: Floats  # seconds
+    measures: Records
+
+    @property
+    def end(self) -> float:
+        return float(self.steps["t"][-1])
+
+    def only(self, rows: Ints) -> "Matches":
+        return Matches(self.steps, self.found[rows], self.starts[rows], self.measures[rows])
+
+    def stretch(self, row: int) -> Records:
+        return self.steps[-1 - self.found["length"][row] :]
+
+
+class Matcher:
+    """Follows one unbroken path."""
+
+    def __init__(self, templates: Templates, first: Sample, every_s: float = SEARCH_EVERY_S) -> None:
+        self._templates, self._every_s = templates, every_s
+        self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
+        self._stepper = Stepper(STEP, first)
+        self._steps = np.empty(2 * STEPS_KEPT, STEP_FIELDS)
+        self._steps[0] = first.t, first.x, first.y, 0
+        self._count = self._total = self._searched = 1
+        self._searched_at = -math.inf
+        self.cost = np.full((len(templates.gesture), POINTS), np.inf)
+        self._length = np.zeros_like(self.cost)
+        self._ripening: deque[tuple[int, Matches]] = deque()
+        self.columns: list[tuple[float, Floats, Floats, int]] = []  # the latest sample's: t, before, cost, pruned
+        self.explained = -math.inf  # when the last reported gesture ended
+
+    def advance(self, sample: Sample) -> Matches | None:
+        """Extend the path. If it has moved, return the prefixes that end where it now ends."""
+        self.columns = []
+        for step in self._stepper.advance(sample).tolist() if sample.seen else []:
+            self._append(step)
+        if self._searched == self._total or sample.t - self._searched_at < self._every_s:
+            return None
+        self._searched, self._searched_at = self._total, sample.t
+        steps = self._steps[: self._count]
+        found = search(steps, self._templates, self.cost)
+        matches = Matches(steps, found, *measure(steps, self._templates, found, self.explained))
+        whole = found["part"] == WHOLE
+        if whole.any():
+            self._ripening.append((self._total, matches.only(whole.nonzero()[0])))
+        return matches.only((~whole).nonzero()[0])
+
+    def ripe(self, now: float) -> list[Matches]:
+        """The whole matches after whose end the hand has now been watched for long enough."""
+        ripe = []
+        while self._ripening and self._ripening[0][1].end + LOOK_AHEAD_S <= now:
+            total, matches = self._ripening.popleft()
+            end = max(self._count - 1 - (self._total - total), 0)
+            lengths = matches.found["length"].copy()
+            measure_after(self._steps[: self._count], end, lengths, matches.starts, matches.measures)
+            ripe.append(matches)
+        return ripe
+
+    def _append(self, step: tuple[float, ...]) -> None:
+        if self._count == len(self._steps):  # into a new array, since matches still look at the old one
+            self._steps = np.concatenate([self._steps[-STEPS_KEPT:], np.empty(STEPS_KEPT, STEP_FIELDS)])
+            self._count = STEPS_KEPT
+        (_, x_before, y_before, _), (t, x, y, _) = self._steps[self._count - 1].tolist(), step
+        self._steps[self._count] = step
+        self._count += 1
+        self._total += 1
+        before, self.cost = self.cost, self.cost.copy()
+        pruned = advance(self._directions, (x - x_before) / STEP, (y - y_before) / STEP, self.cost, self._length)
+        self.columns.append((t, before, self.cost, pruned))
+
+
+def matches_in(
+    track: Track, templates: Templates, every_s: float = SEARCH_EVERY_S, ends: Sequence[float] = ()
+) -> tuple[list[Matches], list[Matches]]:
+    """A track's whole matches and its prefixes, as if gestures with these `ends` had been reported."""
+    wholes, prefixes, unreported = [], [], deque(ends)
+    for path in paths(track):
+        matcher = Matcher(templates, next(iter(path)), every_s)
+        for sample in path:
+            while unreported and unreported[0] + REPORTED_AFTER_S < sample.t:
+                matcher.explained = unreported.popleft()
+            if found := matcher.advance(sample):
+                prefixes.append(found)
+            wholes += matcher.ripe(sample.t)
+        wholes += matcher.ripe(math.inf)
+    return wholes, prefixes

@@ -1,0 +1,107 @@
+"""What a spotter shows of its state."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spotting.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Model:
+    """What one table matches the input against: a take, or a form of a gesture."""
+
+    gesture: str
+    label: str
+    points: Floats  # (rows, 2): where on the stroke each row lies
+    rows: slice  # its cells within a column
+
+
+@dataclass(frozen=True)
+class Legend:
+    """How to read a spotter's snapshots."""
+
+    models: Sequence[Model]
+    shades: tuple[float, float]  # the costs of a very good cell and of a hopeless one
+    trace: str  # what the traces measure
+    trace_range: tuple[float, float]  # how far below and above the threshold they are of interest
+    fires_above: bool  # whether a gesture fires above the threshold, or below
+    anchored: bool = False  # whether gestures must be drawn where they were taught
+    supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
+
+
+SAME_COLUMN = -1
+
+
+@dataclass(frozen=True)
+class Column:
+    """One step of every model's table, at the time and place of the input that it consumed."""
+
+    t: float
+    x: float
+    y: float
+    cost: NDArray[np.float32]  # cumulative; infinite where pruned
+    # Where each cell's best path comes from: so many rows down in the column before, or the row below
+    # in the SAME_COLUMN. A path starts where this leads out of the model.
+    back: NDArray[np.int8]
+
+
+class Fate(Enum):
+    """Why a candidate hasn't been reported, or what became of it. The braces stand for another gesture."""
+
+    QUEUED = "is waiting: {} comes first"
+    SUPERGESTURE = "is waiting: {} is still possible"
+    ACTIVE_PATH = "is waiting: a path of {} is still active"
+    BETTER_END = "is waiting: a better end may come"
+    UNFINISHED = "is waiting: it may not be finished"
+    MAY_GO_ON = "is waiting: what follows may be part of it"
+    REPLACED = "replaced by {}"
+    WAY_BACK = "is only the way back from {}"
+    NEGATIVE = "is too like a negative example"
+
+
+@dataclass(frozen=True)
+class Span:
+    """A gesture between two times of the stream, in seconds."""
+
+    gesture: str
+    start: float
+    end: float
+
+    def because(self, fate: Fate, other: str = "") -> "Candidate":
+        return Candidate(self.gesture, self.start, self.end, fate.value.format(other))
+
+
+@dataclass(frozen=True)
+class Candidate(Span):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A spotter's state after its latest update."""
+
+    columns: Sequence[Column]  # those that the update added
+    progress: Mapping[str, float]  # how much of each gesture under way has been drawn, from 0 to 1
+    leader: int | None  # the model that best explains the motion under way
+    traces: Mapping[str, float]  # for each gesture that has a complete path
+    threshold: float
+    waiting: Sequence[Candidate]
+    dropped: Sequence[Candidate]  # by the latest update
+    pruned: float = 0  # the share of all cells so far
+    near_miss: str = ""  # why the motion that has just ended wasn't reported
+
+
+def predecessors(
+    before: Floats, cost: Floats, first_rows: Ints, stay: Floats | float = 0, climb: Floats | float = 0
+) -> NDArray[np.int8]:
+    """`Column.back` for Eq. 1, worked out afterwards so that the kernels needn't store it.
+
+    `stay` and `climb` are infinite where those two transitions are pruned.
+    """
+    neighbours = np.stack([np.roll(before, 1), before + stay, np.roll(cost, 1) + climb])
+    neighbours[0, first_rows] = -np.inf
+    return np.asarray(np.array([1, 0, SAME_COLUMN], np.int8)[neighbours.argmin(axis=0)])

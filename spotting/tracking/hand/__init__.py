@@ -1,0 +1,1 @@
+"""The default tracker, round MediaPipe's two hand models."""

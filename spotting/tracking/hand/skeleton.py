@@ -1,0 +1,80 @@
+"""Where a hand is in a frame: its landmarks, and the square round it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from spotting.arrays import Floats, Image
+
+WRIST, INDEX_TIP, MIDDLE_KNUCKLE = 0, 8, 9
+PALM = [0, 5, 9, 13, 17]
+STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending a finger hardly moves
+
+
+@dataclass(frozen=True)
+class Region:
+    """A square of the frame, in pixels, turned clockwise by `angle` radians."""
+
+    centre: Floats
+    side: float
+    angle: float = 0.0
+
+    @property
+    def axes(self) -> Floats:
+        """The square's rightward and downward unit vectors, as rows."""
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return np.array([[cos, sin], [-sin, cos]])
+
+    def to_frame(self, shares: Floats) -> Floats:
+        """Turn (..., 2) coordinates that run from 0 to 1 across the square into pixels of the frame."""
+        return self.centre + (shares - 0.5) * self.side @ self.axes
+
+    def crop(self, frame: Image, pixels: int, border: int) -> Image:
+        origin = self.to_frame(np.full(2, 0.5 / pixels)) - 0.5  # OpenCV counts from pixels' centres
+        matrix = np.column_stack([self.axes.T * self.side / pixels, origin])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(frame, matrix, (pixels, pixels), flags=flags, borderMode=border)
+
+    def shifted(self, by: Floats) -> "Region":
+        return replace(self, centre=self.centre + by)
+
+
+def upright(centre: Floats, side: float, up: Floats) -> Region:
+    """The square whose top faces along `up`."""
+    return Region(centre, side, math.atan2(up[0], -up[1]))
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """A hand's 21 landmarks, as (21, 3) pixels, and the model's belief that there is a hand."""
+
+    landmarks: Floats
+    presence: float
+
+    @property
+    def points(self) -> Floats:
+        return self.landmarks[:, :2]
+
+    @property
+    def palm(self) -> Floats:
+        return np.asarray(self.points[PALM].mean(axis=0))
+
+    @property
+    def size(self) -> float:
+        """The palm's length. Depth counts, so that tilting the hand changes it little."""
+        return float(np.linalg.norm(self.landmarks[PALM[1:]] - self.landmarks[WRIST], axis=1).mean())
+
+    @property
+    def up(self) -> Floats:
+        """From the wrist towards the fingers."""
+        return np.asarray(np.array([0.25, 0.5, 0.25]) @ self.points[[5, 9, 13]] - self.points[WRIST])
+
+    def region(self) -> Region:
+        """Where to look for this hand next, framed as the landmark model was trained."""
+        axes = upright(self.palm, 1, self.up).axes
+        turned = self.points[STEADY] @ axes.T
+        low, high = turned.min(axis=0), turned.max(axis=0)
+        centre = (low + high) / 2 - [0, 0.1 * (high - low)[1]]
+        return upright(centre @ axes, 2 * (high - low).max(), self.up)

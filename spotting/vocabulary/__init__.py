@@ -1,0 +1,82 @@
+"""A vocabulary: the gestures to spot, as raw takes, and what the user has said about them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from spotting.errors import InputError
+from spotting.track import Track, in_seconds
+
+MAX_NAME = 60  # characters
+MAX_GESTURES = 1000
+MAX_TAKES = 5000  # in a whole vocabulary
+MAX_VOCABULARY_SAMPLES = 1_000_000  # nine hours of takes; it keeps every export small enough to import
+MAX_NEGATIVES = 200
+MAX_TAKE_S = 30.0
+MAX_TAKE_SAMPLES = 8000  # 30 s from a fast pen or mouse
+MAX_TAKE_TRAVEL = 30.0  # frame heights
+LEAST_TAKE_SPAN = 0.03  # frame heights; anything smaller is a resting hand's jitter
+
+Pair = tuple[str, str]  # a gesture, and a supergesture that contains it
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    gestures: Mapping[str, Mapping[str, Track]]
+    """Each gesture's takes, by name."""
+
+    pairs: Mapping[Pair, bool] = field(default_factory=dict)
+    """The user's supergesture lists: True adds a pair to the learned ones, and False removes one."""
+
+    negatives: Sequence[Track] = ()
+    """Motion that must not fire."""
+
+    sensitivities: Mapping[str, float] = field(default_factory=dict)
+    """Added to the spotter's own sensitivity, for single gestures."""
+
+    def takes(self) -> list[tuple[str, str, Track]]:
+        """Every take, with its gesture's name and its own."""
+        return [(g, name, take) for g, takes in self.gestures.items() for name, take in takes.items()]
+
+
+def clean_name(name: str) -> str:
+    """The name of a vocabulary, gesture or take, in the one spelling that is stored."""
+    name = unicodedata.normalize("NFC", name)
+    name = re.sub("[\u00a0\u202f]", " ", name).strip()  # no-break spaces come with pasting
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(f"a name needs 1 to {MAX_NAME} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError("a name can't hold line breaks or other control characters")
+    return name
+
+
+def usable(take: Track) -> Track:
+    """The take, if a gesture can be learned from it."""
+    seen = take.seen()
+    if not len(seen):
+        raise InputError("no hand is seen in this take")
+    short_enough(take)
+    if seen.duration <= 0 or seen.span < LEAST_TAKE_SPAN:
+        raise InputError("the hand hardly moves in this take")
+    if np.linalg.norm(np.diff(seen.xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
+        raise InputError(f"the hand travels over {MAX_TAKE_TRAVEL:g} frame heights in this take")
+    return take
+
+
+def short_enough(take: Track) -> Track:
+    if take.seen().duration > MAX_TAKE_S or len(take) > MAX_TAKE_SAMPLES:
+        raise InputError(f"a take is one gesture, of at most {MAX_TAKE_S:g} s and {MAX_TAKE_SAMPLES} samples")
+    return in_seconds(take)
+
+
+def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:
+    if samples > MAX_VOCABULARY_SAMPLES:
+        raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples in all")
+    if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
+        raise InputError(
+            f"a vocabulary holds at most {MAX_GESTURES} gestures, {MAX_TAKES} takes "
+            f"and {MAX_NEGATIVES} negative examples"
+        )

@@ -1,0 +1,179 @@
+import { api } from "../../lib/api.js";
+import { attempt, darkTheme, find, latest, polyline, sheet } from "../../lib/dom.js";
+import { download, downloadTrack } from "../../lib/files.js";
+import { html, render } from "../../vendor/lit-html/lit-html.js";
+import { sketchOf, stroke } from "../../widgets/stroke.js";
+
+const SPAN_S = 30; // on screen at once
+const GRIP_PX = 8;
+const SHORTEST_S = 0.05;
+
+/** Corrects a recording's labels: drag an edge, drag in a gap to add one, or type. Every change is saved. */
+export class Timeline {
+  /** @type {Recording & { samples: Row[] }} */
+  #recording = { id: 0, name: "", seconds: 0, labels: [], samples: [] };
+  /** @type {Label | undefined} */
+  #chosen;
+  #from = 0;
+  #element;
+  #gestures;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {() => string[]} gestures
+   */
+  constructor(element, gestures) {
+    this.#element = element;
+    this.#gestures = gestures;
+    addEventListener("resize", () => element.hidden || this.#render());
+  }
+
+  /** @param {number} id */
+  async open(id) {
+    this.#recording = await api("GET", `/recordings/${id}`);
+    this.#element.hidden = false;
+    this.#from = this.#recording.samples[0][0];
+    this.#choose(this.#recording.labels[0]);
+    this.#element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Recording[]} recordings those that still exist */
+  closeUnless(recordings) {
+    if (!recordings.some(({ id }) => id === this.#recording.id)) this.#element.hidden = true;
+  }
+
+  #save = attempt(latest(() => api("PATCH", `/recordings/${this.#recording.id}`, { labels: this.#recording.labels })));
+
+  get #span() {
+    return Math.max(Math.min(SPAN_S, this.#recording.seconds), 0.1);
+  }
+
+  /** @param {Label | undefined} label */
+  #choose(label) {
+    this.#chosen = label;
+    if (label && (label[2] < this.#from || label[1] > this.#from + this.#span)) this.#from = label[1] - 2;
+    this.#render();
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  #add(start, end) {
+    /** @type {Label} */
+    const label = [this.#chosen?.[0] ?? this.#gestures()[0] ?? "ignore", start, end];
+    this.#recording.labels.push(label);
+    return label;
+  }
+
+  /** @param {PointerEvent} down */
+  #drag(down) {
+    const canvas = /** @type {HTMLCanvasElement} */ (down.target);
+    const perPixel = this.#span / canvas.clientWidth;
+    const timeOf = (/** @type {PointerEvent} */ event) =>
+      this.#from + Math.max(0, Math.min(event.offsetX * perPixel, this.#span));
+    const [t, grip] = [timeOf(down), GRIP_PX * perPixel];
+    let label = this.#recording.labels.find(([, start, end]) => start - grip < t && t < end + grip);
+    this.#choose(label ?? this.#chosen);
+    if (label && t > label[1] + grip && t < label[2] - grip) return;
+    const anchor = !label ? t : t - label[1] < label[2] - t ? label[2] : label[1];
+    canvas.setPointerCapture(down.pointerId);
+    canvas.onpointermove = (move) => {
+      const [start, end] = [Math.min(anchor, timeOf(move)), Math.max(anchor, timeOf(move))];
+      if (end - start < SHORTEST_S) return;
+      label ??= this.#add(start, end);
+      [label[1], label[2]] = [start, end];
+      this.#choose(label);
+    };
+    canvas.onlostpointercapture = () => {
+      canvas.onpointermove = canvas.onlostpointercapture = null;
+      this.#save();
+    };
+  }
+
+  /** @param {() => Label | undefined} change returns the label to choose */
+  #edit(change) {
+    return () => {
+      this.#choose(change());
+      this.#save();
+    };
+  }
+
+  #render() {
+    const { name, samples, labels, seconds } = this.#recording;
+    labels.sort((a, b) => a[1] - b[1]);
+    const at = this.#chosen ? labels.indexOf(this.#chosen) : -1;
+    const scroll = (/** @type {any} */ event) => {
+      this.#from = samples[0][0] + event.target.valueAsNumber;
+      this.#draw();
+    };
+    const middle = () => this.#from + this.#span / 2;
+    render(
+      html`<h2>Labels of ${name} <span class="quiet">drag an edge, or drag in a gap to add one</span></h2>
+        <canvas class="timeline" role="img" aria-label="The hand's x and y through time, with the labels"
+          @pointerdown=${(/** @type {PointerEvent} */ event) => this.#drag(event)}></canvas>
+        <input type="range" aria-label="Scroll the timeline" min="0" max=${seconds - this.#span} step="0.1"
+          ?hidden=${seconds <= SPAN_S} .value=${this.#from - samples[0][0]} @input=${scroll}>
+        <div class="row review">${this.#chosen && this.#fields(this.#chosen)}</div>
+        <div class="row">
+          <button ?disabled=${at < 1} @click=${() => this.#choose(labels[at - 1])}>Previous label</button>
+          <button ?disabled=${at + 1 >= labels.length} @click=${() => this.#choose(labels[at + 1])}>Next label</button>
+          <button @click=${this.#edit(() => this.#add(middle(), middle() + 1))}>Add a label</button>
+          <button @click=${() => downloadTrack(`${name}.csv`, samples)}>Save track</button>
+          <button @click=${() => download(`${name}.labels.csv`, labelsFile(labels))}>Save labels</button>
+        </div>`,
+      this.#element,
+    );
+    this.#draw();
+  }
+
+  /** @param {Label} label */
+  #fields(label) {
+    const { labels, samples } = this.#recording;
+    const sketch = sketchOf(samples.filter(([t]) => label[1] <= t && t <= label[2]));
+    const set = (/** @type {number} */ field) => (/** @type {any} */ event) =>
+      this.#edit(() => Object.assign(label, { [field]: field ? event.target.valueAsNumber : event.target.value }))();
+    const remove = this.#edit(() => {
+      const at = labels.indexOf(label);
+      labels.splice(at, 1);
+      return labels[at] ?? labels.at(-1);
+    });
+    const names = [...new Set([...this.#gestures(), "ignore", label[0]])];
+    return html`${sketch.length ? stroke(sketch, "The labelled motion") : ""}
+      <label class="inline">Gesture <select @change=${set(0)}>
+        ${names.map((name) => html`<option .selected=${name === label[0]} value=${name}>${name}</option>`)}
+      </select></label>
+      <label class="inline">Start <input type="number" step="any" .value=${label[1].toFixed(2)} @change=${set(1)}></label>
+      <label class="inline">End <input type="number" step="any" .value=${label[2].toFixed(2)} @change=${set(2)}></label>
+      <button @click=${remove}>Remove label</button>`;
+  }
+
+  #draw() {
+    const { pen, width, height } = sheet(find("canvas", HTMLCanvasElement, this.#element));
+    const x = (/** @type {number} */ t) => ((t - this.#from) / this.#span) * width;
+    pen.font = "600 13px system-ui";
+    for (const label of this.#recording.labels) {
+      pen.fillStyle = label === this.#chosen ? "#ffc85799" : "#ffc85738";
+      pen.fillRect(x(label[1]), 0, x(label[2]) - x(label[1]), height);
+      pen.fillStyle = darkTheme.matches ? "#fff" : "#000";
+      pen.fillText(label[0], x(label[1]) + 4, 15);
+    }
+    const sketch = sketchOf(this.#recording.samples.filter(([t]) => x(t) >= 0 && x(t) <= width));
+    const values = sketch.flatMap(([, ...place]) => place);
+    const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.03];
+    for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
+      const line = sketch.map((point) => [x(point[0]), (height * (point[axis + 1] - low)) / (high - low)]);
+      polyline(pen, line, colour, 1.5);
+    }
+  }
+}
+
+/**
+ * A name that a spreadsheet would take for a formula gets an apostrophe, which handspot takes off again.
+ * @param {Label[]} labels
+ */
+function labelsFile(labels) {
+  const cell = (/** @type {string} */ name) => `"${name.replace(/^['=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+  const lines = labels.map(([gesture, start, end]) => `${cell(gesture)},${start.toFixed(3)},${end.toFixed(3)}\n`);
+  return new Blob(["\ufeffgesture,start,end\n", ...lines], { type: "text/csv" });
+}

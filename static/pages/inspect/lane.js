@@ -1,0 +1,100 @@
+import { api } from "../../lib/api.js";
+import { KEPT_S } from "./tape.js";
+
+/** @import { Tape } from "./tape.js" */
+/** @typedef {Schemas["Past"] & { from: number, to: number }} Reel Views that cover a span of time. */
+
+export const WINDOW_S = 8;
+const MOST_REPLAYED = 2400; // samples; the server's limit is a little higher
+
+/** One method on the tape: what the user has chosen for it, and what it made of each sample. */
+export class Lane {
+  /** @type {Record<string, Setting["default"]>} */
+  settings = {};
+  /** @type {Map<string, number>} Which of a gesture's models its table shows. */
+  models = new Map();
+  /** @type {Reel | undefined} */
+  #live;
+  /** @type {Reel | undefined} */
+  #held;
+  /** @type {Row[] | undefined} The rows that `#held` is of. */
+  #heldRows;
+  #version = 0;
+  #fetching = false;
+
+  /** @param {string} method */
+  constructor(method) {
+    this.method = method;
+  }
+
+  /** @param {string[]} gestures */
+  choice(gestures) {
+    const tables = gestures.map((gesture) => [gesture, this.models.get(gesture) ?? 0]);
+    return { method: this.method, settings: this.settings, tables };
+  }
+
+  /** @param {Schemas["Past"]} answer of the socket, after a change */
+  restart({ legend, views }) {
+    this.#live = { legend, views, from: views.length ? views[0].t : -Infinity, to: Infinity };
+  }
+
+  /** The choices have changed, so what is held must be replayed. It stays on screen until then. */
+  outdate() {
+    this.#version += 1;
+    if (this.#held) this.#held.to = -Infinity;
+  }
+
+  forget() {
+    if (this.#live) this.restart({ legend: this.#live.legend, views: [] });
+  }
+
+  /** @param {View} view */
+  add(view) {
+    const views = this.#live?.views ?? [];
+    views.push(view);
+    while (views[0].t < view.t - KEPT_S) views.shift();
+  }
+
+  /** @param {Tape} tape */
+  reel(tape) {
+    if (tape.live) return this.#live;
+    if (tape.rows !== this.#heldRows) {
+      this.outdate();
+      this.#heldRows = tape.rows;
+      this.#held = tape.recorded || !this.#live ? undefined : { ...this.#live, views: [...this.#live.views] };
+    }
+    return this.#held;
+  }
+
+  /**
+   * Replays the tape on the server, unless the window that is on screen is at hand.
+   * @param {Tape} tape
+   * @param {string} vocabulary
+   * @param {string[]} gestures
+   * @returns {Promise<boolean>} whether there is anything new
+   */
+  async fetch(tape, vocabulary, gestures) {
+    const [reel, { rows, now, cursor }, version] = [this.reel(tape), tape, this.#version];
+    if (cursor === null || this.#fetching) return false;
+    const back = (/** @type {number} */ seconds, /** @type {number} */ samples) =>
+      Math.max(now - seconds, rows[Math.max(cursor - samples, 0)][0]);
+    if (reel && reel.from <= back(WINDOW_S, MOST_REPLAYED / 3) && now <= reel.to) return false;
+    const from = back(2 * WINDOW_S, MOST_REPLAYED / 2);
+    const samples = rows.slice(0, cursor + MOST_REPLAYED / 2).filter(([t]) => t <= now + WINDOW_S);
+    const ends = tape.recorded && samples.length === rows.length;
+    this.#fetching = true;
+    try {
+      const answer = await api("POST", "/replay", {
+        vocabulary,
+        lane: this.choice(gestures),
+        samples,
+        since: from,
+        ends,
+      });
+      if (version === this.#version) this.#held = { ...answer, from, to: samples[samples.length - 1][0] };
+    } finally {
+      this.#fetching = false;
+    }
+    return true;
+  }
+}

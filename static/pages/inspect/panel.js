@@ -1,0 +1,167 @@
+import { find } from "../../lib/dom.js";
+import { html, render } from "../../vendor/lit-html/lit-html.js";
+import { drawTable } from "../../widgets/table.js";
+import { WINDOW_S } from "./lane.js";
+import { readOut, showCell } from "./probe.js";
+import { settingsForm } from "./settings.js";
+import { COLOURS, drawTraces } from "./trace.js";
+
+/** @import { Lane } from "./lane.js" */
+/** @import { Tape } from "./tape.js" */
+
+const SLOTS = 480; // across a table: one for each sixtieth of a second
+const FATES_S = 2.5; // for which a reported or dropped candidate stays in the list
+const SHARES_EVERY_MS = 400;
+
+/** Draws one lane: its controls, traces, candidates and tables. */
+export class Panel {
+  /** @type {Legend | undefined} */
+  #legend;
+  /** @type {View[]} */
+  #views = [];
+  /** @type {Column[][]} */
+  #tables = [];
+  #level = false;
+  #sharesAt = 0;
+  #parts;
+
+  /**
+   * @param {{ element: HTMLElement, lane: Lane, tape: Tape, methods: Method[], retune: () => void,
+   *   rewatch: () => void }} parts `retune` and `rewatch` are told when the spotter or its tables must change
+   */
+  constructor(parts) {
+    this.#parts = parts;
+    this.#render();
+  }
+
+  paint() {
+    const { element, lane, tape } = this.#parts;
+    const { legend, views = [] } = lane.reel(tape) ?? {};
+    if (legend !== this.#legend) {
+      this.#legend = legend;
+      this.#render();
+    }
+    if (!legend) return;
+    // A little more than the window, since a column lasts until the next one.
+    this.#views = views.filter(({ t }) => tape.now - WINDOW_S - 1 < t && t <= tape.now);
+    this.#tables = legend.tables.map((_, table) => this.#views.flatMap((view) => view.tables[table]));
+    const [trace, ...canvases] = element.querySelectorAll("canvas");
+    drawTraces(trace, this.#views, legend, tape.now, this.#level);
+    this.#tables.forEach((columns, table) => {
+      const edges = columns.map(({ t }) => Math.floor((SLOTS - 1) * (1 + (t - tape.now) / WINDOW_S)));
+      drawTable(canvases[table], columns, [...edges, SLOTS], SLOTS, legend.shades);
+    });
+    render(this.#candidates(), find(".candidates", HTMLElement, element));
+    if (!tape.playing || performance.now() - this.#sharesAt > SHARES_EVERY_MS) this.#showShares();
+  }
+
+  #showShares() {
+    this.#sharesAt = performance.now();
+    this.#parts.element.querySelectorAll(".share").forEach((share, table) => {
+      const cells = this.#tables[table].flatMap(({ cost }) => cost);
+      const pruned = cells.filter((cost) => cost === null).length;
+      share.textContent = cells.length ? `${Math.round((100 * pruned) / cells.length)}% pruned` : "";
+    });
+  }
+
+  #candidates() {
+    const recent = this.#views.filter(({ t }) => t > this.#parts.tape.now - FATES_S);
+    const fates = recent.flatMap(({ detections, dropped, near_miss }) => [
+      ...dropped.map(({ gesture, reason }) => `${gesture} ${reason}`),
+      ...detections.map(({ gesture }) => `${gesture} reported`),
+      ...(near_miss ? [near_miss] : []),
+    ]);
+    const waiting = this.#views.at(-1)?.waiting ?? [];
+    if (!waiting.length && !fates.length) return html`<li class="quiet">No candidates.</li>`;
+    return html`${waiting.map(({ gesture, reason }) => html`<li><strong>${gesture} ${reason}</strong></li>`)}
+    ${fates.reverse().map((fate) => html`<li>${fate}</li>`)}`;
+  }
+
+  /** @param {MouseEvent} event */
+  #pointed(event) {
+    const box = /** @type {Element} */ (event.target).getBoundingClientRect();
+    const t = this.#parts.tape.now - (WINDOW_S * (box.right - event.clientX)) / box.width;
+    return { t, up: Math.max(0, Math.min((box.bottom - event.clientY) / box.height, 0.999)) };
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @param {number} table
+   */
+  #probeTable(event, table) {
+    const { t, up } = this.#pointed(event);
+    const column = this.#tables[table]?.findLast((column) => column.t <= t);
+    if (!column || !this.#legend) return;
+    showCell(this.#parts.tape.rows, column, this.#legend.tables[table], Math.floor(up * column.cost.length));
+  }
+
+  /** @param {MouseEvent} event */
+  #probeTrace(event) {
+    const { t } = this.#pointed(event);
+    const view = this.#views.findLast((view) => view.t <= t);
+    if (!view || !this.#legend) return;
+    const values = this.#legend.tables.flatMap(({ gesture }, n) =>
+      view.traces[n] === null ? [] : [`${gesture}: ${view.traces[n].toFixed(3)}`],
+    );
+    readOut(`At ${view.t.toFixed(2)} s, ${[`threshold: ${view.threshold.toFixed(3)}`, ...values].join(" · ")}`);
+  }
+
+  #render() {
+    const { element, lane, methods, retune } = this.#parts;
+    const method = methods.find(({ name }) => name === lane.method) ?? methods[0];
+    /** @param {Partial<Lane>} change */
+    const tune = (change) => {
+      Object.assign(lane, change);
+      this.#render();
+      retune();
+    };
+    const choose = (/** @type {any} */ event) => tune({ method: event.target.value, settings: {}, models: new Map() });
+    const level = (/** @type {any} */ event) => {
+      this.#level = event.target.checked;
+      this.paint();
+    };
+    const legend = this.#legend;
+    const side = legend?.fires_above ? "above" : "below";
+    render(
+      html`<select aria-label="Method" @change=${choose}>
+          ${methods.map(({ name, title }) => html`<option value=${name} .selected=${name === lane.method}>${name}: ${title}</option>`)}
+        </select>
+        ${settingsForm(method, lane.settings, (settings) => tune({ settings }))}
+        <div class="chart">
+          <label><input type="checkbox" @change=${level}> level the threshold</label>
+          <canvas class="table trace" role="img" aria-label="Traces"
+            @pointermove=${(/** @type {MouseEvent} */ event) => this.#probeTrace(event)}></canvas>
+          <span></span>
+          <p class="quiet">${legend && `Traces of ${legend.trace}. A gesture fires ${side} the dashed threshold.`}</p>
+        </div>
+        <ul class="candidates" aria-label="Candidates"></ul>
+        ${legend?.tables.map((table, index) => this.#table(table, index))}`,
+      element,
+    );
+  }
+
+  /**
+   * @param {Legend["tables"][0]} table
+   * @param {number} index
+   */
+  #table({ gesture, choices, supergestures }, index) {
+    const { lane, rewatch } = this.#parts;
+    const choose = (/** @type {any} */ event) => {
+      lane.models.set(gesture, event.target.selectedIndex);
+      rewatch();
+    };
+    const chosen = lane.models.get(gesture) ?? 0;
+    return html`<div class="chart">
+      <div>
+        <svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle cx="1" cy="1" r="1" fill=${COLOURS[index]} /></svg
+        ><strong>${gesture}</strong>${supergestures.length ? ` in ${supergestures.join(", ")}` : ""}
+        <select aria-label="Take of ${gesture}" ?hidden=${choices.length < 2} @change=${choose}>
+          ${choices.map((choice, n) => html`<option .selected=${n === chosen}>take ${choice}</option>`)}
+        </select>
+        <div class="share"></div>
+      </div>
+      <canvas class="table" role="img" aria-label="Table of ${gesture}"
+        @pointermove=${(/** @type {MouseEvent} */ event) => this.#probeTable(event, index)}></canvas>
+    </div>`;
+  }
+}

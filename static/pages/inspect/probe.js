@@ -1,0 +1,49 @@
+import { find, polyline, sheet } from "../../lib/dom.js";
+
+const AROUND_S = 1.2; // of the hand's path, on each side of the cell
+
+/** @param {string} text */
+export function readOut(text) {
+  find("#probe [role=status]", HTMLElement).textContent = text;
+}
+
+/**
+ * Shows the two things that a cell compares: where the hand was, and the model's frame.
+ * @param {Row[]} rows
+ * @param {Column} column
+ * @param {Legend["tables"][0]} table
+ * @param {number} row
+ */
+export function showCell(rows, column, { gesture, points }, row) {
+  const [hand, model] = find("#probe", HTMLElement).querySelectorAll("canvas");
+  const path = rows.flatMap(([t, x, y]) =>
+    x !== null && y !== null && Math.abs(t - column.t) < AROUND_S ? [[x, y]] : [],
+  );
+  drawPlace(hand, path, [column.x, column.y]);
+  drawPlace(model, points, points[row]);
+  const cost = column.cost[row] === null ? "pruned" : `cost ${column.cost[row]}`;
+  const place = `${column.x.toFixed(2)}, ${column.y.toFixed(2)}`;
+  readOut(
+    `${gesture}, row ${row + 1} of ${points.length}, at ${column.t.toFixed(2)} s: ${cost}. The hand was at ${place}.`,
+  );
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number[][]} path
+ * @param {number[]} point
+ */
+function drawPlace(canvas, path, point) {
+  const { pen, width, height } = sheet(canvas);
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const values = [...path, point].map((place) => place[axis]);
+    return [Math.min(...values), Math.max(...values)];
+  });
+  const scale = (0.85 * Math.min(width, height)) / Math.max(right - left, bottom - top, 0.1);
+  const fit = (/** @type {number[]} */ [x, y]) => [
+    width / 2 + (x - (left + right) / 2) * scale,
+    height / 2 + (y - (top + bottom) / 2) * scale,
+  ];
+  polyline(pen, path.map(fit), "#2a9d94", 2);
+  polyline(pen, [fit(point)], "#e8590c", 10);
+}

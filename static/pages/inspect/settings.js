@@ -1,0 +1,60 @@
+import { html } from "../../vendor/lit-html/lit-html.js";
+
+/** @typedef {Setting["default"]} Value */
+
+/**
+ * A method's parameters as controls.
+ * @param {Method} method
+ * @param {Record<string, Value>} values those that differ from the defaults
+ * @param {(values: Record<string, Value>) => void} change
+ */
+export function settingsForm(method, values, change) {
+  const presets = Object.entries({ Defaults: {}, ...method.presets });
+  return html`<details>
+    <summary>Parameters</summary>
+    <div class="settings">
+      ${method.settings.map(([name, setting]) =>
+        control(setting, values[name] ?? setting.default, (value) => change({ ...values, [name]: value })),
+      )}
+    </div>
+    <div class="row">${presets.map(([name, preset]) => html`<button @click=${() => change(preset)}>${name}</button>`)}</div>
+  </details>`;
+}
+
+/**
+ * @param {Setting} setting
+ * @param {Value} value
+ * @param {(value: Value) => void} set
+ */
+function control(setting, value, set) {
+  const shown = typeof value === "number" ? Number(value.toPrecision(5)) : "";
+  return html`<label>
+    <span>${setting.title} <strong aria-hidden="true">${shown}</strong></span>
+    ${input(setting, value, set)}
+    <small>${setting.description}</small>
+  </label>`;
+}
+
+/**
+ * @param {Setting} setting
+ * @param {Value} value
+ * @param {(value: Value) => void} set
+ */
+function input({ type, enum: choices, minimum, maximum }, value, set) {
+  const on = (/** @type {(input: HTMLInputElement) => Value} */ read) => (/** @type {Event} */ event) =>
+    set(read(/** @type {HTMLInputElement} */ (event.target)));
+  if (type === "boolean") return html`<input type="checkbox" .checked=${value} @change=${on((box) => box.checked)}>`;
+  if (choices) {
+    return html`<select @change=${on((select) => select.value)}>
+      ${choices.map((choice) => html`<option .selected=${choice === value}>${choice}</option>`)}
+    </select>`;
+  }
+  if (minimum === undefined || maximum === undefined) {
+    // A probability, of which both ends matter: the slider is in decimal log odds.
+    return html`<input type="range" min="-10" max="5" step="0.25" .value=${Math.log10(+value / (1 - +value))}
+      @input=${on((slider) => 1 / (1 + 10 ** -slider.valueAsNumber))}>`;
+  }
+  const step = type === "integer" ? 1 : 10 ** Math.floor(Math.log10((maximum - minimum) / 20));
+  return html`<input type="range" min=${minimum} max=${maximum} step=${step} .value=${value}
+    @input=${on((slider) => slider.valueAsNumber)}>`;
+}

@@ -1,0 +1,89 @@
+import { Signal } from "../../lib/events.js";
+
+export const KEPT_S = 60;
+
+/** The input, and where in it the inspector stands: at the live end, or held at a sample. */
+export class Tape {
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {number | null} The sample that it is held at. */
+  cursor = null;
+  /** Whether the rows are a whole recording, and not the last minute. */
+  recorded = false;
+  moved = new Signal();
+
+  /** @type {Row[]} */
+  #live = [];
+  #timer = 0;
+
+  get live() {
+    return this.cursor === null;
+  }
+
+  get playing() {
+    return this.live || this.#timer !== 0;
+  }
+
+  get now() {
+    return this.rows.at(this.cursor ?? -1)?.[0] ?? 0;
+  }
+
+  /** @param {Row} row */
+  add(row) {
+    this.#live.push(row);
+    while (this.#live[0][0] < row[0] - KEPT_S) this.#live.shift();
+    if (this.live) this.goLive();
+  }
+
+  /** Another source has started, with its own clock. */
+  restart() {
+    this.#live = [];
+    this.goLive();
+  }
+
+  goLive() {
+    this.#set(this.#live, null, false);
+  }
+
+  /** @param {Row[]} rows */
+  load(rows) {
+    const eighthSecond = rows.findLastIndex(([t]) => t <= rows[0][0] + 8);
+    this.#set(rows, Math.max(eighthSecond, 0), true);
+  }
+
+  /** @param {number} index */
+  hold(index = this.cursor ?? this.rows.length - 1) {
+    if (!this.rows.length) return;
+    const cursor = Math.max(0, Math.min(index, this.rows.length - 1));
+    this.#set(this.live ? [...this.rows] : this.rows, cursor, this.recorded);
+  }
+
+  /** @param {number} samples */
+  step(samples) {
+    this.hold((this.cursor ?? this.rows.length - 1) + samples);
+  }
+
+  /** Plays a recording on at its own speed; otherwise goes back to the camera. */
+  resume() {
+    if (!this.recorded) return this.goLive();
+    if (this.cursor === this.rows.length - 1) this.cursor = 0;
+    const offset = this.now - performance.now() / 1000;
+    this.#timer = setInterval(() => {
+      this.cursor = this.rows.findLastIndex(([t]) => t <= performance.now() / 1000 + offset);
+      if (this.cursor === this.rows.length - 1) this.hold();
+      else this.moved.tell();
+    }, 33);
+  }
+
+  /**
+   * @param {Row[]} rows
+   * @param {number | null} cursor
+   * @param {boolean} recorded
+   */
+  #set(rows, cursor, recorded) {
+    clearInterval(this.#timer);
+    Object.assign(this, { rows, cursor, recorded });
+    this.#timer = 0;
+    this.moved.tell();
+  }
+}

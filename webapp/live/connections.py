@@ -1,0 +1,87 @@
+"""Who is connected to this worker, and whose cameras it serves."""
+
+import threading
+import time
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from spotting.errors import InputError
+from webapp.live.stream import Stream
+
+MAX_SOCKETS = 200  # each holds a thread
+MAX_SOCKETS_A_USER = 20
+MAX_MESSAGES, IN_SECONDS = 1500, 5  # from one socket
+SEAT_KEPT_S = 5.0  # after a camera's last frame
+
+
+class FullError(InputError):
+    """There is no room now, but there may be later, or on another worker."""
+
+
+@dataclass
+class Connection:
+    user_id: int
+    namespace: str
+    credential: str  # the session key or token digest that admitted it
+    revision: int  # of the user's data, as last announced
+    messages: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_MESSAGES))
+    stream: Stream | None = None
+
+
+class Connections:
+    def __init__(self, cameras: int) -> None:
+        self._room = cameras
+        self._connections: dict[str, Connection] = {}
+        self._seats: dict[str, float] = {}
+        self._counts = Counter(frames=0, frames_dropped=0, cameras_turned_away=0)
+        self._lock = threading.Lock()
+
+    def by_sid(self) -> dict[str, Connection]:
+        with self._lock:
+            return dict(self._connections)
+
+    def join(self, sid: str, connection: Connection) -> None:
+        with self._lock:
+            if sum(other.user_id == connection.user_id for other in self._connections.values()) >= MAX_SOCKETS_A_USER:
+                raise FullError(f"You have {MAX_SOCKETS_A_USER} pages and programs connected. Close one.")
+            if len(self._connections) >= MAX_SOCKETS:
+                raise FullError("The server is full. This page connects as soon as there is room.")
+            self._connections[sid] = connection
+
+    def leave(self, sid: str) -> None:
+        with self._lock:
+            connection = self._connections.pop(sid, None)
+            self._seats.pop(sid, None)
+        if connection and connection.stream:
+            connection.stream.trigger.stop()
+
+    def note_message(self, sid: str) -> Connection:
+        if not (connection := self._connections.get(sid)):
+            raise InputError("you have been signed out")
+        now = time.monotonic()
+        if len(connection.messages) == MAX_MESSAGES and now - connection.messages[0] < IN_SECONDS:
+            raise InputError(f"too many messages: the limit is {MAX_MESSAGES} in {IN_SECONDS} seconds")
+        connection.messages.append(now)
+        return connection
+
+    def note_frame(self, sid: str, dropped: int) -> None:
+        """Refuses a new camera if it would slow the others."""
+        with self._lock:
+            if sid not in self._cameras() and len(self._seats) >= self._room:
+                self._counts.update(cameras_turned_away=1)
+                raise FullError("The server is full. Your camera joins as soon as there is room.")
+            self._seats[sid] = time.monotonic()
+            self._counts.update(frames=1, frames_dropped=dropped)
+
+    def free_seat(self, sid: str) -> None:
+        with self._lock:
+            self._seats.pop(sid, None)
+
+    def figures(self) -> dict[str, int]:
+        with self._lock:
+            now = {"sockets": len(self._connections), "cameras": len(self._cameras()), "camera_limit": self._room}
+            return {"workers": 1, **now, **self._counts}
+
+    def _cameras(self) -> dict[str, float]:
+        self._seats = {sid: t for sid, t in self._seats.items() if time.monotonic() - t < SEAT_KEPT_S}
+        return self._seats

@@ -1,0 +1,76 @@
+"""What a page is told about its stream. The pages' types are generated from these."""
+
+from collections.abc import Sequence
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from spotting.spotters.base import Detection
+from spotting.spotters.snapshot import Candidate
+from webapp.wire import Row
+
+
+class Cells(TypedDict):
+    """One model's part of a `Column`."""
+
+    t: float
+    x: float
+    y: float
+    cost: list[float | None]
+    back: list[int]
+
+
+class Leader(TypedDict):
+    gesture: str
+    fresh: bool
+    columns: list[Cells]
+
+
+class View(TypedDict):
+    """What one spotter made of one sample. It has either the leader's table, or the tables that were asked for."""
+
+    t: float
+    detections: list[Detection]
+    progress: list[tuple[str, float]]
+    waiting: list[Candidate]
+    dropped: list[Candidate]
+    near_miss: str
+    leader: NotRequired[Leader]
+    tables: list[list[Cells]]
+    traces: list[float | None]
+    threshold: float
+
+
+class Heading(TypedDict):
+    """Of a table."""
+
+    gesture: str
+    choices: list[str]
+    points: list[tuple[float, float]]
+    supergestures: Sequence[str]
+
+
+class ShownLegend(TypedDict):
+    shades: tuple[float, float]
+    trace: str
+    trace_range: tuple[float, float]
+    fires_above: bool
+    guide: list[float] | None  # the left, top, right and bottom of where to draw
+    tables: list[Heading]
+
+
+class Past(TypedDict):
+    legend: ShownLegend
+    views: list[View]
+
+
+class Result(TypedDict):
+    """What one sample led to."""
+
+    sample: Row
+    lanes: list[View]
+    landmarks: NotRequired[list[tuple[float, float]]]
+    mask: NotRequired[str]
+    advice: NotRequired[str]
+    take: NotRequired[list[Row]]
+    meant: NotRequired[list[str]]  # the gestures among the detections that may fire actions

@@ -1,0 +1,83 @@
+"""Requires everyone to sign in, and throttles their guesses."""
+
+import re
+
+from flask import Flask, abort, make_response, redirect, render_template, request, session
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+from flask_login import current_user
+from flask_wtf import CSRFProtect
+from werkzeug import Response
+
+from spotting.errors import InputError
+from webapp.accounts import people
+from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
+from webapp.context import services
+from webapp.pages import account
+from webapp.storage.database import Database
+
+# Only failures count. A whole class may share one address.
+GUESSES_FOR_A_NAME, GUESSES_FROM_AN_ADDRESS = "10 per 5 minutes", "100 per 5 minutes"
+
+
+def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> None:
+    keep_sessions(app, database, "accounts")
+    app.before_request(_turn_away)
+    # A page stays open for hours, and the guard has checked the request's origin already.
+    app.config.update(WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
+    CSRFProtect(app)
+    limiter = Limiter(
+        get_remote_address, app=app, storage_uri=redis_url or "memory://", in_memory_fallback_enabled=True
+    )
+    app.extensions["guesses"] = limiter  # its decorators hold it only weakly
+    throttles = [
+        limiter.shared_limit(
+            limit,
+            "passwords",
+            key_func=key,
+            deduct_when=lambda response: response.status_code in (401, 403),
+            error_message="Too many wrong passwords. Wait five minutes, and try again.",
+        )
+        for limit, key in [(GUESSES_FOR_A_NAME, _guessed_name), (GUESSES_FROM_AN_ADDRESS, get_remote_address)]
+    ]
+    for path, view in [("/sign-in", sign_in), ("/account/password", account.change_password)]:
+        app.add_url_rule(path, view_func=throttles[0](throttles[1](view)), methods=["POST"])
+    app.add_url_rule("/sign-in", "sign_in_page", lambda: redirect("/"))
+    app.register_blueprint(account.blueprint)
+
+
+def _turn_away() -> Response | None:
+    if request.endpoint in {*PUBLIC, "sign_in"} or signed_in():
+        return None
+    if request.path.startswith("/api/"):
+        abort(401, "You are signed out. Reload the page to sign in.")
+    return _form(request.full_path.rstrip("?") if request.method == "GET" else "/")
+
+
+def _form(destination: str, problem: str = "") -> Response:
+    return make_response(render_template("sign_in.html", destination=destination, problem=problem), 401)
+
+
+def _typed_name() -> str:
+    try:
+        return people.folded(request.form.get("name", ""))
+    except InputError:
+        return "?"
+
+
+def _guessed_name() -> str:
+    return f"name:{_typed_name() if request.endpoint == 'sign_in' else current_user.name}"
+
+
+def sign_in() -> Response:
+    destination = request.form.get("destination", "")
+    destination = destination if re.fullmatch(r"/(?![/\\])[!-~]*", destination) else "/"  # never another site
+    with services().database.reading() as reader:
+        user = people.find(reader, _typed_name())
+    if not people.knows_password(user, request.form.get("password", "")) or not user:
+        return _form(destination, "That name and password don't match.")
+    session.clear()
+    admit(user)
+    if services().dispatcher.is_armed(user):
+        services().dispatcher.set_arming(user.id, armed=False, woken_until=0)
+    return redirect(destination, 303)

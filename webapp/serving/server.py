@@ -1,0 +1,125 @@
+"""Serves the app: to one owner with Werkzeug, which runs on every platform, and to many with gunicorn."""
+
+import logging
+import os
+import socket
+import ssl
+import threading
+import webbrowser
+
+import click
+import cv2
+import numpy as np
+from sqlalchemy import update
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from spotting.errors import InputError, blaming
+from spotting.spotters.base import spot
+from spotting.spotters.registry import METHODS, make_spotter
+from spotting.tracking import Tracking
+from spotting.vocabulary.starters import starter
+from webapp.accounts import people
+from webapp.accounts.guard import LOOPBACK_NAMES
+from webapp.app import create_app
+from webapp.config import Config
+from webapp.context import services
+from webapp.storage.database import Database
+from webapp.storage.models import User
+from webapp.storage.user_data import OWNER
+from webapp.terminal import native_messages_hidden
+from webapp.upkeep.health import open_redis
+
+SLOW_START_S = 3.0
+EVERYWHERE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}  # and the address at which to open each
+
+
+class Handler(WSGIRequestHandler):
+    disable_nagle_algorithm = True  # it holds back each small answer by 40 ms
+
+    def connection_dropped(self, *_: object, **__: object) -> None:
+        self.close_connection = True  # or a closed WebSocket's last bytes would be read as another request
+
+
+def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
+    tls = load_certificate(config)
+    prepare_storage(config)
+    listener = listen(host, port)
+    warm_up()
+    name = EVERYWHERE.get(host, host)
+    url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+    if host not in LOOPBACK_NAMES and not (tls or config.proxy):
+        click.echo("Without --certificate or --proxy, passwords travel in clear and cameras won't start.", err=True)
+
+    def announce(printed: str = "", opened: str = "") -> None:
+        click.echo(url + printed)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url + opened], daemon=True).start()
+
+    if config.accounts and os.name == "posix":
+        from webapp.serving.workers import Workers
+
+        return Workers(config, listener, announce).run()  # type: ignore[no-any-return]
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its request log would show the token
+    app = create_app(config)
+    with listener:
+        server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
+    services(app).chores.start()
+    if owner := services(app).owner:
+        announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")
+    else:
+        announce()
+    return server.serve_forever()
+
+
+def load_certificate(config: Config) -> ssl.SSLContext | None:
+    if not config.certificate:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with blaming(" and ".join(map(str, config.certificate))):
+        try:
+            context.load_cert_chain(*config.certificate, password="")
+        except ssl.SSLError as error:
+            raise InputError("not a certificate and its key, both in PEM and without a password") from error
+    return context
+
+
+def prepare_storage(config: Config) -> None:
+    """Once for all workers, and so that a wrong URL is one line of error."""
+    database = Database(config.data, config.database_url)
+    with database.writing() as session:
+        if not config.accounts:
+            session.execute(update(User).filter_by(id=OWNER, armed=True).values(armed=False))
+        elif not people.everyone(session):
+            click.echo("Nobody can sign in yet. Add yourself first: handspot user add NAME", err=True)
+    database.engine.dispose()
+    if config.redis_url:
+        with open_redis(config.redis_url) as redis:
+            from redis import RedisError
+
+            try:
+                redis.ping()
+            except RedisError as error:
+                raise InputError(f"--redis: {error}") from error
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise InputError(f"can't listen on {host} port {port}: {cause}; choose another --host or --port") from error
+
+
+def warm_up() -> None:
+    """Compile the kernels and load the models now, so that the first frame is answered quickly."""
+    cv2.setNumThreads(1)  # each camera has a thread already
+    notice = threading.Timer(SLOW_START_S, click.echo, ["Compiling, which happens only once…"], {"err": True})
+    notice.daemon = True
+    with native_messages_hidden():
+        Tracking().make().update(np.zeros((480, 640, 3), np.uint8), 0)
+    notice.start()
+    for method in METHODS:
+        spotter = make_spotter(starter("slides"), method)
+        list(spot(spotter, starter("slides").takes()[0][2]))
+    notice.cancel()
+    notice.join()

@@ -1,0 +1,178 @@
+"""The Socket.IO events. Each answers in its acknowledgement, and a page keeps only one in flight."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import Flask
+from flask_socketio import SocketIO
+from pydantic import Field, StrictBytes, ValidationError
+from pydantic_core import to_jsonable_python
+from sqlalchemy.exc import OperationalError
+
+from spotting.errors import InputError, first_problem
+from spotting.tracking import Tracking
+from webapp.context import STORAGE_FAILED, reading, services
+from webapp.live import transport
+from webapp.live.connections import Connection, FullError
+from webapp.live.jpeg import MAX_FRAME_BYTES
+from webapp.live.lane import LaneChoice, Tables
+from webapp.live.rooms import EVENTS
+from webapp.live.stream import Stream
+from webapp.live.trigger import Trigger
+from webapp.sockets.admission import connect_page, connect_program, sid
+from webapp.wire import Message, Row, Seconds, rows_of, track_from
+
+MAX_LANES = 2
+MAX_BATCH = 500  # samples in one message
+
+Answer = dict[str, Any]
+M = TypeVar("M", bound=Message)
+_handlers: dict[str, Callable[..., Answer]] = {}
+
+
+def attach_socket(app: Flask, redis_url: str | None) -> SocketIO:
+    socketio = SocketIO(
+        app,
+        async_mode="threading",
+        async_handlers=False,  # a page's messages are handled in order
+        transports=["websocket"],
+        ping_interval=10,
+        max_http_buffer_size=transport.MAX_MESSAGE_BYTES,
+        cors_allowed_origins=[],  # the guard checks origins
+        message_queue=redis_url,
+        channel="handspot",
+    )
+    transport.bound(socketio)
+    for namespace, connect in [("/", connect_page), (EVENTS, connect_program)]:
+        socketio.on_event("connect", connect, namespace)
+        socketio.on_event("disconnect", disconnect, namespace)
+    for name, handler in _handlers.items():
+        socketio.on_event(name, handler)
+    return socketio
+
+
+def disconnect(_reason: object = None) -> None:
+    services().connections.leave(sid())
+
+
+def event(name: str, model: type[M]) -> Callable[[Callable[[Connection, M], Answer]], None]:
+    """Register a handler that gets its connection and a valid message. Bad input is answered with {"error": why}."""
+
+    def register(handler: Callable[[Connection, M], Answer]) -> None:
+        def handle(data: object = None, *_: object) -> Answer:
+            try:
+                connection = services().connections.note_message(sid())
+                answer = handler(connection, model.model_validate({} if data is None else data))
+                return dict(to_jsonable_python(answer))
+            except ValidationError as error:
+                return {"error": first_problem(error)}
+            except InputError as error:
+                return {"error": str(error)} | ({"full": True} if isinstance(error, FullError) else {})
+            except OperationalError:
+                return {"error": STORAGE_FAILED}
+
+        _handlers[name] = handle
+
+    return register
+
+
+def stream(connection: Connection) -> Stream:
+    if not connection.stream:
+        raise InputError("send 'open' first")
+    return connection.stream
+
+
+class Open(Message):
+    vocabulary: str
+    lanes: list[LaneChoice] = Field(default=[LaneChoice()], min_length=1, max_length=MAX_LANES)
+    tracking: Tracking = Tracking()
+    mask: bool = False
+    keys: bool = Field(default=True, description="Whether its gestures may press keys.")
+
+
+@event("open", Open)
+def open_stream(connection: Connection, message: Open) -> Answer:
+    with reading() as data:
+        vocabulary = data.vocabulary(message.vocabulary)
+    opened = connection.stream or Stream(Trigger(services().dispatcher, connection.user_id))
+    opened.spot_with(vocabulary, message.lanes)
+    opened.track_with(message.tracking)
+    opened.trigger.vocabulary, opened.trigger.keys = message.vocabulary, message.keys
+    opened.shows_mask, connection.stream = message.mask, opened
+    return legends(connection)
+
+
+class Watch(Message):
+    tables: list[Tables] = Field(max_length=MAX_LANES, description="For each lane.")
+
+
+@event("watch", Watch)
+def watch(connection: Connection, message: Watch) -> Answer:
+    """Show other tables. The spotters go on untouched."""
+    for lane, tables in zip(stream(connection).lanes, message.tables, strict=False):
+        lane.choice = lane.choice.model_copy(update={"tables": tables})
+    return legends(connection)
+
+
+def legends(connection: Connection) -> Answer:
+    return {"lanes": [{"legend": lane.legend(), "views": lane.past()} for lane in stream(connection).lanes]}
+
+
+class FrameMessage(Message):
+    t: Seconds
+    jpeg: StrictBytes = Field(max_length=MAX_FRAME_BYTES)
+    acts: bool = Field(default=False, description="It is a live camera's, and its gestures are meant.")
+    dropped: int = Field(default=0, ge=0, le=10_000, description="How many frames the page has skipped before it.")
+
+
+@event("frame", FrameMessage)
+def frame(connection: Connection, message: FrameMessage) -> Answer:
+    services().connections.note_frame(sid(), message.dropped)
+    if message.acts and not services().config.accounts:
+        services().awake.poke()
+    return {"results": [stream(connection).frame(message.jpeg, message.t, message.acts)]}
+
+
+class Samples(Message):
+    samples: list[Row] = Field(max_length=MAX_BATCH)
+
+
+@event("samples", Samples)
+def samples(connection: Connection, message: Samples) -> Answer:
+    return {"results": [stream(connection).sample(sample) for sample in track_from(message.samples)]}
+
+
+@event("end", Message)
+def end(connection: Connection, _: Message) -> Answer:
+    services().connections.free_seat(sid())
+    return {"results": [stream(connection).end()]}
+
+
+@event("stop", Message)
+def stop(connection: Connection, _: Message) -> Answer:
+    """Like "end", but what was still undecided is dropped."""
+    services().connections.free_seat(sid())
+    if connection.stream:
+        connection.stream.end()
+    return {}
+
+
+class MotionMessage(Message):
+    around: tuple[Seconds, Seconds] | None = None
+
+
+@event("motion", MotionMessage)
+def motion(connection: Connection, message: MotionMessage) -> Answer:
+    if not (track := stream(connection).motion(message.around)):
+        raise InputError("there is no recent motion to learn from; draw it again")
+    return {"samples": rows_of(track)}
+
+
+class Record(Message):
+    on: bool
+
+
+@event("record", Record)
+def record(connection: Connection, message: Record) -> Answer:
+    stream(connection).record(message.on)
+    return {}

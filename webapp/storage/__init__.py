@@ -1,0 +1,1 @@
+"""The database, and each user's data in it."""

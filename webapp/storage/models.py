@@ -1,0 +1,210 @@
+"""The database's tables. A change here needs a migration in `migrations/versions`."""
+
+import secrets
+import time
+from collections.abc import Iterable
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from sqlalchemy import JSON, BigInteger, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from spotting.track import Track
+
+
+class TrackBytes(TypeDecorator[Track]):
+    """A track as rows of five little-endian doubles: t, x, y, size, hand."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: Track | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else value.rows.astype("<f8").tobytes()
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Track | None:
+        return None if value is None else Track.from_rows(np.frombuffer(value, "<f8"))
+
+
+class Base(DeclarativeBase):
+    # Named constraints are what lets a migration alter them in SQLite.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {Track: TrackBytes}  # noqa: RUF012
+
+
+def parent(table: str, **options: Any) -> Mapped[int]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True, **options)
+
+
+def children(order_by: Any = False, **options: Any) -> Any:
+    return relationship(cascade="all, delete-orphan", passive_deletes=True, order_by=order_by, **options)
+
+
+class Secret(Base):
+    """The one row from which cookies and the owner's token are signed."""
+
+    __tablename__ = "secrets"
+
+    value: Mapped[str] = mapped_column(primary_key=True)
+
+
+def new_session_key() -> str:
+    return secrets.token_hex(16)
+
+
+class User(Base):
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]  # the owner has none, until there are accounts
+    session_key: Mapped[str]
+    revision: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the changes to their data
+    armed: Mapped[bool] = mapped_column(default=False)
+    woken_until: Mapped[float] = mapped_column(Double, default=0)  # seconds since 1970
+    keys_allowed: Mapped[bool] = mapped_column(default=False)
+    tokens: Mapped[list["Token"]] = children("Token.id")
+
+
+class Token(Base):
+    """Admits a program to its user's event stream."""
+
+    __tablename__ = "tokens"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+
+
+class Undoable(Base):
+    """Deleting only marks a row, for a while. So names are kept unique by `UserData`, among the unmarked."""
+
+    __abstract__ = True
+    NOUN: ClassVar[str]
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    deleted_at: Mapped[float | None] = mapped_column(Double)
+
+    @property
+    def deleted(self) -> bool:
+        return self.deleted_at is not None
+
+    @deleted.setter
+    def deleted(self, deleted: bool) -> None:
+        self.deleted_at = time.time() if deleted else None
+
+
+AnyUndoable = TypeVar("AnyUndoable", bound=Undoable)
+
+
+def kept(rows: Iterable[AnyUndoable]) -> list[AnyUndoable]:
+    return [row for row in rows if not row.deleted]
+
+
+class SavedVocabulary(Undoable):
+    __tablename__, NOUN = "vocabularies", "vocabulary"
+
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    method: Mapped[str]
+    sensitivity: Mapped[float] = mapped_column(Double)
+    tracking: Mapped[dict[str, Any]] = mapped_column(JSON)
+    gestures: Mapped[list["SavedGesture"]] = children("SavedGesture.id", back_populates="vocabulary")
+    negatives: Mapped[list["Negative"]] = children("Negative.id", back_populates="vocabulary")
+
+
+class SavedGesture(Undoable):
+    __tablename__, NOUN = "gestures", "gesture"
+
+    vocabulary_id: Mapped[int] = parent("vocabularies")
+    vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="gestures")
+    name: Mapped[str]
+    sensitivity: Mapped[float] = mapped_column(Double, default=0)
+    takes: Mapped[list["SavedTake"]] = children("SavedTake.id", back_populates="gesture", lazy="selectin")
+    supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
+    bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
+
+
+class Binding(Undoable):
+    """An action that a gesture fires, and how that last went."""
+
+    __tablename__, NOUN = "bindings", "binding"
+
+    gesture_id: Mapped[int] = parent("gestures")
+    gesture: Mapped[SavedGesture] = relationship(back_populates="bindings")
+    action: Mapped[dict[str, Any]] = mapped_column(JSON)
+    enabled: Mapped[bool]
+    tried_at: Mapped[float | None] = mapped_column(Double)
+    problem: Mapped[str] = mapped_column(default="")
+
+    @property
+    def fires(self) -> bool:
+        return self.enabled and not self.deleted
+
+    @property
+    def vocabulary(self) -> SavedVocabulary:
+        return self.gesture.vocabulary
+
+
+class SavedTake(Undoable):
+    """A take, kept raw. Everything that a spotter needs is derived from it."""
+
+    __tablename__, NOUN = "exemplars", "take"
+
+    gesture_id: Mapped[int] = parent("gestures")
+    gesture: Mapped[SavedGesture] = relationship(back_populates="takes")
+    name: Mapped[str]
+    track: Mapped[Track]
+    enabled: Mapped[bool]
+    mirrored: Mapped[bool]
+    trim: Mapped[Any | None] = mapped_column(JSON)  # [start, end]
+
+    @property
+    def vocabulary(self) -> SavedVocabulary:
+        return self.gesture.vocabulary
+
+
+class Negative(Undoable):
+    """Motion that must not fire."""
+
+    __tablename__, NOUN = "negatives", "negative example"
+
+    vocabulary_id: Mapped[int] = parent("vocabularies")
+    vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="negatives")
+    track: Mapped[Track]
+
+
+class Supergesture(Base):
+    """The user's word on whether a gesture lies inside another."""
+
+    __tablename__ = "supergestures"
+
+    gesture_id: Mapped[int] = parent("gestures", primary_key=True)
+    supergesture_id: Mapped[int] = parent("gestures", primary_key=True)
+    listed: Mapped[bool]
+    supergesture: Mapped[SavedGesture] = relationship(foreign_keys=[supergesture_id])
+
+    @property
+    def vocabulary(self) -> SavedVocabulary:
+        return self.supergesture.vocabulary
+
+
+class SavedRecording(Base):
+    """A track to replay or to evaluate on. It holds positions, and no pictures."""
+
+    __tablename__ = "recordings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    seconds: Mapped[float] = mapped_column(Double)
+    labels: Mapped[list[Any]] = mapped_column(JSON)  # of [gesture, start, end]
+    talk: Mapped[bool]  # whether it is the user's ordinary movement, in which nothing should fire
+    track: Mapped[Track] = mapped_column(deferred=True)

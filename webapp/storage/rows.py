@@ -1,0 +1,59 @@
+"""Converts between a vocabulary's rows and its `Design`."""
+
+from spotting.design import Design, Gesture, Setup, Take
+from webapp.actions import parse_action, shareable
+from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
+
+
+def design_of(saved: SavedVocabulary) -> Design:
+    gestures = kept(saved.gestures)
+    return Design(
+        [gesture_of(gesture) for gesture in gestures],
+        pairs_of(saved),
+        [Take(str(n), negative.track, id=negative.id) for n, negative in enumerate(kept(saved.negatives), 1)],
+        Setup.model_validate(saved, from_attributes=True),
+    )
+
+
+def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
+    return {
+        (gesture.name, pair.supergesture.name): pair.listed
+        for gesture in kept(saved.gestures)
+        for pair in gesture.supergestures
+        if not pair.supergesture.deleted
+    }
+
+
+def gesture_of(saved: SavedGesture) -> Gesture:
+    takes = [take_of(take) for take in kept(saved.takes)]
+    actions = [shareable(binding.action) for binding in kept(saved.bindings)]
+    return Gesture(saved.name, takes, saved.sensitivity, actions, saved.id)
+
+
+def take_of(saved: SavedTake) -> Take:
+    trim = (saved.trim[0], saved.trim[1]) if saved.trim else None
+    return Take(saved.name, saved.track, saved.enabled, saved.mirrored, trim, saved.id)
+
+
+def vocabulary_row(name: str, design: Design) -> SavedVocabulary:
+    gestures = {gesture.name: gesture_row(gesture) for gesture in design.gestures}
+    for (inner, outer), listed in design.pairs.items():
+        gestures[inner].supergestures.append(Supergesture(supergesture=gestures[outer], listed=listed))
+    negatives = [Negative(track=negative.track) for negative in design.negatives]
+    return SavedVocabulary(
+        name=name, gestures=list(gestures.values()), negatives=negatives, **design.setup.model_dump()
+    )
+
+
+def gesture_row(gesture: Gesture) -> SavedGesture:
+    """Its bindings are switched off, since they may be a stranger's."""
+    return SavedGesture(
+        name=gesture.name,
+        sensitivity=gesture.sensitivity,
+        takes=list(map(take_row, gesture.takes)),
+        bindings=[Binding(action=parse_action(action).model_dump(), enabled=False) for action in gesture.actions],
+    )
+
+
+def take_row(take: Take) -> SavedTake:
+    return SavedTake(name=take.name, track=take.track, enabled=take.enabled, mirrored=take.mirrored, trim=take.trim)

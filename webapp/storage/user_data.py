@@ -1,0 +1,178 @@
+"""One user's data. Every query for it passes through here, so nobody reaches another's."""
+
+import functools
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self, TypeVar
+
+from sqlalchemy import delete, event, select, update
+from sqlalchemy.orm import Session
+
+from spotting.design import Design
+from spotting.errors import InputError
+from spotting.formats.load import load
+from spotting.track import Track
+from spotting.vocabulary import Vocabulary, clean_name
+from spotting.vocabulary.starters import STARTERS
+from webapp.storage import editing
+from webapp.storage.database import Database
+from webapp.storage.models import (
+    Binding,
+    Negative,
+    SavedGesture,
+    SavedRecording,
+    SavedTake,
+    SavedVocabulary,
+    Supergesture,
+    Token,
+    User,
+)
+from webapp.storage.rows import design_of, vocabulary_row
+
+MAX_VOCABULARIES = 200
+MAX_RECORDINGS = 200
+UNDO_S = 7 * 86_400  # after which deleted rows are removed for good
+OWNER = 1  # the user that the first migration makes
+
+AnyPart = TypeVar("AnyPart", SavedGesture, SavedTake, Negative, Binding)
+PARTS = SavedGesture, SavedTake, Negative, Binding, Supergesture  # of a vocabulary
+
+
+class NotFoundError(InputError):
+    pass
+
+
+class UserData:
+    """A vocabulary's key is a starter's name, or a saved one's id."""
+
+    def __init__(self, session: Session, user_id: int) -> None:
+        self.session = session
+        self.user_id = user_id
+
+    @classmethod
+    @contextmanager
+    def reading(cls, database: Database, user_id: int) -> Iterator[Self]:
+        with database.reading() as session:
+            yield cls(session, user_id)
+
+    @classmethod
+    @contextmanager
+    def writing(cls, database: Database, user_id: int) -> Iterator[Self]:
+        """A user's changes take turns, by a lock on their row. One that leaves anything unsound is rolled back."""
+        with database.writing() as session:
+            session.execute(update(User).filter_by(id=user_id).values(revision=User.revision + 1))
+            data, changed = cls(session, user_id), set[object]()
+            event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))
+            yield data
+            session.flush()
+            for vocabulary in {row.vocabulary for row in changed if isinstance(row, PARTS)}:
+                editing.check(vocabulary)
+            if any(isinstance(row, SavedVocabulary) for row in changed):
+                data._check_names()
+
+    @functools.cached_property
+    def user(self) -> User:
+        return self.session.get_one(User, self.user_id)
+
+    def erase(self) -> None:
+        """Everything, and for good."""
+        for table in (SavedVocabulary, SavedRecording, Token):
+            self.session.execute(delete(table).filter_by(user_id=self.user_id))
+
+    def names(self) -> dict[str, str]:
+        """Every vocabulary's name, by key."""
+        saved = [vocabulary for vocabulary in self._vocabularies() if not vocabulary.deleted]
+        return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
+
+    def key_of(self, name: str) -> str | None:
+        return next((key for key, known in self.names().items() if known == name), None)
+
+    def design(self, key: str) -> Design:
+        return load(key) if key in STARTERS else design_of(self.saved(key))
+
+    def vocabulary(self, key: str) -> Vocabulary:
+        return self.design(key).vocabulary()
+
+    def saved(self, key: str, even_deleted: bool = False) -> SavedVocabulary:
+        if key in STARTERS:
+            raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
+        for vocabulary in self._vocabularies():
+            if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
+                return vocabulary
+        raise NotFoundError("there is no such vocabulary")
+
+    def part(self, kind: type[AnyPart], part_id: int) -> AnyPart:
+        """A part of one of the user's vocabularies, even if it is marked as deleted."""
+        found = self.session.get(kind, part_id)
+        if not found or found.vocabulary.user_id != self.user_id:
+            raise NotFoundError(f"there is no such {kind.NOUN}")
+        return found
+
+    def bindings(self, key: str, gesture: str | None = None) -> Sequence[Binding]:
+        """A vocabulary's, or one of its gestures'."""
+        if key in STARTERS:
+            return []
+        query = select(Binding).join(SavedGesture).where(SavedGesture.vocabulary_id == self.saved(key).id)
+        query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
+        query = query if gesture is None else query.where(SavedGesture.name == gesture)
+        return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
+
+    def deleted(self) -> list[tuple[SavedVocabulary | SavedGesture | SavedTake, str]]:
+        """What can be restored, and the name of what it was in. The latest comes first."""
+        mine = (SavedVocabulary.user_id == self.user_id) & SavedVocabulary.deleted_at.is_(None)
+        gestures = select(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_not(None))
+        takes = (
+            select(SavedTake).join(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_(None))
+        )
+        takes = takes.where(SavedTake.deleted_at.is_not(None))
+        rows: list[tuple[SavedVocabulary | SavedGesture | SavedTake, str]] = [
+            *((row, "") for row in self._vocabularies() if row.deleted),
+            *((row, row.vocabulary.name) for row in self.session.scalars(gestures)),
+            *((row, f"{row.gesture.name}, {row.vocabulary.name}") for row in self.session.scalars(takes)),
+        ]
+        return sorted(rows, key=lambda entry: -(entry[0].deleted_at or 0))
+
+    def create(self, name: str, design: Design) -> SavedVocabulary:
+        vocabulary = vocabulary_row(clean_name(name), design)
+        vocabulary.user_id = self.user_id
+        self.session.add(vocabulary)
+        return vocabulary
+
+    def _check_names(self) -> None:
+        names = list(self.names().values())
+        if len(names) > len(STARTERS) + MAX_VOCABULARIES:
+            raise InputError(f"you can keep {MAX_VOCABULARIES} vocabularies; delete one first")
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"there is already a vocabulary named {twice[0]!r}")
+
+    def recordings(self) -> Sequence[SavedRecording]:
+        mine = select(SavedRecording).filter_by(user_id=self.user_id)
+        return self.session.scalars(mine.order_by(SavedRecording.id)).all()
+
+    def recording(self, recording_id: int) -> SavedRecording:
+        found = self.session.get(SavedRecording, recording_id)
+        if not found or found.user_id != self.user_id:
+            raise NotFoundError("there is no such recording")
+        return found
+
+    def add_recording(self, name: str, track: Track, talk: bool) -> SavedRecording:
+        if not len(track.seen()):
+            raise InputError("no hand is seen in this recording")
+        if len(self.recordings()) >= MAX_RECORDINGS:
+            raise InputError(f"you can keep {MAX_RECORDINGS} recordings; delete one first")
+        recording = SavedRecording(
+            user_id=self.user_id, name=clean_name(name), seconds=track.duration, labels=[], talk=talk, track=track
+        )
+        self.session.add(recording)
+        self.session.flush()
+        return recording
+
+    def _vocabularies(self) -> Sequence[SavedVocabulary]:
+        mine = select(SavedVocabulary).filter_by(user_id=self.user_id)
+        return self.session.scalars(mine.order_by(SavedVocabulary.name)).all()
+
+
+def empty_the_bin(session: Session) -> None:
+    for table in (SavedVocabulary, SavedGesture, SavedTake, Negative, Binding):
+        session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_S))

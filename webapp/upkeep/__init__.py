@@ -1,0 +1,1 @@
+"""What a worker does besides answering: its chores, its health, and keeping the screen on."""

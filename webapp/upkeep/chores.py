@@ -1,0 +1,78 @@
+"""Each worker's round of chores. It reads the database, so it works whether or not Redis does."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+
+from flask_socketio import SocketIO
+from sqlalchemy import select
+
+from webapp.live.connections import Connections
+from webapp.live.rooms import EVENTS
+from webapp.storage.database import Database
+from webapp.storage.models import Token, User
+from webapp.storage.user_data import UNDO_S, empty_the_bin
+from webapp.upkeep.health import Health
+
+EVERY_S = 1.0
+STRANGER_S = 5.0  # for which a connection may stay without having been admitted
+BIN_EVERY_S = 3600
+
+
+class Chores:
+    def __init__(self, database: Database, socketio: SocketIO, connections: Connections, health: Health) -> None:
+        self._database, self._server, self._connections = database, socketio.server, connections
+        self._strangers: dict[str, float] = {}
+        self._health, self._emptied_at = health, -math.inf
+
+    def start(self) -> None:
+        for chore in [self.sweep, self._close_strangers, self._empty_the_bin, self._health.report]:
+            threading.Thread(target=_repeat, args=[chore], daemon=True).start()
+
+    def sweep(self) -> None:
+        """Close the sockets of those who have signed out, and announce changes that nobody else has."""
+        connections = self._connections.by_sid()
+        if not connections:
+            return
+        ids = {connection.user_id for connection in connections.values()}
+        with self._database.reading() as session:
+            users = {user.id: user for user in session.scalars(select(User).where(User.id.in_(ids)))}
+            valid = {*session.scalars(select(Token.digest).where(Token.user_id.in_(ids)))}
+        valid |= {user.session_key for user in users.values()}
+        for sid, connection in connections.items():
+            if connection.credential not in valid:
+                self._server.disconnect(sid, connection.namespace, ignore_queue=True)
+            elif connection.namespace != EVENTS and connection.revision < users[connection.user_id].revision:
+                connection.revision = users[connection.user_id].revision
+                self._server.emit("changed", connection.revision, to=sid, ignore_queue=True)
+
+    def _close_strangers(self) -> None:
+        now, sockets, find = time.monotonic(), dict(self._server.eio.sockets), self._server.manager.sid_from_eio_sid
+        self._strangers = {
+            key: self._strangers.get(key, now) for key in sockets if not (find(key, "/") or find(key, EVENTS))
+        }
+        for key, since in self._strangers.items():
+            if now - since > STRANGER_S:
+                sockets[key].close(wait=False)
+
+    def _empty_the_bin(self) -> None:
+        if time.monotonic() - self._emptied_at > BIN_EVERY_S:
+            self._emptied_at = time.monotonic()
+            with self._database.writing() as session:
+                empty_the_bin(session)
+            self._database.drop_backups(UNDO_S)
+
+
+def _repeat(chore: Callable[[], None]) -> None:
+    failing = False
+    while True:
+        time.sleep(EVERY_S)
+        try:
+            chore()
+            failing = False
+        except Exception as error:
+            if not failing:
+                logging.getLogger(__name__).warning("%s fails for now: %s", chore.__name__, error)
+            failing = True

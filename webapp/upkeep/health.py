@@ -1,0 +1,64 @@
+"""The health check. With Redis, each worker leaves its figures there, and any of them can add them up."""
+
+import json
+import secrets
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import select
+from sqlalchemy.exc import DBAPIError
+
+from spotting.errors import InputError
+from webapp.live.connections import Connections
+from webapp.storage.database import Database
+
+if TYPE_CHECKING:
+    from redis import Redis
+
+PREFIX = "handspot:worker:"
+FORGOTTEN_AFTER_S = 4
+REDIS_TIMEOUT_S = 2
+
+
+def open_redis(url: str) -> "Redis":
+    try:
+        from redis import Redis
+
+        return Redis.from_url(url, socket_connect_timeout=REDIS_TIMEOUT_S, socket_timeout=REDIS_TIMEOUT_S)
+    except ImportError as error:
+        raise InputError("Redis needs handspot's extra: install handspot[cluster]") from error
+    except ValueError as error:
+        raise InputError("--redis must be like redis://HOST:6379") from error
+
+
+class Health:
+    def __init__(self, database: Database, connections: Connections, redis_url: str | None) -> None:
+        self._database, self._connections = database, connections
+        self._redis = open_redis(redis_url) if redis_url else None
+        self._key = PREFIX + secrets.token_hex(8)
+
+    def report(self) -> None:
+        if self._redis:
+            self._redis.set(self._key, json.dumps(self._connections.figures()), ex=FORGOTTEN_AFTER_S)
+
+    def check(self) -> tuple[dict[str, Any], int]:
+        """Without Redis, cameras are still served. Without the database, no new one is."""
+        figures = Counter(self._connections.figures())
+        status = "ok" if self._add_other_workers(figures) else "no redis"
+        try:
+            with self._database.reading() as session:
+                session.execute(select(1))
+        except DBAPIError:
+            return {"status": "no database", **figures}, 503
+        return {"status": status, **figures}, 200
+
+    def _add_other_workers(self, figures: Counter[str]) -> bool:
+        if self._redis:
+            from redis import RedisError
+
+            try:
+                for key in set(self._redis.scan_iter(f"{PREFIX}*")) - {self._key.encode()}:
+                    figures.update(json.loads(self._redis.get(key) or "{}"))
+            except RedisError:
+                return False
+        return True
