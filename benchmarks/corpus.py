@@ -10,9 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from spotting.evaluation.grades import Grades
-from spotting.formats.labels import Recording, parse_labels
-from spotting.formats.tracks import parse_track
+from spotting.formats.labels import Label, Recording, parse_labels
+from spotting.formats.tracks import parse_track, read_samples
+from spotting.motion.cutting import trimmed
+from spotting.track import Track
 from spotting.vocabulary import Vocabulary
+
+CLIPS = "clips"
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,29 @@ def load(folder, tasks=None):
             streams.append(Recording(name, track, parse_labels(labels.read_bytes())))
         people.append(Person(person.parent.name, person.name, takes, streams))
     return people
+
+
+def load_clips(folder):
+    """People who have only takes: PERSON/GESTURE/N, as videos or tracks."""
+    return [
+        Person(
+            CLIPS,
+            person.name,
+            {g.name: [Track.of(read_samples(f)) for f in sorted(g.iterdir())] for g in sorted(person.iterdir())},
+            [],
+        )
+        for person in sorted(Path(folder).iterdir())
+    ]
+
+
+def turn(person, take, shots):
+    """Of a person's three clips of each gesture, this one teaches alone, or is tested on the other two."""
+    takes, streams = {}, []
+    for gesture, clips in person.takes.items():
+        takes[gesture] = [trimmed(clip) for n, clip in enumerate(clips) if (n == take) == (shots == 1)]
+        tested = [clip for n, clip in enumerate(clips) if (n == take) != (shots == 1)]
+        streams += [Recording(gesture, clip, [Label(gesture, clip.t[0], clip.t[-1])]) for clip in tested]
+    return replace(person, takes=takes, streams=streams)
 
 
 def changed(track, fps=None, slow=1.0, zoom=1.0):

@@ -6,6 +6,7 @@ import time
 import numpy as np
 import psutil
 
+from benchmarks import synthetic_hands
 from spotting import Tracking, make_spotter
 from spotting.vocabulary.starters import starter
 from tests.support.motion import Script, alphabet
@@ -29,10 +30,15 @@ def main():
     tracking = cpu_us(lambda frame: tracker.update(*frame), frames)
     del frames
     print(f"the tracker: {tracking:.0f} µs a frame")
-    list(map(make_spotter(alphabet(1)).update, track))
+    for vocabulary in (alphabet(1), starter("basics")):  # loads the kernels
+        list(map(make_spotter(vocabulary).update, synthetic_hands.teacher(10).streams[0].track))
     for count in (10, 100, 1000):
         cost = cpu_us(make_spotter(alphabet(count, takes=3)).update, track)
         print(f"{count} gestures of 3 takes: {cost:.0f} µs a frame, {cost / tracking:.3f} of the tracker")
+    for count in (10, 100):
+        person = synthetic_hands.teacher(count)
+        cost = cpu_us(make_spotter(person.vocabulary).update, person.streams[0].track)
+        print(f"{count} gestures of all kinds, with landmarks: {cost:.0f} µs a frame, {cost / tracking:.3f}")
 
     spotter = make_spotter(starter("slides"))
     samples = (sample._replace(t=n / 30) for n, sample in enumerate(itertools.cycle(track)))

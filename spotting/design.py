@@ -11,7 +11,7 @@ from spotting.spotters.base import Spotter
 from spotting.spotters.registry import MethodName, make_spotter
 from spotting.track import Track
 from spotting.tracking import Tracking
-from spotting.vocabulary import Pair, Vocabulary
+from spotting.vocabulary import Kind, Pair, Vocabulary
 
 Sensitivity = Annotated[float, Field(ge=-1, le=1)]
 
@@ -38,7 +38,10 @@ class Take:
         if not self.mirrored or not len(track.seen()):
             return track
         x, y = track.xy.T
-        return replace(track, xy=np.column_stack([np.nanmin(x) + np.nanmax(x) - x, y]))
+        across, landmarks = np.nanmin(x) + np.nanmax(x), track.landmarks
+        if landmarks is not None:
+            landmarks = (landmarks * [-1, 1, 1] + [across, 0, 0]).astype(np.float32)
+        return replace(track, xy=np.column_stack([across - x, y]), landmarks=landmarks)
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,13 @@ class Gesture:
     name: str
     takes: Sequence[Take]
     sensitivity: float = 0
+    kind: Kind | None = None  # if the user has overruled what the takes say
     actions: Sequence[Mapping[str, Any]] = ()  # what it does; only the web app reads them
     id: int | None = None
+
+    def in_use(self) -> dict[str, Track]:
+        """The takes that are switched on, as edited."""
+        return {take.name: take.edited() for take in self.takes if take.enabled}
 
 
 @dataclass(frozen=True)
@@ -60,20 +68,26 @@ class Design:
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> Self:
         gestures = [
-            Gesture(name, [Take(*take) for take in takes.items()], vocabulary.sensitivities.get(name, 0))
+            Gesture(
+                name,
+                [Take(*take) for take in takes.items()],
+                vocabulary.sensitivities.get(name, 0),
+                vocabulary.kinds.get(name),
+            )
             for name, takes in vocabulary.gestures.items()
         ]
         return cls(gestures, vocabulary.pairs, [Take(str(n), track) for n, track in enumerate(vocabulary.negatives, 1)])
 
     def vocabulary(self) -> Vocabulary:
         """What a spotter is given: the edited takes that are switched on, and the gestures that have any."""
-        takes = {g.name: {take.name: take.edited() for take in g.takes if take.enabled} for g in self.gestures}
+        takes = {g.name: g.in_use() for g in self.gestures}
         takes = {name: some for name, some in takes.items() if some}
         return Vocabulary(
             takes,
             {pair: listed for pair, listed in self.pairs.items() if all(name in takes for name in pair)},
             [negative.track for negative in self.negatives],
             {gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
+            {gesture.name: gesture.kind for gesture in self.gestures if gesture.kind},
         )
 
     def spotter(self, /, **settings: object) -> Spotter:

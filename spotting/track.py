@@ -1,23 +1,27 @@
 """Where the hand is: at one moment (`Sample`) and over time (`Track`)."""
 
 import math
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from spotting.arrays import Bools, Floats, Ints
+from spotting.arrays import Bools, Floats, Ints, Singles
 from spotting.errors import InputError
 
 MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
+COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
+LANDMARKS = (21, 3)
 
 
 class Sample(NamedTuple):
     """Seconds, then frame heights as the person sees them in a mirror, with y downwards.
 
     x and y are NaN while no hand is seen. `size` is the length of the palm, NaN if unknown.
-    `hand` changes when another hand is followed.
+    `hand` changes when another hand is followed. `landmarks` are the x, y and z of MediaPipe's 21 points,
+    if the tracker knows them; z is 0 at the wrist, and negative towards the camera.
     """
 
     t: float
@@ -25,10 +29,15 @@ class Sample(NamedTuple):
     y: float = math.nan
     size: float = math.nan
     hand: float = 0
+    landmarks: Singles | None = None
 
     @property
     def seen(self) -> bool:
         return not math.isnan(self.x)
+
+    @property
+    def row(self) -> tuple[float, float, float, float, float]:
+        return self[:5]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +48,26 @@ class Track:
     xy: Floats  # (n, 2)
     size: Floats
     hand: Floats
+    landmarks: Singles | None = None  # (n, 21, 3), and NaN for a sample without them
 
     @classmethod
     def of(cls, samples: Iterable[Sample]) -> Self:
-        return cls.from_rows(np.fromiter(samples, np.dtype((float, len(Sample._fields)))))
+        rows, known, points = array("d"), array("q"), array("f")
+        for n, sample in enumerate(samples):
+            rows.extend(sample.row)
+            if sample.landmarks is not None:
+                known.append(n)
+                points.frombytes(np.asarray(sample.landmarks, np.float32).tobytes())
+        if not known:
+            return cls.from_rows(np.array(rows))
+        landmarks = np.full((len(rows) // len(COLUMNS), *LANDMARKS), np.nan, np.float32)
+        landmarks[known] = np.frombuffer(points, np.float32).reshape(-1, *LANDMARKS)
+        return cls.from_rows(np.array(rows), landmarks)
 
     @classmethod
-    def from_rows(cls, rows: Floats) -> Self:
-        t, x, y, size, hand = rows.reshape(-1, len(Sample._fields)).T
-        return cls(t, np.column_stack([x, y]), size, hand)
+    def from_rows(cls, rows: Floats, landmarks: Singles | None = None) -> Self:
+        t, x, y, size, hand = rows.reshape(-1, len(COLUMNS)).T
+        return cls(t, np.column_stack([x, y]), size, hand, landmarks)
 
     @classmethod
     def through(cls, t: Floats, xy: Floats) -> Self:
@@ -58,15 +78,22 @@ class Track:
         return len(self.t)
 
     def __iter__(self) -> Iterator[Sample]:
-        return (Sample._make(row.tolist()) for row in self.rows)
+        for n, (row, known) in enumerate(zip(self.rows, self.has_landmarks, strict=True)):
+            yield Sample._make([*row.tolist(), self.landmarks[n] if known and self.landmarks is not None else None])
 
     def __getitem__(self, which: slice | Bools | Ints) -> Self:
-        return type(self)(self.t[which], self.xy[which], self.size[which], self.hand[which])
+        landmarks = None if self.landmarks is None else self.landmarks[which]
+        return type(self)(self.t[which], self.xy[which], self.size[which], self.hand[which], landmarks)
 
     @property
     def rows(self) -> Floats:
-        """A copy, with a column for each field of `Sample`."""
+        """A copy of its COLUMNS."""
         return np.column_stack([self.t, self.xy, self.size, self.hand])
+
+    @property
+    def has_landmarks(self) -> Bools:
+        """For each sample."""
+        return np.zeros(len(self), bool) if self.landmarks is None else ~np.isnan(self.landmarks[:, 0, 0])
 
     @property
     def duration(self) -> float:
@@ -94,4 +121,10 @@ def in_seconds(track: Track) -> Track:
 
 def rounded(sample: Sample) -> Sample:
     """To a tenth of a millisecond and well under a pixel, which keeps files and messages short."""
-    return Sample._make(round(float(value), 4) for value in sample)
+    landmarks = None if sample.landmarks is None else decimals(sample.landmarks).astype(np.float32)
+    return Sample._make([*(round(float(value), 4) for value in sample.row), landmarks])
+
+
+def decimals(landmarks: Singles) -> Floats:
+    """As they are written out: 0.3, and not the 0.30000001 that a single holds."""
+    return np.asarray(landmarks.astype(float).round(4) + 0.0)

@@ -32,9 +32,13 @@ from webapp.storage.user_data import NotFoundError
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.health import Health
+from webapp.wire import MAX_RECORDING_SAMPLES
 
 MAX_REQUEST_BYTES = 10_000_000
-MAX_IMPORT_BYTES = 40_000_000
+MAX_LARGE_BYTES = 50_000_000  # for an export, or the longest recording with its landmarks
+LARGE = {"/api/imports", "/api/files/track", "/api/recordings"}
+# What a large JSON body may hold. Parsed, an empty list takes twenty times the bytes that it came in.
+MAX_MARKS = {b",": 70 * MAX_RECORDING_SAMPLES, b"[": 3 * MAX_RECORDING_SAMPLES, b"{": 5000, b'"': 10_000}
 
 
 class App(OpenAPI):
@@ -64,6 +68,7 @@ def create_app(config: Config) -> App:
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
+    app.before_request(_limit_json)  # only once it is known who is asking
     dispatcher, chores = Dispatcher(database, socketio, config), Chores(database, socketio, connections, health)
     app.extensions["handspot"] = Services(config, database, socketio, connections, dispatcher, chores, Awake(), owner)
 
@@ -87,7 +92,13 @@ def create_app(config: Config) -> App:
 
 
 def _limit_size() -> None:
-    request.max_content_length = MAX_IMPORT_BYTES if request.path == "/api/imports" else MAX_REQUEST_BYTES
+    request.max_content_length = MAX_LARGE_BYTES if request.path in LARGE else MAX_REQUEST_BYTES
+
+
+def _limit_json() -> None:
+    body = request.get_data() if request.path == "/api/recordings" else b""
+    if len(body) > MAX_REQUEST_BYTES and any(body.count(mark) > most for mark, most in MAX_MARKS.items()):
+        raise InputError(f"a recording has at most {MAX_RECORDING_SAMPLES} samples")
 
 
 def _refuse(message: str, status: int) -> Response:

@@ -1,14 +1,15 @@
 """Tracks as they travel in JSON."""
 
 import math
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
 from spotting.errors import InputError
 from spotting.formats.tracks import MAX_COORDINATE
-from spotting.track import Sample, Track
+from spotting.track import LANDMARKS, Sample, Track, decimals
+from spotting.vocabulary import Kind
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
 MAX_FIELDS = 50
@@ -31,18 +32,31 @@ class Message(BaseModel, extra="forbid", allow_inf_nan=False):
 
 
 Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
-Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)] | None
+Length = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
-Row = tuple[Seconds, Coordinate, Coordinate, Size, Annotated[float, Field(ge=-1e6, le=1e6)]]
-"""t, x, y, size and hand, with null for a blank."""
+Hand = Annotated[float, Field(ge=-1e6, le=1e6)]
+Landmarks = Annotated[list[Length], Field(min_length=63, max_length=63, fail_fast=True)] | None
+
+
+class Row(NamedTuple):
+    """A sample, with null for a blank. Its landmarks, x0, y0, z0 to z20, may be left out."""
+
+    t: Seconds
+    x: Length | None
+    y: Length | None
+    size: Size
+    hand: Hand
+    landmarks: Landmarks = None
+
+
 Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES, fail_fast=True)]
 Fields = Annotated[dict[str, Any], Field(max_length=MAX_FIELDS)]
-Sketch = list[tuple[float, float, float]]
+Sketch = list[tuple[float, float, float] | tuple[float, float, float, list[float]]]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 def track_from(rows: list[Row]) -> Track:
-    track = Track.from_rows(np.array(rows, dtype=float))
+    track = Track.of(map(_sample_from, rows))
     if (np.diff(track.t) < 0).any():
         raise InputError("the samples must be in order of time")
     if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
@@ -50,16 +64,31 @@ def track_from(rows: list[Row]) -> Track:
     return track
 
 
+def _sample_from(row: Row) -> Sample:
+    row = Row(*row)
+    known = row.landmarks and row.x is not None
+    landmarks = np.reshape(row.landmarks or [], LANDMARKS).round(4).astype(np.float32) if known else None
+    return Sample._make([*(math.nan if value is None else value for value in row[:5]), landmarks])
+
+
 def row_of(sample: Sample) -> Row:
-    return cast(Row, [None if math.isnan(value) else value for value in sample])
+    landmarks = [] if sample.landmarks is None else [decimals(sample.landmarks).ravel().tolist()]
+    return cast(Row, [None if math.isnan(value) else value for value in sample.row] + landmarks)
 
 
 def rows_of(track: Track) -> list[Row]:
     return [row_of(sample) for sample in track]
 
 
-def sketch(track: Track, points: int = 48) -> Sketch:
-    """Enough of a take to animate it, as t, x and y."""
-    rows = np.column_stack([track.seen().t, track.seen().xy])
-    rows = rows[np.linspace(0, len(rows) - 1, min(points, len(rows))).round().astype(int)]
-    return [(t, x, y) for t, x, y in rows.round(3).tolist()]
+def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
+    """Enough of a take to animate it, as t, x and y; and for a pose or a motion, the landmarks."""
+    if kind == "stroke" or not track.has_landmarks.any():
+        return [(t, x, y) for t, x, y, _, _ in _spread(track.seen(), 48).rows.round(3).tolist()]
+    shown = _spread(track[track.has_landmarks], 12 if kind == "motion" else 3)
+    return [
+        (row[0], row[1] or 0, row[2] or 0, row[5] or []) for row in rows_of(shown if kind == "motion" else shown[-2:-1])
+    ]
+
+
+def _spread(track: Track, count: int) -> Track:
+    return track[np.linspace(0, len(track) - 1, min(count, len(track))).round().astype(np.int64)]

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from spotting.advice.trials import with_rests
 from spotting.design import Design
 from spotting.motion.forms import forms
 from spotting.spotters.base import spot
-from spotting.spotters.shape.matcher import matches_in
-from spotting.spotters.shape.templates import make_templates
+from spotting.spotters.shape.strokes.matcher import matches_in
+from spotting.spotters.shape.strokes.templates import make_templates
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
+from spotting.vocabulary.kinds import read_gestures
 from spotting.vocabulary.supergestures import Match, Part, combine, learn_parts
 
 ALIKE = 0.5  # the distance in position and direction up to which a part is the inner gesture
@@ -22,8 +24,12 @@ STILL_S = 3.5  # after the inner gesture, when the wait is measured
 
 
 def find_parts(vocabulary: Vocabulary) -> dict[Pair, Part]:
-    """By shape alone, with the first take of each form standing for it."""
-    firsts = Vocabulary({g: dict(next(iter(f.items())) for f in forms(t)) for g, t in vocabulary.gestures.items()})
+    """Of the strokes, by shape alone, with the first take of each form standing for it."""
+    strokes = {
+        gesture: {name: take.track for name, take in reading.takes.items() if take.drawn}
+        for gesture, reading in read_gestures(vocabulary).items()
+    }
+    firsts = Vocabulary({g: dict(next(iter(f.items())) for f in forms(t)) for g, t in strokes.items() if t})
     templates = make_templates(firsts)
     names = [list(firsts.gestures)[gesture] for gesture in templates.gesture]
 
@@ -38,11 +44,10 @@ def find_parts(vocabulary: Vocabulary) -> dict[Pair, Part]:
 
 
 def nested_pairs(design: Design, parts: dict[Pair, Part]) -> set[Pair]:
-    """The method's own lists if it keeps any, and otherwise the parts; with the user's choices applied."""
-    own = design.spotter().legend.supergestures
-    if own is None:
-        return combine(parts, design.vocabulary().pairs)
-    return {(inner, outer) for inner, outers in own.items() for outer in outers}
+    """The method's own lists, and the parts unless it goes by those lists alone; with the user's choices applied."""
+    legend = design.spotter().legend
+    own = {(inner, outer) for inner, outers in (legend.supergestures or {}).items() for outer in outers}
+    return own if legend.lists_all else combine(own | set(parts), design.vocabulary().pairs)
 
 
 def wait_s(design: Design, pair: Pair) -> float | None:
@@ -52,7 +57,6 @@ def wait_s(design: Design, pair: Pair) -> float | None:
     """
     inner, outer = (next(gesture for gesture in design.gestures if gesture.name == name) for name in pair)
     alone, both = (replace(design, gestures=some, negatives=()) for some in ([inner], [inner, outer]))
-    take = list(alone.vocabulary().takes()[0][2].seen())
-    take += [take[-1]._replace(t=take[-1].t + n / 30) for n in range(1, round(30 * STILL_S))]
+    take = with_rests(alone.vocabulary().takes()[0][2], STILL_S)
     soon, late = ([found.at for found in spot(d.spotter(), take) if found.gesture == inner.name] for d in (alone, both))
     return max(late[0] - soon[0], 0) if soon and late else None

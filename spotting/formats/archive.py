@@ -22,7 +22,7 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import MAX_TAKE_SAMPLES
 
 MAX_UNPACKED_BYTES = 100_000_000
-MAX_TAKE_BYTES = 2_000_000  # of a track; the longest take is well under half of this
+MAX_TAKE_BYTES = 6_000_000  # of a track; the longest take, with landmarks, is under this
 MAX_MANIFEST_BYTES = 10_000_000
 UTF8_FLAG = 0x800
 MAX_FILES = 20_000
@@ -31,22 +31,24 @@ DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeE
 
 
 def write_archive(design: Design) -> bytes:
+    """The takes come last, since the manifest shows it if a damaged zip has lost those."""
+    tracks = {f"{NEGATIVES}/{number:03}.csv": one.track for number, one in enumerate(design.negatives, 1)}
     buffer, folder_name, gestures = io.BytesIO(), namer(), []
+    for gesture in design.gestures:
+        entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
+        entry.kind, entry.actions, file_name = gesture.kind, [dict(action) for action in gesture.actions], namer()
+        for take in gesture.takes:
+            file = f"{file_name(take.name)}.csv"
+            tracks[f"{entry.folder}/{file}"] = take.track
+            edits = {"enabled": take.enabled, "mirrored": take.mirrored, "trim": take.trim}
+            entry.takes.append(TakeEntry.model_validate({"name": take.name, "file": file, **edits}))
+        gestures.append(entry)
+    pairs = [PairEntry(inner=a, outer=b, listed=listed) for (a, b), listed in design.pairs.items()]
+    manifest = Manifest(version=VERSION, setup=design.setup, gestures=gestures, supergestures=pairs)
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for gesture in design.gestures:
-            entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
-            entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
-            for take in gesture.takes:
-                file = f"{file_name(take.name)}.csv"
-                archive.writestr(f"{entry.folder}/{file}", format_track(take.track))
-                edits = {"enabled": take.enabled, "mirrored": take.mirrored, "trim": take.trim}
-                entry.takes.append(TakeEntry.model_validate({"name": take.name, "file": file, **edits}))
-            gestures.append(entry)
-        for number, negative in enumerate(design.negatives, 1):
-            archive.writestr(f"{NEGATIVES}/{number:03}.csv", format_track(negative.track))
-        pairs = [PairEntry(inner=a, outer=b, listed=listed) for (a, b), listed in design.pairs.items()]
-        manifest = Manifest(version=VERSION, setup=design.setup, gestures=gestures, supergestures=pairs)
         archive.writestr(FILE_NAME, manifest.model_dump_json(indent=2))
+        for name, track in tracks.items():
+            archive.writestr(name, format_track(track))
     return buffer.getvalue()
 
 
@@ -112,6 +114,8 @@ def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
         raise InputError("it is locked with a password")
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("it is packed in an unusual way; zip it again with ordinary (deflate) compression")
+    for info in infos:
+        archive.open(info).close()  # refuses a name that is damaged
     members = {_name(info): info for info in infos}
     if len(members) < len(infos) or any(name.is_absolute() or ".." in name.parts for name in members):
         raise InputError("it has a file twice, or one whose path leads out of it")

@@ -1,5 +1,6 @@
 """Reads CSV as people and spreadsheets save it."""
 
+import contextlib
 import csv
 import io
 import math
@@ -7,11 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from bs4 import UnicodeDammit
 
+from spotting.arrays import Floats
 from spotting.errors import InputError
 
-MAX_BYTES = 50_000_000  # over ten hours of track
+MAX_BYTES = 200_000_000  # four hours of a camera's track, with its landmarks
 MAX_COLUMNS = 500
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20  # how far down the header may be
@@ -33,7 +36,7 @@ def text_of(data: bytes) -> str:
 
 def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that isn't empty, as its line number and its cells by lower-case column name."""
-    lines = io.StringIO(text_of(data), newline=None)
+    lines = io.TextIOWrapper(io.BytesIO(text_of(data).encode()), "utf-8")  # a StringIO takes four times the memory
     try:
         above, separator, header = _find_header(lines, required)
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -74,3 +77,12 @@ def number(row: dict[str, str], column: str, line: int) -> float:
     if not math.isfinite(value):
         raise InputError(f"line {line}: {column} is {cell[:30]!r}, which is not a number")
     return value
+
+
+def numbers(row: dict[str, str], columns: Sequence[str], line: int) -> Floats:
+    """Like `number`, for many cells at once."""
+    with contextlib.suppress(KeyError, ValueError):
+        values = np.array([row[column] for column in columns], float)
+        if np.isfinite(values).all():
+            return values
+    return np.array([number(row, column, line) for column in columns])

@@ -12,7 +12,7 @@ from spotting.formats.tracks import Progress, is_track, parse_track, track_video
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.tracking import Tracking
-from spotting.vocabulary import check_size, clean_name, short_enough, usable
+from spotting.vocabulary import bulk, check_size, clean_name, short_enough, usable
 from spotting.vocabulary.supergestures import refuse_cycles
 
 CLUTTER = {"__macosx", "desktop.ini", "thumbs.db"}
@@ -58,9 +58,9 @@ def read_layout(
             raw = trimmed(track(name)) if name in unlisted else track(name)
             takes.append(Take(entry.name, short_enough(raw), entry.enabled, entry.mirrored, entry.trim))
             usable(takes[-1].edited())
-        samples += len(raw)
+        samples += bulk(raw)
         check_size(0, 0, samples=samples)
-    gestures = [Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.actions) for g in entries]
+    gestures = [Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions) for g in entries]
     pairs = {(pair.inner, pair.outer): pair.listed for pair in manifest.supergestures}
     _check_names(gestures, pairs)
     return Design(gestures, pairs, list(takes), manifest.setup)

@@ -8,11 +8,11 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from spotting.design import Sensitivity, Setup
 from spotting.errors import InputError, first_problem
 from spotting.formats.csv import text_of
-from spotting.vocabulary import clean_name
+from spotting.vocabulary import Kind, clean_name
 
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
-VERSION = 1
+VERSION = 2
 MAX_FIELDS = 50
 KEYWORDS = ["method", "tracker", "point", "kind"]  # fields whose values come from a fixed list
 
@@ -35,6 +35,7 @@ class GestureEntry(Entry):
     name: Name
     folder: str
     sensitivity: Sensitivity = 0
+    kind: Kind | None = None
     takes: list[TakeEntry] = Field(default_factory=list, fail_fast=True)
     actions: list[dict[str, Any]] = Field(default_factory=list, fail_fast=True)
 
@@ -60,7 +61,7 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"the field {twice[0]!r} is given twice")
     fields = {name: value for name, (_, value) in zip(names, pairs, strict=True)}
-    return fields | {name: str(fields[name]).strip().lower() for name in KEYWORDS if name in fields}
+    return fields | {name: str(fields[name]).strip().lower() for name in KEYWORDS if fields.get(name) is not None}
 
 
 def parse_manifest(data: bytes) -> Manifest:

@@ -1,4 +1,4 @@
-"""Tracks: CSV with the columns t,x,y and, optionally, size and hand; or a video, which a tracker turns into one."""
+"""Tracks: CSV with the columns t,x,y, and perhaps size, hand and landmarks; or a video, which a tracker reads."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -6,13 +6,17 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
+import numpy as np
+
+from spotting.arrays import Singles
 from spotting.errors import InputError, blaming
-from spotting.formats.csv import number, read_table, read_table_bytes
-from spotting.track import Sample, Track, in_seconds, rounded
+from spotting.formats.csv import number, numbers, read_table, read_table_bytes
+from spotting.track import COLUMNS, LANDMARKS, Sample, Track, decimals, in_seconds, rounded
 from spotting.tracking import Tracking
 
 TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
 MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
+LANDMARK_COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 
 
@@ -58,7 +62,7 @@ def parse_track(data: bytes, most_samples: int = MAX_SAMPLES) -> Track:
 def _samples(data: bytes) -> Iterator[Sample]:
     last = Sample(-math.inf)
     for line, row in read_table(data, required=["t", "x", "y"]):
-        t, x, y, size, hand = (number(row, column, line) for column in Sample._fields)
+        t, x, y, size, hand = (number(row, column, line) for column in COLUMNS)
         if math.isnan(t):
             raise InputError(f"line {line}: t is blank")
         if t < last.t:
@@ -68,14 +72,35 @@ def _samples(data: bytes) -> Iterator[Sample]:
         for column, value in [("x", x), ("y", y), ("size", size)]:
             if abs(value) > MAX_COORDINATE:
                 raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
-        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand)
+        landmarks = None if math.isnan(x) else _landmarks(row, line)
+        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand, landmarks)
         yield last
 
 
+def _landmarks(row: dict[str, str], line: int) -> Singles | None:
+    if row.keys().isdisjoint(LANDMARK_COLUMNS[::3]):
+        return None
+    values = numbers(row, LANDMARK_COLUMNS, line)
+    if (np.abs(values) <= MAX_COORDINATE).all():
+        return values.round(4).astype(np.float32).reshape(LANDMARKS)
+    if np.isnan(values).all():
+        return None
+    wrong = int(np.argmin(np.abs(values) <= MAX_COORDINATE))
+    column, value = LANDMARK_COLUMNS[wrong], values[wrong]
+    if math.isnan(value):
+        raise InputError(f"line {line}: {column} is missing; give all 63 landmark columns, x0 to z20, or none")
+    raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
+
+
 def format_track(samples: Iterable[Sample]) -> str:
-    """Every number survives the round trip exactly."""
-    lines = [",".join(Sample._fields)]
-    for sample in samples:
-        values = sample if sample.seen else sample._replace(hand=math.nan)
-        lines.append(",".join("" if math.isnan(value) else repr(float(value)).removesuffix(".0") for value in values))
+    """Every number survives the round trip exactly, and landmarks to four decimals."""
+    track = samples if isinstance(samples, Track) else Track.of(samples)
+    header = COLUMNS + LANDMARK_COLUMNS * bool(track.has_landmarks.any())
+    lines = [",".join(header)]
+    for sample in track:
+        values = list(sample.row if sample.seen else sample._replace(hand=math.nan).row)
+        if sample.landmarks is not None:
+            values += decimals(sample.landmarks).ravel().tolist()
+        cells = ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in values]
+        lines.append(",".join(cells + [""] * (len(header) - len(cells))))
     return "\n".join(lines) + "\n"

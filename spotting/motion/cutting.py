@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spotting.motion.hands import hand_frames
+from spotting.motion.holds import LAG, held_pose, holds, is_still
 from spotting.motion.paths import MAX_GAP_S, paths
 from spotting.motion.steps import steps_of
 from spotting.track import Track
@@ -19,6 +21,8 @@ SEPARATE_S = 0.4  # in a stream, a rest of this length is taken to lie between g
 NEARBY_S = 1.2  # how far from a detection's ends its motion may begin and end
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
 LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
+LEAST_CHANGE = 0.5  # likewise, in the features of the whole hand
+HOLD_KEPT_S = 1.2
 MARGIN_S = 0.15  # kept on each side, for the slow start and end of a stroke
 
 
@@ -35,12 +39,30 @@ class Move:
 
 def moves(track: Track) -> Iterator[Move]:
     for path in paths(track):
-        times = np.append(steps_of(path, STEP, at_least_one=False)["t"], path.t[-1])
+        times, frames = np.append(steps_of(path, STEP, at_least_one=False)["t"], path.t[-1]), hand_frames(path)
+        if frames and len(frames.t) > LAG:  # the fingers may move while the followed point doesn't
+            times = np.sort(np.append(times, frames.t[~is_still(frames)].clip(max=path.t[-1])))
         rests = np.diff(times)
         stops = sorted({0, *np.flatnonzero(rests >= READY_S).tolist(), len(rests) - 1})
         for before, after in itertools.pairwise(stops):
             rest_before, rest_after = (rests[n] if rests[n] >= READY_S else 0 for n in (before, after))
             yield Move(times[before + 1], times[after], rest_before, rest_after, after == len(rests) - 1)
+
+
+def _is_large(take: Track) -> bool:
+    frames = hand_frames(take)
+    return take.span >= LEAST_SPAN or bool(frames and np.linalg.norm(np.ptp(frames.values, axis=0)) > LEAST_CHANGE)
+
+
+def cut_hold(track: Track, least_s: float) -> Track | None:
+    """The end of the last hold that is so long."""
+    for path in reversed(paths(track)):
+        frames = hand_frames(path)
+        spans = [frames.t[hold][[0, -1]] for hold in holds(frames)] if frames else []
+        for start, end in reversed(spans):
+            if end - start >= least_s:
+                return path.between(max(start, end - HOLD_KEPT_S), end)
+    return None
 
 
 def cut_take(track: Track, go: float) -> Track | None:
@@ -59,7 +81,7 @@ def cut_take(track: Track, go: float) -> Track | None:
         if move.rest_after >= DONE_S or gone:
             end = move.end if move.rest_after or paused is None else paused
             take = track.between(start - MARGIN_S, end + MARGIN_S).seen()
-            if take.span >= LEAST_SPAN:
+            if _is_large(take):
                 return take
             start = None
         paused = move.end
@@ -68,6 +90,9 @@ def cut_take(track: Track, go: float) -> Track | None:
 
 def trimmed(clip: Track) -> Track:
     """A recording of one gesture, without the hand coming in, waiting and leaving. A bare take is unchanged."""
+    frames = hand_frames(clip)
+    if frames and held_pose(frames):
+        return clip
     seen, kept = clip.seen(), list(moves(clip))
     comes = len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before
     if comes:
@@ -80,7 +105,7 @@ def trimmed(clip: Track) -> Track:
     start = kept[0].start - READY_S if comes or kept[0].rest_before > WAITING_S else -math.inf
     end = kept[-1].end + READY_S if leaves or kept[-1].rest_after > WAITING_S else math.inf
     take = clip.between(start, end)
-    return take if take.span >= LEAST_SPAN else clip
+    return take if _is_large(take) else clip
 
 
 def last_motion(track: Track, around: tuple[float, float] | None = None) -> Track | None:
@@ -99,4 +124,4 @@ def last_motion(track: Track, around: tuple[float, float] | None = None) -> Trac
         # Without a rest nearby, the span itself is the best guess.
         spans = [[start if abs(first - start) < NEARBY_S else first, end if abs(last - end) < NEARBY_S else last]]
     takes = (track.between(start - MARGIN_S, end + MARGIN_S).seen() for start, end in reversed(spans))
-    return next((take for take in takes if take.span >= LEAST_SPAN), None)
+    return next((take for take in takes if _is_large(take)), None)

@@ -38,3 +38,9 @@ def forms(takes: Mapping[str, Track]) -> list[dict[str, Track]]:
             group_of.append(groups[-1])
         group_of[-1][name] = take
     return groups
+
+
+def straightness(points: Floats) -> Floats:
+    """Of each outline, its chord as a share of its length."""
+    lengths = np.linalg.norm(np.diff(points, axis=1), axis=2).sum(axis=1)
+    return np.asarray(np.linalg.norm(points[:, -1] - points[:, 0], axis=1) / (lengths + 1e-9))

@@ -34,7 +34,7 @@ class Stepper:
     def advance(self, sample: Sample) -> Records:
         """The steps that end between the last sample and this one."""
         before, self._sample = self._sample, sample
-        return _walk(np.array([before, sample], float), self._length, self._state)
+        return _walk(np.array([before.row, sample.row], float), self._length, self._state)
 
 
 def steps_of(take: Track, length: float, at_least_one: bool = True) -> Records:

@@ -31,6 +31,8 @@ class Legend:
     fires_above: bool  # whether a gesture fires above the threshold, or below
     anchored: bool = False  # whether gestures must be drawn where they were taught
     supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
+    lists_all: bool = False  # whether a gesture waits only for those on its list
+    unused: Sequence[str] = ()  # the gestures that it can't use
 
 
 SAME_COLUMN = -1
@@ -38,7 +40,7 @@ SAME_COLUMN = -1
 
 @dataclass(frozen=True)
 class Column:
-    """One step of every model's table, at the time and place of the input that it consumed."""
+    """One step of some models' tables, at the time and place of the input that it consumed."""
 
     t: float
     x: float
@@ -47,6 +49,12 @@ class Column:
     # Where each cell's best path comes from: so many rows down in the column before, or the row below
     # in the SAME_COLUMN. A path starts where this leads out of the model.
     back: NDArray[np.int8]
+    first: int = 0  # among all models' rows, the one that it begins with
+
+    def cells(self, model: Model) -> slice | None:
+        """A model's, if it has them."""
+        start, stop = model.rows.start - self.first, model.rows.stop - self.first
+        return slice(start, stop) if start >= 0 and stop <= len(self.cost) else None
 
 
 class Fate(Enum):
@@ -60,6 +68,13 @@ class Fate(Enum):
     MAY_GO_ON = "is waiting: what follows may be part of it"
     REPLACED = "replaced by {}"
     WAY_BACK = "is only the way back from {}"
+    SAME_WAVE = "is part of the wave {}"
+    NOT_LET_GO = "is how the hand stayed after {}"
+    RAISED = "is only the hand being raised"
+    LOWERED = "is only the hand being lowered"
+    PASSING = "is only a hand passing by"
+    WAVING = "is only part of a wave"
+    EVERYDAY = "is waiting: it may be everyday motion"
     NEGATIVE = "is too like a negative example"
 
 

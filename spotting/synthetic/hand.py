@@ -32,10 +32,6 @@ class Turn(NamedTuple):
     pitch: float = 0
     yaw: float = 0
 
-    @property
-    def matrix(self) -> Floats:
-        return _rotation(0, 1, self.roll) @ _rotation(1, 2, self.pitch) @ _rotation(0, 2, self.yaw)
-
 
 class Posture(NamedTuple):
     thumb: Finger = Finger()
@@ -47,26 +43,37 @@ class Posture(NamedTuple):
 
     def landmarks(self) -> Floats:
         """(21, 3), in MediaPipe's order."""
-        points = [np.zeros(3)]
-        for finger, base, bones, base_turn in zip(self[:5], BASES, BONES, BASE_TURNS, strict=True):
-            points.append(np.array(base))
-            heading = Turn(*base_turn).matrix @ Turn(roll=finger.splay).matrix
-            for length, angle in zip(bones, [finger.bend, finger.curl, LAST_JOINT * finger.curl], strict=True):
-                heading = heading @ Turn(pitch=angle).matrix
-                points.append(points[-1] + heading @ [0, -length, 0])
-        return np.asarray(points @ self.turn.matrix.T)
+        return np.asarray(landmarks_of(np.array([self], float))[0])
 
 
-def _rotation(a: int, b: int, degrees: float) -> Floats:
-    """From axis a towards axis b."""
+def landmarks_of(angles: Floats) -> Floats:
+    """(n, 21, 3), for the (n, 6, 3) angles of so many postures."""
+    points = [np.zeros((len(angles), 3))]
+    for finger, (base, bones, base_turn) in enumerate(zip(BASES, BONES, BASE_TURNS, strict=True)):
+        bend, curl, splay = angles[:, finger].T
+        points.append(points[0] + base)
+        heading = _turning(np.array([base_turn])) @ _rotation(0, 1, splay)
+        for length, angle in zip(bones, [bend, curl, LAST_JOINT * curl], strict=True):
+            heading = heading @ _rotation(1, 2, angle)
+            points.append(points[-1] + heading @ [0, -length, 0])
+    return np.asarray(np.stack(points, axis=1) @ _turning(angles[:, -1]).transpose(0, 2, 1))
+
+
+def _turning(turns: Floats) -> Floats:
+    roll, pitch, yaw = turns.T
+    return _rotation(0, 1, roll) @ _rotation(1, 2, pitch) @ _rotation(0, 2, yaw)
+
+
+def _rotation(a: int, b: int, degrees: Floats) -> Floats:
+    """(n, 3, 3), from axis a towards axis b."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    matrix = np.eye(3)
-    matrix[[a, a, b, b], [a, b, a, b]] = cos, -sin, sin, cos
-    return matrix
+    matrices = np.tile(np.eye(3), (len(degrees), 1, 1))
+    matrices[:, [a, a, b, b], [a, b, a, b]] = np.column_stack([cos, -sin, sin, cos])
+    return matrices
 
 
 FOLDED = Finger(75, 105)
-THUMB_OUT, THUMB_IN = Finger(-8, -8), Finger(35, 45, -35)
+THUMB_OUT, THUMB_IN = Finger(-8, -8), Finger(18, 45, 17)
 
 OPEN = Posture(THUMB_OUT, Finger(5, 5, -7), Finger(5, 5), Finger(5, 5, 7), Finger(5, 5, 14))
 FIST = Posture(THUMB_IN, FOLDED, FOLDED, FOLDED, FOLDED)

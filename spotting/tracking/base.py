@@ -15,7 +15,6 @@ Point = Literal["tip", "palm"]  # of the hand: the index fingertip, or the middl
 class Sight:
     """What a tracker saw in its latest frame, for display."""
 
-    landmarks: Floats | None = None  # (21, 2), in the units of a sample
     mask: Bools | None = None  # the pixels taken for the hand, in a small mirrored copy of the frame
     advice: str = ""  # what would make tracking better
 

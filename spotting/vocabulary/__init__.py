@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -14,12 +15,14 @@ MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
 MAX_TAKES = 5000  # in a whole vocabulary
 MAX_VOCABULARY_SAMPLES = 1_000_000  # nine hours of takes; it keeps every export small enough to import
+LANDMARKS_BULK = 10  # a sample with landmarks counts as so many of those
 MAX_NEGATIVES = 200
 MAX_TAKE_S = 30.0
 MAX_TAKE_SAMPLES = 8000  # 30 s from a fast pen or mouse
 MAX_TAKE_TRAVEL = 30.0  # frame heights
 LEAST_TAKE_SPAN = 0.03  # frame heights; anything smaller is a resting hand's jitter
 
+Kind = Literal["pose", "motion", "stroke"]
 Pair = tuple[str, str]  # a gesture, and a supergesture that contains it
 
 
@@ -36,6 +39,9 @@ class Vocabulary:
 
     sensitivities: Mapping[str, float] = field(default_factory=dict)
     """Added to the spotter's own sensitivity, for single gestures."""
+
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """For the gestures whose kind the user has chosen. The others' is read from their takes."""
 
     def takes(self) -> list[tuple[str, str, Track]]:
         """Every take, with its gesture's name and its own."""
@@ -59,7 +65,7 @@ def usable(take: Track) -> Track:
     if not len(seen):
         raise InputError("no hand is seen in this take")
     short_enough(take)
-    if seen.duration <= 0 or seen.span < LEAST_TAKE_SPAN:
+    if seen.duration <= 0 or (seen.span < LEAST_TAKE_SPAN and 2 * seen.has_landmarks.sum() <= len(seen)):
         raise InputError("the hand hardly moves in this take")
     if np.linalg.norm(np.diff(seen.xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
         raise InputError(f"the hand travels over {MAX_TAKE_TRAVEL:g} frame heights in this take")
@@ -72,9 +78,14 @@ def short_enough(take: Track) -> Track:
     return in_seconds(take)
 
 
+def bulk(take: Track) -> int:
+    """What it counts towards MAX_VOCABULARY_SAMPLES."""
+    return len(take) + (LANDMARKS_BULK - 1) * int(take.has_landmarks.sum())
+
+
 def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:
     if samples > MAX_VOCABULARY_SAMPLES:
-        raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples in all")
+        raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples, or a tenth with landmarks")
     if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
         raise InputError(
             f"a vocabulary holds at most {MAX_GESTURES} gestures, {MAX_TAKES} takes "

@@ -15,10 +15,9 @@ export function download(name, content) {
  * @param {Row[]} rows
  */
 export function downloadTrack(name, rows) {
-  download(
-    name,
-    new Blob([["t,x,y,size,hand", ...rows.map((row) => row.join()), ""].join("\n")], { type: "text/csv" }),
-  );
+  const points = rows.some((row) => row[5]) ? Array.from({ length: 21 }, (_, n) => `x${n},y${n},z${n}`) : [];
+  const lines = [["t,x,y,size,hand", ...points], ...rows].map((row) => `${row.join()}\n`);
+  download(name, new Blob(lines, { type: "text/csv" }));
 }
 
 /**

@@ -50,7 +50,7 @@ export class Pointer {
         clearInterval(repeat);
         done.abort();
         this.#hand += 1; // a change of hand ends the path at once, where a missing hand would be waited for
-        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand]]);
+        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand, null]]);
         resolve(stroke);
       };
       this.#surface.setPointerCapture(down.pointerId);
@@ -69,7 +69,7 @@ export class Pointer {
     const { left, top, height } = this.#surface.getBoundingClientRect();
     const [x, y] = [clientX - left, clientY - top].map((pixels) => Math.max(-REACH, Math.min(pixels / height, REACH)));
     this.#t = Math.max(this.#t, t);
-    return [this.#t, x, y, null, this.#hand];
+    return [this.#t, x, y, null, this.#hand, null];
   }
 
   /** @param {Row[]} samples */

@@ -48,7 +48,8 @@ export class Feedback {
 
   #meant = submits(async (typed) => {
     const gesture = typed.get("gesture");
-    const { samples } = await this.#parts.link.call("motion", { around: this.#around });
+    const { kind } = this.#parts.chooser.current.gestures.find(({ name }) => name === gesture) ?? {};
+    const { samples } = await this.#parts.link.call("motion", { around: this.#around, kind });
     if (!samples) throw new Error("The server isn't answering.");
     const key = await this.#parts.chooser.editable();
     const said = `Added this as a take of “${gesture}”.`;

@@ -31,7 +31,7 @@ export class GestureList {
   #repaint = painter(() => {
     const shares = new Map(this.#progress);
     const items = this.#gestures.flatMap(({ name, stroke: sketch }) =>
-      sketch ? [html`<li>${stroke(sketch, `How to draw ${name}`, [0, shares.get(name) ?? 0])}${name}</li>`] : [],
+      sketch ? [html`<li>${stroke(sketch, `How to make ${name}`, [0, shares.get(name) ?? 0])}${name}</li>`] : [],
     );
     const list = html`<ul class="gestures" tabindex="0" aria-label="Gestures">${items}</ul>`;
     render(items.length ? list : html`<p class="quiet">No gestures yet. Teach the first one.</p>`, this.#element);

@@ -1,16 +1,9 @@
 import { polyline, sheet } from "../lib/dom.js";
+import { fingers } from "../lib/hand.js";
 
 const TRAIL_S = 2.5;
 const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
 const GAP_S = 0.45;
-const BONES = [
-  [0, 1, 2, 3, 4],
-  [0, 5, 6, 7, 8],
-  [9, 10, 11, 12],
-  [13, 14, 15, 16],
-  [0, 17, 18, 19, 20],
-  [5, 9, 13, 17],
-];
 
 /** Draws the hand and its fading trail over the picture. */
 export class Overlay {
@@ -58,9 +51,7 @@ export class Overlay {
     pen.globalAlpha = 1;
     if (this.guide) drawGuide(pen, this.guide, height);
     pen.scale(height, height);
-    const landmarks = this.#latest?.landmarks ?? [];
-    const fingers = landmarks.length ? BONES.map((bone) => bone.map((index) => landmarks[index])) : [];
-    for (const finger of fingers) polyline(pen, finger, "#fffb", 0.005);
+    for (const finger of fingers(this.#latest?.sample[5])) polyline(pen, finger, "#fffb", 0.005);
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
       pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;

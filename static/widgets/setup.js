@@ -65,7 +65,7 @@ export function spotAsSaved({ link, stage, chooser }, more) {
   const tracking = new TrackingChoice(stage);
   const open = attempt(async () => {
     const opening = chooser.opening({ ...chooser.current.setup, tracking: tracking.value }, tracking.showsMask);
-    stage.showGuide((await link.call("open", { ...opening, ...more })).lanes?.[0].legend.guide ?? null);
+    stage.showLegend((await link.call("open", { ...opening, ...more })).lanes?.[0].legend);
   });
   tracking.startFrom(chooser);
   tracking.changed.listen(open);

@@ -112,8 +112,11 @@ export class Stage {
     find(".prompt", HTMLElement, this.#root).textContent = text;
   }
 
-  /** @param {Legend["guide"]} guide */
-  showGuide(guide) {
+  /** @param {Legend | undefined} legend what the spotter has to say about where and what to draw */
+  showLegend(legend) {
+    const { guide = null, unused = [] } = legend ?? {};
+    const cannot = `This method follows one point, so it can't spot ${unused.join(", ")}.`;
+    find(".unused", HTMLElement, this.#root).textContent = unused.length ? cannot : "";
     this.#overlay.guide = guide;
     this.#root.classList.toggle("guided", Boolean(guide));
     this.#repaint();

@@ -51,6 +51,11 @@ export class Teacher {
     this.#parts.element.querySelector("button:not([hidden])")?.closest("button")?.focus();
   }
 
+  /** Of the gesture's takes so far. */
+  get #kind() {
+    return this.#parts.chooser.current.gestures.find(({ name }) => name === this.#gesture)?.kind ?? null;
+  }
+
   get #handsFree() {
     return ["camera", "file"].includes(this.#parts.stage.source);
   }
@@ -58,7 +63,9 @@ export class Teacher {
   #next() {
     if (!this.#handsFree) return this.#enter("drawing", "Draw it here");
     this.#enter("countdown");
-    this.#count(COUNTDOWN_S, String, () => this.#enter("drawing", "Draw, then hold still"));
+    this.#count(COUNTDOWN_S, String, () =>
+      this.#enter("drawing", this.#kind === "pose" ? "Hold it" : "Go, then hold still"),
+    );
   }
 
   /** @param {Row[]} take */
@@ -97,7 +104,8 @@ export class Teacher {
   #enter(phase, prompt = "") {
     clearTimeout(this.#timer);
     this.#phase = phase;
-    this.#parts.link.post({ type: "call", event: "record", data: { on: phase === "drawing" && this.#handsFree } });
+    const data = { on: phase === "drawing" && this.#handsFree, kind: this.#kind };
+    this.#parts.link.post({ type: "call", event: "record", data });
     this.#parts.stage.prompt(prompt);
     this.#render();
   }
@@ -134,7 +142,7 @@ export class Teacher {
   #recording() {
     const reviewing = this.#phase === "review";
     const how = this.#handsFree
-      ? "Hold your hand where the gesture starts. After the countdown, draw it and hold still."
+      ? "Hold your hand as the gesture starts. After the countdown, make it and hold still. For a pose, just keep holding it."
       : "Draw it on the picture, or start the camera.";
     return html`<div class="row review">
       ${reviewing ? stroke(sketchOf(this.#take), "The take") : ""}

@@ -49,7 +49,7 @@ def test_a_student_signs_in_works_waits_for_room_and_signs_out(visit, tmp_path, 
         assert serious_barriers(page) == []
         sign_in(page)
         assert [cookie["secure"] for cookie in page.context.cookies()] == [True]
-        expect(page.get_by_role("img", name="How to draw 3")).to_be_visible()
+        expect(page.get_by_role("img", name="How to make 3")).to_be_visible()
         page.get_by_label("Name for a vocabulary").fill("mine")
         press(page, "Copy this one")
         expect(page.get_by_role("combobox", name="Vocabulary")).to_have_value("1")

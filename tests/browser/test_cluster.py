@@ -102,7 +102,7 @@ def test_an_edit_through_one_worker_reaches_a_camera_on_the_other_even_while_red
 
 
 def test_a_killed_workers_page_reconnects_and_goes_on(cluster, visit):
-    page = visit(cluster, arguments=FAKE_CAMERA)
+    page = visit(cluster, "/?vocabulary=digits", arguments=FAKE_CAMERA)
     page.context.add_cookies(
         [{"name": c.name, "value": c.value, "url": cluster.url} for c in cluster.sign_in("student").cookies]
     )

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spotting.formats.labels import parse_labels
-from spotting.vocabulary.starters import SLIDES
+from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
 from tests.support.user import draw, press

@@ -8,6 +8,8 @@ from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script
 from tests.support.sprite import film, save_video
 from tests.support.user import draw, log, logged, press, status
 
+DIGITS = "/?vocabulary=digits"
+
 
 def writing(digits):
     script = Script().away(1)
@@ -17,7 +19,7 @@ def writing(digits):
 
 
 def test_digits_drawn_before_the_webcam_appear_in_order(visit, shared_server):
-    page = visit(shared_server, track=writing("3205816749"))
+    page = visit(shared_server, DIGITS, track=writing("3205816749"))
     press(page, "Start camera")
     assert logged(page, 10) == list("3205816749")
     expect(page.locator(".rate")).to_have_text(re.compile(r"\d+ fps · \d+ ms lag"))
@@ -25,13 +27,13 @@ def test_digits_drawn_before_the_webcam_appear_in_order(visit, shared_server):
 
 
 def test_a_browser_that_cannot_hand_the_camera_to_a_worker_spots_too(visit, shared_server):
-    page = visit(shared_server, track=writing("32"), script="delete window.MediaStreamTrackProcessor")
+    page = visit(shared_server, DIGITS, track=writing("32"), script="delete window.MediaStreamTrackProcessor")
     press(page, "Start camera")
     assert logged(page, 2) == ["3", "2"]
 
 
 def test_a_gesture_taught_hands_free_is_spotted_at_once_and_after_a_restart(visit, server):
-    page = visit(server, track=Script().draw(HEART, centre=(0.9, 0.35), before=1.2, after=1.2).track)
+    page = visit(server, track=Script().draw(HEART, centre=(0.9, 0.35), before=1, after=1).track)
     page.get_by_label("Name for a vocabulary").fill("mine")
     press(page, "New vocabulary")
     expect(page.get_by_text("No gestures yet")).to_be_visible()
@@ -54,8 +56,8 @@ def test_a_gesture_taught_hands_free_is_spotted_at_once_and_after_a_restart(visi
 
 
 def test_drawing_with_the_mouse_spots_and_teaches(visit, shared_server):
-    page = visit(shared_server, "/?vocabulary=digits")
-    expect(page.get_by_role("img", name="How to draw 3")).to_be_visible()
+    page = visit(shared_server, DIGITS)
+    expect(page.get_by_role("img", name="How to make 3")).to_be_visible()
     draw(page, GRAFFITI["3"])
     draw(page, GRAFFITI["8"])
     assert logged(page, 2) == ["3", "8"]
@@ -73,7 +75,7 @@ def test_drawing_with_the_mouse_spots_and_teaches(visit, shared_server):
 
 
 def test_a_video_file_goes_through_the_same_spotter(visit, shared_server, tmp_path):
-    page = visit(shared_server)
+    page = visit(shared_server, DIGITS)
     page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "a.webm", film(writing("62"))))
     assert logged(page, 2) == ["6", "2"]
     expect(page.get_by_role("button", name="Stop")).to_be_hidden()

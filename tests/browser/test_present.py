@@ -6,7 +6,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
-from spotting.vocabulary.starters import SLIDES
+from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support.camera import BY_HAND, show
 from tests.support.clock import TimelessServer
 from tests.support.harness import FAKE_CAMERA

@@ -122,7 +122,7 @@ def test_talk_shows_what_would_fire_and_offers_a_sensitivity(visit, mine):
 def test_the_live_page_learns_from_use_and_follows_another_tab(visit, mine):
     page = visit(mine, "/?vocabulary=mine")
     slanted = "0,0 130,8"
-    expect(page.get_by_role("img", name="How to draw right")).to_be_visible()
+    expect(page.get_by_role("img", name="How to make right")).to_be_visible()
     draw(page, slanted, speed=0.55)
     assert logged(page, 1) == ["right"]
     press(page, "That was wrong")
@@ -143,7 +143,7 @@ def test_the_live_page_learns_from_use_and_follows_another_tab(visit, mine):
     press(page, "Undo")
     expect(a_take(studio, "3")).to_be_hidden()
     studio.get_by_label("Name of the gesture").press("Enter")
-    expect(page.get_by_role("img", name="How to draw half typed")).to_be_attached()
+    expect(page.get_by_role("img", name="How to make half typed")).to_be_attached()
     draw(page, HEART)
     expect(log(page)).to_have_text(["right", "heart", "half typed"])
 

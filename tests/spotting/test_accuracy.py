@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks import corpus
+from benchmarks.judging import judged, untaught
 from spotting.evaluation.grades import grade
 from spotting.spotters.registry import METHODS, make_spotter
 from tests.support.needs import recordings
@@ -14,6 +15,7 @@ FLOORS = {
     "cdpps": {"in-place": 0.95},
     "hmm": {"digits": 0.89, "slides": 0.77},
 }
+HAND_FLOORS = {"desk": 0.85, "mixed": 0.71, "poses": 0.93}
 
 
 @pytest.mark.parametrize(("method", "task"), [(method, task) for method in METHODS for task in FLOORS[method]])
@@ -21,3 +23,11 @@ def test_f1_stays_above_its_floor(method, task):
     people = corpus.load(recordings("bench"), [task])[::3]
     grades = corpus.total([grade(make_spotter(person.vocabulary, method), person.streams) for person in people])
     assert grades.figures()["f1"] >= FLOORS[method][task]
+
+
+@pytest.mark.parametrize(("task", "floor"), HAND_FLOORS.items())
+def test_f1_with_landmarks_stays_above_its_floor(task, floor):
+    """These people are in the fit, so this shows a collapse, and not what others get."""
+    person = corpus.load(recordings("bench"), [task])[0]
+    (gestures, hits, false, _), _ = judged((person if person.takes else untaught(person), {}))
+    assert 2 * hits / (gestures + hits + false) >= floor

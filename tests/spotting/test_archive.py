@@ -30,16 +30,16 @@ def test_an_export_comes_back_whole_zipped_or_unzipped(tmp_path):
 
 def test_file_names_are_safe_everywhere():
     names = zipfile.ZipFile(io.BytesIO(EXPORT)).namelist()
-    folders = [name.split("/")[0] for name in names[: len(NAMES)]]
+    folders = [name.split("/")[0] for name in names[2 : 2 + len(NAMES)]]
     assert folders == ["_b_", "___x", "CON_", "_1_1", "ü", "左", "a", "A-2", "_hidden", "vocabulary_json"]
     assert len({name.casefold() for name in names}) == len(names)
 
 
 def test_mirroring_and_trimming_leave_the_take_where_it_was():
-    edited, raw = DESIGN.vocabulary().gestures["edited"]["x"], DESIGN.gestures[-2].takes[0].track.between(0.1, 2)
+    edited, raw = DESIGN.vocabulary().gestures["edited"]["x"], DESIGN.gestures[-3].takes[0].track.between(0.1, 2)
     np.testing.assert_allclose(np.diff(edited.xy, axis=0), np.diff(raw.xy, axis=0) * [-1, 1], atol=1e-12)
     assert edited.xy.min(axis=0) == pytest.approx(raw.xy.min(axis=0))
-    assert set(DESIGN.vocabulary().gestures) == {*NAMES, "edited"}
+    assert set(DESIGN.vocabulary().gestures) == {*NAMES, "edited", "hand"}
 
 
 MANIFEST = {"version": 1, "gestures": [{"name": "♥ größe", "folder": "heart"}]}
@@ -68,7 +68,7 @@ def manifest(**fields):
     ("files", "cause"),
     [
         ({"readme.txt": ""}, "no takes"),
-        (manifest(version=2, novelty=1), "format 2, from a newer handspot"),
+        (manifest(version=3, novelty=1), "format 3, from a newer handspot"),
         ({"vocabulary.json": "{"}, "vocabulary.json: not valid JSON"),
         (manifest(setup={"method": "magic"}), "setup.method"),
         (

@@ -20,7 +20,7 @@ from spotting.spotters.cdp.table import Table
 from spotting.spotters.registry import make_spotter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.starters import DIGITS
+from spotting.vocabulary.starters.strokes import DIGITS
 from spotting.vocabulary.supergestures import combine
 from tests.support import naive
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, seeds, spotted, take, taught

@@ -8,26 +8,44 @@ from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
 from spotting.advice.nesting import find_parts, nested_pairs, wait_s
 from spotting.design import Design, Setup
 from spotting.errors import InputError
-from spotting.vocabulary.starters import starter
+from spotting.vocabulary.starters import STARTERS, starter
+from spotting.vocabulary.starters.hands import OK, PEACE
 from spotting.vocabulary.supergestures import refuse_cycles
+from tests.support.hands import pose, taught_hands
 from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
 
 STROKES = {"heart": HEART, "zigzag": ZIGZAG, "3": GRAFFITI["3"]}
 
 
+def checked(vocabulary):
+    return check(Design.of(vocabulary))
+
+
 def found(vocabulary):
-    return [(f.kind, f.gesture, f.take, f.other) for f in check(vocabulary).findings]
+    return [(f.kind, f.gesture, f.take, f.other) for f in checked(vocabulary).findings]
 
 
 def test_a_sound_vocabulary_has_no_findings():
-    report = check(taught(STROKES, takes=3))
-    assert (report.findings, report.leave_one_out) == ([], 1)
-    assert check(taught(STROKES)).leave_one_out is None
-    assert check(starter("slides")).findings == []
+    report = checked(taught(STROKES, takes=3))
+    assert (report.findings, report.fire, report.leave_one_out) == ([], 1, 1)
+    assert checked(taught(STROKES)).leave_one_out is None
 
 
-def test_a_form_with_one_take_is_not_said_to_be_another_gesture():
-    assert {other for *_, other in found(starter("digits"))} == {None}
+@pytest.mark.parametrize("name", STARTERS)
+def test_every_starter_passes_its_own_check(name):
+    report = checked(starter(name))
+    assert (report.findings, report.fire) == ([], 1)
+
+
+def test_takes_that_the_spotter_does_not_fire_on_are_counted_and_named():
+    report = checked(replace(taught({"right": RIGHT, "heart": HEART}, takes=2), sensitivities={"right": -1}))
+    assert report.fire == 0.5
+    assert [(f.gesture, f.take) for f in report.findings if f.kind == "misfires"] == [("right", "0"), ("right", "1")]
+
+
+def test_two_names_for_one_pose_are_confusable():
+    vocabulary = taught_hands({"peace": pose(PEACE), "two": pose(PEACE), "ok": pose(OK)})
+    assert found(vocabulary) == [("confusable", "peace", None, "two")]
 
 
 @pytest.mark.parametrize(("stroke", "other"), [(ZIGZAG, "zigzag"), (GRAFFITI["4"], None)])
@@ -35,7 +53,7 @@ def test_the_odd_take_is_pointed_at(stroke, other):
     vocabulary = taught(STROKES, takes=3)
     vocabulary.gestures["heart"]["1"] = take(stroke, seed=7)
     assert found(vocabulary) == [("odd take", "heart", "1", other)]
-    assert check(vocabulary).leave_one_out <= 8 / 9
+    assert checked(vocabulary).leave_one_out <= 8 / 9
 
 
 @pytest.mark.parametrize("takes", [1, 3])
@@ -55,7 +73,7 @@ def test_poor_tracking_is_named():
     takes["0"].xy[8:20] = np.nan
     takes["1"].hand[30:] = 2
     takes["2"] = takes["2"][::5]
-    problems = [finding.problem for finding in check(vocabulary).findings if finding.kind == "poor tracking"]
+    problems = [finding.problem for finding in checked(vocabulary).findings if finding.kind == "poor tracking"]
     for words, problem in zip(["lost for 0.4 s", "leaps", "only 7 times a second"], problems, strict=True):
         assert words in problem
 

@@ -31,6 +31,6 @@ def test_the_tracker_finds_the_drawn_hands_fingertips(posture):
     (hand, points), frame, tracker = render(posture.landmarks(), 90), room(), Tracking().make()
     np.copyto(frame[50 : 50 + len(hand), 200 : 200 + hand.shape[1]], hand[..., :3], where=hand[..., 3:] > 127)
     for n in range(8):
-        tracker.update(frame[:, ::-1].copy(), n / 30)
-    errors = np.linalg.norm(tracker.sight().landmarks * 480 - points - [200, 50], axis=1)
+        found = tracker.update(frame[:, ::-1].copy(), n / 30)
+    errors = np.linalg.norm(found.landmarks[:, :2] * 480 - points - [200, 50], axis=1)
     assert errors[TIPS].max() < 0.15 * 90

@@ -54,8 +54,8 @@ def test_a_gesture_repeated_without_a_stop_fires_each_time(name, stroke):
     assert spotted(vocabulary, script.rest(1).track) == [name] * 4
 
 
-def test_a_swipe_the_other_way_counts_after_a_moment():
-    assert spotted(SWIPES, Script().draw(RIGHT, after=1.2, **SWIPE).draw(LEFT, **SWIPE).track) == ["right", "left"]
+def test_a_brisk_swipe_the_other_way_counts_after_two_seconds():
+    assert spotted(SWIPES, Script().draw(RIGHT, after=1.6, **SWIPE).draw(LEFT, **SWIPE).track) == ["right", "left"]
 
 
 @pytest.mark.parametrize("leap", [0.3, 0.55, 1.0])

@@ -8,10 +8,14 @@ from hypothesis.strategies import integers
 from spotting.motion.align import BAND, warp
 from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import STEP_FIELDS, places, steps_of
-from spotting.spotters.shape import propose, search, stretch
-from spotting.spotters.shape.score import WEIGHTS, fitted
-from spotting.spotters.shape.templates import WHOLE, make_templates
-from spotting.spotters.shape.timing import STEP
+from spotting.spotters.shape import propose
+from spotting.spotters.shape.score import read_weights
+from spotting.spotters.shape.strokes import search, stretch
+from spotting.spotters.shape.strokes.finder import WEIGHTS, fitted
+from spotting.spotters.shape.strokes.matcher import PRUNING
+from spotting.spotters.shape.strokes.measure import MEASURES
+from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
+from spotting.spotters.shape.strokes.timing import STEP
 from tests.support import naive
 from tests.support.motion import HEART, ZIGZAG, Script, seeds, taught
 
@@ -29,10 +33,10 @@ def random_outline(rng):
 def test_the_proposal_equals_a_whole_table(rng):
     models = np.array([wandering_directions(rng, 12) for _ in range(3)])
     steps = wandering_directions(rng, 40)
-    tables = [naive.direction_table(model, steps, propose.SLACK, propose.MEAN_COST) for model in models]
+    tables = [naive.direction_table(model, steps, *PRUNING) for model in models]
     cost, length = np.full((3, 12), np.inf), np.zeros((3, 12))
     for j, step in enumerate(steps):
-        propose.advance(models, *step, cost, length)
+        propose.advance(models, step, cost, length, PRUNING)
         expected = [[table.get((i, j), (np.inf,))[0] for i in range(12)] for table in tables]
         np.testing.assert_allclose(cost, expected, atol=1e-9)
 
@@ -62,7 +66,7 @@ def test_an_outline_equals_its_twin(rng, count):
 
 @given(seeds)
 def test_the_network_equals_its_twin(rng):
-    network = fitted().whole
+    network = fitted()["whole"]
     measures = rng.normal(size=(rng.integers(5), len(network.hidden)))
     units = np.maximum(measures @ network.hidden + network.hidden_bias, 0)
     np.testing.assert_allclose(network(measures), units @ network.output + network.output_bias)
@@ -73,7 +77,7 @@ def test_weights_that_were_fitted_to_other_measures_are_refused(tmp_path):
     weights["measures"][:2] = reversed(weights["measures"][:2])
     (tmp_path / "weights.json").write_text(json.dumps(weights))
     with pytest.raises(RuntimeError, match="fitted to other measures"):
-        fitted(tmp_path / "weights.json")
+        read_weights(tmp_path / "weights.json", MEASURES)
 
 
 def test_the_search_finds_the_start_behind_an_approach():

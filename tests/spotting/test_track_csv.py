@@ -6,6 +6,7 @@ from hypothesis.strategies import binary, integers, sampled_from
 from spotting.errors import InputError
 from spotting.formats.tracks import format_track, parse_track
 from spotting.track import Sample, Track, rounded
+from tests.support.hands import GRAB, performed
 
 CLEAN = "t,x,y\n0.0,0.5,0.25\n0.04,,\n0.08,-0.125,1.0\n"
 ROWS = [[0, 0.5, 0.25, np.nan, 0], [0.04, np.nan, np.nan, np.nan, 0], [0.08, -0.125, 1, np.nan, 0]]
@@ -70,3 +71,16 @@ def test_damage_gives_an_ordered_track_or_a_message(data, place, damage):
         assert (np.diff(track.t) >= 0).all()
         return
     assert len(message.splitlines()) == 1
+
+
+@pytest.mark.parametrize("saved", [str, str.upper, lambda text: text.replace(",", ";").replace(".", ",")])
+def test_landmarks_are_written_and_read_back(saved):
+    track = Track.of([*map(rounded, performed(GRAB)), Sample(1.0), Sample(1.1, 0.5, 0.5)])
+    read = parse_track(saved(format_track(track)).encode())
+    np.testing.assert_array_equal(read.landmarks, track.landmarks)
+    assert read.has_landmarks[-3:].tolist() == [True, False, False]
+
+
+def test_some_of_the_landmarks_columns_are_not_enough():
+    with pytest.raises(InputError, match="z0"):
+        parse_track(b"t,x,y,x0,y0\n0,.1,.1,.1,.1\n")

@@ -5,7 +5,7 @@ import time
 import cv2
 import numpy as np
 
-from spotting.vocabulary.starters import SLIDES
+from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support.motion import Script
 from tests.support.sprite import jpeg
 

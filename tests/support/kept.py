@@ -4,12 +4,15 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from spotting import Track
+import numpy as np
+
+from spotting import Sample, Track
 from spotting.design import Design, Gesture, Setup, Take
 from tests.support.needs import ROOT
 from webapp.actions import parse_action, shareable
 
 KEPT = ROOT / "tests/kept"
+EXPORTED_BY = {1: 5, 2: 6}  # the database version that went with each export version
 VERSIONS = range(1, 1 + len(list((ROOT / "migrations/versions").glob("*.py"))))
 
 
@@ -23,7 +26,11 @@ def line(dx, dy):
     rows = [
         [n / 8, 0.25 + dx * min(n, 4) / 16, 0.25 + dy * max(n - 4, 0) / 16, 0.125, 1] for n in range(9 if dy else 5)
     ]
-    return Track.of(rows)
+    return Track.of(Sample(*row) for row in rows)
+
+
+def with_landmarks(track):
+    return replace(track, landmarks=np.tile(np.arange(63, dtype=np.float32).reshape(21, 3) / 8, (len(track), 1, 1)))
 
 
 def stored_by(version):
@@ -32,8 +39,9 @@ def stored_by(version):
         return Design([right, Gesture("左 corner", corner)])
     corner[1] = replace(corner[1], enabled=False, mirrored=True, trim=(0, 0.75))
     actions = [shareable(parse_action({"kind": "mqtt", "topic": "lamp"}).model_dump())] * (version >= 4)
+    hands = [Gesture("hand", [Take("1", with_landmarks(line(1, 0)))], kind="pose")] * (version >= 6)
     return Design(
-        [replace(right, sensitivity=-0.25, actions=actions), Gesture("左 corner", corner)],
+        [replace(right, sensitivity=-0.25, actions=actions), Gesture("左 corner", corner), *hands],
         {("right", "左 corner"): True},
         [Take("1", line(-1, 1))],
         Setup(method="cdpps", sensitivity=0.5),

@@ -9,7 +9,7 @@ from spotting.spotters.registry import make_spotter
 from spotting.synthetic.strokes import curve, drawn
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.starters import DIGITS
+from spotting.vocabulary.starters.strokes import DIGITS
 
 seeds = integers(0, 2**32).map(np.random.default_rng)
 

@@ -5,6 +5,8 @@ import math
 
 import numpy as np
 
+from spotting.motion import hands
+
 
 def direction_table(directions, steps, slack, mean_cost):
     """The whole table of shape's proposal, as {(row, column): (cost, cells on the path)}."""
@@ -41,6 +43,23 @@ def stretched(a, b, stiffness):
     weight = math.sqrt(stiffness * len(a)) * np.eye(2)
     matrix = np.linalg.lstsq(np.vstack([a, weight]), np.vstack([b - b.mean(axis=0), weight]))[0]
     return a @ matrix + b.mean(axis=0)
+
+
+def resampled(along, rows, count, ends):
+    wanted = along[0] + np.ptp(along) * np.linspace(ends, 1 - ends, count)
+    return np.column_stack([np.interp(wanted, along, column) for column in rows.T])
+
+
+def hand_features(points):
+    """All but the palm's place."""
+    size = np.linalg.norm(points[hands.KNUCKLES] - points[0], axis=1).mean()
+    palm = points[[0, *hands.KNUCKLES]].mean(axis=0)
+    tips = (np.array([points[4], points[8], points[[12, 16, 20]].mean(axis=0)]) - palm)[:, :2] / size
+    shape = np.array([math.dist(points[a], points[b]) for a, b in hands.DISTANCES]) / size
+    ways = points[[9, 17]] - points[[0, 5]]
+    facing = ways / np.linalg.norm(ways, axis=1, keepdims=True) * [1, 1, hands.DEPTH_WEIGHT]
+    weighted = [hands.TIPS_WEIGHT * tips, hands.SHAPE_WEIGHT * shape, hands.FACING_WEIGHT * facing]
+    return np.concatenate(weighted, axis=None)
 
 
 def masked_cdp(rows, frames):

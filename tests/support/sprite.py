@@ -5,7 +5,7 @@ import struct
 import cv2
 import numpy as np
 
-from spotting.synthetic.hand import POINTING
+from spotting.synthetic.hand import POINTING, Finger
 from spotting.track import Track
 from spotting.tracking import Tracking
 from tests.support.needs import recordings
@@ -37,7 +37,7 @@ class Sprite:
 
     @staticmethod
     def picture():
-        hand, points = render(POINTING.landmarks() * [-1, 1, 1], 150)
+        hand, points = render(POINTING._replace(thumb=Finger(35, 45, -35)).landmarks() * [-1, 1, 1], 150)
         return hand[: round(points[0, 1]) + 120], points[8]
 
     def on(self, frame, x, y):

@@ -21,7 +21,7 @@ from paho.mqtt.client import CallbackAPIVersion, Client
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.spotters.base import Detection
-from spotting.vocabulary.starters import SLIDES
+from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support import services
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera

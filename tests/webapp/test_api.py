@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spotting.formats.archive import read_archive
+from spotting.vocabulary.starters import STARTERS
 from tests.support.designs import DESIGN, EXPORT, plain
 from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, take
 from webapp.context import services
@@ -41,7 +42,7 @@ def test_import_then_export_gives_the_same_and_never_overwrites(imported):
     assert exported(imported) == plain(DESIGN)
     assert "already a vocabulary named 'mine'" in imported.post("/api/imports?name=mine", data=EXPORT).json["error"]
     assert "damaged" in imported.post("/api/imports?name=other", data=EXPORT[:-30]).json["error"]
-    assert [entry["name"] for entry in imported.get("/api/vocabularies").json][3:] == ["mine"]
+    assert [entry["name"] for entry in imported.get("/api/vocabularies").json] == [*STARTERS, "mine"]
 
 
 EDITS = [

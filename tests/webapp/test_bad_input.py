@@ -214,7 +214,8 @@ def long_track(rows):
 
 
 OVERSIZED = {
-    "a request": ("files/track", lambda: bytes(10_000_001), "limit of 10 MB"),
+    "a request": ("vocabularies", lambda: bytes(10_000_001), "limit of 10 MB"),
+    "a file": ("files/track", lambda: bytes(50_000_001), "limit of 50 MB"),
     "a track": ("files/track", lambda: "t,x,y\n" + "0,0,0\n" * 1_600_000, "limit of 72000 samples"),
     "labels": ("files/labels", lambda: "gesture,start,end\n" + "a,0,1\n" * 1_600_000, "limit of 50000 labels"),
     "a header": ("files/track", lambda: "t,x,y" + "".join(f",c{n}" for n in range(10**6)) + "\n0,0,0" * 999, "columns"),
@@ -226,7 +227,7 @@ OVERSIZED = {
         lambda: json.dumps({"gesture": "a", "samples": sorted(SAMPLES * 200)}),
         "at most",
     ),
-    "a zip": ("imports", lambda: bytes(40_000_001), "limit of 40 MB"),
+    "a zip": ("imports", lambda: bytes(50_000_001), "limit of 50 MB"),
     "a zip bomb": ("imports", lambda: bomb("a/1.csv", bytes, 101_000_000), "unpacks to more"),
     "many files": ("imports", lambda: bomb("{}/1.csv", bytes, 0, 20_001), "20000 files"),
     "many gestures": ("imports", lambda: bomb("{}/1.csv", long_track, 3, 1001), "at most 1000 gestures"),

@@ -1,12 +1,15 @@
 """`tests/kept` has a database and an export as each format version's own code wrote them. Never change those."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from spotting import load
 from spotting.formats.manifest import VERSION
 from tests.support.designs import plain
 from tests.support.harness import PASSWORD, add_users, handspot
-from tests.support.kept import KEPT, VERSIONS, line, restore, stored_by
+from tests.support.kept import EXPORTED_BY, KEPT, VERSIONS, line, restore, stored_by
 from webapp.accounts import people
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER, UserData
@@ -26,6 +29,16 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])
 
 
+@pytest.mark.parametrize("name", ["basics", "poses"])
+def test_a_vocabulary_with_the_name_of_a_newer_starter_is_renamed(name, tmp_path):
+    restore(5, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "handspot.sqlite")) as connection, connection:
+        connection.execute("UPDATE vocabularies SET name = ? WHERE name = 'kept ü'", [name])
+    with Database(tmp_path).reading() as session:
+        data = UserData(session, OWNER)
+        assert plain(data.design(data.key_of(f"my {name}"))) == plain(stored_by(5))
+
+
 def test_removing_a_user_removes_the_copy_from_before_the_upgrade(tmp_path):
     restore(1, tmp_path)
     add_users(tmp_path, "teacher")
@@ -35,4 +48,4 @@ def test_removing_a_user_removes_the_copy_from_before_the_upgrade(tmp_path):
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_an_export_of_each_version_opens_whole(version):
-    assert plain(load(KEPT / f"export-{version}.zip")) == plain(stored_by(5))
+    assert plain(load(KEPT / f"export-{version}.zip")) == plain(stored_by(EXPORTED_BY[version]))

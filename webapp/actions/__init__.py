@@ -11,8 +11,8 @@ from webapp.actions.keys import Keys
 from webapp.actions.mqtt import Mqtt
 from webapp.actions.osc import Osc
 
-Kind = Keys | Osc | Mqtt | Wake
-AnyAction = Annotated[Kind, Field(discriminator="kind")]
+ActionKind = Keys | Osc | Mqtt | Wake
+AnyAction = Annotated[ActionKind, Field(discriminator="kind")]
 CREDENTIALS = {"username", "password"}  # some brokers take a token as the user name
 
 _ADAPTER: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.errors import InputError
 from webapp.accounts import tokens
 from webapp.accounts.sessions import user_id
-from webapp.actions import AnyAction, Kind, parse_action
+from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Event
 from webapp.actions.keys import obstacle
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
@@ -52,7 +52,7 @@ def list_bindings(path: Key) -> list[ShownBinding]:
 @blueprint.get("/action-kinds")
 def list_kinds() -> list[dict[str, Any]]:
     """Each kind of action, with the JSON Schema of each of its fields."""
-    schemas = [kind.model_json_schema() for kind in get_args(Kind)]
+    schemas = [kind.model_json_schema() for kind in get_args(ActionKind)]
     return [
         {"kind": s["properties"].pop("kind")["const"], "title": s["title"], "fields": list(s["properties"].items())}
         for s in schemas

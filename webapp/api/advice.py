@@ -29,8 +29,8 @@ blueprint = resource("advice")
 def check_vocabulary(path: Key) -> Report:
     """What is wrong with the vocabulary, and what to do about it."""
     with reading() as data:
-        vocabulary = data.vocabulary(path.key)
-    return check(vocabulary)
+        design = data.design(path.key)
+    return check(design)
 
 
 class ShownPair(BaseModel):

@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field, RootModel
 
 from spotting.design import Gesture, Sensitivity, Take
 from spotting.motion.cutting import trimmed
-from spotting.vocabulary import usable
+from spotting.vocabulary import Kind, usable
+from spotting.vocabulary.kinds import read
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, writing
 from webapp.storage import editing
@@ -34,6 +35,7 @@ def add_gesture(path: Key, body: NewGesture) -> tuple[Done, int]:
 class GestureChange(Message):
     name: Name = "unchanged"
     sensitivity: Sensitivity = 0
+    kind: Kind | None = Field(default=None, description="Overrules what the takes say; null leaves it to them.")
     deleted: bool = False
 
 
@@ -55,9 +57,9 @@ class ShownTake(BaseModel):
     stroke: Sketch = Field(description="As edited.")
 
 
-def shown(take: Take) -> ShownTake:
-    seen, fields = take.track.seen(), vars(take)
-    return ShownTake(**fields, span=(seen.t[0], seen.t[-1]), stroke=sketch(take.edited()))
+def shown(take: Take, chosen: Kind | None = None) -> ShownTake:
+    seen, fields, reading = take.track.seen(), vars(take), read({"": take.edited()}, chosen)
+    return ShownTake(**fields, span=(seen.t[0], seen.t[-1]), stroke=sketch(reading.takes[""].shown(), reading.kind))
 
 
 class OfGesture(BaseModel):
@@ -70,7 +72,7 @@ def list_takes(path: Key, query: OfGesture) -> list[ShownTake]:
     with reading() as data:
         for gesture in data.design(path.key).gestures:
             if gesture.name == query.gesture:
-                return list(map(shown, gesture.takes))
+                return [shown(take, gesture.kind) for take in gesture.takes]
     raise NotFoundError("there is no such gesture")
 
 

@@ -10,6 +10,8 @@ from spotting.design import Design, Gesture, Sensitivity, Setup
 from spotting.formats.archive import read_archive, write_archive
 from spotting.spotters.registry import MethodName
 from spotting.tracking import Tracking
+from spotting.vocabulary import Kind
+from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import STARTERS
 from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
 from webapp.context import reading, writing
@@ -49,6 +51,9 @@ class ShownGesture(BaseModel):
     name: str
     sensitivity: float
     takes: int
+    kind: Kind | None
+    chosen_kind: Kind | None = Field(description="If you have overruled what the takes say.")
+    waves: bool
     stroke: Sketch | None = Field(description="Of its first take that is switched on.")
 
 
@@ -59,9 +64,17 @@ class Shown(BaseModel):
 
 
 def shown(gesture: Gesture) -> ShownGesture:
-    stroke = next((sketch(take.edited()) for take in gesture.takes if take.enabled), None)
+    takes = gesture.in_use()
+    reading = read(takes, gesture.kind)
     return ShownGesture(
-        id=gesture.id, name=gesture.name, sensitivity=gesture.sensitivity, takes=len(gesture.takes), stroke=stroke
+        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity"]},
+        takes=len(gesture.takes),
+        kind=reading.kind if takes else gesture.kind,
+        chosen_kind=gesture.kind,
+        waves=reading.waves,
+        stroke=next(
+            (sketch(take.shown(), "stroke" if take.drawn else reading.kind) for take in reading.takes.values()), None
+        ),
     )
 
 

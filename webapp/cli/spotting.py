@@ -37,6 +37,8 @@ def spot(
     design = options.find_taught(source, config, tracking)
     setup = design.setup.model_copy(update={"method": method or design.setup.method})
     spotter, tracking = replace(design, setup=setup).spotter(**settings), tracking or setup.tracking
+    if unused := spotter.legend.unused:
+        click.echo(f"handspot: {setup.method} follows one point, so it can't spot {', '.join(unused)}", err=True)
     for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
         for found in spot_stream(spotter, read_samples(file, tracking, progress)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}

@@ -24,7 +24,7 @@ from webapp.config import Config
 def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
     design = options.find_taught(source, config, tracking)
-    report, lists = check(design.vocabulary()), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
+    report, lists = check(design), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
     if as_json:
         summary = {
             "supergestures": lists,
@@ -35,6 +35,7 @@ def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, conf
         return
     lines = [f"{finding.problem} {finding.advice}" for finding in report.findings] or ["Nothing is wrong."]
     lines += [f"{inner} lies inside {', '.join(outers)}." for inner, outers in lists.items()]
+    lines.append(f"Played back, {report.fire:.0%} of the takes fire their gesture.")
     if report.leave_one_out is not None:
         lines.append(f"Leave-one-out accuracy: {report.leave_one_out:.0%}.")
     click.echo("\n".join(lines))

@@ -1,7 +1,7 @@
 """A spotter with a page watching it. Its views hold only what is new on that page's screen."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -87,6 +87,7 @@ class Lane:
             "fires_above": legend.fires_above,
             "guide": None if places is None else [*places.min(axis=0), *places.max(axis=0)],
             "tables": tables,
+            "unused": legend.unused,
         }
 
     def _note(self, t: float, detections: list[Detection]) -> None:
@@ -105,13 +106,21 @@ class Lane:
             "waiting": list(snapshot.waiting),
             "dropped": list(snapshot.dropped),
             "near_miss": snapshot.near_miss,
-            "tables": [[cells_of(column, model.rows) for column in snapshot.columns] for model in models],
+            "tables": [cells_of(snapshot.columns, model) for model in models],
             "traces": [snapshot.traces.get(model.gesture) for model in models],
             "threshold": snapshot.threshold,
         }
-        if self.choice.tables is None and (leader := self._leader_table(snapshot)):
-            view["leader"] = leader
+        if self.choice.tables is None:
+            view["traces"] = self._overview(snapshot.traces)
+            if leader := self._leader_table(snapshot):
+                view["leader"] = leader
         return view
+
+    def _overview(self, traces: Mapping[str, float]) -> list[float | None]:
+        """Each gesture's trace; of many gestures, only the best."""
+        if len(self._by_gesture) <= MAX_TABLES:
+            return list(map(traces.get, self._by_gesture))
+        return [(max if self._spotter.legend.fires_above else min)(traces.values(), default=None)]
 
     def _leader_table(self, snapshot: Snapshot) -> Leader | None:
         leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
@@ -120,11 +129,15 @@ class Lane:
             return None
         columns = [c for _, old, _ in self._history for c in old.columns] if fresh else snapshot.columns
         model = self._models[leader]
-        cells = [cells_of(column, model.rows) for column in columns[-LEADER_COLUMNS:]]
+        cells = cells_of([column for column in columns if column.cells(model)][-LEADER_COLUMNS:], model)
         return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
 
 
-def cells_of(column: Column, rows: slice) -> Cells:
+def cells_of(columns: Sequence[Column], model: Model) -> list[Cells]:
+    return [_cells(column, rows) for column in columns if (rows := column.cells(model))]
+
+
+def _cells(column: Column, rows: slice) -> Cells:
     cost = column.cost[rows].astype(float).round(3).tolist()
     return {
         "t": column.t,

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import cv2
 
 from spotting.errors import InputError
-from spotting.motion.cutting import cut_take, last_motion
+from spotting.motion.cutting import cut_hold, cut_take, last_motion
+from spotting.motion.holds import LEAST_HOLD_S
 from spotting.track import Sample, Track, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.base import Tracker
-from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Vocabulary
+from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind, Vocabulary
 from webapp.live.jpeg import decode
 from webapp.live.lane import Lane, LaneChoice
 from webapp.live.trigger import Trigger
@@ -20,6 +21,7 @@ from webapp.wire import row_of, rows_of
 
 CUT_EVERY_S = 0.15
 LEAD_IN_S = 2.0  # of motion from before the end of the countdown, in which the hand gets ready
+HOLD_S = {"pose": 1.2, None: 2.5}  # for which a hand is held to teach a pose; longer if it may be about to move
 WARM_UP_S = 12.0  # of the past that a new spotter is given, so that it knows of a gesture under way
 
 
@@ -33,6 +35,7 @@ class Stream:
         self._recent: deque[Sample] = deque(maxlen=MAX_TAKE_SAMPLES)
         self._go: float | None = None  # when the countdown ended, while a take is being recorded
         self._cut_at = 0.0
+        self._kind: Kind | None = None
 
     def spot_with(self, vocabulary: Vocabulary, choices: Sequence[LaneChoice]) -> None:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
@@ -49,8 +52,6 @@ class Stream:
         self._tracker = self._tracker or self._tracking.make()
         result, sight = self.sample(rounded(self._tracker.update(decode(jpeg), t))), self._tracker.sight()
         result["meant"], result["advice"] = self.trigger.feed(t, acts, result["lanes"][0]["detections"]), sight.advice
-        if sight.landmarks is not None:
-            result["landmarks"] = sight.landmarks.round(3).tolist()
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
         return result
@@ -72,17 +73,23 @@ class Stream:
         self._tracker = self._go = None
         return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
 
-    def record(self, on: bool) -> None:
-        """Start or stop looking for a take."""
+    def record(self, on: bool, kind: Kind | None) -> None:
+        """Start or stop looking for a take: of any kind, unless the gesture's is known."""
         self._go = self._recent[-1].t if on and self._recent else None
-        self._cut_at = self._go or 0
+        self._cut_at, self._kind = self._go or 0, kind
 
-    def motion(self, around: tuple[float, float] | None) -> Track | None:
-        """The motion round a recent span, or the latest."""
-        return last_motion(Track.of(self._recent), around)
+    def motion(self, around: tuple[float, float] | None, kind: Kind | None) -> Track | None:
+        """The motion round a recent span, or the latest. For a pose it is a hold."""
+        track = Track.of(self._recent)
+        if kind != "pose":
+            return last_motion(track, around)
+        return cut_hold(track.between(around[0] - 1, around[1] + 1) if around else track, LEAST_HOLD_S)
 
     def _take(self, now: float) -> Track | None:
         if self._go is None or now - self._cut_at < CUT_EVERY_S:
             return None
         self._cut_at, self._go = now, max(self._go, now - MAX_TAKE_S)
-        return cut_take(Track.of(s for s in self._recent if s.t > self._go - LEAD_IN_S), self._go)
+        track = Track.of(s for s in self._recent if s.t > self._go - LEAD_IN_S)
+        if self._kind != "pose" and (take := cut_take(track, self._go)):
+            return take
+        return cut_hold(track.between(self._go, now), HOLD_S[self._kind]) if self._kind in HOLD_S else None

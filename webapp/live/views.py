@@ -57,6 +57,7 @@ class ShownLegend(TypedDict):
     fires_above: bool
     guide: list[float] | None  # the left, top, right and bottom of where to draw
     tables: list[Heading]
+    unused: Sequence[str]
 
 
 class Past(TypedDict):
@@ -69,7 +70,6 @@ class Result(TypedDict):
 
     sample: Row
     lanes: list[View]
-    landmarks: NotRequired[list[tuple[float, float]]]
     mask: NotRequired[str]
     advice: NotRequired[str]
     take: NotRequired[list[Row]]

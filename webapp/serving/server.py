@@ -119,7 +119,8 @@ def warm_up() -> None:
         Tracking().make().update(np.zeros((480, 640, 3), np.uint8), 0)
     notice.start()
     for method in METHODS:
-        spotter = make_spotter(starter("slides"), method)
-        list(spot(spotter, starter("slides").takes()[0][2]))
+        spotter = make_spotter(starter("basics"), method)
+        for takes in starter("basics").gestures.values():
+            list(spot(spotter, takes["1"]))
     notice.cancel()
     notice.join()

@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking import Tracking
+from spotting.vocabulary import Kind
 from webapp.context import STORAGE_FAILED, reading, services
 from webapp.live import transport
 from webapp.live.connections import Connection, FullError
@@ -159,20 +160,22 @@ def stop(connection: Connection, _: Message) -> Answer:
 
 class MotionMessage(Message):
     around: tuple[Seconds, Seconds] | None = None
+    kind: Kind | None = None
 
 
 @event("motion", MotionMessage)
 def motion(connection: Connection, message: MotionMessage) -> Answer:
-    if not (track := stream(connection).motion(message.around)):
-        raise InputError("there is no recent motion to learn from; draw it again")
+    if not (track := stream(connection).motion(message.around, message.kind)):
+        raise InputError("there is no recent motion to learn from; make it again")
     return {"samples": rows_of(track)}
 
 
 class Record(Message):
     on: bool
+    kind: Kind | None = None
 
 
 @event("record", Record)
 def record(connection: Connection, message: Record) -> Answer:
-    stream(connection).record(message.on)
+    stream(connection).record(message.on, message.kind)
     return {}

@@ -8,7 +8,7 @@ from typing import Any
 
 from spotting.design import Gesture, Take
 from spotting.errors import InputError
-from spotting.vocabulary import Pair, check_size, clean_name, usable
+from spotting.vocabulary import Pair, bulk, check_size, clean_name, usable
 from spotting.vocabulary.supergestures import refuse_cycles
 from webapp.storage.models import SavedGesture, SavedTake, SavedVocabulary, Supergesture, Undoable, kept
 from webapp.storage.rows import gesture_row, pairs_of, take_of, take_row
@@ -30,7 +30,7 @@ def check(vocabulary: SavedVocabulary) -> None:
     takes = {gesture: kept(gesture.takes) for gesture in gestures}
     negatives = kept(vocabulary.negatives)
     tracks = [take.track for some in takes.values() for take in some]
-    samples = sum(map(len, tracks)) + sum(len(negative.track) for negative in negatives)
+    samples = sum(map(bulk, tracks)) + sum(bulk(negative.track) for negative in negatives)
     check_size(len(gestures), len(tracks), len(negatives), samples)
     for kind, rows in [("gesture", gestures), *(("take", some) for some in takes.values())]:
         for name, count in Counter(row.name for row in rows).most_common(1):  # type: ignore[attr-defined]

@@ -6,23 +6,10 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from sqlalchemy import JSON, BigInteger, Dialect, Double, ForeignKey, LargeBinary, MetaData, TypeDecorator
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from spotting.track import Track
-
-
-class TrackBytes(TypeDecorator[Track]):
-    """A track as rows of five little-endian doubles: t, x, y, size, hand."""
-
-    impl = LargeBinary
-    cache_ok = True
-
-    def process_bind_param(self, value: Track | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else value.rows.astype("<f8").tobytes()
-
-    def process_result_value(self, value: Any, dialect: Dialect) -> Track | None:
-        return None if value is None else Track.from_rows(np.frombuffer(value, "<f8"))
+from spotting.track import LANDMARKS, Track
 
 
 class Base(DeclarativeBase):
@@ -35,7 +22,23 @@ class Base(DeclarativeBase):
             "pk": "pk_%(table_name)s",
         }
     )
-    type_annotation_map = {Track: TrackBytes}  # noqa: RUF012
+
+
+class Tracked:
+    """A row that holds a track."""
+
+    rows: Mapped[bytes] = mapped_column("track")  # five little-endian doubles a sample: t, x, y, size, hand
+    landmarks: Mapped[bytes | None]  # 63 little-endian singles a sample
+
+    @property
+    def track(self) -> Track:
+        landmarks = np.frombuffer(self.landmarks, "<f4").reshape(-1, *LANDMARKS) if self.landmarks else None
+        return Track.from_rows(np.frombuffer(self.rows, "<f8"), landmarks)
+
+    @track.setter
+    def track(self, track: Track) -> None:
+        self.rows = track.rows.astype("<f8").tobytes()
+        self.landmarks = None if track.landmarks is None else track.landmarks.astype("<f4").tobytes()
 
 
 def parent(table: str, **options: Any) -> Mapped[int]:
@@ -127,6 +130,7 @@ class SavedGesture(Undoable):
     vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="gestures")
     name: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double, default=0)
+    kind: Mapped[str | None]  # if the user has overruled what the takes say
     takes: Mapped[list["SavedTake"]] = children("SavedTake.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
     bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
@@ -153,7 +157,7 @@ class Binding(Undoable):
         return self.gesture.vocabulary
 
 
-class SavedTake(Undoable):
+class SavedTake(Tracked, Undoable):
     """A take, kept raw. Everything that a spotter needs is derived from it."""
 
     __tablename__, NOUN = "exemplars", "take"
@@ -161,7 +165,6 @@ class SavedTake(Undoable):
     gesture_id: Mapped[int] = parent("gestures")
     gesture: Mapped[SavedGesture] = relationship(back_populates="takes")
     name: Mapped[str]
-    track: Mapped[Track]
     enabled: Mapped[bool]
     mirrored: Mapped[bool]
     trim: Mapped[Any | None] = mapped_column(JSON)  # [start, end]
@@ -171,14 +174,13 @@ class SavedTake(Undoable):
         return self.gesture.vocabulary
 
 
-class Negative(Undoable):
+class Negative(Tracked, Undoable):
     """Motion that must not fire."""
 
     __tablename__, NOUN = "negatives", "negative example"
 
     vocabulary_id: Mapped[int] = parent("vocabularies")
     vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="negatives")
-    track: Mapped[Track]
 
 
 class Supergesture(Base):
@@ -196,7 +198,7 @@ class Supergesture(Base):
         return self.supergesture.vocabulary
 
 
-class SavedRecording(Base):
+class SavedRecording(Tracked, Base):
     """A track to replay or to evaluate on. It holds positions, and no pictures."""
 
     __tablename__ = "recordings"
@@ -207,4 +209,5 @@ class SavedRecording(Base):
     seconds: Mapped[float] = mapped_column(Double)
     labels: Mapped[list[Any]] = mapped_column(JSON)  # of [gesture, start, end]
     talk: Mapped[bool]  # whether it is the user's ordinary movement, in which nothing should fire
-    track: Mapped[Track] = mapped_column(deferred=True)
+    rows: Mapped[bytes] = mapped_column("track", deferred_group="track")
+    landmarks: Mapped[bytes | None] = mapped_column(deferred_group="track")

@@ -16,7 +16,7 @@ from spotting.spotters.cdp.sparse import ROW_FIELDS
 from spotting.spotters.snapshot import Model
 from spotting.vocabulary import Vocabulary
 
-FEATURES = ["x", "y", "dx", "dy"]
+COPIED = ["x", "y", "dx", "dy"]
 PAPER_LINES = 240
 LONE_POSITION, LONE_DIRECTION = 1.5, 2.4  # widen the margins of a form's only take, whose every τ is zero
 MOST_EXAMPLES = 8  # that a model is aligned with; each one more can only widen its stumps
@@ -40,7 +40,7 @@ def make_models(vocabulary: Vocabulary, pruning: CdppSettings | None) -> Models:
             examples = {name: frames_of(take) for name, take in form.items()}
             for name, frames in examples.items():
                 rows = np.zeros(len(frames), ROW_FIELDS)
-                rows[FEATURES] = frames[FEATURES]
+                rows[COPIED] = frames[COPIED]
                 if pruning:
                     others = [example for example in examples.values() if example is not frames]
                     learn_classifiers(rows, [frames, *others[: MOST_EXAMPLES - 1]], pruning)

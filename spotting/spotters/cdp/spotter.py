@@ -14,6 +14,7 @@ from spotting.spotters.cdp.table import Table
 from spotting.spotters.snapshot import Column, Legend, Snapshot, predecessors
 from spotting.track import Sample, Track
 from spotting.vocabulary import Pair, Vocabulary
+from spotting.vocabulary.kinds import by_one_point
 from spotting.vocabulary.supergestures import Match, as_lists, combine, learn_parts
 
 SENSITIVITY_FACTOR = 2.0  # by which the ends of the sensitivity scale change the threshold
@@ -25,6 +26,7 @@ Sparse = tuple[Ints, Floats]  # a column's live rows and their costs
 
 class CdpSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: CdpSettings) -> None:
+        vocabulary, unused = by_one_point(vocabulary)
         pruning = settings if isinstance(settings, CdppSettings) else None
         self._models = make_models(vocabulary, pruning)
         self._names = [model.gesture for model in self._models.described]
@@ -47,6 +49,8 @@ class CdpSpotter(PathSpotter):
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,
             anchored=True,
+            lists_all=isinstance(settings, CdppsSettings),
+            unused=unused,
             supergestures=as_lists(pairs) if isinstance(settings, CdppsSettings) else None,
         )
 

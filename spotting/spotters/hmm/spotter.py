@@ -16,6 +16,7 @@ from spotting.spotters.hmm.settings import USUAL_P_TM, HmmSettings
 from spotting.spotters.snapshot import Column, Legend, Model, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.kinds import by_one_point
 
 DURATIONS = (0.55, 2.0)  # of the takes' median, that are accepted
 LONGEST_CODE_S = 0.2  # a code that took longer began with a rest
@@ -25,7 +26,7 @@ SHOWN_LEAD = 2.0  # from which a path is shown as progress
 
 class HmmSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: HmmSettings) -> None:
-        self._settings = settings
+        self._settings, (vocabulary, unused) = settings, by_one_point(vocabulary)
         self._step = step_length(vocabulary, settings.step)
         groups = [(gesture, form) for gesture, takes in vocabulary.gestures.items() for form in forms(takes)]
         self._names = [gesture for gesture, _ in groups]
@@ -46,7 +47,12 @@ class HmmSpotter(PathSpotter):
             for k, (gesture, form) in enumerate(groups)
         ]
         self.legend = Legend(
-            described, (-15, 25), trace="log likelihood, less the lead needed", trace_range=(-45, 20), fires_above=True
+            described,
+            (-15, 25),
+            trace="log likelihood, less the lead needed",
+            trace_range=(-45, 20),
+            fires_above=True,
+            unused=unused,
         )
         self._detector = EndPointDetector(settings)
         self._trellis = empty_trellis(self._network)

@@ -1,14 +1,19 @@
 """Chooses among overlapping matches, and chooses when to report them."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 
-from spotting.spotters.snapshot import Candidate, Fate, Span
+import numpy as np
+
+from spotting.spotters.shape.finder import Contender
+from spotting.spotters.shape.recent import Recent
+from spotting.spotters.shape.strokes.prefixes import Prefix
+from spotting.spotters.shape.waits import LEAST_PAUSE_S, Wait
+from spotting.spotters.snapshot import Candidate, Fate
 from spotting.vocabulary import Pair
 
-OVERLAP = 0.25  # of the shorter of two spans, from which they compete
 UNBEATEN_S = 0.15  # since its end, before a contender is reported; shorter cuts more gestures off early
+RUNS_ON_S, UNBEATEN_MOVING_S = 0.05, 0.32  # likewise for a motion, if the hand has moved for so long after it
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
@@ -19,103 +24,96 @@ DOUBT, DOUBT_PATIENCE_S = 1.5, 0.15  # more patience for each unit of odds by wh
 LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
 OUTGROWN = 1.5, 1.0  # a gesture this many times as long as a reported part, and this much likelier, is reported too
 AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
-STRAIGHT = 0.75  # the share of its length that a simple stroke's chord has
+# The way back may also start within each of these times, if it has less than this share of the gesture's speed.
+WAYS_BACK = [(AFTERMATH_S, math.inf), (1.9, 0.85), (3.0, 0.5)]
+BOUT_S = 0.3  # a wave goes on while its matches follow each other within this time
+POSE_LEADS_S = 1.0  # how long after a pose a gesture that begins with it may start
 OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
 
 
-@dataclass(frozen=True)
-class Contender(Span):
-    """A whole match whose odds exceed its gesture's threshold by `margin`."""
-
-    odds: float
-    margin: float
-    length: float  # frame heights
-    chord: tuple[float, float]  # from start to end, as a share of its length
-
-    @property
-    def simple(self) -> bool:
-        return math.hypot(*self.chord) > STRAIGHT
-
-    @property
-    def evidence(self) -> float:
-        return float((self.margin + EVIDENCE_FLOOR) * self.length**LENGTH_POWER)
-
-    def overlaps(self, other: "Contender") -> bool:
-        shared = min(self.end, other.end) - max(self.start, other.start)
-        return shared > OVERLAP * min(self.end - self.start, other.end - other.start)
-
-
-@dataclass(frozen=True)
-class Prefix:
-    """A gesture that may be under way."""
-
-    gesture: str
-    take: int
-    start: float
-    fraction: float
-    odds: float
-    end: float
-    patience: float  # seconds for which a hand that has stopped may still be drawing it
-
-    @property
-    def duration(self) -> float:
-        """Of the whole gesture, at this pace."""
-        return (self.end - self.start + 1e-3) / self.fraction
-
-
 class Decider:
-    def __init__(self, pairs: Mapping[Pair, bool]) -> None:
-        self._pairs = pairs
+    def __init__(self, pairs: Mapping[Pair, bool], waits: Mapping[str, Sequence[Wait]], waves: Collection[str]) -> None:
+        self._pairs, self._waves = pairs, waves
+        self._waits = {
+            inner: [wait for wait in some if pairs.get((inner, wait.outer)) is not False]
+            for inner, some in waits.items()
+        }
         self._pending: list[Contender] = []
         self._last: Contender | None = None
+        self._refused: Contender | None = None
+        self._bout_end = -math.inf
         self.waiting: list[Candidate] = []
         self.dropped: list[Candidate] = []
 
     def offer(self, new: Contender) -> None:
-        if self._last and self._follows_from(new, self._last):
+        """Near misses too, since they show that a wave goes on. Refused ones compete, or their parts would fire."""
+        if self._last and new.gesture == self._last.gesture and new.start < self._bout_end + BOUT_S:
+            self._bout_end = max(self._bout_end, new.end)
+        if new.margin <= 0 or self._aftermath(new):
             return
-        rivals = [old for old in self._pending if old.overlaps(new)]
+        rivals = [old for old in self._pending if old.overlaps(new) or self._leads_into(old, new)]
         if all(self._beats(new, old) for old in rivals):
             self._pending = [old for old in self._pending if old not in rivals] + [new]
             self.dropped += [old.because(Fate.REPLACED, new.gesture) for old in rivals if old.gesture != new.gesture]
 
     def explains(self, miss: Contender) -> bool:
         """Whether a match's motion is, or may become, another gesture's."""
-        return any(map(miss.overlaps, self._pending)) or bool(self._last and self._follows_from(miss, self._last))
+        return any(map(miss.overlaps, self._pending)) or bool(self._aftermath(miss))
 
-    def due(self, now: float, prefixes: Sequence[Prefix]) -> list[Contender]:
+    def due(self, now: float, prefixes: Sequence[Prefix], recent: Recent) -> list[Contender]:
         """The contenders to report now, oldest first. The others are left in `waiting`."""
         due = []
         self.waiting = []
         for contender in sorted(self._pending, key=lambda contender: contender.end):
-            if waiting := self._waiting(contender, now, prefixes):
-                self.waiting.append(waiting)
+            waiting = self._waiting(contender, now, prefixes, recent.moved_at)
+            everyday = None if waiting or contender.gesture in self._waves else recent.everyday(contender, now)
+            if waiting or everyday is Fate.EVERYDAY:
+                self.waiting.append(waiting or contender.because(Fate.EVERYDAY))
                 continue
             self._pending.remove(contender)
-            if self._last and self._follows_from(contender, self._last):
-                self.dropped.append(contender.because(Fate.WAY_BACK, self._last.gesture))
+            fate = Fate.NEGATIVE if contender.refused else everyday
+            if dropped := self._aftermath(contender) or (fate and contender.because(fate)):
+                self.dropped.append(dropped)
+                self._refused = contender if contender.refused else self._refused
             else:
                 self._last = contender
+                self._bout_end = contender.end if contender.gesture in self._waves else -math.inf
                 due.append(contender)
         return due
 
-    def _beats(self, new: Contender, old: Contender) -> bool:
-        if self._pairs.get((old.gesture, new.gesture)) and new.length > old.length:
-            return True
-        if self._pairs.get((new.gesture, old.gesture)) and old.length > new.length:
-            return False
-        return new.evidence > old.evidence
+    def _is_inside(self, inner: Contender, outer: Contender) -> bool:
+        learned = any(wait.outer == outer.gesture for wait in self._waits.get(inner.gesture, []))
+        return self._pairs.get((inner.gesture, outer.gesture), learned) and (
+            inner.kind == "pose" or outer.length > inner.length
+        )
 
-    def _waiting(self, contender: Contender, now: float, prefixes: Sequence[Prefix]) -> Candidate | None:
+    def _leads_into(self, old: Contender, new: Contender) -> bool:
+        return old.kind == "pose" and self._is_inside(old, new) and new.start < old.end + POSE_LEADS_S
+
+    def _beats(self, new: Contender, old: Contender) -> bool:
+        if self._is_inside(old, new) or (new.kind == "pose" and new.gesture == old.gesture):
+            return True
+        return not self._is_inside(new, old) and _evidence(new) > _evidence(old)
+
+    def _waiting(
+        self, contender: Contender, now: float, prefixes: Sequence[Prefix], moved_at: float
+    ) -> Candidate | None:
         if now - contender.end >= LONGEST_WAIT_S:
             return None
         if self.waiting:
             return contender.because(Fate.QUEUED, self.waiting[0].gesture)
+        for wait in self._waits.get(contender.gesture, []):
+            if _may_go_on(contender, wait, now, moved_at):
+                return contender.because(Fate.SUPERGESTURE, wait.outer)
+        if contender.kind == "pose":
+            return None
         for prefix in prefixes:
             if self._holds(prefix, contender) and now - prefix.end < _patience(prefix, contender):
                 fate = Fate.UNFINISHED if prefix.gesture == contender.gesture else Fate.SUPERGESTURE
                 return contender.because(fate, prefix.gesture)
-        return contender.because(Fate.BETTER_END) if now - contender.end < UNBEATEN_S else None
+        runs_on = contender.kind == "motion" and moved_at > contender.end + RUNS_ON_S
+        unbeaten = UNBEATEN_MOVING_S if runs_on else UNBEATEN_S
+        return contender.because(Fate.BETTER_END) if now - contender.end < unbeaten else None
 
     def _holds(self, prefix: Prefix, contender: Contender) -> bool:
         """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
@@ -124,15 +122,43 @@ class Decider:
             return False
         return prefix.odds > (LISTED_HOLD if listed else min(contender.odds, SURE) - HOLD_MARGIN)
 
-    @staticmethod
-    def _follows_from(new: Contender, last: Contender) -> bool:
-        """Whether it is the reported gesture's own motion, or the hand going back afterwards."""
+    def _aftermath(self, new: Contender) -> Candidate | None:
+        """If it is the motion of the last gesture that was refused or reported, or the way back from that."""
+        last, refused = self._last, self._refused
+        if refused and refused.overlaps(new) and _evidence(new) < OUTGROWN[0] * _evidence(refused):
+            return new.because(Fate.NEGATIVE)
+        if not last or "pose" in (last.kind, new.kind):
+            return None
+        if new.start < self._bout_end + BOUT_S * (new.gesture == last.gesture):
+            return new.because(Fate.SAME_WAVE, last.gesture)
         if new.overlaps(last) or new.end <= last.end:
-            return not (new.length > OUTGROWN[0] * last.length and new.odds > last.odds + OUTGROWN[1])
-        if not new.simple or new.gesture == last.gesture or new.start > last.end + AFTERMATH_S:
-            return False
-        back = new.chord[0] * last.chord[0] + new.chord[1] * last.chord[1] < OPPOSITE
-        return back or new.evidence < last.evidence
+            outgrown = new.length > OUTGROWN[0] * last.length and new.odds > last.odds + OUTGROWN[1]
+            return None if outgrown and new.gesture != last.gesture else new.because(Fate.WAY_BACK, last.gesture)
+        return new.because(Fate.WAY_BACK, last.gesture) if _goes_back(new, last) else None
+
+
+def _evidence(contender: Contender) -> float:
+    return float((contender.margin + EVIDENCE_FLOOR) * contender.length**LENGTH_POWER)
+
+
+def _goes_back(new: Contender, last: Contender) -> bool:
+    if new.gesture == last.gesture:
+        return False
+    rest, back = new.start - last.end, new.simple and np.dot(new.chord, last.chord) < OPPOSITE
+    if new.change is not None and last.change is not None:
+        sizes = np.linalg.norm(new.change) * np.linalg.norm(last.change)
+        back = back or new.change @ last.change < OPPOSITE * sizes
+    if back:
+        return any(rest < within and new.speed < share * last.speed for within, share in WAYS_BACK)
+    return (new.simple or new.kind == "motion") and rest < AFTERMATH_S and _evidence(new) < _evidence(last)
+
+
+def _may_go_on(contender: Contender, wait: Wait, now: float, moved_at: float) -> bool:
+    """Whether the hand may yet go on from the contender to a gesture that begins with it."""
+    if contender.kind == "pose" and now - contender.end < UNBEATEN_S:
+        return contender.end - contender.start < wait.pause
+    pause = LEAST_PAUSE_S if contender.kind == "pose" else wait.pause
+    return now - max(moved_at, contender.end) < pause and now - contender.end < wait.rest + pause
 
 
 def _patience(prefix: Prefix, contender: Contender) -> float:

@@ -8,19 +8,15 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.kernels import kernel
 
-# A cell is pruned when its cost exceeds SLACK plus MEAN_COST for each cell on its path.
-# Tighter values verify fewer templates, and lose more sloppy gestures.
-MEAN_COST = 0.2
-SLACK = 1.5
-
 
 @kernel
-def advance(directions: Floats, dx: float, dy: float, cost: Floats, length: Floats) -> int:
-    """Replace the column (`cost`, and its paths' `length`) with the next, for a unit step (dx, dy).
+def advance(directions: Floats, step: Floats, cost: Floats, length: Floats, pruning: tuple[float, float]) -> None:
+    """Replace the column (`cost`, and its paths' `length`) with the next, for a unit step.
 
-    `directions` is (takes, rows, 2), and the other arrays are (takes, rows). Returns how many cells are pruned.
+    `directions` is (takes, rows, axes), and those two are (takes, rows). A cell is pruned if
+    its cost exceeds a slack plus so much for each cell on its path, which are the two numbers of `pruning`.
     """
-    pruned = 0
+    slack, mean_cost = pruning
     for take in range(len(directions)):
         below, below_length = 0.0, 0.0  # D(0, j) = 0: a path may start at any step
         diagonal, diagonal_length = 0.0, 0.0
@@ -31,10 +27,10 @@ def advance(directions: Floats, dx: float, dy: float, cost: Floats, length: Floa
                 best, best_length = left, left_length
             if below < best:
                 best, best_length = below, below_length
-            below = best + 1 - directions[take, row, 0] * dx - directions[take, row, 1] * dy
-            below_length = best_length + 1
-            if below > SLACK + MEAN_COST * below_length:
-                below, pruned = np.inf, pruned + 1
+            below, below_length = best + 1, best_length + 1
+            for axis in range(len(step) if best < np.inf else 0):
+                below -= directions[take, row, axis] * step[axis]
+            if below > slack + mean_cost * below_length:
+                below = np.inf
             cost[take, row], length[take, row] = below, below_length
             diagonal, diagonal_length = left, left_length
-    return pruned

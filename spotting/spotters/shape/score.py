@@ -1,7 +1,7 @@
-"""Turns measures into the log odds that a match is meant. `benchmarks/fit_shape.py` fits the weights."""
+"""Turns measures into the log odds that a match is meant. The scripts `benchmarks/fit_*.py` fit the weights."""
 
-import functools
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,10 +9,8 @@ import numpy as np
 
 from spotting.arrays import Floats, Records
 from spotting.kernels import kernel
-from spotting.spotters.shape.measure import MEASURES
 
-WEIGHTS = Path(__file__).with_name("weights.json")
-SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
+CLEAR_GAIN = 1.0  # log odds; without a cause that is worth this much, a miss is for its shape
 
 
 class Perceptron(NamedTuple):
@@ -42,23 +40,17 @@ def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> 
     return odds
 
 
-def restlessness(measures: Records) -> Floats:
-    """Log odds against a match that is far smaller than taught, in the thick of other motion.
-
-    A restless hand passes through small shapes of every kind, more often than the fit's recordings can show.
-    """
-    shrunk = np.maximum(np.log(SMALLEST_USUAL) - measures["size"], 0)
-    return np.asarray(RESTLESS * shrunk * np.minimum(measures["busy_4s"], 1.5))
-
-
-class Scorer(NamedTuple):
-    whole: Perceptron  # is this the gesture?
-    prefix: Perceptron  # is the gesture under way?
-
-
-@functools.cache
-def fitted(file: Path = WEIGHTS) -> Scorer:
+def read_weights(file: Path, measures: Sequence[str]) -> dict[str, Perceptron]:
     weights = json.loads(file.read_bytes())
-    if weights["measures"] != MEASURES:
-        raise RuntimeError(f"{file} was fitted to other measures than this code takes; run benchmarks/fit_shape.py")
-    return Scorer(*(Perceptron(*map(np.array, weights[name])) for name in Scorer._fields))
+    if weights.pop("measures") != list(measures):
+        raise RuntimeError(f"{file} was fitted to other measures than this code takes; fit it again")
+    return {name: Perceptron(*map(np.array, parts)) for name, parts in weights.items()}
+
+
+def likeliest_cause(
+    perceptron: Perceptron, m: Mapping[str, float], mended: Mapping[str, Mapping[str, float]]
+) -> str | None:
+    """Why a match scored too low: of the causes, the one whose changes to the measures would have raised it most."""
+    odds = perceptron(np.array([list({**m, **changes}.values()) for changes in [{}, *mended.values()]], float))
+    gains = odds[1:] - odds[0]
+    return list(mended)[gains.argmax()] if gains.max() > CLEAR_GAIN else None

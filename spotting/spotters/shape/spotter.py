@@ -1,141 +1,167 @@
-"""Joins the stages of `shape` into a spotter."""
+"""Joins the finders of the three kinds, and the one decision among them, into a spotter."""
 
+import functools
 import math
+from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from spotting.motion.outline import POINTS
+from spotting.motion.hands import Frames, HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
-from spotting.spotters.shape.decide import Contender, Decider
-from spotting.spotters.shape.explain import explain
-from spotting.spotters.shape.matcher import Matcher, Matches
-from spotting.spotters.shape.measure import Measures
-from spotting.spotters.shape.negatives import Negatives
-from spotting.spotters.shape.prefixes import Prefixes
-from spotting.spotters.shape.score import Scorer, fitted, restlessness
-from spotting.spotters.shape.templates import WHOLE, make_templates
-from spotting.spotters.shape.timing import STEP
-from spotting.spotters.snapshot import Column, Fate, Legend, Model, Snapshot, predecessors
+from spotting.spotters.shape.decide import Decider
+from spotting.spotters.shape.finder import Contender, Finder, Lesson
+from spotting.spotters.shape.latch import Latch
+from spotting.spotters.shape.motions import finder as motions
+from spotting.spotters.shape.poses import finder as poses
+from spotting.spotters.shape.recent import Recent
+from spotting.spotters.shape.score import Perceptron
+from spotting.spotters.shape.strokes import finder as strokes
+from spotting.spotters.shape.waits import learn_waits
+from spotting.spotters.snapshot import Fate, Legend, Snapshot
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.corrections import standing_negatives
+from spotting.vocabulary.kinds import read_gestures
 
 THRESHOLD = -1.0  # log odds
 FITTED_GESTURES = 16  # the score knows vocabularies up to this size; in a larger one, each gesture is less likely
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
-OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
-NEAR = 4.0  # how far below its threshold a near miss may be
 MISSED_AFTER_S = 0.6  # without a better match
 
 
+def fitted() -> dict[str, Perceptron]:
+    return strokes.fitted() | motions.fitted() | poses.fitted()
+
+
 class ShapeSpotter(PathSpotter):
-    def __init__(self, vocabulary: Vocabulary, settings: Settings, scorer: Scorer | None = None) -> None:
-        self._pairs = vocabulary.pairs
-        self._scorer = scorer or fitted()
-        self._templates = make_templates(vocabulary)
-        takes = vocabulary.takes()
-        self._names = [takes[source][0] for source in self._templates.source]
-        own = np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
+    def __init__(
+        self, vocabulary: Vocabulary, settings: Settings, weights: Mapping[str, Perceptron] | None = None
+    ) -> None:
         crowding = math.log(max(len(vocabulary.gestures) / FITTED_GESTURES, 1))
         self._threshold = THRESHOLD + crowding - SENSITIVITY_RANGE * settings.sensitivity
-        self._thresholds = self._threshold - SENSITIVITY_RANGE * own
-        self._thresholds[len(takes) :] += OTHER_START
-        labels = [take for _, take, _ in takes]
-        labels += [f"{labels[source]}, begun elsewhere" for source in self._templates.source[len(takes) :]]
-        models = [
-            Model(gesture, label, self._templates.points[n, WHOLE], slice(n * POINTS, (n + 1) * POINTS))
-            for n, (gesture, label) in enumerate(zip(self._names, labels, strict=True))
-        ]
-        self.legend = Legend(models, shades=(0, 7), trace="log odds", trace_range=(-12, 14), fires_above=True)
-        self._negatives = Negatives(vocabulary.negatives, self._templates, self._scorer.whole)
-        self._prefixes = Prefixes(self._templates, self._names, self._scorer.prefix)
-        self._decider = Decider(self._pairs)
-        self._nearest: tuple[Contender, Measures] | None = None  # the best match lately that scored too low
-        self._missed: tuple[Contender, Measures] | None = None
-        self._traces: dict[str, float] = {}
-        self._pruned_cells = self._cells = 0
+        own = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
+        readings, weights = read_gestures(vocabulary), weights or fitted()
+        thresholds = {name: self._threshold - own[name] for name in readings}
+        lesson = Lesson(readings, standing_negatives(vocabulary), thresholds)
+        self._strokes = strokes.StrokeFinder(lesson, weights)
+        self._motions = motions.MotionFinder(lesson, weights, self._strokes.end_row)
+        self._poses = poses.PoseFinder(lesson, weights, self._motions.end_row)
+        self._finders = self._strokes, self._motions, self._poses
+        models = [model for finder in self._finders for model in finder.models]
+        waits = learn_waits(readings, self._motions, self._poses)
+        lists = {inner: [wait.outer for wait in some] for inner, some in waits.items()}
+        self.legend = Legend(models, (0, 7), "log odds", trace_range=(-12, 14), fires_above=True, supergestures=lists)
+        waves = {name for name, reading in readings.items() if reading.waves}
+        self._new_decider = functools.partial(Decider, vocabulary.pairs, waits, waves)
+        self._decider = self._new_decider()
+        self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
+        self._nearest: Contender | None = None  # the best match lately that scored too low
+        self._missed: Contender | None = None
 
     def flush(self) -> list[Detection]:
         detections = super().flush()
-        self._decider = Decider(self._pairs)
+        self._decider = self._new_decider()
         return detections
 
     def snapshot(self) -> Snapshot:
-        prefixes = self._prefixes.likeliest_first
+        prefixes = self._strokes.prefixes.likeliest_first
         shown = [p for p in prefixes if p.odds > SHOWN_PREFIX and self._now - p.end < p.patience]
-        near_miss = ""
-        if self._missed:
-            near_miss = f"nearly “{self._missed[0].gesture}”: {explain(self._scorer.whole, self._missed[1])}"
+        traces = [(odds, name, finder) for finder in self._finders for name, odds in finder.traces.items()]
+        traces.sort(key=lambda trace: trace[0])
         return Snapshot(
-            columns=self._columns(self._last.x, self._last.y) if self._last else [],
-            progress={prefix.gesture: prefix.fraction for prefix in reversed(shown)},
-            leader=shown[0].take if shown else None,
-            traces=self._traces,
+            columns=[c for finder in self._finders for c in finder.columns(self._last.x, self._last.y)]
+            if self._last
+            else [],
+            progress={prefix.gesture: prefix.fraction for prefix in reversed(shown)} | self._poses.progress,
+            leader=shown[0].take if shown else self._leader(traces),
+            traces={name: odds for odds, name, _ in traces},
             threshold=self._threshold,
             waiting=self._decider.waiting,
             dropped=self._decider.dropped,
-            pruned=self._pruned_cells / max(self._cells, 1),
-            near_miss=near_miss,
+            pruned=sum(finder.pruned for finder in self._finders)
+            / max(sum(finder.cells for finder in self._finders), 1),
+            near_miss=f"nearly “{self._missed.gesture}”: {self._missed.why_not()}" if self._missed else "",
         )
 
-    def _columns(self, x: float, y: float) -> list[Column]:
-        first_rows = np.arange(len(self._names)) * POINTS
-        return [
-            Column(t, x, y, cost.ravel().astype(np.float32), predecessors(before.ravel(), cost.ravel(), first_rows))
-            for t, before, cost, _ in self._matcher.columns
-        ]
+    def _leader(self, traces: Sequence[tuple[float, str, Finder]]) -> int | None:
+        """The first model of the likeliest pose or motion."""
+        for odds, name, finder in traces[-1:]:
+            if odds > SHOWN_PREFIX and finder is not self._strokes:
+                before = self._finders[: self._finders.index(finder)]
+                return sum(len(other.names) for other in before) + finder.names.index(name)
+        return None
 
     def _clear_news(self) -> None:
-        self._traces, self._missed, self._decider.dropped = {}, None, []
+        self._missed, self._decider.dropped = None, []
+        for finder in self._finders:
+            finder.clear()
 
     def _begin_path(self, first: Sample) -> None:
-        self._matcher = Matcher(self._templates, first)
+        self._recent, self._latch, self._explained = Recent(first), Latch(), -math.inf
+        self._framer: HandFramer | None = None
+        self._strokes.begin(first)
+        self._motions.begin()
+        self._poses.begin()
 
     def _follow(self, sample: Sample) -> list[Detection]:
-        if prefixes := self._matcher.advance(sample):
-            self._prefixes.note(prefixes)
-        for _, _, cost, pruned in self._matcher.columns:
-            self._pruned_cells, self._cells = self._pruned_cells + pruned, self._cells + cost.size
+        if sample.seen:
+            self._recent.add(sample)
+        if self._strokes.names:
+            self._strokes.follow(sample, self._explained)
+        if sample.landmarks is not None and self._watches_hand:
+            self._framer = self._framer or HandFramer(sample)
+            for frames in self._framer.advance(sample.t, sample.landmarks):
+                self._follow_hand(frames)
         return self._decide(sample.t)
 
+    def _follow_hand(self, frames: Frames) -> None:
+        self._recent.note_travel(frames)
+        if self._motions.names:
+            self._motions.follow(frames, self._explained)
+        if self._poses.names:
+            self._latch.follow(frames)
+            self._poses.follow(frames)
+
     def _end_path(self) -> list[Detection]:
+        if self._framer and self._motions.names:
+            self._motions.end(self._framer.frames)
         detections = self._decide(math.inf)
-        self._prefixes.likeliest_first = []
+        self._strokes.prefixes.likeliest_first, self._poses.progress = [], {}
         return detections
 
     def _decide(self, now: float) -> list[Detection]:
-        for matches in self._matcher.ripe(now):
-            self._offer(matches)
-        due = self._decider.due(now, self._prefixes.likeliest_first)
-        if due:
-            self._matcher.explained = due[-1].end
-        if self._nearest and now - self._nearest[0].end > MISSED_AFTER_S:
-            if not self._is_part_of_more(self._nearest[0]):
+        frames = self._framer.frames if self._framer else None
+        self._strokes.ripen(now, frames)
+        for finder in self._finders:
+            while finder.contenders:
+                self._offer(finder.contenders.pop(0))
+        due = []
+        for contender in self._decider.due(now, self._strokes.prefixes.likeliest_first, self._recent):
+            if self._is_let_go(contender):
+                due.append(contender)
+                self._explained = contender.end
+                if frames and self._poses.names:
+                    self._latch.keep(contender, frames)
+        if self._nearest and now - self._nearest.end > MISSED_AFTER_S:
+            if not self._is_part_of_more(self._nearest):
                 self._missed = self._nearest
             self._nearest = None
         return [Detection(c.gesture, c.start, c.end, self._now, 1 / (1 + math.exp(-c.odds))) for c in due]
 
+    def _offer(self, contender: Contender) -> None:
+        if contender.kind == "pose" and self._latch.holding(contender):
+            return
+        self._decider.offer(contender)
+        if contender.margin <= 0 and (not self._nearest or contender.margin > self._nearest.margin):
+            self._nearest = contender
+
+    def _is_let_go(self, contender: Contender) -> bool:
+        """A pose may have been waiting behind the motion that made it."""
+        after = self._latch.holding(contender) if contender.kind == "pose" else None
+        if after:
+            self._decider.dropped.append(contender.because(Fate.NOT_LET_GO, after))
+        return not after
+
     def _is_part_of_more(self, miss: Contender) -> bool:
         gone_on = miss.end + MISSED_AFTER_S / 2
-        under_way = any(p.start < miss.start and p.end > gone_on for p in self._prefixes.likeliest_first)
-        return under_way or self._decider.explains(miss)
-
-    def _offer(self, matches: Matches) -> None:
-        odds = self._scorer.whole(matches.measures) - restlessness(matches.measures)
-        takes = matches.found["take"]
-        margins = odds - self._thresholds[takes]
-        for row in odds.argsort().tolist():
-            self._traces[self._names[takes[row]]] = float(odds[row])
-        for row in (margins > -NEAR).nonzero()[0].tolist():
-            stretch = matches.stretch(row)
-            length = STEP * (len(stretch) - 1)
-            dx, dy = (float(stretch[axis][-1] - stretch[axis][0]) / length for axis in "xy")
-            span = float(matches.starts[row]), matches.end
-            contender = Contender(self._names[takes[row]], *span, odds[row], margins[row], length, (dx, dy))
-            if contender.margin <= 0:
-                if not self._nearest or contender.margin > self._nearest[0].margin:
-                    self._nearest = contender, matches.measures[row]
-            elif self._negatives.refuse(matches, row, contender.odds):
-                self._decider.dropped.append(contender.because(Fate.NEGATIVE))
-            else:
-                self._decider.offer(contender)
+        under_way = any(p.start < miss.start and p.end > gone_on for p in self._strokes.prefixes.likeliest_first)
+        return under_way or miss.start < self._explained or self._decider.explains(miss)

@@ -7,12 +7,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from spotting.arrays import Floats, Image
+from spotting.arrays import Floats, Image, Singles
 from spotting.track import Sample
 from spotting.tracking.base import Point, Sight, mirrored
 from spotting.tracking.hand.finder import Finder, brightness, same_hand
 from spotting.tracking.hand.lookout import Lookout
-from spotting.tracking.hand.skeleton import INDEX_TIP, Region, Skeleton
+from spotting.tracking.hand.skeleton import INDEX_TIP, WRIST, Region, Skeleton
 
 LEAST_PRESENCE = 0.5  # to keep a hand
 RETRY_S = 0.2  # how long a lost hand's last place is read again
@@ -27,6 +27,7 @@ REACH = 12.0  # palm lengths between one person's hands
 TINY, PROOF, PROOF_WITHIN_S = 0.06, 0.3, 1.0  # frame heights of palm; palm lengths; seconds
 RESTING_READ_S = 0.15  # between looks at a second hand that is resting
 
+RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 SMALL_PALM_PX = 16
 DARK_GREY = 35
 
@@ -105,9 +106,9 @@ class HandTracker:
             dark = frame[::16, ::16].mean() < DARK_GREY
             self._sight = Sight(advice="The picture is dark. Turn on a light." if dark else "")
             return Sample(t)
-        self._sight = Sight(mirrored(followed.skeleton.points, frame), advice=advice(followed, frame))
+        self._sight = Sight(advice=advice(followed, frame))
         x, y = mirrored(followed.point(self._point), frame).tolist()
-        return Sample(t, x, y, followed.size / len(frame), followed.number)
+        return Sample(t, x, y, followed.size / len(frame), followed.number, landmarks(followed.skeleton, frame))
 
     def sight(self) -> Sight:
         return self._sight
@@ -137,6 +138,12 @@ class HandTracker:
                 return hand.move(skeleton, t)
         self._hands[1:] = []
         return self._hands.append(Hand(skeleton, t, next(self._numbers)))
+
+
+def landmarks(skeleton: Skeleton, frame: Image) -> Singles:
+    """In the units of a sample."""
+    depths = skeleton.landmarks[:, 2] - skeleton.landmarks[WRIST, 2]
+    return np.column_stack([mirrored(skeleton.points, frame), depths / RAW_DEPTH / len(frame)]).astype(np.float32)
 
 
 def takes_over(rival: Hand, followed: Hand, t: float) -> bool:

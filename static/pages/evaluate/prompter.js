@@ -52,12 +52,12 @@ export class Prompter {
 
   #ask() {
     const { stage, link } = this.#parts;
-    const [{ name }] = this.#queue;
+    const [{ name, kind }] = this.#queue;
     const handsFree = stage.source === "camera" || stage.source === "file";
     const go = () => {
       this.#drawing = true;
-      stage.prompt(`Draw ${name}`);
-      link.call("record", { on: handsFree });
+      stage.prompt(`${kind === "stroke" ? "Draw" : "Make"} ${name}`);
+      link.call("record", { on: handsFree, kind });
     };
     clearTimeout(this.#timer);
     this.#drawing = false;
@@ -103,7 +103,7 @@ export class Prompter {
       <button class="primary">Prompt me</button>
     </form>`;
     const prompt = () => html`<div class="row review">
-      ${stroke(next.stroke ?? [], `How to draw ${next.name}`)}
+      ${stroke(next.stroke ?? [], `How to make ${next.name}`)}
       <p class="grow">Draw <strong id="wanted">${next.name}</strong> and hold still. ${this.#queue.length} to go.</p>
       <button @click=${this.#finish}>Finish</button>
     </div>`;

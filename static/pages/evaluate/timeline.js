@@ -158,11 +158,14 @@ export class Timeline {
       pen.fillStyle = darkTheme.matches ? "#fff" : "#000";
       pen.fillText(label[0], x(label[1]) + 4, 15);
     }
-    const sketch = sketchOf(this.#recording.samples.filter(([t]) => x(t) >= 0 && x(t) <= width));
-    const values = sketch.flatMap(([, ...place]) => place);
+    const sketch = sketchOf(
+      this.#recording.samples.filter(([t]) => x(t) >= 0 && x(t) <= width),
+      true,
+    );
+    const values = sketch.flatMap(([, x, y]) => [x, y]);
     const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.03];
     for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
-      const line = sketch.map((point) => [x(point[0]), (height * (point[axis + 1] - low)) / (high - low)]);
+      const line = sketch.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
       polyline(pen, line, colour, 1.5);
     }
   }

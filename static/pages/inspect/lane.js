@@ -1,10 +1,11 @@
 import { api } from "../../lib/api.js";
+import { WINDOW_S } from "../../widgets/trace.js";
 import { KEPT_S } from "./tape.js";
 
 /** @import { Tape } from "./tape.js" */
 /** @typedef {Schemas["Past"] & { from: number, to: number }} Reel Views that cover a span of time. */
 
-export const WINDOW_S = 8;
+const LEAD_IN_S = 120; // replayed before what is shown; no spotter remembers more
 const MOST_REPLAYED = 2400; // samples; the server's limit is a little higher
 
 /** One method on the tape: what the user has chosen for it, and what it made of each sample. */
@@ -80,8 +81,10 @@ export class Lane {
       Math.max(now - seconds, rows[Math.max(cursor - samples, 0)][0]);
     if (reel && reel.from <= back(WINDOW_S, MOST_REPLAYED / 3) && now <= reel.to) return false;
     const from = back(2 * WINDOW_S, MOST_REPLAYED / 2);
-    const samples = rows.slice(0, cursor + MOST_REPLAYED / 2).filter(([t]) => t <= now + WINDOW_S);
-    const ends = tape.recorded && samples.length === rows.length;
+    const samples = rows
+      .slice(0, cursor + MOST_REPLAYED / 2)
+      .filter(([t]) => from - LEAD_IN_S <= t && t <= now + WINDOW_S);
+    const ends = tape.recorded && samples.at(-1) === rows.at(-1);
     this.#fetching = true;
     try {
       const answer = await api("POST", "/replay", {

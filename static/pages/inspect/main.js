@@ -36,7 +36,8 @@ function changer(event, message) {
   const send = latest(async () => {
     const answer = await link.call(event, message());
     for (const [n, reel] of (answer.lanes ?? []).entries()) lanes[n].restart(reel);
-    stage.showGuide(answer.lanes?.find((/** @type {any} */ { legend }) => legend.guide)?.legend.guide ?? null);
+    const legends = (answer.lanes ?? []).map((/** @type {Schemas["Past"]} */ { legend }) => legend);
+    stage.showLegend(legends.find((/** @type {Legend} */ { guide }) => guide) ?? legends.at(-1));
     repaint();
   });
   return attempt(() => {

@@ -1,10 +1,9 @@
 import { find } from "../../lib/dom.js";
 import { html, render } from "../../vendor/lit-html/lit-html.js";
 import { drawTable } from "../../widgets/table.js";
-import { WINDOW_S } from "./lane.js";
+import { COLOURS, drawTraces, WINDOW_S } from "../../widgets/trace.js";
 import { readOut, showCell } from "./probe.js";
 import { settingsForm } from "./settings.js";
-import { COLOURS, drawTraces } from "./trace.js";
 
 /** @import { Lane } from "./lane.js" */
 /** @import { Tape } from "./tape.js" */

@@ -8,6 +8,13 @@ import { changes, freeName, nameField } from "../../widgets/controls.js";
 import { stroke } from "../../widgets/stroke.js";
 import { edit } from "../../widgets/undo.js";
 
+const KINDS = {
+  pose: "A pose: it fires when it is held for a moment, with either hand.",
+  motion: "A motion of the fingers or the wrist: it fires as it ends.",
+  wave: "A wave: it fires once for each bout, from either side.",
+  stroke: "A stroke: it fires as its path ends.",
+};
+
 /** The gestures, and the takes of the one that is open. */
 export class Editor {
   /** @type {Gesture | undefined} */
@@ -46,18 +53,18 @@ export class Editor {
     const tiles = gestures.map(
       (gesture) => html`<li><button aria-pressed=${gesture.name === this.#open?.name} aria-label=${gesture.name}
         @click=${() => this.open(gesture.name)}>
-        ${gesture.stroke ? stroke(gesture.stroke, `How to draw ${gesture.name}`) : html`<span class="stroke quiet">no takes</span>`}
+        ${gesture.stroke ? stroke(gesture.stroke, `How to make ${gesture.name}`) : html`<span class="stroke quiet">no takes</span>`}
         ${gesture.name}</button></li>`,
     );
     const panel = (/** @type {Gesture} */ gesture) =>
       html`<ul class="gestures" aria-label="Gestures">${tiles}</ul>
         <fieldset ?disabled=${starter} aria-label="The open gesture">${keyed(gesture.id, this.#gesture(gesture))}</fieldset>`;
-    const empty = html`<p class="quiet">No gestures yet. Name one beside the camera, and draw it.</p>`;
+    const empty = html`<p class="quiet">No gestures yet. Name one beside the camera, and show it.</p>`;
     render(this.#open ? panel(this.#open) : empty, this.#parts.element);
   }
 
   /** @param {Gesture} gesture */
-  #gesture({ id, name, sensitivity }) {
+  #gesture({ id, name, sensitivity, kind, chosen_kind, waves }) {
     const { chooser, record, readTrack } = this.#parts;
     const path = `/vocabularies/${chooser.current.key}`;
     const change = (/** @type {string} */ said, /** @type {object} */ fields) =>
@@ -76,6 +83,18 @@ export class Editor {
         ${nameField("Name of the gesture", name, (to) => change(`Renamed “${name}”.`, { name: to }))}
         <button @click=${copy}>Copy gesture</button>
         <button @click=${attempt(() => change(`Deleted “${name}”.`, { deleted: true }))}>Delete gesture</button>
+      </div>
+      <div class="row">
+        <p class="grow quiet" role="status" aria-label="Kind">${kind && KINDS[waves ? "wave" : kind]}</p>
+        <label class="inline">Treat it as
+          <select .value=${live(chosen_kind ?? "")}
+            @change=${changes((select) => change(`Changed the kind of “${name}”.`, { kind: select.value || null }))}>
+            <option value="">its takes say</option>
+            <option value="pose">a pose</option>
+            <option value="motion">a motion</option>
+            <option value="stroke">a stroke</option>
+          </select>
+        </label>
       </div>
       <div class="row">
         <label class="inline grow">Its own sensitivity

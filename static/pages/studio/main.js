@@ -18,7 +18,7 @@ import { toolbar } from "./toolbar.js";
 const ADVICE_AFTER_MS = 500; // so that the server reopens the cameras' spotters first
 
 const part = (/** @type {string} */ id) => find(`#${id}`, HTMLElement);
-const { link, stage, chooser } = openPage("digits");
+const { link, stage, chooser } = openPage("basics");
 const setup = new SetupControls(chooser, new TrackingChoice(stage));
 const teacher = new Teacher({ element: part("teach"), link, stage, chooser });
 const readTrack = (/** @type {File} */ file) => read(file, stage, link);
@@ -77,9 +77,7 @@ const advise = latest(async () => {
   }
 });
 
-setup.changed.listen(
-  attempt(async () => stage.showGuide((await link.call("open", setup.opening)).lanes?.[0].legend.guide ?? null)),
-);
+setup.changed.listen(attempt(async () => stage.showLegend((await link.call("open", setup.opening)).lanes?.[0].legend)));
 chooser.loaded.listen(() => {
   render(keyed(chooser.current.key, toolbar(chooser)), part("toolbar"));
   for (const name of Object.keys(ADVICE)) part(name).ariaBusy = "true";

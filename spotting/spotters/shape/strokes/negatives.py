@@ -8,14 +8,14 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.motion.align import warped_distance
 from spotting.motion.outline import POINTS, outline
-from spotting.spotters.shape.matcher import Matches, matches_in
 from spotting.spotters.shape.score import Perceptron
-from spotting.spotters.shape.templates import Templates
+from spotting.spotters.shape.strokes.matcher import Matches, matches_in
+from spotting.spotters.shape.strokes.templates import Templates
 from spotting.track import Track
 
 LEAST_ODDS = -4.0  # from which a match within a negative example is remembered
 SCALE_WEIGHT = 0.25  # of the log ratios of size and duration, against the distance between outlines
-REACH = 1.5  # log odds: a match that is so much better than a refused one isn't refused for it
+REACH = 1.5  # log odds: a match that is so much better than a refused one gets no slack
 SLACK = 1.4  # a match may be this many times as far from a refused one as from its take
 DOUBTFUL = 0.5  # log odds: below this, a match goes if a refused one of its gesture scored as well
 MOST_A_NEGATIVE = 40
@@ -54,9 +54,9 @@ class Negatives:
         points, scale = _outline(matches, row), _scale(matches, row)
         to_take = matches.measures["position"][row] + np.abs(scale).sum()
         return any(
-            warped_distance(points, other.points) + np.abs(scale - other.scale).sum() <= SLACK * to_take
+            warped_distance(points, other.points) + np.abs(scale - other.scale).sum()
+            <= (SLACK if odds < other.odds + REACH else 1) * to_take
             for other in refused
-            if odds < other.odds + REACH
         )
 
 

@@ -9,9 +9,9 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import kernel, norm
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
-from spotting.spotters.shape.stretch import partners, stretched
-from spotting.spotters.shape.templates import FRACTIONS, Templates
-from spotting.spotters.shape.timing import STEP, clock, longest_pause, set_off
+from spotting.spotters.shape.strokes.stretch import partners, stretched
+from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
+from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, set_off
 
 # What each measure means is said where it is taken. `weights.json` has a row of weights for each, in this order.
 MEASURES = [

@@ -10,8 +10,8 @@ from spotting.kernels import kernel
 from spotting.motion.align import unlikeness
 from spotting.motion.outline import POINTS, headings, outline, turning
 from spotting.motion.steps import steps_of
-from spotting.spotters.shape.loops import started_elsewhere
-from spotting.spotters.shape.timing import STEP, clock, longest_pause
+from spotting.spotters.shape.strokes.loops import started_elsewhere
+from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause
 from spotting.vocabulary import Vocabulary
 
 # How much of the take each of its templates covers. The last is the whole; the rest are prefixes.

@@ -2,12 +2,8 @@
 
 import math
 
-import numpy as np
-
-from spotting.spotters.shape.measure import MEASURE_FIELDS, MEASURES, Measures
-from spotting.spotters.shape.score import Perceptron
-
-CLEAR_GAIN = 1.0  # log odds; without a cause that is worth this much, it is the shape itself
+from spotting.spotters.shape.score import Perceptron, likeliest_cause
+from spotting.spotters.shape.strokes.measure import MEASURES, Measures
 
 
 def explain(perceptron: Perceptron, measures: Measures) -> str:
@@ -34,6 +30,4 @@ def explain(perceptron: Perceptron, measures: Measures) -> str:
             "direction": m["fitted_direction"],
         },
     }
-    odds = perceptron(np.array([tuple((m | changes).values()) for changes in [{}, *mended.values()]], MEASURE_FIELDS))
-    gains = odds[1:] - odds[0]
-    return list(mended)[gains.argmax()] if gains.max() > CLEAR_GAIN else "its shape differs from what was taught"
+    return likeliest_cause(perceptron, m, mended) or "its shape differs from what was taught"

@@ -1,6 +1,6 @@
-import { darkTheme, polyline, sheet } from "../../lib/dom.js";
-import { WINDOW_S } from "./lane.js";
+import { darkTheme, polyline, sheet } from "../lib/dom.js";
 
+export const WINDOW_S = 8;
 export const COLOURS =
   "#1f77b4 #e8590c #2ca02c #d62728 #9467bd #a6761d #e377c2 #17becf #9a9b00 #6b7fd7 #b5446e #00a37a".split(" ");
 const JOINED_S = 0.25; // values further apart than this aren't joined by a line
@@ -35,12 +35,12 @@ export function drawTraces(canvas, views, legend, now, level) {
     pen.fillText(gesture, x((start + end) / 2), 14);
     pen.fillText("▾", x(at), 9);
   }
-  legend.tables.forEach((_, table) => {
+  views[views.length - 1].traces.forEach((_, table) => {
     pen.beginPath();
     let last = -Infinity;
     for (const view of views) {
       const value = view.traces[table];
-      if (value === null) continue;
+      if (typeof value !== "number") continue;
       if (view.t - last > JOINED_S) pen.moveTo(x(view.t) - 0.5, y(value - base(view)));
       pen.lineTo(x(view.t), y(value - base(view)));
       last = view.t;

@@ -11,15 +11,16 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.motion.outline import POINTS
 from spotting.motion.paths import paths
 from spotting.motion.steps import STEP_FIELDS, Stepper
-from spotting.spotters.shape.measure import LOOK_AHEAD_S, measure, measure_after
+from spotting.spotters.shape.finder import REPORTED_AFTER_S
 from spotting.spotters.shape.propose import advance
-from spotting.spotters.shape.search import LENGTHS, search
-from spotting.spotters.shape.templates import WHOLE, Templates
-from spotting.spotters.shape.timing import STEP
+from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, measure, measure_after
+from spotting.spotters.shape.strokes.search import LENGTHS, search
+from spotting.spotters.shape.strokes.templates import WHOLE, Templates
+from spotting.spotters.shape.strokes.timing import STEP
 from spotting.track import Sample, Track
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
-REPORTED_AFTER_S = 0.25  # as a rule
+PRUNING = 1.5, 0.2  # tighter values verify fewer templates, and lose more sloppy gestures
 SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
 
 
@@ -57,7 +58,7 @@ class Matcher:
         self.cost = np.full((len(templates.gesture), POINTS), np.inf)
         self._length = np.zeros_like(self.cost)
         self._ripening: deque[tuple[int, Matches]] = deque()
-        self.columns: list[tuple[float, Floats, Floats, int]] = []  # the latest sample's: t, before, cost, pruned
+        self.columns: list[tuple[float, Floats, Floats]] = []  # the latest sample's: t, before, cost
         self.explained = -math.inf  # when the last reported gesture ended
 
     def advance(self, sample: Sample) -> Matches | None:
@@ -96,8 +97,8 @@ class Matcher:
         self._count += 1
         self._total += 1
         before, self.cost = self.cost, self.cost.copy()
-        pruned = advance(self._directions, (x - x_before) / STEP, (y - y_before) / STEP, self.cost, self._length)
-        self.columns.append((t, before, self.cost, pruned))
+        advance(self._directions, np.array([x - x_before, y - y_before]) / STEP, self.cost, self._length, PRUNING)
+        self.columns.append((t, before, self.cost))
 
 
 def matches_in(

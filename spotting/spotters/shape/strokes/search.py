@@ -11,7 +11,7 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Records, Singles
 from spotting.kernels import kernel
 from spotting.motion.outline import POINTS, outline
-from spotting.spotters.shape.templates import FRACTIONS, WHOLE, Templates
+from spotting.spotters.shape.strokes.templates import FRACTIONS, WHOLE, Templates
 
 LENGTHS = np.unique(np.round(4 * 1.06 ** np.arange(97)).astype(np.int64))  # in steps, up to 16 frame heights
 SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may be

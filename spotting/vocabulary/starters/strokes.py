@@ -1,11 +1,10 @@
-"""The starter vocabularies. Their takes are synthetic: see `strokes` for the notation."""
+"""The starters' strokes, in the notation of `synthetic/strokes.py`."""
 
-import functools
 import math
+from collections.abc import Sequence
 
 from spotting.synthetic.strokes import curve, drawn
-from spotting.track import Track, rounded
-from spotting.vocabulary import Vocabulary
+from spotting.track import Track
 
 CENTRE = (2 / 3, 0.45)  # frame heights, in a 4:3 picture
 
@@ -18,7 +17,7 @@ def _ring(start_degrees: int, clockwise: bool, width: int = 100) -> str:
 
 # Each digit's first form is Palm's Graffiti; the others are usual in handwriting, drawn without lifting.
 DIGITS = {
-    "0": [_ring(0, False, 70), _ring(-50, False, 65), _ring(40, False, 70), _ring(0, True, 70)],
+    "0": [_ring(0, False, 70), _ring(-50, False, 65), _ring(40, False, 70), _ring(0, True, 70), _ring(-20, True, 60)],
     "1": [
         "0,0 0,100",
         "0,35 30,0! 30,100",
@@ -36,6 +35,7 @@ DIGITS = {
     ],
     "4": [
         "0,0 0,100! 65,100",
+        "6,0 0,100! 72,96",
         "15,0 0,58! 68,58! 52,10! 52,100",
         "22,0 0,58! 62,56! 38,28! 38,100",
         "48,0 0,65! 70,65! 48,0! 48,100",
@@ -46,6 +46,7 @@ DIGITS = {
         "60,0 8,0! 4,44! 32,38 58,54 58,84 30,100 0,90",
         "58,8 32,0 6,12 8,38 34,49 58,62 56,90 28,100 0,90",
         "8,0 4,44! 32,38 58,54 58,84 30,100 0,90! 8,0! 62,0",
+        "12,0 4,48! 34,42 56,58 54,86 28,100 0,92! 12,2! 68,0",
     ],
     "6": [
         "50,0 20,18 2,55 6,88 32,100 56,86 54,60 30,52 4,68",
@@ -69,6 +70,7 @@ DIGITS = {
         "55,10 30,0 4,14 4,38 28,46 50,30 56,6! 54,100",
         "48,2 22,0 2,16 8,38 30,40 46,24 48,2! 44,100",
         "56,14 32,0 4,14 6,40 32,46 58,20! 58,62 46,92 22,100 2,88",
+        "52,10 28,0 2,16 8,42 34,44 56,14! 56,64 44,94 20,100 0,90",
         "54,38 28,48 2,34 8,8 34,0 56,16 58,58 46,92 22,100 2,88",
     ],
 }
@@ -91,17 +93,7 @@ SWIPES = {
     "circle_ccw": [_ring(start, False) for start in (0, 90, 180, 270)],
 }
 
-# The strokes, the grid's height in frame heights, and the hand's speed in frame heights a second.
-STARTERS = {"digits": (DIGITS, 0.32, 0.42), "slides": (SLIDES, 0.32, 0.65), "swipes": (SWIPES, 0.45, 0.9)}
 
-
-@functools.cache
-def starter(name: str) -> Vocabulary:
-    strokes, height, speed = STARTERS[name]
-
-    def take(stroke: str) -> Track:
-        return Track.of(map(rounded, drawn(curve(stroke) * height + CENTRE, speed)))
-
-    return Vocabulary(
-        {gesture: {str(n): take(form) for n, form in enumerate(forms, 1)} for gesture, forms in strokes.items()}
-    )
+def takes_of(strokes: Sequence[str], height: float, speed: float, centre: Sequence[float] = CENTRE) -> list[Track]:
+    """With the grid's height in frame heights, and the hand's speed in frame heights a second."""
+    return [drawn(curve(stroke) * height + centre, speed) for stroke in strokes]

@@ -1,35 +1,34 @@
-"""Fits the score of `shape` to a folder of labelled tracks (see corpus.py), or tests it on people left out.
+"""Fits the score of strokes to a folder of labelled tracks (see corpus.py), or tests it on people left out.
 
-uv run --group bench benchmarks/fit_shape.py FOLDER              # writes spotting/shape/weights.json
-uv run --group bench benchmarks/fit_shape.py FOLDER --folds 3    # prints figures and writes nothing
+uv run --group bench benchmarks/fit_strokes.py FOLDER              # writes the strokes' weights.json
+uv run --group bench benchmarks/fit_strokes.py FOLDER --folds 3    # prints figures and writes nothing
 """
 
 import argparse
-import json
-import warnings
+import functools
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from multiprocessing import Pool
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus, synthetic
+from benchmarks.fitting import Examples, Network, fit, joined, ranks, save
 from spotting.evaluation.grades import grade
 from spotting.formats.labels import IGNORE
 from spotting.spotters.base import Settings
-from spotting.spotters.shape.matcher import matches_in
-from spotting.spotters.shape.measure import MEASURES
-from spotting.spotters.shape.score import WEIGHTS, Perceptron, Scorer
-from spotting.spotters.shape.spotter import ShapeSpotter
-from spotting.spotters.shape.templates import make_templates
+from spotting.spotters.shape.spotter import ShapeSpotter, fitted
+from spotting.spotters.shape.strokes.finder import WEIGHTS
+from spotting.spotters.shape.strokes.matcher import matches_in
+from spotting.spotters.shape.strokes.measure import MEASURES
+from spotting.spotters.shape.strokes.templates import make_templates
 from spotting.track import Track
 from spotting.vocabulary.starters import STARTERS, starter
 
 # People teach in one way and perform in another, so each recording is also used with its takes changed.
+NETWORK = Network(units=16, penalty=0.02, epochs=18)
 VARIANTS = [
     {},
     {"shots": 1},
@@ -45,27 +44,7 @@ SYNTHETIC_PEOPLE = 400
 SYNTHETIC_WEIGHT = 0.7
 TALK_WEIGHT = 1.8
 UNLIKE = 1.1  # the distance in position and direction beyond which a labelled gesture is another form
-UNITS, NETWORKS, PENALTY, EPOCHS = 16, 4, 0.02, 18
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
-
-
-@dataclass
-class Examples:
-    """Matches in groups: of a right group one match should score high, and of a wrong group none."""
-
-    measures: np.ndarray
-    group: np.ndarray
-    right: np.ndarray
-    weight: np.ndarray
-
-    def only(self, rows):
-        return Examples(self.measures[rows], self.group[rows], self.right[rows], self.weight[rows])
-
-
-def joined(parts):
-    offsets = np.cumsum([0] + [part.group.max(initial=0) + 1 for part in parts])
-    parts = [replace(part, group=part.group + offset) for part, offset in zip(parts, offsets, strict=False)]
-    return Examples(*(np.concatenate(field) for field in zip(*(vars(p).values() for p in parts), strict=True)))
 
 
 def examples_from(matches, labels, names, weight, whole):
@@ -108,13 +87,6 @@ def likeliest(examples, count):
     return examples.only(examples.right | (ranks(examples.group, -guess) < count))
 
 
-def ranks(group, score):
-    order = np.lexsort((-score, group))
-    result = np.empty(len(group), int)
-    result[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
-    return result
-
-
 def collect(job):
     person, weight = job
     templates = make_templates(person.vocabulary)
@@ -127,45 +99,6 @@ def collect(job):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
     return [joined(part) for part in parts]
-
-
-def fit(examples, seed=0):
-    """Each round fits to the match of each group that the round before liked best."""
-    rng = np.random.default_rng(seed)
-    mean, spread = examples.measures.mean(axis=0), examples.measures.std(axis=0) + 1e-6
-    score = rng.normal(0, 0.05, len(examples.group)) - examples.measures[:, :2].sum(axis=1)
-    chance = np.full(len(score), 0.1)
-    for networks in (1, 1, NETWORKS):
-        # Wrong matches that are easy are sampled, and weighted up to make good the rest.
-        chance[examples.right] = min(1, 40_000 / len(np.unique(examples.group[examples.right])))
-        rank = ranks(examples.group, score)
-        chosen = (rank < 1 + examples.right) & (rng.random(len(score)) < chance)
-        some = examples.only(chosen)
-        weight = some.weight / chance[chosen] / (1 + some.right)
-        members = []
-        for _ in range(networks):
-            model = MLPClassifier(
-                (UNITS,),
-                alpha=PENALTY,
-                batch_size=512,
-                learning_rate_init=0.004,
-                max_iter=EPOCHS,
-                random_state=rng.integers(2**31),
-            )
-            with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-                members.append(model.fit((some.measures - mean) / spread, some.right, weight / weight.mean()))
-        network = averaged(members, mean, spread)
-        score = np.concatenate([network(rows.astype(float)) for rows in np.array_split(examples.measures, 50)])
-        chance = np.clip(np.exp(np.minimum(score + 5, 0)), 0.02, 1)
-    return network
-
-
-def averaged(members, mean, spread):
-    """One network that takes raw measures, and gives the mean of the members' log odds."""
-    hidden = np.hstack([model.coefs_[0] for model in members]).astype(float) / spread[:, None]
-    bias = np.hstack([model.intercepts_[0] for model in members]) - mean @ hidden
-    output = np.hstack([model.coefs_[1].ravel() for model in members]).astype(float) / len(members)
-    return Perceptron(hidden, bias, output, np.mean([model.intercepts_[1] for model in members], dtype=float))
 
 
 def with_talk(person, talks, fold=None, folds=None):
@@ -213,7 +146,8 @@ def gather(pool, people, talks):
 
 
 def fit_scorer(pool, examples):
-    return Scorer(*pool.map(fit, map(joined, zip(*examples, strict=True))))
+    networks = pool.map(functools.partial(fit, design=NETWORK), map(joined, zip(*examples, strict=True)))
+    return fitted() | dict(zip(["whole", "prefix"], networks, strict=True))
 
 
 def grades_of(job):
@@ -266,12 +200,8 @@ def main():
         if args.folds:
             report(pool, people, talks, fit_folds(pool, examples, talks, args.folds), CONDITIONS)
         else:
-            save(fit_scorer(pool, examples.values()))
-
-
-def save(scorer):
-    weights = {name: [np.round(part, 4).tolist() for part in net] for name, net in scorer._asdict().items()}
-    WEIGHTS.write_text(json.dumps({"measures": MEASURES, **weights}, separators=(",", ":")) + "\n")
+            weights = fit_scorer(pool, examples.values())
+            save(WEIGHTS, MEASURES, {name: weights[name] for name in ("whole", "prefix")})
 
 
 if __name__ == "__main__":

@@ -1,25 +1,42 @@
 """Keeps the gestures that may be under way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from spotting.spotters.shape.decide import Prefix
-from spotting.spotters.shape.matcher import Matches
 from spotting.spotters.shape.score import Perceptron
-from spotting.spotters.shape.templates import FRACTIONS, Templates
+from spotting.spotters.shape.strokes.matcher import Matches
+from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
 
 LEAST_ODDS = -6.0  # below which a prefix is forgotten
 MOST_KEPT = 30
 
 # A match flickers between one fraction and the next, most of all at corners. So a prefix outlives its match,
 # and fades while the hand moves on.
-FADING = 35.0  # log odds for each whole gesture's duration
+FADING, MOST_FADED = 35.0, 1.8  # log odds: for each whole gesture's duration, and between two searches
 LONGEST_MOVE_S = 0.1  # between two searches; for the rest of the time the hand was still
 
 # A hand that stops in the middle of a gesture is waited for: longer if the takes pause, or if it draws slowly.
 PATIENCE_S = (0.25, 0.8)
 PAUSE_PATIENCE = 1.2  # times the take's longest pause
 PACE_PATIENCE = 0.15  # times what the rest of the gesture would take at this pace
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A gesture that may be under way."""
+
+    gesture: str
+    take: int
+    start: float
+    fraction: float
+    odds: float
+    end: float
+    patience: float  # seconds for which a hand that has stopped may still be drawing it
+
+    @property
+    def duration(self) -> float:
+        """Of the whole gesture, at this pace."""
+        return (self.end - self.start + 1e-3) / self.fraction
 
 
 class Prefixes:
@@ -34,7 +51,8 @@ class Prefixes:
         prefixes = [
             replace(old, odds=faded)
             for old in self.likeliest_first
-            if (faded := old.odds - FADING * moved / old.duration) > LEAST_ODDS and end - old.end < old.patience
+            if (faded := old.odds - min(FADING * moved / old.duration, MOST_FADED)) > LEAST_ODDS
+            and end - old.end < old.patience + moved
         ]
         for row in (odds > LEAST_ODDS).nonzero()[0].tolist():
             (take, part, _), start = matches.found[row].item(), float(matches.starts[row])

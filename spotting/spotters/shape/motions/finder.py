@@ -1,0 +1,98 @@
+"""Joins the stages for motions."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from spotting.arrays import Floats
+from spotting.motion.hands import PLACE, TIPS, Frames
+from spotting.motion.steps import USUAL_PALM
+from spotting.spotters.shape.finder import NEAR, Contender, Finder, Lesson
+from spotting.spotters.shape.motions.explain import explain
+from spotting.spotters.shape.motions.matcher import Matcher, Matches, matches_in
+from spotting.spotters.shape.motions.measure import LOOK_AHEAD, MEASURES
+from spotting.spotters.shape.motions.templates import make_templates, stretches
+from spotting.spotters.shape.score import Perceptron, read_weights
+from spotting.track import Track
+from spotting.vocabulary.kinds import fingertip
+from spotting.vocabulary.supergestures import Match
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+LEAST_REFUSED = -5.0  # log odds, from which a match within a negative example is remembered
+SLACK = 1.2  # a match may be this many times as far from such a one as from its take, and still be refused
+
+
+@functools.cache
+def fitted() -> dict[str, Perceptron]:
+    return read_weights(WEIGHTS, MEASURES)
+
+
+class MotionFinder(Finder):
+    def __init__(self, lesson: Lesson, weights: Mapping[str, Perceptron], first_row: int) -> None:
+        some, gestures = stretches(lesson.readings), list(lesson.readings)
+        self._templates, self._score = make_templates(some), weights["motion"]
+        names = [gestures[stretch.gesture] for stretch in some]
+        super().__init__(names, [stretch.label for stretch in some], fingertip(self._templates.points), first_row)
+        self._thresholds = np.array([lesson.thresholds[name] for name in names], float)
+        self._refused: dict[str, list[Floats]] = {}
+        for negative in lesson.negatives if names else []:
+            for matches in matches_in(negative, self._templates):
+                for row in np.flatnonzero(self._score(matches.measures) > LEAST_REFUSED):
+                    self._refused.setdefault(names[matches.takes[row]], []).append(matches.courses[row])
+
+    def begin(self) -> None:
+        self._matcher = Matcher(self._templates)
+
+    def follow(self, frames: Frames, explained: float) -> None:
+        self._matcher.explained = explained
+        if self._matcher.extend(frames):
+            self._add_column(frames.t[-1], self._matcher.before, self._matcher.cost)
+        self._offer(self._matcher.matches(frames))
+
+    def end(self, frames: Frames) -> None:
+        for look_ahead in reversed(range(LOOK_AHEAD)):
+            self._offer(self._matcher.matches(frames, look_ahead))
+
+    def matches_in(self, take: Track) -> Iterator[Match]:
+        """Those that would fire."""
+        for matches in matches_in(take, self._templates):
+            odds = self._score(matches.measures)
+            for row in np.flatnonzero(odds > self._thresholds[matches.takes]):
+                yield self.names[matches.takes[row]], matches.spans[row, 0], matches.spans[row, 1], -odds[row]
+
+    def _offer(self, matches: Matches | None) -> None:
+        if not matches:
+            return
+        odds = self._score(matches.measures)
+        self._trace(matches.takes, odds)
+        for row in np.flatnonzero(odds > self._thresholds[matches.takes] - NEAR).tolist():
+            take, points, (start, end) = matches.takes[row], matches.courses[row], matches.spans[row].tolist()
+            margin, tip = odds[row] - self._thresholds[take], fingertip(points)
+            length = USUAL_PALM * float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+            # Its chord is the fingertip's only so far as that is what moves.
+            tip_travel = max(np.linalg.norm(np.diff(tip, axis=0), axis=1).sum(), 0.7 * length / USUAL_PALM)
+            self.contenders.append(
+                Contender(
+                    *(self.names[take], start, end, "motion", odds[row], margin),
+                    why_not=functools.partial(explain, self._score, matches.measures[row]),
+                    refused=margin > 0 and self._refuses(take, points),
+                    length=length,
+                    chord=tuple(((tip[-1] - tip[0]) / tip_travel).tolist()),
+                    change=points[-1] - points[0],
+                    speed=length / max(end - start, 0.05),
+                )
+            )
+
+    def _refuses(self, take: int, points: Floats) -> bool:
+        refused = self._refused.get(self.names[take], [])
+        to_take = _distance(points, self._templates.points[take]) if refused else 0
+        return any(_distance(points, other) < SLACK * to_take for other in refused)
+
+
+def _distance(a: Floats, b: Floats) -> float:
+    """Of two courses, wherever they were made."""
+    apart = a - b
+    apart[:, PLACE:TIPS] -= apart[:, PLACE:TIPS].mean(axis=0)
+    return float(np.linalg.norm(apart))

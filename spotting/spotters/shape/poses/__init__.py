@@ -1,0 +1,1 @@
+"""Finds poses: hand shapes that are held still."""

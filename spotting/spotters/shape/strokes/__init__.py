@@ -1,0 +1,1 @@
+"""Finds strokes, by the path of the followed point."""

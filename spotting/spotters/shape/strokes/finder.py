@@ -1,0 +1,150 @@
+"""Joins the stages for strokes."""
+
+import functools
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from spotting.arrays import Floats, Records
+from spotting.motion.forms import straightness
+from spotting.motion.hands import FACING, SHAPE, Frames, apart, turned
+from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
+from spotting.spotters.shape.score import Perceptron, read_weights
+from spotting.spotters.shape.strokes.explain import explain
+from spotting.spotters.shape.strokes.matcher import Matcher, Matches
+from spotting.spotters.shape.strokes.measure import MEASURES
+from spotting.spotters.shape.strokes.negatives import Negatives
+from spotting.spotters.shape.strokes.prefixes import Prefixes
+from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
+from spotting.spotters.shape.strokes.timing import STEP
+from spotting.track import Sample
+from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.kinds import Reading
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
+SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
+
+# A stroke is marked down, by so many log odds a unit, for a hand that looks further from the takes' than they do.
+OTHER_LOOK, USUAL_LOOK = 12.0, 0.45
+LEFT_TO_MOTIONS = 3.0  # log odds; a straight path says little, and the finder of motions sees the whole hand
+
+
+@functools.cache
+def fitted() -> dict[str, Perceptron]:
+    """`whole` says whether this is the gesture, and `prefix` whether the gesture is under way."""
+    return read_weights(WEIGHTS, MEASURES)
+
+
+def strokes_of(readings: Mapping[str, Reading]) -> Vocabulary:
+    """The takes that are looked for as strokes. Of a wave these are three legs, from either side."""
+    gestures = {
+        gesture: {
+            name + ", from the other side" * n: take.track.between(*span)
+            for name, take in reading.takes.items()
+            if take.drawn
+            for n, span in enumerate(take.bouts())
+        }
+        for gesture, reading in readings.items()
+    }
+    return Vocabulary({gesture: takes for gesture, takes in gestures.items() if takes})
+
+
+class StrokeFinder(Finder):
+    def __init__(self, lesson: Lesson, weights: Mapping[str, Perceptron]) -> None:
+        vocabulary, self._whole = strokes_of(lesson.readings), weights["whole"]
+        takes, self._templates = vocabulary.takes(), make_templates(vocabulary)
+        names, labels = ([takes[source][n] for source in self._templates.source] for n in (0, 1))
+        labels[len(takes) :] = [f"{label}, begun elsewhere" for label in labels[len(takes) :]]
+        super().__init__(names, labels, self._templates.points[:, WHOLE], first_row=0)
+        self._thresholds = np.array([lesson.thresholds[name] for name in names], float)
+        self._thresholds[len(takes) :] += OTHER_START
+        self._negatives = Negatives(lesson.negatives, self._templates, self._whole)
+        self._looks = {name: Looks(lesson.readings[name]) for name in vocabulary.gestures}
+        self._straight = straightness(self._templates.points[:, WHOLE]) > STRAIGHT
+        self.prefixes = Prefixes(self._templates, names, weights["prefix"])
+
+    def begin(self, first: Sample) -> None:
+        self._matcher = Matcher(self._templates, first)
+
+    def follow(self, sample: Sample, explained: float) -> None:
+        self._matcher.explained = explained
+        if prefixes := self._matcher.advance(sample):
+            self.prefixes.note(prefixes)
+        for column in self._matcher.columns:
+            self._add_column(*column)
+
+    def ripen(self, now: float, frames: Frames | None) -> None:
+        """Score the matches whose ends are far enough behind."""
+        for matches in self._matcher.ripe(now):
+            takes, own = matches.found["take"], self._whole(matches.measures) - restlessness(matches.measures)
+            odds = own.copy()
+            for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
+                odds[row] -= self._doubt(matches, row, frames)
+                self.contenders.append(self._contender(matches, row, odds[row], own[row]))
+            self._trace(takes, odds)
+
+    def _doubt(self, matches: Matches, row: int, frames: Frames | None) -> float:
+        """Log odds against a match, for what the whole hand shows."""
+        take, start = matches.found["take"][row], matches.starts[row]
+        looks = self._looks[self.names[take]]
+        if not frames or not looks.known or frames.t[-1] < start:
+            return 0
+        return OTHER_LOOK * looks.excess(frames, start, matches.end) + LEFT_TO_MOTIONS * bool(self._straight[take])
+
+    def _contender(self, matches: Matches, row: int, odds: float, own: float) -> Contender:
+        """`own` are its odds by its path alone."""
+        take, stretch, start = matches.found["take"][row], matches.stretch(row), float(matches.starts[row])
+        length, margin = STEP * (len(stretch) - 1), odds - self._thresholds[take]
+        dx, dy = (float(stretch[axis][-1] - stretch[axis][0]) / length for axis in "xy")
+
+        def why_not() -> str:
+            by_path = own <= self._thresholds[take]
+            return explain(self._whole, matches.measures[row]) if by_path else "the fingers or the wrist differed"
+
+        refused = margin > 0 and self._negatives.refuse(matches, row, own)
+        speed = length / max(matches.end - start, 0.05)
+        return Contender(
+            self.names[take],
+            start,
+            matches.end,
+            "stroke",
+            odds,
+            margin,
+            why_not,
+            refused,
+            length,
+            (dx, dy),
+            speed=speed,
+        )
+
+
+class Looks:
+    """How the hand looks in a stroke's takes."""
+
+    def __init__(self, reading: Reading) -> None:
+        takes = [take.frames for take in reading.takes.values()]
+        self.known = [frames.values.mean(axis=0) for frames in takes if frames] if all(takes) else []
+        self._spread = np.mean([_unlike(*pair) for pair in pairwise(self.known)] or [USUAL_LOOK / 2])
+
+    def excess(self, frames: Frames, start: float, end: float) -> float:
+        """By how much the hand's look between two times is further from the takes' than is usual."""
+        first, last = np.searchsorted(frames.t, [start, end])
+        look = frames.values[first : last + 1].mean(axis=0)
+        return float(max(min(_unlike(look, own) for own in self.known) - USUAL_LOOK - self._spread / 2, 0))
+
+
+def _unlike(a: Floats, b: Floats) -> float:
+    return math.hypot(apart(a, b, SHAPE, FACING), turned(a, b))
+
+
+def restlessness(measures: Records) -> Floats:
+    """Log odds against a match that is far smaller than taught, in the thick of other motion.
+
+    A restless hand passes through small shapes of every kind, more often than the fit's recordings can show.
+    """
+    shrunk = np.maximum(np.log(SMALLEST_USUAL) - measures["size"], 0)
+    return np.asarray(RESTLESS * shrunk * np.minimum(measures["busy_4s"], 1.5))

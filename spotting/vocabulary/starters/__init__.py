@@ -1,0 +1,61 @@
+"""The starter vocabularies. Their takes are synthetic."""
+
+import functools
+import itertools
+
+from spotting.synthetic.acting import drawing
+from spotting.synthetic.hand import OPEN, POINTING
+from spotting.track import Track, rounded
+from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.starters import hands
+from spotting.vocabulary.starters.strokes import DIGITS, SLIDES, SWIPES, takes_of
+
+Takes = dict[str, list[Track]]
+
+HIGH = (2 / 3, 0.28)  # of a fingertip, so that the whole hand stays in the picture
+WAYS = {"swipe_left": (-1, 0), "swipe_right": (1, 0), "swipe_up": (0, -1), "swipe_down": (0, 1)}
+
+
+def _digits() -> Takes:
+    return {digit: takes_of(strokes, height=0.32, speed=0.42) for digit, strokes in DIGITS.items()}
+
+
+def _slides() -> Takes:
+    return {name: takes_of(strokes, height=0.32, speed=0.65) for name, strokes in SLIDES.items()}
+
+
+def _poses() -> Takes:
+    return {name: list(map(hands.held, postures)) for name, postures in hands.POSES.items()}
+
+
+def _swipes() -> Takes:
+    """Sweeps of the arm, with an open and a pointing hand by turns, and flicks."""
+    gestures = {}
+    for name, strokes in SWIPES.items():
+        sweeps = takes_of(strokes * (2 if len(strokes) == 1 else 1), height=0.45, speed=0.9, centre=HIGH)
+        gestures[name] = list(map(drawing, sweeps, itertools.cycle([OPEN, POINTING])))
+        gestures[name] += hands.flicks(*WAYS[name]) if name in WAYS else []
+    return gestures
+
+
+def _basics() -> Takes:
+    poses, swipes = _poses(), _swipes()
+    return {
+        **{name: poses[name] for name in ["thumbs_up", "peace"]},
+        "wave": hands.waves(),
+        **{name: swipes[name] for name in ["swipe_left", "swipe_right"]},
+        "circle": [*swipes["circle_cw"][:2], *swipes["circle_ccw"][:2]],
+    }
+
+
+STARTERS = {"basics": _basics, "digits": _digits, "poses": _poses, "slides": _slides, "swipes": _swipes}
+
+
+@functools.cache
+def starter(name: str) -> Vocabulary:
+    return Vocabulary(
+        {
+            gesture: {str(n): Track.of(map(rounded, take)) for n, take in enumerate(takes, 1)}
+            for gesture, takes in STARTERS[name]().items()
+        }
+    )

@@ -1,0 +1,68 @@
+"""Made-up gestures of the whole hand. Each is a list of cues, of which the first is where it starts."""
+
+import cv2
+import numpy as np
+
+from spotting.synthetic.acting import PALM, Cue, acted, with_hands
+from spotting.synthetic.hand import FIST, OPEN, Finger, Posture, Turn
+from spotting.vocabulary import Vocabulary
+from tests.support.render import render
+from tests.support.sprite import room
+
+RELAXED = Posture(Finger(20, 15, -15), *[Finger(35, 40)] * 4, Turn(20, 70))
+GRAB = [Cue(0, OPEN), Cue(0.35, FIST)]
+FLICK = [Cue(0, OPEN._replace(turn=Turn(20, 10))), Cue(0.3, OPEN._replace(turn=Turn(-50, 10)), -0.5)]
+
+
+def pose(posture, seconds=1.2):
+    return [Cue(0, posture), Cue(seconds, posture)]
+
+
+def wave(legs=5, side=1):
+    sides = [Cue(0.25, OPEN._replace(turn=Turn(25 * way, 8)), 0.3 * way) for way in (side, -side)]
+    return [sides[0]._replace(seconds=0), *(sides[leg % 2] for leg in range(1, legs + 1))]
+
+
+def still(cue, seconds):
+    return cue._replace(seconds=seconds)
+
+
+def performed(cues, seed=0, scale=1.0, **manner):
+    """With a tracker's jitter, and angles that are never quite the same."""
+    rng = np.random.default_rng(seed)
+    style = rng.normal(0, 2, (6, 3))
+    track = acted([cue._replace(posture=cue.posture + style) for cue in cues], **manner)
+    return with_hands(track.t, scale * (track.landmarks + rng.normal(0, 0.01 * PALM, track.landmarks.shape)))
+
+
+def amid_rests(*gestures):
+    """The hand gets ready for each, makes it, stays for a moment, and relaxes."""
+    cues = pose(RELAXED, 0.5)
+    for first, *rest in gestures:
+        ready = [still(first, 0.6)] if rest[0].posture == first.posture else [still(first, 1), still(first, 0.3)]
+        cues += [*ready, *rest, still(rest[-1], 0.3), Cue(1, RELAXED), Cue(1.5, RELAXED)]
+    return cues
+
+
+def taught_hands(gestures, takes=3):
+    return Vocabulary(
+        {
+            name: {str(n): performed(cues, seed=100 + 10 * g + n) for n in range(takes)}
+            for g, (name, cues) in enumerate(gestures.items())
+        }
+    )
+
+
+def filmed(track, palm_px=90):
+    """Frames of the track's own landmarks. A camera doesn't mirror, so x is flipped."""
+    background, pictures = room(), {}
+    height, width = background.shape[:2]
+    for landmarks in track.landmarks:
+        hand = ((landmarks - landmarks[0]) / PALM * [-1, 1, 1]).round(3) + 0.0
+        if hand.tobytes() not in pictures:
+            pictures[hand.tobytes()] = render(hand, palm_px)
+        picture, points = pictures[hand.tobytes()]
+        left, top = np.array([width - landmarks[0, 0] * height, landmarks[0, 1] * height]) - points[0]
+        layer = cv2.warpAffine(picture, np.array([[1, 0, left], [0, 1, top]]), (width, height))
+        alpha = layer[..., 3].astype(np.float32) / 255
+        yield cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), background, alpha, 1 - alpha)
