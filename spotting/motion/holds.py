@@ -10,6 +10,7 @@ STILL = 0.22  # what the features may move in that time
 LEAST_HOLD_S = 0.4
 ANOTHER_SHAPE = 0.25  # from which two holds differ
 A_NUDGE = 0.8  # travel between two holds of one shape that leaves them one hold
+CREEPING = 1.2  # palm lengths; a hand that gets so far is drawing slowly, and not held
 LONE_HOLD = 0.6  # the share of a take that its only hold must fill
 LAST_HOLD_S, FORMED = 1.5, 0.45  # a last hold is a pose if it is so long, and the fingers changed so much for it
 
@@ -32,7 +33,7 @@ def holds(frames: Frames) -> list[slice]:
         if nudged and differ(look(frames, found[-1]), look(frames, slice(start, end))) < ANOTHER_SHAPE:
             start = found.pop().start
         found.append(slice(start, end))
-    return found
+    return [hold for hold in found if np.ptp(frames.values[hold, PLACE : PLACE + 2], axis=0).max() < CREEPING]
 
 
 def look(frames: Frames, hold: slice) -> Floats:

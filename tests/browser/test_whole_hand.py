@@ -20,7 +20,7 @@ def frames_of(cues):
 def test_a_pose_a_flick_and_a_stroke_are_taught_by_camera_and_outlast_a_restart_and_an_export(visit, server):
     films = {name: frames_of(cues) for name, cues in GESTURES.items()}
     nobody = [films["ok"][0] * 0] * 15
-    key = server.api()("POST", "/vocabularies", name="mine")["key"]
+    key = server.api()("POST", "/vocabularies", name="mine")["id"]
     page = visit(server, "/?vocabulary=mine", script=BY_HAND)
     press(page, "Start camera")
     show(nobody, page)

@@ -6,7 +6,7 @@ import pytest
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
-from tests.support.motion import LEFT, Script, spotted, taught
+from tests.support.motion import LEFT, Script, spotted, take, taught
 
 BRISK = {"speed": 1.0, "height": 0.3}
 UP = "0,100 0,0"
@@ -26,11 +26,21 @@ def test_raising_and_lowering_the_hand_fires_nothing(name, speed):
     assert spotted(starter(name), script.track) == []
 
 
+def test_a_swipe_that_was_taught_from_the_bottom_of_the_picture_fires_there():
+    manner = {"centre": (0.6, 0.8), **BRISK}
+    assert spotted(taught({"up": UP}, takes=3, **manner), Script().draw(UP, **manner).track) == ["up"]
+
+
 @pytest.mark.parametrize("speed", [0.4, 0.7, 1.0])
 def test_someone_walking_past_fires_nothing(speed):
     t = np.arange(0, 1.3 / speed, 1 / 30)
     track = Track.through(t, np.column_stack([1.3 - speed * t, 0.6 + 0.01 * np.sin(11 * t)]))
     assert spotted(starter("swipes"), track) == []
+
+
+def test_a_steady_line_with_the_mouse_is_no_passer_by():
+    manner = {"speed": 0.4, "ease": 0}
+    assert spotted(taught({"left": LEFT}, takes=3, **manner), take(LEFT, seed=9, **manner)) == ["left"]
 
 
 def test_a_wave_that_nobody_taught_fires_nothing():

@@ -28,6 +28,10 @@ def test_the_takes_say_what_kind_a_gesture_is():
     assert [name for name, takes in MIXED.gestures.items() if read(takes).waves] == ["wave"]
 
 
+def test_a_slow_straight_stroke_is_no_pose():
+    assert read({"1": drawing(take("0,0 0,100", speed=0.12, ease=0), POINTING)}).kind == "stroke"
+
+
 def test_the_user_may_overrule_the_kind_unless_there_are_no_landmarks():
     assert read(HANDS.gestures["grab"], "pose").kind == "pose"
     assert read({"1": take(HEART)}, "pose").kind == "stroke"

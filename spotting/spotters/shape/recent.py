@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +13,16 @@ from spotting.motion.steps import USUAL_PALM
 from spotting.spotters.shape.finder import Contender
 from spotting.spotters.snapshot import Fate
 from spotting.track import Sample
+from spotting.vocabulary import Vocabulary
 
 KEPT_S = 5.0
 MOVED = 0.025  # frame heights at the usual distance; less is jitter
 TRAVELLED = 0.05  # likewise, for all the hand's features in two frames
 ENTERING_S = 1.0  # a stroke that starts so soon after the hand appeared at the bottom is how it came in
-FIRST_SIGHT_S = 0.15  # likewise for fingers that are already going up, anywhere in the picture
 BOTTOM = 0.9  # the height of the hand's lowest part at which it is all but out of the picture
 LEAVING_S = 0.3  # for which a hand that has gone down to the bottom is watched
 STEADY, STEADY_S = 0.35, 0.9  # a passer-by's hand keeps within this share of its speed, for at least so long
+ACROSS = 0.75  # and so many frame heights, which a line that is drawn with the mouse hardly has
 WAVE_LEG_S = 0.38  # the longest leg of a wave
 
 
@@ -31,18 +33,31 @@ class Moment(NamedTuple):
     bottom: float  # the height in the picture of the hand's lowest part
 
 
+def taught_low(vocabulary: Vocabulary) -> set[str]:
+    """The gestures whose takes mostly reach the bottom of the picture, which then says nothing against them."""
+    return {
+        gesture
+        for gesture, takes in vocabulary.gestures.items()
+        if np.mean([max(map(_bottom, take.seen())) > BOTTOM for take in takes.values()]) > 0.5
+    }
+
+
+def _bottom(sample: Sample) -> float:
+    return sample.y if sample.landmarks is None else float(sample.landmarks[:, 1].max())
+
+
 class Recent:
     """Follows one unbroken path."""
 
-    def __init__(self, first: Sample) -> None:
+    def __init__(self, first: Sample, low: Collection[str]) -> None:
+        self._low = low
         self.moved_at = self._began = first.t
         self._moments: deque[Moment] = deque()
         self._gain = USUAL_PALM / first.size if first.size > 0 else 1.0
         self._anchor = first
 
     def add(self, sample: Sample) -> None:
-        bottom = sample.y if sample.landmarks is None else float(sample.landmarks[:, 1].max())
-        self._moments.append(Moment(sample.t, self._gain * sample.x, self._gain * sample.y, bottom))
+        self._moments.append(Moment(sample.t, self._gain * sample.x, self._gain * sample.y, _bottom(sample)))
         while self._moments[0].t < sample.t - KEPT_S:
             self._moments.popleft()
         if self._gain * math.hypot(sample.x - self._anchor.x, sample.y - self._anchor.y) > MOVED:
@@ -66,19 +81,17 @@ class Recent:
         )
 
     def _up_or_down(self, stroke: Contender, now: float, t: Floats, bottom: Floats) -> Fate | None:
+        if stroke.gesture in self._low:
+            return None
         across, down = stroke.chord
-        if -down > abs(across) and self._came_in(stroke, t, bottom):
+        came_in = stroke.start < self._began + ENTERING_S and np.median(bottom[t <= max(stroke.start, t[0])]) > BOTTOM
+        if -down > abs(across) and came_in:
             return Fate.RAISED
         if down > abs(across) and bottom[-1] > BOTTOM:
             if now - t[-1] > LEAVING_S and t[-1] < stroke.end + LEAVING_S:
                 return Fate.LOWERED
             return Fate.EVERYDAY if t[-1] < stroke.end + LEAVING_S else None
         return None
-
-    def _came_in(self, stroke: Contender, t: Floats, bottom: Floats) -> bool:
-        since = stroke.start - self._began
-        from_below = since < ENTERING_S and np.median(bottom[t <= max(stroke.start, t[0])]) > BOTTOM
-        return bool(from_below or (stroke.kind == "motion" and since < FIRST_SIGHT_S))
 
     def _passing(self, stroke: Contender, now: float, t: Floats, along: Floats) -> Fate | None:
         """The hand has moved steadily ever since it appeared."""
@@ -87,7 +100,7 @@ class Recent:
         speeds = np.diff(np.interp(np.linspace(t[0], t[-1], 2 + int((t[-1] - t[0]) / 0.2)), t, along))
         if np.abs(speeds - speeds.mean()).max() > STEADY * speeds.mean():
             return None
-        if t[-1] - t[0] > STEADY_S:
+        if t[-1] - t[0] > STEADY_S and along[-1] - along[0] > ACROSS:
             return Fate.PASSING
         return Fate.EVERYDAY if now < math.inf else None
 

@@ -11,7 +11,7 @@ from spotting.spotters.shape.finder import Contender, Finder, Lesson
 from spotting.spotters.shape.latch import Latch
 from spotting.spotters.shape.motions import finder as motions
 from spotting.spotters.shape.poses import finder as poses
-from spotting.spotters.shape.recent import Recent
+from spotting.spotters.shape.recent import Recent, taught_low
 from spotting.spotters.shape.score import Perceptron
 from spotting.spotters.shape.strokes import finder as strokes
 from spotting.spotters.shape.waits import learn_waits
@@ -53,6 +53,7 @@ class ShapeSpotter(PathSpotter):
         waves = {name for name, reading in readings.items() if reading.waves}
         self._new_decider = functools.partial(Decider, vocabulary.pairs, waits, waves)
         self._decider = self._new_decider()
+        self._low = taught_low(vocabulary)
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
         self._nearest: Contender | None = None  # the best match lately that scored too low
         self._missed: Contender | None = None
@@ -96,7 +97,7 @@ class ShapeSpotter(PathSpotter):
             finder.clear()
 
     def _begin_path(self, first: Sample) -> None:
-        self._recent, self._latch, self._explained = Recent(first), Latch(), -math.inf
+        self._recent, self._latch, self._explained = Recent(first, self._low), Latch(), -math.inf
         self._framer: HandFramer | None = None
         self._strokes.begin(first)
         self._motions.begin()
