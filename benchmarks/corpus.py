@@ -1,7 +1,7 @@
 """Reads a folder of labelled tracks, and varies it.
 
 The folder holds TASK/PERSON/exemplars/GESTURE/N.csv, and TASK/PERSON/streams/NAME.csv with
-NAME.labels.csv beside each. A person without takes only talks, and is played to everyone's vocabulary.
+NAME.labels.csv beside each. A person without labels only talks, and is played to everyone's vocabulary.
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from spotting.evaluation.grades import Grades
-from spotting.formats.labels import Label, Recording, parse_labels
+from spotting.formats.labels import IGNORE, Label, Recording, parse_labels
 from spotting.formats.tracks import parse_track, read_samples
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
@@ -29,6 +29,14 @@ class Person:
     @property
     def vocabulary(self):
         return Vocabulary({g: {str(n): t for n, t in enumerate(takes)} for g, takes in self.takes.items()})
+
+    @property
+    def has_landmarks(self):
+        return self.streams[0].track.has_landmarks.any()
+
+    @property
+    def only_talks(self):
+        return all(label.gesture == IGNORE for stream in self.streams for label in stream.labels)
 
 
 def load(folder, tasks=None):
@@ -49,8 +57,8 @@ def load(folder, tasks=None):
     return people
 
 
-def load_clips(folder):
-    """People who have only takes: PERSON/GESTURE/N, as videos or tracks."""
+def load_clips(folders):
+    """People who have only takes. Each folder holds one's GESTURE/N, as videos or tracks."""
     return [
         Person(
             CLIPS,
@@ -58,7 +66,7 @@ def load_clips(folder):
             {g.name: [Track.of(read_samples(f)) for f in sorted(g.iterdir())] for g in sorted(person.iterdir())},
             [],
         )
-        for person in sorted(Path(folder).iterdir())
+        for person in map(Path, folders)
     ]
 
 

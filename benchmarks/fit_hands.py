@@ -1,9 +1,9 @@
 """Fits the scores of motions and poses to labelled tracks with landmarks, or tests them on people left out.
 
-    uv run --group bench benchmarks/fit_hands.py FOLDER CLIPS           # writes the two weights.json
-    uv run --group bench benchmarks/fit_hands.py FOLDER CLIPS --test    # prints figures, and writes nothing
+    uv run --group bench benchmarks/fit_hands.py FOLDER CLIPS...           # writes the two weights.json
+    uv run --group bench benchmarks/fit_hands.py FOLDER CLIPS... --test    # prints figures, and writes nothing
 
-FOLDER is as in corpus.py. CLIPS holds PERSON/GESTURE/N, as videos or as their tracks.
+FOLDER is as in corpus.py. Each of CLIPS holds one person's GESTURE/N: three videos of each, or their tracks.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus, synthetic_hands
-from benchmarks.fitting import Examples, Network, fit, joined, ranks, save
+from benchmarks.fitting import Examples, Network, fit, joined, ranks, reported, save
 from benchmarks.judging import judged, untaught
 from spotting.design import Take
 from spotting.formats.labels import IGNORE
@@ -34,7 +34,7 @@ from spotting.vocabulary.starters import starter
 
 EPISODES = 10  # for each person, or more: vocabularies of other takes, fewer takes, or fewer gestures
 EPISODE_S, TALK_S = 420, 100  # of their streams, and of other people's talk, that each is played
-SYNTHETIC_PEOPLE, SYNTHETIC_WEIGHT, TALK_WEIGHT = 400, 0.2, 4.0
+SYNTHETIC_PEOPLE, SYNTHETIC_WEIGHT, TALK_WEIGHT = 400, 0.5, 4.0
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
 NETWORK = Network(units=24, penalty=0.05, epochs=35)
 
@@ -74,7 +74,7 @@ def collect(job):
     poses, _ = pose_templates.make_templates(readings)
     parts = [], []
     for stream in person.streams:
-        ends = [label.end for label in stream.labels if label.gesture in readings]
+        ends = reported(stream.labels, readings)
         moved = list(motion_matcher.matches_in(stream.track, motions, ends)) if len(motions.gesture) else []
         if moved:
             takes, spans, measures = (
@@ -82,11 +82,11 @@ def collect(job):
             )
             parts[0].append(grouped(names[motions.gesture[takes]], *spans.T, measures, stream.labels, weight, whole))
         # A pose should be known early in its hold, but a hand at rest has all of its hold in which to deceive.
-        held = pose_matcher.matches_in(stream.track, poses) if len(poses.gesture) else []
-        if held := [m for m in itertools.islice(held, 0, None, 2) if len(m.takes) and m.end - m.start > 0.35]:
+        held = pose_matcher.matches_in(stream.track, poses, ends) if len(poses.gesture) else []
+        if held := [m for m in itertools.islice(held, 0, None, 2) if len(m.takes) and m.end - m.start > 0.4]:
             takes, measures = (np.concatenate([getattr(m, name) for m in held]) for name in ["takes", "measures"])
             spans = np.array([(m.start, m.end) for m in held for _ in m.takes])
-            early = spans[:, 1] - spans[:, 0] < 0.7
+            early = spans[:, 1] - spans[:, 0] < 0.8
             parts[1].append(
                 grouped(names[poses.gesture[takes]], *spans.T, measures, stream.labels, weight, whole, early)
             )
@@ -239,12 +239,12 @@ def write(weights):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder")
-    parser.add_argument("clips")
+    parser.add_argument("clips", nargs="+")
     parser.add_argument("--test", action="store_true", help="test on people left out, instead of writing the weights")
     args = parser.parse_args()
-    everyone = [person for person in corpus.load(args.folder) if person.streams[0].track.has_landmarks.any()]
-    talkers = [person for person in everyone if all(x.gesture == IGNORE for s in person.streams for x in s.labels)]
-    people = [half for person in everyone if not any(person is talker for talker in talkers) for half in halves(person)]
+    everyone = [person for person in corpus.load(args.folder) if person.has_landmarks]
+    talkers = [person for person in everyone if person.only_talks]
+    people = [half for person in everyone if not person.only_talks for half in halves(person)]
     people += corpus.load_clips(args.clips)
     with Pool(initializer=threadpool_limits, initargs=(1,)) as pool:
         examples = gather(pool, people, talkers)

@@ -6,6 +6,7 @@ uv run --group bench benchmarks/fit_strokes.py FOLDER --folds 3    # prints figu
 
 import argparse
 import functools
+import itertools
 from collections import defaultdict
 from dataclasses import replace
 from multiprocessing import Pool
@@ -15,7 +16,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpus, synthetic
-from benchmarks.fitting import Examples, Network, fit, joined, ranks, save
+from benchmarks.fitting import Examples, Network, fit, joined, ranks, reported, save
 from spotting.evaluation.grades import grade
 from spotting.formats.labels import IGNORE
 from spotting.spotters.base import Settings
@@ -25,7 +26,7 @@ from spotting.spotters.shape.strokes.matcher import matches_in
 from spotting.spotters.shape.strokes.measure import MEASURES
 from spotting.spotters.shape.strokes.templates import make_templates
 from spotting.track import Track
-from spotting.vocabulary.starters import STARTERS, starter
+from spotting.vocabulary.starters import starter
 
 # People teach in one way and perform in another, so each recording is also used with its takes changed.
 NETWORK = Network(units=16, penalty=0.02, epochs=18)
@@ -43,6 +44,7 @@ CONDITIONS = [{}, {"shots": 1}, {"slow": 2}, {"zoom": 2}, {"fps": 10}]
 SYNTHETIC_PEOPLE = 400
 SYNTHETIC_WEIGHT = 0.7
 TALK_WEIGHT = 1.8
+CHAT_S = 150
 UNLIKE = 1.1  # the distance in position and direction beyond which a labelled gesture is another form
 MOMENT_S = 0.4  # wrong matches of one gesture that end within this time are one error
 
@@ -94,7 +96,7 @@ def collect(job):
     parts = [], []
     for stream in person.streams:
         labels = stream.labels
-        found = matches_in(stream.track, templates, ends=[label.end for label in labels if label.gesture != IGNORE])
+        found = matches_in(stream.track, templates, ends=reported(labels, person.takes))
         for part, matches, whole in zip(parts, found, (True, False), strict=True):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
@@ -120,16 +122,27 @@ def disguised(stream, seed):
 
 def with_starter(person):
     """The person having taught nothing, if a starter vocabulary has their gestures."""
-    for name in STARTERS:
+    for name in ["digits", "swipes"]:
         if set(person.takes) <= set(gestures := starter(name).gestures):
             takes = {gesture: list(forms.values()) for gesture, forms in gestures.items()}
             return replace(person, task=f"{person.task}, untaught", takes=takes)
     return None
 
 
-def gather(pool, people, talks):
+def chat_jobs(people, chats):
+    """Talk with landmarks is plentiful, so each vocabulary is played a few minutes of it."""
+    jobs, rng = {}, np.random.default_rng(0)
+    for (p, person), (c, chat) in itertools.product(enumerate(people), enumerate(chats)):
+        for v, one in enumerate([person, corpus.varied(person, shots=1), with_starter(person) or person]):
+            start = rng.uniform(chat.track.t[0], chat.track.t[-1] - CHAT_S)
+            piece = replace(chat, track=chat.track.between(start, start + CHAT_S))
+            jobs[p, None, ("chat", c, v)] = with_talk(one, [disguised(piece, [p, c, v])]), TALK_WEIGHT
+    return jobs
+
+
+def gather(pool, people, talks, chats):
     """Examples, keyed by the index of their person and of their talk stream, if any."""
-    jobs = {}
+    jobs = chat_jobs(people, chats)
     for p, person in enumerate(people):
         for v, variant in enumerate(VARIANTS):
             jobs[p, None, v] = corpus.varied(person, **variant), 1.0
@@ -193,10 +206,11 @@ def main():
     parser.add_argument("--folds", type=int, help="test on people left out, instead of writing the weights")
     args = parser.parse_args()
     everyone = corpus.load(args.folder, args.tasks)
-    people = [person for person in everyone if person.takes]
-    talks = [stream for person in everyone if not person.takes for stream in person.streams]
+    people = [person for person in everyone if person.takes and not person.has_landmarks]
+    talks = [s for person in everyone if person.only_talks and not person.has_landmarks for s in person.streams]
+    chats = [s for person in everyone if person.only_talks and person.has_landmarks for s in person.streams]
     with Pool(initializer=threadpool_limits, initargs=(1,)) as pool:
-        examples = gather(pool, people, talks)
+        examples = gather(pool, people, talks, chats)
         if args.folds:
             report(pool, people, talks, fit_folds(pool, examples, talks, args.folds), CONDITIONS)
         else:

@@ -12,6 +12,7 @@ from sklearn.neural_network import MLPClassifier
 from spotting.spotters.shape.score import Perceptron
 
 NETWORKS = 4  # whose mean is taken
+MISSED = 0.2
 
 
 class Network(NamedTuple):
@@ -37,6 +38,13 @@ def joined(parts):
     offsets = np.cumsum([0] + [part.group.max(initial=0) + 1 for part in parts])
     parts = [replace(part, group=part.group + offset) for part, offset in zip(parts, offsets, strict=False)]
     return Examples(*(np.concatenate(field) for field in zip(*(vars(p).values() for p in parts), strict=True)))
+
+
+def reported(labels, gestures):
+    """The ends of most gestures. Some are left out, so that a gesture is still known after one that was missed."""
+    ends = sorted(label.end for label in labels if label.gesture in gestures)
+    rng = np.random.default_rng(len(ends))
+    return [end for end in ends if rng.random() > MISSED]
 
 
 def ranks(group, score):

@@ -4,14 +4,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from benchmarks.corpus import Person
-from spotting.formats.labels import Label, Recording
-from spotting.synthetic.acting import PALM, Cue, acted, with_hands
+from spotting.formats.labels import IGNORE, Label, Recording
+from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FOLDED, THUMB_IN, THUMB_OUT, landmarks_of
+from spotting.track import USUAL_PALM
 from spotting.vocabulary.starters import WAYS, starter
 
 FINGERS = np.array([(5, 5, 0), FOLDED, (35, 40, 0)], float)
 THUMBS = np.array([THUMB_OUT, THUMB_IN, (20, 15, -15)], float)
 KINDS = 3 * ["pose"] + 3 * ["fingers"] + 3 * ["flick"] + 2 * ["sweep"] + ["wave"]
+OUT_OF_VIEW = 1.2  # the wrist's height in the picture
 SPLAYS = np.array([-8, 0, 7, 14])
 
 
@@ -71,7 +73,7 @@ def random_gesture(rng, kinds):
             (2 * start + end) / 3,
             np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(*(0.6, 2) if kind == "wave" else (2, 4)),
         )
-    seconds = rng.uniform(0.3, 0.6) * (0.7 if kind == "wave" else 1)
+    seconds = rng.uniform(0.3, 0.6) * {"wave": 0.7, "sweep": rng.choice([1, 1, 2, 4])}.get(kind, 1)
     legs = rng.integers(4, 7) if kind == "wave" else 1 + (rng.random() < 0.2)
     cues = [(seconds, end, arm) if leg % 2 else (seconds, start, here) for leg in range(1, legs + 1)]
     if kind == "sweep" and rng.random() < 0.4:
@@ -104,6 +106,7 @@ class Performer:
         self.rng = rng
         self.sloppiness = rng.choice([0.5, 1, 1, 1.5, 2])
         self.jitter = rng.choice([0.004, 0.01, 0.02, 0.04])  # palm lengths
+        self.calm = rng.random() < 0.4
         self.slips = rng.choice([0, 0.4, 0.8])
         self.depth, self.fps, self.left = rng.uniform(0.7, 1.5), rng.choice([15, 25, 30]), rng.random() < 0.5
 
@@ -130,6 +133,13 @@ class Performer:
             seconds, cue.posture + self.rng.normal(0, 1.5, (6, 3)), *np.add(cue[2:], self.rng.normal(0, 0.04, 2))
         )
 
+    def wind_up(self, start, end):
+        """The hand waits part of the way along, and draws back just before it sets off."""
+        share = self.rng.uniform(0.2, 0.6)
+        waiting = Cue(0.9, *(a + share * (b - a) for a, b in zip(start[1:], end[1:], strict=True)))
+        back = start._replace(seconds=end.seconds * self.rng.uniform(0.8, 1.5))
+        return [waiting, self.rest(waiting, 0.4), back, self.rest(start, self.rng.uniform(0.02, 0.2))]
+
     def settle(self, cues):
         """A quick hand follows through, or bounces back."""
         (_, before, *was), (_, after, *at), share = cues[-2], cues[-1], self.rng.normal(0, 0.2)
@@ -143,27 +153,44 @@ class Performer:
             posture, at = posture + rng.uniform(0.1, 1) * (relaxed(rng) - posture), 0.6 * at + rng.normal(0, 0.6, 2)
             cues.append(Cue(rng.uniform(0.3, 1.1), posture, *at))
             cues += [self.rest(cues[-1], rng.uniform(0.2, 1.5))] * (rng.random() < 0.4)
+        if self.calm:  # even a slow move stands out after a long rest
+            cues = [*cues[:1], Cue(1, posture, *at), Cue(rng.uniform(3, 9), posture, *at)]
         return cues
+
+    def dawdle(self, gesture):
+        """A quick gesture of one move isn't meant when it is made slowly. So does a hand get ready for another."""
+        (_, (seconds, *_), *more), _ = gesture
+        if more or seconds > 0.6:
+            return []
+        start, end = self.perform(gesture, self.rng.normal(0, 0.3, 2))
+        ready = [start._replace(seconds=1.2), self.rest(start, self.rng.uniform(0.5, 8))]
+        return [*ready, end._replace(seconds=seconds * self.rng.uniform(2.3, 4)), self.rest(end, 1)]
+
+    def drop_and_raise(self):
+        down = Cue(self.rng.uniform(0.4, 0.9), relaxed(self.rng), self.rng.normal(), 5)
+        up = Cue(self.rng.uniform(0.4, 0.8), relaxed(self.rng), *self.rng.normal(0, 0.4, 2))
+        return [down, self.rest(down, self.rng.choice([1, 8])), up]
 
     def track(self, cues):
         track = acted(cues, self.fps, self.left)
-        noise = self.rng.normal(0, self.jitter * PALM, track.landmarks.shape) * [1, 1, 2]
+        noise = self.rng.normal(0, self.jitter * USUAL_PALM, track.landmarks.shape) * [1, 1, 2]
         noise[1:] = 0.7 * (noise[1:] + noise[:-1])
         # A tracker misplaces whole fingers while they are blurred.
         blur = np.linalg.norm(np.gradient(track.landmarks, axis=0), axis=2).mean(axis=1) * self.fps / 10
         slips = sliding_window_view(self.rng.normal(0, self.slips, (len(track) + 4, 5, 3)), 5, axis=0).mean(axis=-1)
         noise[:, 1:] += blur[:, None, None] * np.kron(slips, [[0], [0.4], [0.7], [1]])
-        return with_hands(track.t, track.landmarks * [1, 1, self.depth] + noise)
+        return with_hands(track.t, track.landmarks * [1, 1, self.depth] + noise)[track.landmarks[:, 0, 1] < OUT_OF_VIEW]
 
 
 def person(seed):
-    """A quarter flick in their own way at the starter `swipes`, and a quarter teach only poses."""
+    """A quarter teach only poses. A quarter flick at the starter `swipes`, amid finger gestures that it lacks."""
     rng = np.random.default_rng([1, seed])
     performer = Performer(rng)
     if seed % 4 == 0:
         alphabet = {name: random_flick(rng, np.array(way)) for name, way in WAYS.items()}
+        alphabet |= {f"untaught {n}": one for n, one in enumerate(random_alphabet(rng, 2, ["fingers"]))}
         takes = {name: list(some.values()) for name, some in starter("swipes").gestures.items()}
-        return Person("synthetic", str(seed), takes, [stream(performer, alphabet)])
+        return Person("synthetic", str(seed), takes, [stream(performer, alphabet, 16)])
     return teacher(rng.choice([1, 3, 6, 8]), ["pose"] if seed % 4 == 1 else KINDS, 1 + seed % 3, performer)
 
 
@@ -182,14 +209,21 @@ def stream(performer, alphabet, gestures=12):
     cues, labels, haste = [Cue(0, relaxed(rng))], [], np.exp(rng.normal(0.1, 0.2))
     for name in rng.choice(list(alphabet), gestures).tolist():
         cues += performer.idle()
+        if rng.random() < 0.35:  # raising the hand, unlike other brisk motion, says nothing against what follows
+            began = sum(cue.seconds for cue in cues)
+            cues += performer.drop_and_raise()
+            labels.append(Label(IGNORE, began, sum(cue.seconds for cue in cues)))
         first, second, _ = outline(alphabet[name][0])
         moves = np.any(first != second)
+        if moves and rng.random() < 0.3:
+            cues += performer.dawdle(alphabet[name])
         for _ in range(3 if moves and rng.random() < 0.3 else 1):
             start, *rest = performer.perform(alphabet[name], rng.normal(0, 0.3, 2), haste)
-            cues += [
-                start._replace(seconds=rng.uniform(0.6, 1.3)),
-                performer.rest(start, rng.choice([0.05, 0.25, 0.6, 1.2] if moves else [0.1])),
-            ]
+            cues.append(start._replace(seconds=rng.uniform(0.6, 1.3)))
+            if moves and rng.random() < 0.25:
+                cues[-1:] = performer.wind_up(start, rest[0])
+            else:
+                cues.append(performer.rest(start, rng.choice([0.05, 0.25, 0.6, 1.2] if moves else [0.1])))
             began = sum(cue.seconds for cue in cues)
             cues += rest
             labels.append(Label(name, began, sum(cue.seconds for cue in cues)))
@@ -197,4 +231,8 @@ def stream(performer, alphabet, gestures=12):
             cues.append(performer.rest(cues[-1], rng.choice([0.01, 0.1, 0.3, 0.8])))
         if rng.random() < 0.5:  # the way back
             cues.append(start._replace(seconds=rest[0].seconds * rng.uniform(1.1, 2.5)))
-    return Recording("stream", performer.track(cues), labels)
+    track = performer.track(cues)
+    for label in labels:
+        if rng.random() < 0.05:  # the tracker finds the hand just in time
+            track = track[(track.t < label.start - 0.6) | (track.t > label.start - rng.uniform(0, 0.2))]
+    return Recording("stream", track, labels)

@@ -14,6 +14,7 @@ from spotting.errors import InputError
 MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
 LANDMARKS = (21, 3)
+USUAL_PALM = 0.15  # frame heights, at a desk; motion is scaled as if every hand were this far away
 
 
 class Sample(NamedTuple):

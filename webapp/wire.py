@@ -84,10 +84,9 @@ def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
     """Enough of a take to animate it, as t, x and y; and for a pose or a motion, the landmarks."""
     if kind == "stroke" or not track.has_landmarks.any():
         return [(t, x, y) for t, x, y, _, _ in _spread(track.seen(), 48).rows.round(3).tolist()]
-    shown = _spread(track[track.has_landmarks], 12 if kind == "motion" else 3)
-    return [
-        (row[0], row[1] or 0, row[2] or 0, row[5] or []) for row in rows_of(shown if kind == "motion" else shown[-2:-1])
-    ]
+    known = track[track.has_landmarks]
+    shown = _spread(known, 12) if kind == "motion" else known[len(known) // 2 :][:1]
+    return [(row[0], row[1] or 0, row[2] or 0, row[5] or []) for row in rows_of(shown)]
 
 
 def _spread(track: Track, count: int) -> Track:

@@ -6,9 +6,8 @@ import numpy as np
 
 from spotting.arrays import Floats, Records
 from spotting.kernels import kernel
-from spotting.track import Sample, Track
+from spotting.track import USUAL_PALM, Sample, Track
 
-USUAL_PALM = 0.15  # frame heights, at a desk; motion is scaled as if every hand were this far away
 GAINS = (0.6, 5.0)
 PALM_AVERAGE_S = 1.0  # turning the hand changes its measured size for a moment
 

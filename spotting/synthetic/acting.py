@@ -8,9 +8,8 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.synthetic.hand import FOLDED, Posture, landmarks_of
-from spotting.track import Track
+from spotting.track import USUAL_PALM, Track
 
-PALM = 0.15  # frame heights
 WRIST_AT = (2 / 3, 0.65)
 INDEX_TIP, MIDDLE_KNUCKLE = 8, 9
 HIDDEN_WRIST = 0.17  # how far up the palm the tracker puts the wrist of a fist, as it does for our rendered one
@@ -42,15 +41,17 @@ def acted(cues: Sequence[Cue], fps: float = 30, left: bool = False) -> Track:
     hands[:, 0] = HIDDEN_WRIST * folded[:, None] * hands[:, MIDDLE_KNUCKLE]
     hands[:, 2:5] = hands[:, 1:2] + THUMB_REACH * (hands[:, 2:5] - hands[:, 1:2])
     hands[..., :2] += states[:, None, -2:]
-    return with_hands(t, PALM * hands + [*WRIST_AT, 0])
+    return with_hands(t, USUAL_PALM * hands + [*WRIST_AT, 0])
 
 
 def with_hands(t: Floats, landmarks: Floats) -> Track:
     """The track that follows their index fingertip."""
-    return Track(t, landmarks[:, INDEX_TIP, :2], np.full(len(t), PALM), np.zeros(len(t)), landmarks.astype(np.float32))
+    return Track(
+        t, landmarks[:, INDEX_TIP, :2], np.full(len(t), USUAL_PALM), np.zeros(len(t)), landmarks.astype(np.float32)
+    )
 
 
 def drawing(track: Track, posture: Posture) -> Track:
     """A track without landmarks, drawn with the fingertip of a hand that keeps one posture."""
-    hand = PALM * posture.landmarks()
+    hand = USUAL_PALM * posture.landmarks()
     return with_hands(track.t, hand + np.column_stack([track.xy - hand[INDEX_TIP, :2], np.zeros(len(track))])[:, None])

@@ -4,8 +4,8 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.motion.hands import FEATURES, PLACE, TIPS, hand_frames
-from spotting.motion.steps import USUAL_PALM, places, steps_of
-from spotting.track import Track
+from spotting.motion.steps import places, steps_of
+from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
 
 POINTS = 16

@@ -8,7 +8,7 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.motion import waves
-from spotting.motion.hands import FEATURES, INDEX_TIP, PLACE, SHAPE, TIPS_WEIGHT, Frames, hand_frames
+from spotting.motion.hands import FEATURES, INDEX_XY, PLACE, SHAPE, TIPS_WEIGHT, Frames, hand_frames
 from spotting.motion.holds import differ, held_pose, holds, look
 from spotting.track import Track
 from spotting.vocabulary import LEAST_TAKE_SPAN, Kind, Vocabulary
@@ -110,7 +110,7 @@ def _longest_hold(frames: Frames) -> slice:
 
 def fingertip(values: Floats) -> Floats:
     """Its x and y in each frame, in palm lengths."""
-    return values[..., PLACE : PLACE + 2] + values[..., INDEX_TIP : INDEX_TIP + 2] / TIPS_WEIGHT
+    return values[..., PLACE : PLACE + 2] + values[..., INDEX_XY : INDEX_XY + 2] / TIPS_WEIGHT
 
 
 def _turns(take: Track, frames: Frames | None) -> tuple[float, ...]:

@@ -167,6 +167,7 @@ export class Stage {
     const flash = find(".flash", HTMLElement, this.#root);
     for (const { gesture } of result.lanes[0].detections) {
       flash.textContent = gesture;
+      flash.style.setProperty("--letters", String(gesture.length));
       flash.animate({ opacity: [1, 1, 0], offset: [0, 0.7] }, 1400);
     }
   }

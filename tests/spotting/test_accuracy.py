@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import corpus
 from benchmarks.judging import judged, untaught
+from spotting import load, read_samples, spot
 from spotting.evaluation.grades import grade
 from spotting.spotters.registry import METHODS, make_spotter
 from tests.support.needs import recordings
@@ -31,3 +32,10 @@ def test_f1_with_landmarks_stays_above_its_floor(task, floor):
     person = corpus.load(recordings("bench"), [task])[0]
     (gestures, hits, false, _), _ = judged((person if person.takes else untaught(person), {}))
     assert 2 * hits / (gestures + hits + false) >= floor
+
+
+@pytest.mark.parametrize("way", ["left", "right"])
+def test_the_starter_swipes_take_real_flicks_from_video(way):
+    clips = sorted(recordings(f"video/flicks/swipe_{way}").glob("*.mp4"))
+    found = [[one.gesture for one in spot(load("swipes").spotter(), read_samples(clip))] for clip in clips]
+    assert found == [[f"swipe_{way}"]] * 3

@@ -54,8 +54,8 @@ def test_a_gesture_repeated_without_a_stop_fires_each_time(name, stroke):
     assert spotted(vocabulary, script.rest(1).track) == [name] * 4
 
 
-def test_a_brisk_swipe_the_other_way_counts_after_two_seconds():
-    assert spotted(SWIPES, Script().draw(RIGHT, after=1.6, **SWIPE).draw(LEFT, **SWIPE).track) == ["right", "left"]
+def test_a_swipe_the_other_way_counts_after_a_moment():
+    assert spotted(SWIPES, Script().draw(RIGHT, after=1.2, **SWIPE).draw(LEFT, **SWIPE).track) == ["right", "left"]
 
 
 @pytest.mark.parametrize("leap", [0.3, 0.55, 1.0])
@@ -160,7 +160,7 @@ def test_a_hand_may_hesitate_at_a_corner(pause):
     [
         (GRAFFITI["7"], {"height": 0.11, "speed": 0.2}, "much smaller than taught"),
         (GRAFFITI["7"], {"speed": 0.04}, "much slower than taught"),
-        ("0,25 60,0! 62,110", {}, "more tilted than taught"),
+        ("0,20 60,0! 52,108", {}, "more tilted than taught"),
         (GRAFFITI["7"], {}, None),
     ],
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from spotting import spot
@@ -130,3 +131,33 @@ def test_a_pose_that_nearly_fired_is_explained():
 def test_the_papers_methods_say_what_they_cannot_use(method):
     vocabulary = replace(MIXED, gestures={"rock": {"1": performed(pose(ROCK))}, "heart": MIXED.gestures["heart"]})
     assert list(make_spotter(vocabulary, method).legend.unused) == ["rock"]
+
+
+def test_a_flick_that_is_reported_before_its_end_fires_once():
+    start, end = FLICK
+    halfway = Cue(0.15, (np.array(start.posture) + end.posture) / 2, -0.6)
+    cues = [start, still(start, 1), halfway, still(halfway, 0.05), end._replace(seconds=0.15, x=-1.2), still(end, 1)]
+    assert spotted(starter("swipes"), performed(cues)) == ["swipe_left"]
+
+
+def test_the_wind_up_before_a_flick_is_no_flick():
+    start, end = FLICK
+    cues = [end, still(end, 1), still(start, 0.6), still(start, 0.1), still(end, 0.22), still(end, 1)]
+    assert spotted(starter("swipes"), performed(cues)) == ["swipe_left"]
+
+
+def test_a_swipe_does_not_wait_for_a_wave_while_the_hand_drifts_back():
+    start, end = FLICK
+    [found] = spot(make_spotter(starter("basics")), performed([start, still(start, 1), end, still(start, 1.8)]))
+    assert found.gesture == "swipe_left"
+    assert found.at < 1.3 + 0.5
+
+
+def test_a_motion_scores_less_after_brisk_talk_even_if_that_was_with_the_other_hand():
+    flick, talk = performed([FLICK[0], *amid_rests(FLICK)[2:]]), performed(wave(30))
+    talk = replace(talk, t=talk.t - talk.t[-1] - 0.05, hand=talk.hand + 1)
+    spotter = make_spotter(taught_hands({"flick": FLICK}), settings={"sensitivity": 1})
+    *_, after_talk = spot(spotter, [*talk[:-20], *flick])
+    [alone] = spot(spotter, flick)
+    assert after_talk.start == pytest.approx(alone.start, abs=0.1)
+    assert after_talk.score < alone.score

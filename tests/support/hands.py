@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from spotting.synthetic.acting import PALM, Cue, acted, with_hands
+from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FIST, OPEN, Finger, Posture, Turn
+from spotting.track import USUAL_PALM
 from spotting.vocabulary import Vocabulary
 from tests.support.render import render
 from tests.support.sprite import room
@@ -32,7 +33,7 @@ def performed(cues, seed=0, scale=1.0, **manner):
     rng = np.random.default_rng(seed)
     style = rng.normal(0, 2, (6, 3))
     track = acted([cue._replace(posture=cue.posture + style) for cue in cues], **manner)
-    return with_hands(track.t, scale * (track.landmarks + rng.normal(0, 0.01 * PALM, track.landmarks.shape)))
+    return with_hands(track.t, scale * (track.landmarks + rng.normal(0, 0.01 * USUAL_PALM, track.landmarks.shape)))
 
 
 def amid_rests(*gestures):
@@ -58,7 +59,7 @@ def filmed(track, palm_px=90):
     background, pictures = room(), {}
     height, width = background.shape[:2]
     for landmarks in track.landmarks:
-        hand = ((landmarks - landmarks[0]) / PALM * [-1, 1, 1]).round(3) + 0.0
+        hand = ((landmarks - landmarks[0]) / USUAL_PALM * [-1, 1, 1]).round(3) + 0.0
         if hand.tobytes() not in pictures:
             pictures[hand.tobytes()] = render(hand, palm_px)
         picture, points = pictures[hand.tobytes()]

@@ -57,9 +57,9 @@ class ShownTake(BaseModel):
     stroke: Sketch = Field(description="As edited.")
 
 
-def shown(take: Take, chosen: Kind | None = None) -> ShownTake:
-    seen, fields, reading = take.track.seen(), vars(take), read({"": take.edited()}, chosen)
-    return ShownTake(**fields, span=(seen.t[0], seen.t[-1]), stroke=sketch(reading.takes[""].shown(), reading.kind))
+def shown(take: Take, kind: Kind | None = None) -> ShownTake:
+    seen, reading = take.track.seen(), read({"": take.edited()}, kind)
+    return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=sketch(reading.takes[""].shown(), reading.kind))
 
 
 class OfGesture(BaseModel):
@@ -72,7 +72,8 @@ def list_takes(path: Key, query: OfGesture) -> list[ShownTake]:
     with reading() as data:
         for gesture in data.design(path.key).gestures:
             if gesture.name == query.gesture:
-                return [shown(take, gesture.kind) for take in gesture.takes]
+                kind = read(gesture.in_use(), gesture.kind).kind if gesture.in_use() else gesture.kind
+                return [shown(take, kind) for take in gesture.takes]
     raise NotFoundError("there is no such gesture")
 
 

@@ -12,12 +12,15 @@ from spotting.spotters.shape.waits import LEAST_PAUSE_S, Wait
 from spotting.spotters.snapshot import Candidate, Fate
 from spotting.vocabulary import Pair
 
-UNBEATEN_S = 0.15  # since its end, before a contender is reported; shorter cuts more gestures off early
-RUNS_ON_S, UNBEATEN_MOVING_S = 0.05, 0.32  # likewise for a motion, if the hand has moved for so long after it
+UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
+DOUBTED_S, SURE_MARGIN = 0.5, 4.5  # likewise for a motion that barely passes; from this margin on it doesn't wait
+PART = 0.8  # the share of a supergesture's length that a gesture inside it has at most
+# A motion is a wind-up if another undoes it so soon, so many times as fast, and with odds that are no more below its.
+WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 1.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
-SURE = 2.0  # odds above which a contender is no harder to hold
+SURE = {"stroke": 2.0, "motion": 0.0}  # odds above which a contender is no harder to hold
 LISTED_HOLD = -6.0  # the odds from which a supergesture on the user's list makes it wait
 OWN_PATIENCE_S = 0.2  # for a still hand to go on with the contender's own gesture, which only moves its end
 DOUBT, DOUBT_PATIENCE_S = 1.5, 0.15  # more patience for each unit of odds by which a prefix rivals the contender
@@ -26,6 +29,7 @@ OUTGROWN = 1.5, 1.0  # a gesture this many times as long as a reported part, and
 AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
 # The way back may also start within each of these times, if it has less than this share of the gesture's speed.
 WAYS_BACK = [(AFTERMATH_S, math.inf), (1.9, 0.85), (3.0, 0.5)]
+AGAIN_S = 0.15  # a motion can't begin again so soon, so this is the rest of one that was reported early
 BOUT_S = 0.3  # a wave goes on while its matches follow each other within this time
 POSE_LEADS_S = 1.0  # how long after a pose a gesture that begins with it may start
 OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
@@ -51,7 +55,9 @@ class Decider:
             self._bout_end = max(self._bout_end, new.end)
         if new.margin <= 0 or self._aftermath(new):
             return
-        rivals = [old for old in self._pending if old.overlaps(new) or self._leads_into(old, new)]
+        rivals = [
+            old for old in self._pending if old.overlaps(new) or self._leads_into(old, new) or _winds_up(old, new)
+        ]
         if all(self._beats(new, old) for old in rivals):
             self._pending = [old for old in self._pending if old not in rivals] + [new]
             self.dropped += [old.because(Fate.REPLACED, new.gesture) for old in rivals if old.gesture != new.gesture]
@@ -65,7 +71,7 @@ class Decider:
         due = []
         self.waiting = []
         for contender in sorted(self._pending, key=lambda contender: contender.end):
-            waiting = self._waiting(contender, now, prefixes, recent.moved_at)
+            waiting = self._waiting(contender, now, prefixes, recent)
             everyday = None if waiting or contender.gesture in self._waves else recent.everyday(contender, now)
             if waiting or everyday is Fate.EVERYDAY:
                 self.waiting.append(waiting or contender.because(Fate.EVERYDAY))
@@ -82,28 +88,28 @@ class Decider:
         return due
 
     def _is_inside(self, inner: Contender, outer: Contender) -> bool:
-        learned = any(wait.outer == outer.gesture for wait in self._waits.get(inner.gesture, []))
-        return self._pairs.get((inner.gesture, outer.gesture), learned) and (
-            inner.kind == "pose" or outer.length > inner.length
-        )
+        listed = self._pairs.get((inner.gesture, outer.gesture))
+        if listed is None and any(wait.outer == outer.gesture for wait in self._waits.get(inner.gesture, [])):
+            return inner.kind == "pose" or PART * outer.length > inner.length
+        return bool(listed) and (inner.kind == "pose" or outer.length > inner.length)
 
     def _leads_into(self, old: Contender, new: Contender) -> bool:
         return old.kind == "pose" and self._is_inside(old, new) and new.start < old.end + POSE_LEADS_S
 
     def _beats(self, new: Contender, old: Contender) -> bool:
-        if self._is_inside(old, new) or (new.kind == "pose" and new.gesture == old.gesture):
+        if self._is_inside(old, new) or _winds_up(old, new) or (new.kind == "pose" and new.gesture == old.gesture):
             return True
         return not self._is_inside(new, old) and _evidence(new) > _evidence(old)
 
     def _waiting(
-        self, contender: Contender, now: float, prefixes: Sequence[Prefix], moved_at: float
+        self, contender: Contender, now: float, prefixes: Sequence[Prefix], recent: Recent
     ) -> Candidate | None:
         if now - contender.end >= LONGEST_WAIT_S:
             return None
         if self.waiting:
             return contender.because(Fate.QUEUED, self.waiting[0].gesture)
         for wait in self._waits.get(contender.gesture, []):
-            if _may_go_on(contender, wait, now, moved_at):
+            if _may_go_on(contender, wait, now, recent.moved_at(wait.pace * contender.speed)):
                 return contender.because(Fate.SUPERGESTURE, wait.outer)
         if contender.kind == "pose":
             return None
@@ -111,16 +117,14 @@ class Decider:
             if self._holds(prefix, contender) and now - prefix.end < _patience(prefix, contender):
                 fate = Fate.UNFINISHED if prefix.gesture == contender.gesture else Fate.SUPERGESTURE
                 return contender.because(fate, prefix.gesture)
-        runs_on = contender.kind == "motion" and moved_at > contender.end + RUNS_ON_S
-        unbeaten = UNBEATEN_MOVING_S if runs_on else UNBEATEN_S
-        return contender.because(Fate.BETTER_END) if now - contender.end < unbeaten else None
+        return contender.because(Fate.BETTER_END) if _may_be_beaten(contender, now, recent) else None
 
     def _holds(self, prefix: Prefix, contender: Contender) -> bool:
         """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
         listed = self._pairs.get((contender.gesture, prefix.gesture))
         if listed is False or prefix.start >= (contender.start + contender.end) / 2:
             return False
-        return prefix.odds > (LISTED_HOLD if listed else min(contender.odds, SURE) - HOLD_MARGIN)
+        return prefix.odds > (LISTED_HOLD if listed else min(contender.odds, SURE[contender.kind]) - HOLD_MARGIN)
 
     def _aftermath(self, new: Contender) -> Candidate | None:
         """If it is the motion of the last gesture that was refused or reported, or the way back from that."""
@@ -131,8 +135,13 @@ class Decider:
             return None
         if new.start < self._bout_end + BOUT_S * (new.gesture == last.gesture):
             return new.because(Fate.SAME_WAVE, last.gesture)
+        if new.gesture == last.gesture and "motion" in (new.kind, last.kind) and new.start < last.end + AGAIN_S:
+            return new.because(Fate.WAY_BACK, last.gesture)
         if new.overlaps(last) or new.end <= last.end:
-            outgrown = new.length > OUTGROWN[0] * last.length and new.odds > last.odds + OUTGROWN[1]
+            likelier = new.odds > last.odds + OUTGROWN[1] or (
+                last.kind == "motion" and new.kind == "stroke" and not new.simple
+            )
+            outgrown = likelier and new.length > OUTGROWN[0] * last.length
             return None if outgrown and new.gesture != last.gesture else new.because(Fate.WAY_BACK, last.gesture)
         return new.because(Fate.WAY_BACK, last.gesture) if _goes_back(new, last) else None
 
@@ -141,16 +150,35 @@ def _evidence(contender: Contender) -> float:
     return float((contender.margin + EVIDENCE_FLOOR) * contender.length**LENGTH_POWER)
 
 
+def _undoes(new: Contender, old: Contender) -> bool:
+    if new.change is not None and old.change is not None:
+        sizes = np.linalg.norm(new.change) * np.linalg.norm(old.change)
+        if new.change @ old.change < OPPOSITE * sizes:
+            return True
+    return bool(new.simple and np.dot(new.chord, old.chord) < OPPOSITE)
+
+
+def _winds_up(old: Contender, new: Contender) -> bool:
+    """The hand draws back for a flick, and closes before it springs open."""
+    stronger = new.odds > old.odds - WIND_UP_SLACK and new.speed > BRISKER * old.speed
+    return old.kind == "motion" and stronger and new.start < old.end + WIND_UP_S and _undoes(new, old)
+
+
 def _goes_back(new: Contender, last: Contender) -> bool:
-    if new.gesture == last.gesture:
+    if new.gesture == last.gesture or _winds_up(last, new):
         return False
-    rest, back = new.start - last.end, new.simple and np.dot(new.chord, last.chord) < OPPOSITE
-    if new.change is not None and last.change is not None:
-        sizes = np.linalg.norm(new.change) * np.linalg.norm(last.change)
-        back = back or new.change @ last.change < OPPOSITE * sizes
-    if back:
+    rest = new.start - last.end
+    if _undoes(new, last):
         return any(rest < within and new.speed < share * last.speed for within, share in WAYS_BACK)
     return (new.simple or new.kind == "motion") and rest < AFTERMATH_S and _evidence(new) < _evidence(last)
+
+
+def _may_be_beaten(contender: Contender, now: float, recent: Recent) -> bool:
+    if contender.kind == "stroke":
+        return now - contender.end < UNBEATEN_S
+    sureness = 0 if contender.refused else contender.margin / SURE_MARGIN
+    outdone = recent.moved_at(BRISKER * contender.speed) > max(now - UNBEATEN_S, contender.end)  # as a wind-up is
+    return now - contender.end < (WIND_UP_S if outdone else DOUBTED_S) * (1 - sureness)
 
 
 def _may_go_on(contender: Contender, wait: Wait, now: float, moved_at: float) -> bool:

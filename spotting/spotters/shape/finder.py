@@ -1,5 +1,6 @@
 """What the finders of the three kinds share: what they are given, and what they hand on."""
 
+import bisect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spotting.arrays import Floats, Ints
-from spotting.motion.steps import USUAL_PALM
+from spotting.spotters.shape.bustle import Bustle
 from spotting.spotters.snapshot import Column, Model, Span, predecessors
-from spotting.track import Track
+from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import Reading
 
@@ -18,6 +19,12 @@ OVERLAP = 0.25  # of the shorter of two spans, from which they compete
 STRAIGHT = 0.75  # the share of its length that a simple stroke's chord has
 REPORTED_AFTER_S = 0.25  # as a rule
 NEAR = 4.0  # how far below its threshold a near miss may be
+
+
+def last_reported(ends: Sequence[float], now: float) -> float:
+    """Of gestures' ends in order of time, the last that would have been reported by now."""
+    count = bisect.bisect_left(ends, now - REPORTED_AFTER_S)
+    return ends[count - 1] if count else -math.inf
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,7 @@ class Contender(Span):
     length: float = USUAL_PALM  # frame heights, at the usual distance
     chord: tuple[float, float] = (0, 0)  # from start to end, as a share of its length
     change: Floats | None = None  # of the hand's features, from start to end
-    speed: float = 0  # frame heights a second, on average
+    speed: float = 0  # frame heights a second, in its middle
 
     @property
     def simple(self) -> bool:
@@ -64,12 +71,12 @@ class Finder:
             for n, start in enumerate(range(first_row, self.end_row, rows))
         ]
         self.cells = self.pruned = 0
+        self.bustle = Bustle()
         self.clear()
 
     def clear(self) -> None:
-        self.steps: list[
-            tuple[float, Floats, Floats]
-        ] = []  # of the table: the time, the column before, and the new one
+        # Of the table: the time, the column before, and the new one.
+        self.steps: list[tuple[float, Floats, Floats]] = []
         self.traces: dict[str, float] = {}
         self.contenders: list[Contender] = []
 

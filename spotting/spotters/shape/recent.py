@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.motion.hands import Frames
-from spotting.motion.steps import USUAL_PALM
+from spotting.motion.hands import FRAME_S, Frames
 from spotting.spotters.shape.finder import Contender
 from spotting.spotters.snapshot import Fate
-from spotting.track import Sample
+from spotting.track import USUAL_PALM, Sample
 from spotting.vocabulary import Vocabulary
 
-KEPT_S = 5.0
+KEPT_S, KEPT_SPEEDS = 5.0, 100
 MOVED = 0.025  # frame heights at the usual distance; less is jitter
 TRAVELLED = 0.05  # likewise, for all the hand's features in two frames
 ENTERING_S = 1.0  # a stroke that starts so soon after the hand appeared at the bottom is how it came in
@@ -51,22 +50,33 @@ class Recent:
 
     def __init__(self, first: Sample, low: Collection[str]) -> None:
         self._low = low
-        self.moved_at = self._began = first.t
+        self._began = first.t
         self._moments: deque[Moment] = deque()
         self._gain = USUAL_PALM / first.size if first.size > 0 else 1.0
         self._anchor = first
+        self._speeds: deque[tuple[float, float]] = deque(maxlen=KEPT_SPEEDS)  # times, and frame heights a second
+
+    @property
+    def seen_at(self) -> float:
+        return self._moments[-1].t
 
     def add(self, sample: Sample) -> None:
         self._moments.append(Moment(sample.t, self._gain * sample.x, self._gain * sample.y, _bottom(sample)))
         while self._moments[0].t < sample.t - KEPT_S:
             self._moments.popleft()
-        if self._gain * math.hypot(sample.x - self._anchor.x, sample.y - self._anchor.y) > MOVED:
-            self.moved_at, self._anchor = sample.t, sample
+        moved = self._gain * math.hypot(sample.x - self._anchor.x, sample.y - self._anchor.y)
+        if moved > MOVED:
+            self._speeds.append((sample.t, moved / max(sample.t - self._anchor.t, 1e-3)))
+            self._anchor = sample
 
     def note_travel(self, frames: Frames) -> None:
         """The fingers may move while the followed point doesn't."""
-        if len(frames.t) > 2 and frames.travel[-1] - frames.travel[-3] > TRAVELLED:
-            self.moved_at = max(self.moved_at, frames.t[-1])
+        if len(frames.t) > 2 and (travel := frames.travel[-1] - frames.travel[-3]) > TRAVELLED:
+            self._speeds.append((frames.t[-1], USUAL_PALM * travel / (2 * FRAME_S)))
+
+    def moved_at(self, least_speed: float = 0) -> float:
+        """When it last did."""
+        return max((t for t, speed in self._speeds if speed > least_speed), default=self._began)
 
     def everyday(self, stroke: Contender, now: float) -> Fate | None:
         """What a straight stroke really is; or EVERYDAY, while that can't be told yet. `now` is infinite at the end."""

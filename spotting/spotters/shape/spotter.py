@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from spotting.motion.hands import Frames, HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
+from spotting.spotters.shape.bustle import Bustle
 from spotting.spotters.shape.decide import Decider
 from spotting.spotters.shape.finder import Contender, Finder, Lesson
 from spotting.spotters.shape.latch import Latch
@@ -14,6 +15,7 @@ from spotting.spotters.shape.poses import finder as poses
 from spotting.spotters.shape.recent import Recent, taught_low
 from spotting.spotters.shape.score import Perceptron
 from spotting.spotters.shape.strokes import finder as strokes
+from spotting.spotters.shape.strokes.timing import LONGEST_STEP_S
 from spotting.spotters.shape.waits import learn_waits
 from spotting.spotters.snapshot import Fate, Legend, Snapshot
 from spotting.track import Sample
@@ -25,6 +27,7 @@ THRESHOLD = -1.0  # log odds
 FITTED_GESTURES = 16  # the score knows vocabularies up to this size; in a larger one, each gesture is less likely
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
+SETTLING = 0.3  # of a stroke's speed
 MISSED_AFTER_S = 0.6  # without a better match
 
 
@@ -52,7 +55,7 @@ class ShapeSpotter(PathSpotter):
         self.legend = Legend(models, (0, 7), "log odds", trace_range=(-12, 14), fires_above=True, supergestures=lists)
         waves = {name for name, reading in readings.items() if reading.waves}
         self._new_decider = functools.partial(Decider, vocabulary.pairs, waits, waves)
-        self._decider = self._new_decider()
+        self._begin_stream()
         self._low = taught_low(vocabulary)
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
         self._nearest: Contender | None = None  # the best match lately that scored too low
@@ -60,7 +63,7 @@ class ShapeSpotter(PathSpotter):
 
     def flush(self) -> list[Detection]:
         detections = super().flush()
-        self._decider = self._new_decider()
+        self._begin_stream()
         return detections
 
     def snapshot(self) -> Snapshot:
@@ -96,8 +99,13 @@ class ShapeSpotter(PathSpotter):
         for finder in self._finders:
             finder.clear()
 
+    def _begin_stream(self) -> None:
+        self._decider, self._explained = self._new_decider(), -math.inf
+        for finder in self._finders:
+            finder.bustle = Bustle()
+
     def _begin_path(self, first: Sample) -> None:
-        self._recent, self._latch, self._explained = Recent(first, self._low), Latch(), -math.inf
+        self._recent, self._latch = Recent(first, self._low), Latch()
         self._framer: HandFramer | None = None
         self._strokes.begin(first)
         self._motions.begin()
@@ -120,7 +128,7 @@ class ShapeSpotter(PathSpotter):
             self._motions.follow(frames, self._explained)
         if self._poses.names:
             self._latch.follow(frames)
-            self._poses.follow(frames)
+            self._poses.follow(frames, self._explained)
 
     def _end_path(self) -> list[Detection]:
         if self._framer and self._motions.names:
@@ -146,7 +154,13 @@ class ShapeSpotter(PathSpotter):
             if not self._is_part_of_more(self._nearest):
                 self._missed = self._nearest
             self._nearest = None
-        return [Detection(c.gesture, c.start, c.end, self._now, 1 / (1 + math.exp(-c.odds))) for c in due]
+        return list(map(self._detection, due))
+
+    def _detection(self, due: Contender) -> Detection:
+        """A stroke's last step is made while the hand is still settling, as its first is after it has set off."""
+        settles = due.kind == "stroke" and self._recent.moved_at(SETTLING * due.speed) < due.end + LONGEST_STEP_S / 2
+        end = min(due.end + LONGEST_STEP_S, max(self._recent.seen_at, due.end)) if settles else due.end
+        return Detection(due.gesture, due.start, end, self._now, 1 / (1 + math.exp(-due.odds)))
 
     def _offer(self, contender: Contender) -> None:
         if contender.kind == "pose" and self._latch.holding(contender):

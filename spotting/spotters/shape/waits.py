@@ -13,6 +13,7 @@ from spotting.vocabulary.kinds import Reading, ReadTake
 IN_POSE = 0.3  # the distance within which another gesture's frame shows a pose
 POSE_WAIT_S = 1.1  # for which such a pose is held before it fires
 PROPER_PART = 0.75
+GOING_ON = {"motion": 0.35, "stroke": 0.2}  # by the outer gesture's kind
 LEAST_PAUSE_S, PAUSE_MARGIN = 0.25, 1.3
 
 
@@ -20,6 +21,7 @@ class Wait(NamedTuple):
     outer: str
     pause: float  # seconds for which the hand may be still before it goes on with the outer gesture
     rest: float  # seconds that the rest of that may take
+    pace: float  # the share of the inner gesture's speed that the hand keeps if it goes on
 
 
 def learn_waits(readings: Mapping[str, Reading], motions: MotionFinder, poses: PoseFinder) -> dict[str, list[Wait]]:
@@ -27,9 +29,9 @@ def learn_waits(readings: Mapping[str, Reading], motions: MotionFinder, poses: P
     for outer, reading in readings.items():
         for take in reading.takes.values() if reading.kind != "pose" else []:
             for inner, pause, rest in [*_poses_in(take, poses), *_motions_in(take, motions)]:
-                _, before_pause, before_rest = waits.setdefault(inner, {}).get(outer, (outer, 0, 0))
+                known = waits.setdefault(inner, {}).get(outer, Wait(outer, 0, 0, GOING_ON[reading.kind]))
                 if inner != outer:
-                    waits[inner][outer] = Wait(outer, max(pause, before_pause), max(rest, before_rest))
+                    waits[inner][outer] = known._replace(pause=max(pause, known.pause), rest=max(rest, known.rest))
     return {inner: list(some.values()) for inner, some in waits.items() if some}
 
 
@@ -52,7 +54,8 @@ def _motions_in(take: ReadTake, motions: MotionFinder) -> Iterator[tuple[str, fl
         before, after = np.interp([start, end], t, travel) / max(travel[-1], 1e-9)
         if take.turns or (before < 0.3 and after < PROPER_PART):
             pause = np.diff(moving[moving > end - 0.1]).max(initial=0) if not take.turns else 0
-            yield inner, max(PAUSE_MARGIN * float(pause), LEAST_PAUSE_S), PAUSE_MARGIN * _seconds(take)
+            rest = _seconds(take) if take.turns else FRAME_S * np.count_nonzero(moving > end)
+            yield inner, max(PAUSE_MARGIN * float(pause), LEAST_PAUSE_S), PAUSE_MARGIN * rest
 
 
 def _seconds(take: ReadTake) -> float:

@@ -15,6 +15,7 @@ def _all_four(finger: Finger, thumb: Finger = THUMB_ALONG) -> Posture:
 
 
 FLAT, LOOSE, CUPPED, BENT = map(_all_four, [Finger(5, 5), Finger(50, 70), Finger(25, 25), Finger(60, 30)])
+BUNCHED = _all_four(Finger(50, 55), Finger(12, 32, -15))
 THUMB = _all_four(Finger(58, 88), THUMB_UP)
 PEACE = FIST._replace(thumb=THUMB_ACROSS, first=Finger(5, 5, -12), middle=Finger(5, 5, 8))
 ROCK = FIST._replace(thumb=THUMB_ACROSS, first=Finger(5, 5, -3), little=Finger(5, 5, 6))
@@ -60,6 +61,7 @@ def _level_flicks(way: int) -> list[Flick]:
         (OPEN._replace(turn=Turn(-25 * way, 10)), OPEN._replace(turn=Turn(45 * way, 10)), 0.8),
         (LOOSE._replace(turn=Turn(0, 25, -40)), FLAT._replace(turn=thrown), 0.6),
         (LOOSE._replace(turn=Turn(0, 25, -20)), CUPPED._replace(turn=thrown), 1.4),
+        (BUNCHED._replace(turn=Turn(-15 * way, 25, -20)), OPEN._replace(turn=thrown), 0.7),
         (FLAT._replace(turn=Turn(90, 90)), FLAT._replace(turn=Turn(90, 90 - 70 * way)), 0.3),
     ]
 

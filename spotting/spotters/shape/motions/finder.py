@@ -1,21 +1,23 @@
 """Joins the stages for motions."""
 
 import functools
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.motion.forms import straightness
 from spotting.motion.hands import PLACE, TIPS, Frames
-from spotting.motion.steps import USUAL_PALM
-from spotting.spotters.shape.finder import NEAR, Contender, Finder, Lesson
+from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
+from spotting.spotters.shape.looks import Looks
 from spotting.spotters.shape.motions.explain import explain
 from spotting.spotters.shape.motions.matcher import Matcher, Matches, matches_in
 from spotting.spotters.shape.motions.measure import LOOK_AHEAD, MEASURES
 from spotting.spotters.shape.motions.templates import make_templates, stretches
 from spotting.spotters.shape.score import Perceptron, read_weights
-from spotting.track import Track
+from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary.kinds import fingertip
 from spotting.vocabulary.supergestures import Match
 
@@ -36,6 +38,9 @@ class MotionFinder(Finder):
         names = [gestures[stretch.gesture] for stretch in some]
         super().__init__(names, [stretch.label for stretch in some], fingertip(self._templates.points), first_row)
         self._thresholds = np.array([lesson.thresholds[name] for name in names], float)
+        self._looks = {name: Looks(one) for name, one in lesson.readings.items() if one.kind == "stroke"}
+        drawn = np.array([name in self._looks for name in names], bool)
+        self._curves = drawn & (straightness(fingertip(self._templates.points)) < STRAIGHT)
         self._refused: dict[str, list[Floats]] = {}
         for negative in lesson.negatives if names else []:
             for matches in matches_in(negative, self._templates):
@@ -43,7 +48,7 @@ class MotionFinder(Finder):
                     self._refused.setdefault(names[matches.takes[row]], []).append(matches.courses[row])
 
     def begin(self) -> None:
-        self._matcher = Matcher(self._templates)
+        self._matcher = Matcher(self._templates, self.bustle)
 
     def follow(self, frames: Frames, explained: float) -> None:
         self._matcher.explained = explained
@@ -66,29 +71,35 @@ class MotionFinder(Finder):
         if not matches:
             return
         odds = self._score(matches.measures)
-        self._trace(matches.takes, odds)
         for row in np.flatnonzero(odds > self._thresholds[matches.takes] - NEAR).tolist():
-            take, points, (start, end) = matches.takes[row], matches.courses[row], matches.spans[row].tolist()
-            margin, tip = odds[row] - self._thresholds[take], fingertip(points)
-            length = USUAL_PALM * float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
-            # Its chord is the fingertip's only so far as that is what moves.
-            tip_travel = max(np.linalg.norm(np.diff(tip, axis=0), axis=1).sum(), 0.7 * length / USUAL_PALM)
-            self.contenders.append(
-                Contender(
-                    *(self.names[take], start, end, "motion", odds[row], margin),
-                    why_not=functools.partial(explain, self._score, matches.measures[row]),
-                    refused=margin > 0 and self._refuses(take, points),
-                    length=length,
-                    chord=tuple(((tip[-1] - tip[0]) / tip_travel).tolist()),
-                    change=points[-1] - points[0],
-                    speed=length / max(end - start, 0.05),
-                )
-            )
+            if self._curves[matches.takes[row]]:
+                odds[row] -= self._looks[self.names[matches.takes[row]]].doubt(matches.courses[row])
+            self.contenders.append(self._contender(matches, row, odds[row]))
+        self._trace(matches.takes, odds)
+
+    def _contender(self, matches: Matches, row: int, odds: float) -> Contender:
+        take, points, (start, end) = matches.takes[row], matches.courses[row], matches.spans[row].tolist()
+        margin, tip, travel = odds - self._thresholds[take], fingertip(points), _length(points)
+        # Its chord and speed are the fingertip's, as a stroke's are, but only so far as that is what moves.
+        tip_travel = max(_length(tip), 0.7 * travel)
+        return Contender(
+            *(self.names[take], start, end, "motion", odds, margin),
+            why_not=functools.partial(explain, self._score, matches.measures[row]),
+            refused=margin > 0 and self._refuses(take, points),
+            length=USUAL_PALM * travel,
+            chord=tuple(((tip[-1] - tip[0]) / tip_travel).tolist()),
+            change=points[-1] - points[0],
+            speed=USUAL_PALM * math.exp(matches.measures["pace"][row]) * tip_travel / travel,
+        )
 
     def _refuses(self, take: int, points: Floats) -> bool:
         refused = self._refused.get(self.names[take], [])
         to_take = _distance(points, self._templates.points[take]) if refused else 0
         return any(_distance(points, other) < SLACK * to_take for other in refused)
+
+
+def _length(points: Floats) -> float:
+    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
 
 
 def _distance(a: Floats, b: Floats) -> float:

@@ -9,7 +9,8 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Records
 from spotting.motion.hands import Frames, frames_along
 from spotting.motion.paths import paths
-from spotting.spotters.shape.finder import REPORTED_AFTER_S
+from spotting.spotters.shape.bustle import Bustle
+from spotting.spotters.shape.finder import last_reported
 from spotting.spotters.shape.motions.course import POINTS
 from spotting.spotters.shape.motions.measure import LOOK_AHEAD, measure
 from spotting.spotters.shape.motions.search import search
@@ -18,7 +19,7 @@ from spotting.spotters.shape.propose import advance
 from spotting.track import Track
 
 PRUNING = 1.5, 0.55  # of the table; directions among so many features agree less than a stroke's
-PROPOSED_FOR = LOOK_AHEAD + 3  # frames for which a template is searched for after a path has reached its last row
+PROPOSED_FOR = LOOK_AHEAD + 4  # frames for which a template is searched for after a path has reached its last row
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,8 @@ class Matches:
 class Matcher:
     """Follows one unbroken path."""
 
-    def __init__(self, templates: Templates) -> None:
-        self._templates = templates
+    def __init__(self, templates: Templates, bustle: Bustle) -> None:
+        self._templates, self._bustle = templates, bustle
         self.cost = self.before = np.full((len(templates.gesture), POINTS), np.inf)
         self._length = np.zeros_like(self.cost)
         self._proposed = np.zeros(len(templates.gesture), int)
@@ -44,7 +45,8 @@ class Matcher:
     def extend(self, frames: Frames) -> bool:
         """Add the newest frame to the table, if the hand has moved."""
         self._proposed -= 1
-        if len(frames.t) < 2 or frames.travel[-1] == frames.travel[-2]:
+        self._bustle.add(frames.t[-1], frames.stride)
+        if not frames.stride:
             return False
         step = frames.values[-1] - frames.values[max(len(frames.t) - 3, 0)]
         self.before, self.cost = self.cost, self.cost.copy()
@@ -58,19 +60,20 @@ class Matcher:
         if end < 2 or frames.travel[end] == frames.travel[end - 2] or not proposed.any():
             return None
         found = search(frames, end, self._templates, proposed)
-        return (
-            Matches(found["take"], *measure(frames, end, self._templates, found, self.explained))
-            if len(found)
-            else None
+        if not len(found):
+            return None
+        return Matches(
+            found["take"], *measure(frames, end, self._templates, found, self._bustle.speeds, self.explained)
         )
 
 
 def matches_in(track: Track, templates: Templates, ends: Sequence[float] = ()) -> Iterator[Matches]:
     """As if gestures with these `ends` had been reported."""
+    bustle = Bustle()
     for path in paths(track):
-        matcher = Matcher(templates)
+        matcher = Matcher(templates, bustle)
         for frames in frames_along(path):
-            matcher.explained = max((end for end in ends if end + REPORTED_AFTER_S < frames.t[-1]), default=-math.inf)
+            matcher.explained = last_reported(ends, frames.t[-1])
             matcher.extend(frames)
             yield from filter(None, [matcher.matches(frames)])
         for look_ahead in range(LOOK_AHEAD) if path.has_landmarks.any() else []:

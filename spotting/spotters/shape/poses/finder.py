@@ -18,7 +18,7 @@ from spotting.spotters.shape.poses.templates import make_templates
 from spotting.spotters.shape.score import Perceptron, read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-HOLD_S = 0.4
+HOLD_S = 0.48
 ROWS = round(HOLD_S / FRAME_S)
 DOUBT = 0.8  # log odds that a hold lacks at first, and gains as it doubles, so that a doubtful pose fires later
 HANGING = 0.25  # the downward part of a hand's way from wrist to knuckles, weighted, from which it hangs
@@ -45,15 +45,15 @@ class PoseFinder(Finder):
         self.progress: dict[str, float] = {}
 
     def begin(self) -> None:
-        self._matcher, self._cost = Matcher(self._templates), np.full((len(self.names), ROWS), np.inf)
+        self._matcher, self._cost = Matcher(self._templates, self.bustle), np.full((len(self.names), ROWS), np.inf)
 
-    def follow(self, frames: Frames) -> None:
+    def follow(self, frames: Frames, explained: float) -> None:
         away = distances(frames.values[-1], self._templates.looks)
         before, away = self._cost, np.where(away < FARTHEST, away, np.inf)
         self._cost = np.column_stack([away, before[:, :-1] + away[:, None]])
         self._add_column(frames.t[-1], before, self._cost)
         self.progress = {}
-        if matches := self._matcher.matches(frames):
+        if matches := self._matcher.matches(frames, explained):
             self._offer(matches)
 
     def nearest(self, values: Floats) -> tuple[str, float]:

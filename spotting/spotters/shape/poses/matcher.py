@@ -1,6 +1,6 @@
 """Follows how long the hand has been held, and measures it against the poses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,8 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.motion.hands import FEATURES, Frames, apart, frames_along
 from spotting.motion.holds import differ
 from spotting.motion.paths import paths
+from spotting.spotters.shape.bustle import Bustle
+from spotting.spotters.shape.finder import last_reported
 from spotting.spotters.shape.poses.measure import WINDOW, measure
 from spotting.spotters.shape.poses.templates import Templates
 from spotting.track import Track
@@ -30,12 +32,14 @@ class Matches:
 class Matcher:
     """Follows one unbroken path."""
 
-    def __init__(self, templates: Templates) -> None:
-        self._templates = templates
+    def __init__(self, templates: Templates, bustle: Bustle) -> None:
+        self._templates, self._bustle = templates, bustle
         self._held = 0  # frames
         self._look = np.zeros(FEATURES)
 
-    def matches(self, frames: Frames) -> Matches | None:
+    def matches(self, frames: Frames, explained: float) -> Matches | None:
+        """The last reported gesture ended at the time `explained`."""
+        self._bustle.add(frames.t[-1], frames.stride)
         if len(frames.t) < WINDOW or apart(frames.values[-WINDOW], frames.values[-1], 0, FEATURES) > MOVING:
             self._held = 0
             return None
@@ -45,9 +49,15 @@ class Matcher:
         if self._held > LONGEST:
             return None
         began = len(frames.t) - self._held
-        return Matches(frames.t[began], frames.t[-1], *measure(frames, began, self._templates))
+        measured = measure(frames, began, self._templates, self._bustle.speeds, explained)
+        return Matches(frames.t[began], frames.t[-1], *measured)
 
 
-def matches_in(track: Track, templates: Templates) -> Iterator[Matches]:
+def matches_in(track: Track, templates: Templates, ends: Sequence[float] = ()) -> Iterator[Matches]:
+    """As if gestures with these `ends` had been reported."""
+    bustle = Bustle()
     for path in paths(track):
-        yield from filter(None, map(Matcher(templates).matches, frames_along(path)))
+        matcher = Matcher(templates, bustle)
+        for frames in frames_along(path):
+            if matches := matcher.matches(frames, last_reported(ends, frames.t[-1])):
+                yield matches

@@ -8,13 +8,14 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import kernel, norm
 from spotting.motion.hands import FACING, FEATURES, FINGERS, GAPS, PLACE, SHAPE, THUMB, TIPS, Frames, apart
+from spotting.spotters.shape.bustle import bustle_before
 from spotting.spotters.shape.poses.templates import Templates
 
 # What each measure means is said where it is taken.
 MEASURES = [
     *("fingers", "worst_finger", "thumb", "gaps", "closed", "pointing", "turning", "tips", "next_take", "lead"),
     *("lone_take", "shape_spread", "facing_spread", "contrast", "reach"),
-    *("drift", "unrest", "arrival", "droop"),
+    *("drift", "unrest", "arrival", "droop", "bustle", "long_bustle"),
 ]
 MEASURE_FIELDS = np.dtype([(name, float) for name in MEASURES])
 Measures = Any  # one record of those
@@ -24,6 +25,7 @@ FACING_SHARE = 0.6  # of a difference in facing that counts, which leaves some 3
 FARTHEST = 0.75  # from a take, for a hand to be measured against it
 MOST_LEAD = 0.25  # a rival that is further off than this is as good as none
 LEAST_GAP = 0.03
+FORMING_S = 1.0  # before a hold, in which motion is the hand coming to it
 BEFORE = 50  # frames in which the hand should have come to the pose
 
 
@@ -38,7 +40,9 @@ def distances(look: Floats, looks: Floats) -> Floats:
 
 
 @kernel
-def measure(frames: Frames, began: int, taught: Templates) -> tuple[Floats, Ints, Records]:
+def measure(
+    frames: Frames, began: int, taught: Templates, speeds: Floats, explained: float
+) -> tuple[Floats, Ints, Records]:
     """The look of the last frames, in a hold that `began` at a frame; and the takes that it is near, with measures."""
     window = frames.values[-WINDOW:]
     look = window.sum(axis=0) / len(window)
@@ -55,6 +59,7 @@ def measure(frames: Frames, began: int, taught: Templates) -> tuple[Floats, Ints
         # A pose whose fingers are all alike, and half bent, is how a hand is when it isn't doing anything.
         m.contrast, m.reach = np.ptp(own[FINGERS:GAPS]), own[FINGERS:GAPS].mean()
         _held(m, frames, began, look)
+        _, m.bustle, m.long_bustle = bustle_before(speeds, frames.t[began] - FORMING_S, explained, 1.0)
     return look, takes, measures
 
 

@@ -1,17 +1,16 @@
 """Joins the stages for strokes."""
 
 import functools
-import math
 from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from spotting.arrays import Floats, Records
 from spotting.motion.forms import straightness
-from spotting.motion.hands import FACING, SHAPE, Frames, apart, turned
+from spotting.motion.hands import Frames
 from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
+from spotting.spotters.shape.looks import Looks
 from spotting.spotters.shape.score import Perceptron, read_weights
 from spotting.spotters.shape.strokes.explain import explain
 from spotting.spotters.shape.strokes.matcher import Matcher, Matches
@@ -28,9 +27,8 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
 
-# A stroke is marked down, by so many log odds a unit, for a hand that looks further from the takes' than they do.
-OTHER_LOOK, USUAL_LOOK = 12.0, 0.45
-LEFT_TO_MOTIONS = 3.0  # log odds; a straight path says little, and the finder of motions sees the whole hand
+LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the finder of motions sees the whole hand
+SWIPE_S = 1.2  # a straight stroke that is taught in less time is one
 
 
 @functools.cache
@@ -64,11 +62,12 @@ class StrokeFinder(Finder):
         self._thresholds[len(takes) :] += OTHER_START
         self._negatives = Negatives(lesson.negatives, self._templates, self._whole)
         self._looks = {name: Looks(lesson.readings[name]) for name in vocabulary.gestures}
-        self._straight = straightness(self._templates.points[:, WHOLE]) > STRAIGHT
+        quick = self._templates.clocks[:, WHOLE, -1] < SWIPE_S
+        self._swipes = quick & (straightness(self._templates.points[:, WHOLE]) > STRAIGHT)
         self.prefixes = Prefixes(self._templates, names, weights["prefix"])
 
     def begin(self, first: Sample) -> None:
-        self._matcher = Matcher(self._templates, first)
+        self._matcher = Matcher(self._templates, first, self.bustle)
 
     def follow(self, sample: Sample, explained: float) -> None:
         self._matcher.explained = explained
@@ -93,7 +92,8 @@ class StrokeFinder(Finder):
         looks = self._looks[self.names[take]]
         if not frames or not looks.known or frames.t[-1] < start:
             return 0
-        return OTHER_LOOK * looks.excess(frames, start, matches.end) + LEFT_TO_MOTIONS * bool(self._straight[take])
+        first, last = np.searchsorted(frames.t, [start, matches.end])
+        return looks.doubt(frames.values[first : last + 1]) + LEFT_TO_MOTIONS * bool(self._swipes[take])
 
     def _contender(self, matches: Matches, row: int, odds: float, own: float) -> Contender:
         """`own` are its odds by its path alone."""
@@ -106,7 +106,8 @@ class StrokeFinder(Finder):
             return explain(self._whole, matches.measures[row]) if by_path else "the fingers or the wrist differed"
 
         refused = margin > 0 and self._negatives.refuse(matches, row, own)
-        speed = length / max(matches.end - start, 0.05)
+        began, ended = np.percentile(stretch["t"], [25, 75])
+        speed = length / 2 / max(ended - began, 0.02)
         return Contender(
             self.names[take],
             start,
@@ -120,25 +121,6 @@ class StrokeFinder(Finder):
             (dx, dy),
             speed=speed,
         )
-
-
-class Looks:
-    """How the hand looks in a stroke's takes."""
-
-    def __init__(self, reading: Reading) -> None:
-        takes = [take.frames for take in reading.takes.values()]
-        self.known = [frames.values.mean(axis=0) for frames in takes if frames] if all(takes) else []
-        self._spread = np.mean([_unlike(*pair) for pair in pairwise(self.known)] or [USUAL_LOOK / 2])
-
-    def excess(self, frames: Frames, start: float, end: float) -> float:
-        """By how much the hand's look between two times is further from the takes' than is usual."""
-        first, last = np.searchsorted(frames.t, [start, end])
-        look = frames.values[first : last + 1].mean(axis=0)
-        return float(max(min(_unlike(look, own) for own in self.known) - USUAL_LOOK - self._spread / 2, 0))
-
-
-def _unlike(a: Floats, b: Floats) -> float:
-    return math.hypot(apart(a, b, SHAPE, FACING), turned(a, b))
 
 
 def restlessness(measures: Records) -> Floats:

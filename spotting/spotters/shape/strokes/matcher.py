@@ -11,13 +11,14 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.motion.outline import POINTS
 from spotting.motion.paths import paths
 from spotting.motion.steps import STEP_FIELDS, Stepper
-from spotting.spotters.shape.finder import REPORTED_AFTER_S
+from spotting.spotters.shape.bustle import Bustle
+from spotting.spotters.shape.finder import last_reported
 from spotting.spotters.shape.propose import advance
 from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, measure, measure_after
 from spotting.spotters.shape.strokes.search import LENGTHS, search
 from spotting.spotters.shape.strokes.templates import WHOLE, Templates
 from spotting.spotters.shape.strokes.timing import STEP
-from spotting.track import Sample, Track
+from spotting.track import USUAL_PALM, Sample, Track
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
 PRUNING = 1.5, 0.2  # tighter values verify fewer templates, and lose more sloppy gestures
@@ -47,8 +48,8 @@ class Matches:
 class Matcher:
     """Follows one unbroken path."""
 
-    def __init__(self, templates: Templates, first: Sample, every_s: float = SEARCH_EVERY_S) -> None:
-        self._templates, self._every_s = templates, every_s
+    def __init__(self, templates: Templates, first: Sample, bustle: Bustle, every_s: float = SEARCH_EVERY_S) -> None:
+        self._templates, self._bustle, self._every_s = templates, bustle, every_s
         self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
         self._stepper = Stepper(STEP, first)
         self._steps = np.empty(2 * STEPS_KEPT, STEP_FIELDS)
@@ -66,12 +67,13 @@ class Matcher:
         self.columns = []
         for step in self._stepper.advance(sample).tolist() if sample.seen else []:
             self._append(step)
+        self._bustle.add(sample.t, len(self.columns) * STEP / USUAL_PALM)
         if self._searched == self._total or sample.t - self._searched_at < self._every_s:
             return None
         self._searched, self._searched_at = self._total, sample.t
         steps = self._steps[: self._count]
         found = search(steps, self._templates, self.cost)
-        matches = Matches(steps, found, *measure(steps, self._templates, found, self.explained))
+        matches = Matches(steps, found, *measure(steps, self._templates, found, self._bustle.speeds, self.explained))
         whole = found["part"] == WHOLE
         if whole.any():
             self._ripening.append((self._total, matches.only(whole.nonzero()[0])))
@@ -105,12 +107,11 @@ def matches_in(
     track: Track, templates: Templates, every_s: float = SEARCH_EVERY_S, ends: Sequence[float] = ()
 ) -> tuple[list[Matches], list[Matches]]:
     """A track's whole matches and its prefixes, as if gestures with these `ends` had been reported."""
-    wholes, prefixes, unreported = [], [], deque(ends)
+    wholes, prefixes, bustle = [], [], Bustle()
     for path in paths(track):
-        matcher = Matcher(templates, next(iter(path)), every_s)
+        matcher = Matcher(templates, next(iter(path)), bustle, every_s)
         for sample in path:
-            while unreported and unreported[0] + REPORTED_AFTER_S < sample.t:
-                matcher.explained = unreported.popleft()
+            matcher.explained = last_reported(ends, sample.t)
             if found := matcher.advance(sample):
                 prefixes.append(found)
             wholes += matcher.ripe(sample.t)

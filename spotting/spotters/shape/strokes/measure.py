@@ -9,9 +9,11 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import kernel, norm
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
+from spotting.spotters.shape.bustle import bustle_before
 from spotting.spotters.shape.strokes.stretch import partners, stretched
 from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
 from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, set_off
+from spotting.track import USUAL_PALM
 
 # What each measure means is said where it is taken. `weights.json` has a row of weights for each, in this order.
 MEASURES = [
@@ -19,6 +21,7 @@ MEASURES = [
     *("rhythm", "stall", "size", "time", "radius", "duration", "wiggle", "extra_turning", "pause", "extra_pause"),
     *("stride", "turning", "length", "vertical", "downward", "lone_take", "spread", "fraction"),
     *("slow_start", "slow_end", "busy_1s", "busy_4s", "run_up", "wind_up", "fall", "run_on", "onward"),
+    *("briskest", "bustle", "long_bustle"),
 ]
 MEASURE_FIELDS = np.dtype([(name, float) for name in MEASURES])
 Measures = Any  # one record of those
@@ -30,7 +33,9 @@ RESTED = 4  # times a match's pace, from which the hand had no run-up
 
 
 @kernel
-def measure(steps: Records, templates: Templates, found: Records, explained: float) -> tuple[Floats, Records]:
+def measure(
+    steps: Records, templates: Templates, found: Records, speeds: Floats, explained: float
+) -> tuple[Floats, Records]:
     """The start time and the measures of each match that ends at the last step, but for those of `measure_after`.
 
     Motion up to the time `explained` was a reported gesture, so it doesn't count as other motion.
@@ -46,6 +51,8 @@ def measure(steps: Records, templates: Templates, found: Records, explained: flo
         _scale(measures[row], steps[start:], radius, directions, times[-1], templates, take, part)
         _kind(measures[row], templates, take, part)
         _before(measures[row], steps, start, times[-1], explained)
+        m, speed = measures[row], STEP * found[row]["length"] / times[-1] / USUAL_PALM
+        m.briskest, m.bustle, m.long_bustle = bustle_before(speeds, starts[row], explained, speed)
     return starts, measures
 
 
