@@ -1,6 +1,10 @@
-"""What `shape` costs as the vocabulary grows, beside the tracker; and whether the cost drifts over ten hours."""
+"""What `shape` costs as the vocabulary grows, beside the tracker; and whether the cost drifts over ten hours.
+
+uv run benchmarks/scale.py [HOURS]
+"""
 
 import itertools
+import sys
 import time
 
 import numpy as np
@@ -12,7 +16,7 @@ from spotting.vocabulary.starters import starter
 from tests.support.motion import Script, alphabet
 from tests.support.sprite import Photograph, film
 
-HOURS = 10
+HOURS = int(sys.argv[1]) if sys.argv[1:] else 10
 
 
 def cpu_us(work, items):

@@ -14,6 +14,7 @@ from spotting.errors import InputError
 MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
 LANDMARKS = (21, 3)
+MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 USUAL_PALM = 0.15  # frame heights, at a desk; motion is scaled as if every hand were this far away
 
 
@@ -41,6 +42,31 @@ class Sample(NamedTuple):
         return self[:5]
 
 
+def each(samples: Iterable[Sample]) -> Iterator[Sample]:
+    try:
+        return iter(samples)
+    except TypeError as error:
+        raise InputError(f"samples must come in a list, a Track or the like, and not as {samples!r:.60}") from error
+
+
+def checked(sample: Sample) -> Sample:
+    """A sample from a program, with its landmarks as an array."""
+    if not isinstance(sample, Sample):
+        raise InputError(f"{sample!r:.60} is not a Sample")
+    t, x, y, size, hand, landmarks = sample
+    try:
+        if not math.isfinite(t + hand) or math.isinf(x) or math.isinf(y) or math.isinf(size):
+            raise ValueError("its numbers must be finite")
+        if math.isnan(x) != math.isnan(y):
+            raise ValueError("x and y must be NaN together")
+        points = None if landmarks is None else np.asarray(landmarks, np.float32)
+        if points is not None and (points.shape != LANDMARKS or not np.isfinite(points).all()):
+            raise ValueError("its landmarks must be 21 × 3 numbers")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"the sample at t = {t!r:.30} can't be used: {error}") from error
+    return sample if points is landmarks else sample._replace(landmarks=points)
+
+
 @dataclass(frozen=True, eq=False)
 class Track:
     """Samples in order of time."""
@@ -54,11 +80,11 @@ class Track:
     @classmethod
     def of(cls, samples: Iterable[Sample]) -> Self:
         rows, known, points = array("d"), array("q"), array("f")
-        for n, sample in enumerate(samples):
+        for n, sample in enumerate(map(checked, each(samples))):
             rows.extend(sample.row)
             if sample.landmarks is not None:
                 known.append(n)
-                points.frombytes(np.asarray(sample.landmarks, np.float32).tobytes())
+                points.frombytes(sample.landmarks.tobytes())
         if not known:
             return cls.from_rows(np.array(rows))
         landmarks = np.full((len(rows) // len(COLUMNS), *LANDMARKS), np.nan, np.float32)

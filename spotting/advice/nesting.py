@@ -8,9 +8,10 @@ import numpy as np
 from spotting.advice.trials import with_rests
 from spotting.design import Design
 from spotting.motion.forms import forms
+from spotting.motion.shortlist import Shortlist
 from spotting.spotters.base import spot
 from spotting.spotters.shape.strokes.matcher import matches_in
-from spotting.spotters.shape.strokes.templates import make_templates
+from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
 from spotting.vocabulary.kinds import read_gestures
@@ -31,10 +32,12 @@ def find_parts(vocabulary: Vocabulary) -> dict[Pair, Part]:
     }
     firsts = Vocabulary({g: dict(next(iter(f.items())) for f in forms(t)) for g, t in strokes.items() if t})
     templates = make_templates(firsts)
-    names = [list(firsts.gestures)[gesture] for gesture in templates.gesture]
+    gestures, shortlist = list(firsts.gestures), Shortlist(list(templates.points[:, WHOLE]), anchored=False)
 
     def find(take: Track) -> Iterator[Match]:
-        wholes, _ = matches_in(take, templates, every_s=take.seen().duration / ENDS_TRIED)
+        chosen = shortlist.inside(take.seen().xy)
+        names = [gestures[gesture] for gesture in templates.gesture[chosen]]
+        wholes, _ = matches_in(take, templates.only(chosen), every_s=take.seen().duration / ENDS_TRIED)
         for matches in wholes:
             distances = matches.measures["position"] + matches.measures["direction"]
             for row in np.flatnonzero((distances < ALIKE) & (abs(matches.measures["size"]) < SIZES)):

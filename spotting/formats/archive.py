@@ -1,14 +1,15 @@
 """The export format: a zip of GESTURE/TAKE.csv, with `vocabulary.json` beside the gestures."""
 
-import contextlib
 import io
 import itertools
 import re
+import struct
 import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -24,16 +25,24 @@ from spotting.vocabulary import MAX_TAKE_SAMPLES
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_TAKE_BYTES = 6_000_000  # of a track; the longest take, with landmarks, is under this
 MAX_MANIFEST_BYTES = 10_000_000
-UTF8_FLAG = 0x800
+UTF8_FLAG, UNICODE_NAME = 0x800, 0x7075
 MAX_FILES = 20_000
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
 
 
 def write_archive(design: Design) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files_of(design):
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def files_of(design: Design) -> Iterator[tuple[str, str]]:
     """The takes come last, since the manifest shows it if a damaged zip has lost those."""
     tracks = {f"{NEGATIVES}/{number:03}.csv": one.track for number, one in enumerate(design.negatives, 1)}
-    buffer, folder_name, gestures = io.BytesIO(), namer(), []
+    folder_name, gestures = namer(), []
     for gesture in design.gestures:
         entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
         entry.kind, entry.actions, file_name = gesture.kind, [dict(action) for action in gesture.actions], namer()
@@ -45,11 +54,9 @@ def write_archive(design: Design) -> bytes:
         gestures.append(entry)
     pairs = [PairEntry(inner=a, outer=b, listed=listed) for (a, b), listed in design.pairs.items()]
     manifest = Manifest(version=VERSION, setup=design.setup, gestures=gestures, supergestures=pairs)
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(FILE_NAME, manifest.model_dump_json(indent=2))
-        for name, track in tracks.items():
-            archive.writestr(name, format_track(track))
-    return buffer.getvalue()
+    yield FILE_NAME, manifest.model_dump_json(indent=2)
+    for name, track in tracks.items():
+        yield name, format_track(track)
 
 
 def namer() -> Callable[[str], str]:
@@ -67,30 +74,38 @@ def namer() -> Callable[[str], str]:
     return file_name
 
 
-def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None, progress: Progress = silently) -> Design:
+def read_archive(
+    file: Path | IO[bytes], tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+) -> Design:
     """Nothing is unpacked under a name from the zip. Takes may be videos only if there is a `tracking`."""
+    with opened_zip(file) as archive:
+        members = _members(archive)
+
+        def data(name: Name) -> bytes:
+            if str(name).lower() == FILE_NAME and members[name].file_size > MAX_MANIFEST_BYTES:
+                raise InputError(f"larger than the limit of {MAX_MANIFEST_BYTES // 10**6} MB")
+            with archive.open(members[name]) as stream:
+                return stream.read(members[name].file_size)  # a header that lies can't make it unpack more
+
+        def track(name: Name) -> Track:
+            if is_track(name):
+                if members[name].file_size > MAX_TAKE_BYTES:
+                    raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
+                return parse_track(data(name), MAX_TAKE_SAMPLES)
+            if not tracking:
+                raise InputError("not a .csv track; a zip with videos can be imported with handspot import")
+            with tempfile.TemporaryDirectory() as scratch:
+                Path(scratch, "video").write_bytes(data(name))
+                return Track.of(track_video(Path(scratch, "video"), tracking, mirrored=mirrored))
+
+        return read_layout(members, data, track, progress)
+
+
+@contextmanager
+def opened_zip(file: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(file) as archive:
-            members = _members(archive)
-
-            def data(name: Name) -> bytes:
-                if str(name).lower() == FILE_NAME and members[name].file_size > MAX_MANIFEST_BYTES:
-                    raise InputError(f"larger than the limit of {MAX_MANIFEST_BYTES // 10**6} MB")
-                with archive.open(members[name]) as stream:
-                    return stream.read(members[name].file_size)  # a header that lies can't make it unpack more
-
-            def track(name: Name) -> Track:
-                if is_track(name):
-                    if members[name].file_size > MAX_TAKE_BYTES:
-                        raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
-                    return parse_track(data(name), MAX_TAKE_SAMPLES)
-                if not tracking:
-                    raise InputError("not a .csv track; a zip with videos can be imported with handspot import")
-                with tempfile.TemporaryDirectory() as scratch:
-                    Path(scratch, "video").write_bytes(data(name))
-                    return Track.of(track_video(Path(scratch, "video"), tracking))
-
-            return read_layout(members, data, track, progress)
+            yield archive
     except InputError:
         raise
     except (*DAMAGE, ValueError) as error:
@@ -98,12 +113,24 @@ def read_archive(file: Path | IO[bytes], tracking: Tracking | None = None, progr
 
 
 def _name(info: zipfile.ZipInfo) -> Name:
-    """Some programs write UTF-8 without the flag that says so, and macOS takes accents apart."""
-    name = info.filename
-    if not info.flag_bits & UTF8_FLAG:
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    """macOS takes accents apart."""
+    name = info.orig_filename if info.flag_bits & UTF8_FLAG else _unflagged_name(info)
     return Name(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def _unflagged_name(info: zipfile.ZipInfo) -> str:
+    """Some programs write UTF-8 all the same, or in a field of its own. Windows' code pages can't be told apart."""
+    name, extra = info.orig_filename.encode("cp437"), info.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        name, extra = extra[9 : 4 + size] if kind == UNICODE_NAME else name, extra[4 + size :]
+    try:
+        return name.decode()
+    except UnicodeError as error:
+        raise InputError(
+            "its file names can't be read, since they are in a Windows code page that it doesn't name; "
+            "unzip it where it was made, and import the folder or zip it again with UTF-8 names"
+        ) from error
 
 
 def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:

@@ -1,5 +1,6 @@
 """Reads a vocabulary from files laid out as GESTURE/TAKE.csv, whether they are in a folder or a zip."""
 
+import mimetypes
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
@@ -20,17 +21,28 @@ CLUTTER = {"__macosx", "desktop.ini", "thumbs.db"}
 Name = PurePosixPath
 
 
-def read_folder(folder: Path, tracking: Tracking | None, progress: Progress) -> Design:
+def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mirrored: bool = False) -> Design:
     """Its takes may also be videos."""
 
     def track(name: Name) -> Track:
         file = folder / name
-        return parse_track(read_table_bytes(file)) if is_track(name) else Track.of(track_video(file, tracking))
+        return (
+            parse_track(read_table_bytes(file))
+            if is_track(name)
+            else Track.of(track_video(file, tracking, mirrored=mirrored))
+        )
 
     with blaming(folder):
         paths = [*folder.iterdir(), *folder.glob("*/*")]
         names = [Name(path.relative_to(folder).as_posix()) for path in paths if not path.is_dir()]
         return read_layout(names, lambda name: read_table_bytes(folder / name), track, progress)
+
+
+def holds_takes(folder: Path) -> bool:
+    def is_take(file: Path) -> bool:
+        return is_track(file) or (mimetypes.guess_type(file.name)[0] or "").startswith("video/")
+
+    return (folder / FILE_NAME).is_file() or any(map(is_take, folder.glob("[!.]*/[!.]*")))
 
 
 def read_layout(

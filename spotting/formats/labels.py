@@ -35,9 +35,14 @@ class Recording:
     labels: Sequence[Label]
 
 
-def read_recording(file: Path, tracking: Tracking | None = None, progress: Progress = silently) -> Recording:
+def read_recording(
+    file: Path, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+) -> Recording:
     """A track or video, with the labels in NAME.labels.csv beside it."""
-    track, beside = Track.of(read_samples(file, tracking, progress)), file.with_name(file.stem + LABELS_SUFFIX)
+    track, beside = (
+        Track.of(read_samples(file, tracking, progress, mirrored)),
+        file.with_name(file.stem + LABELS_SUFFIX),
+    )
     with blaming(beside):
         labels = parse_labels(read_table_bytes(beside))
         check_labels(labels, track)

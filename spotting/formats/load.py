@@ -5,17 +5,20 @@ from pathlib import Path
 from spotting.design import Design
 from spotting.errors import blaming
 from spotting.formats.archive import read_archive
-from spotting.formats.folders import read_folder
-from spotting.formats.tracks import Progress, silently
+from spotting.formats.folders import holds_takes, read_folder
+from spotting.formats.tracks import Progress, path_of, silently
 from spotting.tracking import Tracking
 from spotting.vocabulary.starters import STARTERS, starter
 
 
-def load(source: str | Path, tracking: Tracking | None = None, progress: Progress = silently) -> Design:
-    """A starter's name, a folder of GESTURE/TAKE.csv or videos, or an export."""
-    if source in STARTERS:
+def load(
+    source: str | Path, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+) -> Design:
+    """A folder of GESTURE/TAKE.csv or videos, an export, or a starter's name. The user's own takes come first."""
+    path = path_of(source)
+    if source in STARTERS and not holds_takes(path):
         return Design.of(starter(source))
-    if Path(source).is_dir():
-        return read_folder(Path(source), tracking, progress)
+    if path.is_dir():
+        return read_folder(path, tracking, progress, mirrored)
     with blaming(source):
-        return read_archive(Path(source), tracking or Tracking(), progress)
+        return read_archive(path, tracking or Tracking(), progress, mirrored)

@@ -1,6 +1,7 @@
 """Tracks: CSV with the columns t,x,y, and perhaps size, hand and landmarks; or a video, which a tracker reads."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path, PurePath
@@ -11,13 +12,12 @@ import numpy as np
 from spotting.arrays import Singles
 from spotting.errors import InputError, blaming
 from spotting.formats.csv import number, numbers, read_table, read_table_bytes
-from spotting.track import COLUMNS, LANDMARKS, Sample, Track, decimals, in_seconds, rounded
+from spotting.track import COLUMNS, LANDMARKS, MAX_COORDINATE, Sample, Track, decimals, in_seconds, rounded
 from spotting.tracking import Tracking
 
 TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
 MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
 LANDMARK_COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
-MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 
 
 Progress = Callable[..., Iterable[Any]]
@@ -32,20 +32,32 @@ def is_track(file: PurePath) -> bool:
     return file.suffix.lower() in TRACK_SUFFIXES
 
 
-def read_samples(file: Path | str, tracking: Tracking | None = None, progress: Progress = silently) -> Iterator[Sample]:
-    """The samples of a track, or of a video as the tracker gets through it."""
-    file = Path(file)
+def read_samples(
+    file: Path | str, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+) -> Iterator[Sample]:
+    """The samples of a track, or of a video as the tracker gets through it. A phone may have `mirrored` the video."""
+    file = path_of(file)
     with blaming(file):
         if is_track(file):
             yield from progress(parse_track(read_table_bytes(file)), desc=file.name, unit=" samples")
         else:
-            yield from track_video(file, tracking, progress)
+            yield from track_video(file, tracking, progress, mirrored)
 
 
-def track_video(file: Path, tracking: Tracking | None, progress: Progress = silently) -> Iterator[Sample]:
-    from spotting.tracking.sources import Video  # only videos need OpenCV
+def path_of(file: Path | str) -> Path:
+    if not isinstance(file, str | os.PathLike) or "\0" in str(file):
+        raise InputError(f"{file!r} is not the name of a file")
+    return Path(file)
 
-    video, tracker = Video(file), (tracking or Tracking()).make()
+
+def track_video(
+    file: Path, tracking: Tracking | None, progress: Progress = silently, mirrored: bool = False
+) -> Iterator[Sample]:
+    from spotting.tracking.sources import Video  # only videos need FFmpeg
+
+    if not isinstance(tracking, Tracking | None):
+        raise InputError(f"the tracking must be a Tracking, such as Tracking('hand'), and not {tracking!r}")
+    video, tracker = Video(file, mirrored), (tracking or Tracking()).make()
     for frame, t in progress(video, desc=file.name, total=video.frames, unit=" frames"):
         yield rounded(tracker.update(frame, t))
 

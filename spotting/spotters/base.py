@@ -6,9 +6,10 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
+from spotting.errors import InputError
 from spotting.motion.paths import breaks
 from spotting.spotters.snapshot import Legend, Snapshot, Span
-from spotting.track import Sample
+from spotting.track import MAX_COORDINATE, Sample, checked, each
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,16 @@ class PathSpotter:
     """A spotter that takes the stream one unbroken path at a time."""
 
     _now = 0.0
+    _flushed = True
     _last: Sample | None = None  # of the path, with a hand
 
     def update(self, sample: Sample) -> list[Detection]:
-        self._now, detections = sample.t, []
+        sample = checked(sample)
+        if sample.t < self._now and not self._flushed:
+            raise InputError(f"t goes back from {self._now:g} to {sample.t:g}; call flush() before another stream")
+        if abs(sample.x) > MAX_COORDINATE or abs(sample.y) > MAX_COORDINATE:
+            raise InputError(f"the sample at t = {sample.t:g} is like pixels; divide x and y by the frame's height")
+        self._now, self._flushed, detections = sample.t, False, []
         self._clear_news()
         if self._last and breaks(self._last, sample):
             detections, self._last = self._end_path(), None
@@ -57,7 +64,7 @@ class PathSpotter:
         return detections + (self._follow(sample) if self._last else [])
 
     def flush(self) -> list[Detection]:
-        last, self._last = self._last, None
+        last, self._last, self._flushed = self._last, None, True
         return self._end_path() if last else []
 
     def _clear_news(self) -> None:
@@ -76,6 +83,6 @@ class PathSpotter:
 
 def spot(spotter: Spotter, samples: Iterable[Sample]) -> Iterator[Detection]:
     """The gestures in a whole stream."""
-    for sample in samples:
+    for sample in each(samples):
         yield from spotter.update(sample)
     yield from spotter.flush()

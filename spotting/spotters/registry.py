@@ -13,7 +13,7 @@ from spotting.spotters.cdp.spotter import CdpSpotter
 from spotting.spotters.hmm.settings import LITERAL, HmmSettings
 from spotting.spotters.hmm.spotter import HmmSpotter
 from spotting.spotters.shape.spotter import ShapeSpotter
-from spotting.vocabulary import Vocabulary
+from spotting.vocabulary import Vocabulary, check_takes
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ def make_spotter(
 ) -> Spotter:
     """A spotter for the vocabulary. Its models are derived here, so there is nothing to train."""
     chosen = find_method(method)
+    check_takes(vocabulary)
     try:
         valid = chosen.settings.model_validate(settings or {})
     except ValidationError as error:
@@ -55,6 +56,6 @@ def make_spotter(
 
 
 def find_method(name: str) -> Method:
-    if name not in METHODS:
+    if not isinstance(name, str) or name not in METHODS:
         raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
     return METHODS[name]

@@ -1,9 +1,11 @@
 """Trackers: a camera frame in, a sample out. OpenCV is imported only once a tracker is made."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
+from spotting.errors import InputError, first_problem
 from spotting.tracking.base import Point, Tracker
 
 TrackerName = Literal["hand", "glove", "skin-motion", "skin-yiq"]
@@ -16,6 +18,14 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
     tracker: TrackerName = "hand"
     point: Point = "tip"
     colours: tuple[Colour, ...] = Field(default=(), max_length=100, description="Samples of the glove or the skin.")
+
+    def __init__(
+        self, /, tracker: TrackerName = "hand", point: Point = "tip", colours: Sequence[str] = (), **unknown: object
+    ) -> None:
+        try:
+            super().__init__(tracker=tracker, point=point, colours=colours, **unknown)
+        except ValidationError as error:
+            raise InputError(first_problem(error)) from error
 
     def make(self) -> Tracker:
         from spotting.tracking.colour import GloveTracker, SkinMotionTracker, SkinYiqTracker

@@ -1,12 +1,17 @@
 """The interface of every tracker."""
 
+import math
+import numbers
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 import numpy as np
 
 from spotting.arrays import Bools, Floats, Image
+from spotting.errors import InputError
 from spotting.track import Sample
+
+LEAST_SIDE = 32  # pixels
 
 Point = Literal["tip", "palm"]  # of the hand: the index fingertip, or the middle of the palm
 
@@ -24,6 +29,14 @@ class Tracker(Protocol):
         """Find the hand in a BGR frame, as the camera gave it, taken at `t` seconds."""
 
     def sight(self) -> Sight: ...
+
+
+def check_frame(frame: Image, t: float) -> None:
+    is_picture = isinstance(frame, np.ndarray) and frame.dtype == np.uint8 and frame.shape[2:] == (3,)
+    if not is_picture or min(frame.shape[:2]) < LEAST_SIDE:
+        raise InputError(f"a frame must be a (height, width, 3) array of uint8, at least {LEAST_SIDE} pixels a side")
+    if not isinstance(t, numbers.Real) or not math.isfinite(t):
+        raise InputError(f"a frame's time must be a number of seconds, and not {t!r:.30}")
 
 
 def mirrored(pixels: Floats, frame: Image) -> Floats:

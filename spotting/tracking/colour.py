@@ -8,7 +8,7 @@ import numpy as np
 
 from spotting.arrays import Bools, Floats, Image, Ints
 from spotting.track import Sample
-from spotting.tracking.base import Sight, mirrored
+from spotting.tracking.base import Sight, check_frame, mirrored
 from spotting.tracking.hand.tracker import HandTracker
 
 LINES = 120
@@ -59,6 +59,7 @@ class MaskTracker:
     _sight = Sight()
 
     def update(self, frame: Image, t: float) -> Sample:
+        check_frame(frame, t)
         width = max(round(frame.shape[1] * LINES / len(frame)), 1)
         mask = self._mask(cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA), frame, t)
         if mask is None:

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from spotting.errors import InputError
-from spotting.track import Track, in_seconds
+from spotting.errors import InputError, blaming
+from spotting.track import MAX_COORDINATE, Track, in_seconds
 
 MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
@@ -59,15 +59,37 @@ def clean_name(name: str) -> str:
     return name
 
 
-def usable(take: Track) -> Track:
-    """The take, if a gesture can be learned from it."""
+def check_takes(vocabulary: Vocabulary) -> None:
+    """Of a vocabulary that a program has put together."""
+    if not isinstance(vocabulary, Vocabulary) or not isinstance(vocabulary.gestures, Mapping):
+        raise InputError("a spotter needs a Vocabulary({gesture: {take: Track}})")
+    for gesture, takes in vocabulary.gestures.items():
+        if not isinstance(takes, Mapping) or not takes:
+            raise InputError(f"{gesture}: a gesture needs takes, as {{name: Track}}")
+        for name, take in takes.items():
+            with blaming(f"take {name} of {gesture}"):
+                learnable(take)
+    for negative in vocabulary.negatives:
+        with blaming("a negative example"):
+            learnable(negative)
+
+
+def learnable(take: Track) -> None:
+    if not isinstance(take, Track):
+        raise InputError("it must be a Track")
     seen = take.seen()
     if not len(seen):
         raise InputError("no hand is seen in this take")
-    short_enough(take)
+    if not (np.diff(take.t) >= 0).all() or not (np.abs(seen.xy) <= 2 * MAX_COORDINATE).all():
+        raise InputError("its samples must be in order of time, and in frame heights")
     if seen.duration <= 0 or (seen.span < LEAST_TAKE_SPAN and 2 * seen.has_landmarks.sum() <= len(seen)):
         raise InputError("the hand hardly moves in this take")
-    if np.linalg.norm(np.diff(seen.xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
+
+
+def usable(take: Track) -> Track:
+    """The take, if it is within the limits and a gesture can be learned from it."""
+    learnable(short_enough(take))
+    if np.linalg.norm(np.diff(take.seen().xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
         raise InputError(f"the hand travels over {MAX_TAKE_TRAVEL:g} frame heights in this take")
     return take
 
@@ -81,6 +103,12 @@ def short_enough(take: Track) -> Track:
 def bulk(take: Track) -> int:
     """What it counts towards MAX_VOCABULARY_SAMPLES."""
     return len(take) + (LANDMARKS_BULK - 1) * int(take.has_landmarks.sum())
+
+
+def share_of(vocabulary: Vocabulary) -> float:
+    """How much of the limits it takes up, from 0 to 1."""
+    takes = [take for *_, take in vocabulary.takes()]
+    return min(max(len(takes) / MAX_TAKES, sum(map(bulk, takes)) / MAX_VOCABULARY_SAMPLES), 1)
 
 
 def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:

@@ -1,7 +1,9 @@
 import io
 import json
 import re
+import struct
 import zipfile
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -136,3 +138,20 @@ def test_a_zip_from_a_mac_keeps_its_accents():
     """Its names are decomposed UTF-8, without the flag for UTF-8."""
     content = zipped({"zuruXXck/1.csv": TAKE}).read().replace(b"XXck", "\u0308ck".encode())
     assert [gesture.name for gesture in read_archive(io.BytesIO(content)).gestures] == ["zurück"]
+
+
+def in_code_page(extra=b""):
+    """As Windows' own zip writes a Russian name."""
+    buffer, info = io.BytesIO(), zipfile.ZipInfo("XXXX/1.csv")
+    info.extra = extra
+    with zipfile.ZipFile(buffer, "w") as file:
+        file.writestr(info, TAKE)
+    return io.BytesIO(buffer.getvalue().replace(b"XXXX", "круг".encode("cp866")))
+
+
+def test_names_in_a_code_page_are_refused_unless_the_zip_has_them_in_unicode_too():
+    with pytest.raises(InputError, match="file names can't be read"):
+        read_archive(in_code_page())
+    name = "круг/1.csv"
+    field = struct.pack("<HHBI", 0x7075, 5 + len(name.encode()), 1, zlib.crc32(name.encode("cp866"))) + name.encode()
+    assert read_archive(in_code_page(field)).gestures[0].name == "круг"

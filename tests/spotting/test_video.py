@@ -1,5 +1,6 @@
 """Videos as phones save them."""
 
+import re
 import struct
 from fractions import Fraction
 
@@ -7,9 +8,11 @@ import av
 import numpy as np
 import pytest
 
-from spotting import Tracking, load, read_samples, spot
+from spotting import InputError, Tracking, load, read_samples, spot
+from spotting.tracking.sources import Video
 from tests.support.glove import TRACKING, picture
 from tests.support.motion import GRAFFITI, Script
+from tests.support.needs import recordings
 
 TRACK = Script(fps=60, jitter=0).draw(GRAFFITI["3"]).away().draw(GRAFFITI["7"], after=1).track
 
@@ -45,3 +48,72 @@ def test_rotation_and_a_variable_frame_rate_change_no_event(tmp_path, samples, q
     clean = [(gesture, span.expected) for gesture, span in events(save(tmp_path / "clean.mp4", EVEN))]
     assert [gesture for gesture, _ in clean] == ["3", "7"]
     assert events(save(tmp_path / "PHONE.MOV", samples, quarter_turns)) == clean
+
+
+def encode(file, codec, times=range(120), pixels="yuv420p", tags=None, **options):
+    """Four seconds of drifting noise, which fills the file evenly."""
+    noise = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8).repeat(4, 0).repeat(4, 1)
+    with av.open(file, "w", options=options) as container:
+        stream = container.add_stream(codec, rate=30, width=128, height=96, pix_fmt=pixels, gop_size=10)
+        for name, value in (tags or {}).items():
+            setattr(stream.codec_context, name, value)
+        for n in times:
+            frame = av.VideoFrame.from_ndarray(np.roll(noise, 7 * n, (0, 1)) ^ np.uint8(n), format="bgr24")
+            frame.pts, frame.time_base = n, Fraction(1, 30)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return file
+
+
+KINDS = {
+    "a.mp4": ("h264", {"movflags": "faststart"}),
+    "a.mkv": ("h264", {}),
+    "a.webm": ("libvpx", {}),
+    "a.avi": ("mpeg4", {}),
+}
+
+
+@pytest.mark.parametrize("harm", ["cut off", "overwritten"])
+@pytest.mark.parametrize("name", KINDS)
+def test_a_broken_video_is_refused_with_the_time_at_which_it_breaks(tmp_path, name, harm):
+    codec, options = KINDS[name]
+    content = encode(file := tmp_path / name, codec, **options).read_bytes()
+    assert len(list(Video(file))) == 120
+    middle, lost = len(content) // 2, len(content) // 10
+    file.write_bytes(content[:middle] + (bytes(lost) + content[middle + lost :] if harm == "overwritten" else b""))
+    with pytest.raises(InputError, match=f"{name}: the video is cut off or damaged at") as refusal:
+        list(read_samples(file, Tracking(**TRACKING)))
+    assert 1 < float(re.search(r"at (\S+) s", str(refusal.value))[1]) < 2.6
+
+
+def test_an_mp4_that_has_lost_the_index_at_its_end_is_called_cut_off(tmp_path):
+    file = encode(tmp_path / "a.mp4", "h264")
+    file.write_bytes(file.read_bytes()[:20_000])
+    with pytest.raises(InputError, match=r"cut off or damaged at 0\.0 s"):
+        Video(file)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_gap_in_time_is_no_fault(tmp_path, name):
+    times = [*range(30), *range(90, 120)]
+    video = Video(encode(tmp_path / name, KINDS[name][0], times))
+    assert [t for _, t in video] == pytest.approx([n / 30 for n in times], abs=0.04)
+
+
+@pytest.mark.parametrize(("pixels", "matrix"), [("yuv420p", 10), ("yuv420p10le", 9)])
+def test_a_phones_wide_colours_are_read(tmp_path, pixels, matrix):
+    tags = {"colorspace": matrix, "color_primaries": 9, "color_trc": 18}
+    [(plain, _)], [(wide, _)] = (
+        Video(encode(tmp_path / name, "h264", [0], pixels, some)) for name, some in [("a.mp4", {}), ("b.mp4", tags)]
+    )
+    assert np.abs(plain.astype(int) - wide).mean() < 15
+
+
+def test_a_real_phones_video_gives_its_track():
+    assert np.mean([sample.seen for sample in read_samples(recordings("video/phone/bt2020.mp4"))]) > 0.5
+
+
+def test_a_mirrored_video_is_flipped_back(tmp_path):
+    selfie = save(tmp_path / "selfie.mp4", [sample._replace(x=4 / 3 - sample.x) for sample in EVEN])
+    found = spot(load("digits").spotter(), read_samples(selfie, Tracking(**TRACKING), mirrored=True))
+    assert [one.gesture for one in found] == ["3", "7"]

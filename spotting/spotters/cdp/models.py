@@ -32,6 +32,12 @@ class Models:
     offsets: Ints
     described: Sequence[Model]
 
+    def only(self, chosen: Ints) -> "Models":
+        """`described` goes on saying where their rows were."""
+        described = [self.described[k] for k in chosen]
+        rows = np.concatenate([self.rows[model.rows] for model in described])
+        return Models(rows, np.append(0, np.diff(self.offsets)[chosen].cumsum()), described)
+
 
 def make_models(vocabulary: Vocabulary, pruning: CdppSettings | None) -> Models:
     blocks, described, offsets = [np.zeros(0, ROW_FIELDS)], [], [0]

@@ -1,11 +1,14 @@
 """`cdp`, `cdpp` and `cdpps`, which differ only in their settings' class."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
 
 from spotting.arrays import Floats, Ints
 from spotting.motion.resample import Frame, Framer, frames_of
+from spotting.motion.shortlist import Shortlist
+from spotting.motion.steps import places
 from spotting.spotters.base import Detection, PathSpotter
 from spotting.spotters.cdp.candidates import Candidates, CompletePath
 from spotting.spotters.cdp.models import make_models
@@ -36,7 +39,9 @@ class CdpSpotter(PathSpotter):
         self._table = Table(self._models, pruned=bool(pruning))
         pairs: set[Pair] = set()
         if isinstance(settings, CdppsSettings):
-            pairs = combine(learn_parts(vocabulary, self._matches_in, PROPER_PART), vocabulary.pairs)
+            shortlist = Shortlist([model.points for model in self._models.described], anchored=True)
+            parts = learn_parts(vocabulary, functools.partial(self._matches_in, shortlist), PROPER_PART)
+            pairs = combine(parts, vocabulary.pairs)
         self._candidates = Candidates(pairs, settings)
         self._survey = self._table.survey(self._thresholds)
         self._added: list[tuple[Frame, Sparse, Sparse]] = []
@@ -83,13 +88,15 @@ class CdpSpotter(PathSpotter):
         self._survey = self._table.survey(self._thresholds)
         return self._spot()
 
-    def _matches_in(self, take: Track) -> Iterator[Match]:
+    def _matches_in(self, shortlist: Shortlist, take: Track) -> Iterator[Match]:
         """Every firing of a model, before the candidates compete."""
-        for frame in map(Frame._make, frames_of(take).tolist()):
-            self._table.advance(frame)
-            cost, start, _, _ = self._table.survey(self._thresholds)
-            yield from ((self._names[k], start[k], frame.t, cost[k]) for k in np.flatnonzero(cost < self._thresholds))
-        self._table.reset()
+        frames = frames_of(take)
+        chosen = shortlist.inside(places(frames))
+        table, thresholds = Table(self._models.only(chosen), pruned=True), self._thresholds[chosen]
+        for frame in map(Frame._make, frames.tolist()):
+            table.advance(frame)
+            cost, start, _, _ = table.survey(thresholds)
+            yield from ((self._names[chosen[k]], start[k], frame.t, cost[k]) for k in np.flatnonzero(cost < thresholds))
 
     def _advance(self, frame: Frame) -> list[Detection]:
         before = self._table.live, self._table.costs

@@ -12,6 +12,9 @@ from spotting.kernels import kernel
 from spotting.spotters.hmm.codes import CODES
 from spotting.spotters.hmm.models import NEXT, SKIP, STAY, LeftRight
 
+ALL_STATES_UP_TO = 1000
+RUNS, MIXES, KEPT = (1, 2, 4, 8), (0, 0.25, 0.5, 0.75), 3  # lengths; the neighbour's shares; states for each
+
 
 class SpottingNetwork(NamedTuple):
     """Log probabilities. The threshold model has a copy of each state, with the same emissions and STAY."""
@@ -49,8 +52,32 @@ def make_network(models: Sequence[LeftRight], p_tm: float, feedback: bool) -> Sp
         )
 
 
+def likeliest_states(network: SpottingNetwork) -> Ints:
+    """Those that the threshold model's best paths take: the best for a run of each code, or of two neighbours."""
+    if len(network.moves) <= ALL_STATES_UP_TO:
+        return np.arange(len(network.moves))
+    mixes = [(1 - share) * network.emissions + share * np.roll(network.emissions, 1, axis=0) for share in MIXES]
+    scores = np.vstack(
+        [run * mix + (run - 1) * network.moves[:, STAY] + network.leave for mix in mixes for run in RUNS]
+    )
+    return np.unique(scores.argpartition(-KEPT, axis=1)[:, -KEPT:])
+
+
+def one_model(network: SpottingNetwork, model: int, rivals: Ints) -> SpottingNetwork:
+    """That model alone, and a threshold model of its states and those. Each keeps its probabilities."""
+    own = np.arange(*network.offsets[model : model + 2])
+    states = np.append(own, rivals[(rivals < own[0]) | (rivals > own[-1])])
+    return network._replace(
+        offsets=np.array([0, len(own)]),
+        emissions=np.ascontiguousarray(network.emissions[:, states]),
+        moves=network.moves[states],
+        leave=network.leave[states],
+        to_threshold=network.to_threshold + math.log(len(states) / len(network.moves)),
+    )
+
+
 def empty_trellis(network: SpottingNetwork) -> Trellis:
-    states = network.offsets[-1]
+    states = len(network.moves)
     return Trellis(np.full(states, -np.inf), np.zeros(states), np.ones(states, np.int8), np.full(states, -np.inf))
 
 

@@ -11,7 +11,15 @@ from spotting.spotters.base import Detection, PathSpotter
 from spotting.spotters.hmm.codes import Quantiser, codes_of, step_length
 from spotting.spotters.hmm.endpoints import EndPoint, EndPointDetector
 from spotting.spotters.hmm.models import train
-from spotting.spotters.hmm.network import SpottingNetwork, advance, empty_trellis, leads, make_network
+from spotting.spotters.hmm.network import (
+    SpottingNetwork,
+    advance,
+    empty_trellis,
+    leads,
+    likeliest_states,
+    make_network,
+    one_model,
+)
 from spotting.spotters.hmm.settings import USUAL_P_TM, HmmSettings
 from spotting.spotters.snapshot import Column, Legend, Model, Snapshot
 from spotting.track import Sample, Track
@@ -36,7 +44,10 @@ class HmmSpotter(PathSpotter):
 
         # Taken at the usual p(TM), or the lead that is needed would move with it and cancel it.
         usual = make_network(models, USUAL_P_TM, feedback=False)
-        own = [np.median([own_lead(usual, k, codes_of(t, self._step)) for t in form]) for k, form in enumerate(takes)]
+        rivals, own = likeliest_states(usual), []
+        for k, form in enumerate(takes):
+            alone = one_model(usual, k, rivals)
+            own.append(np.median([own_lead(alone, codes_of(take, self._step)) for take in form]))
         sensitivity = settings.sensitivity + np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
         self._needed = settings.lead_share * np.array(own) - settings.lead_slack - SENSITIVITY_RANGE * sensitivity
         self._durations = [float(np.median([take.seen().duration for take in form])) for form in takes]
@@ -111,12 +122,12 @@ class HmmSpotter(PathSpotter):
         return [Detection(point.gesture, point.start, point.end, self._now, point.score) for point in points]
 
 
-def own_lead(network: SpottingNetwork, model: int, codes: Ints) -> float:
-    """A model's largest lead over the threshold model on one of its own takes, or 0 if it has none."""
+def own_lead(network: SpottingNetwork, codes: Ints) -> float:
+    """The first model's largest lead over the threshold model on one of its own takes, or 0 if it has none."""
     trellis, best = empty_trellis(network), 0.0
     for code in codes.tolist():
         advance(network, trellis, code, 0.0)
-        best = max(best, trellis.gesture[network.offsets[model + 1] - 1] - network.to_threshold)
+        best = max(best, trellis.gesture[network.offsets[1] - 1] - math.log(USUAL_P_TM))
     return best
 
 

@@ -15,7 +15,7 @@ from spotting.vocabulary import Pair
 UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
 DOUBTED_S, SURE_MARGIN = 0.5, 4.5  # likewise for a motion that barely passes; from this margin on it doesn't wait
 PART = 0.8  # the share of a supergesture's length that a gesture inside it has at most
-# A motion is a wind-up if another undoes it so soon, so many times as fast, and with odds that are no more below its.
+# A motion is a wind-up if another undoes it so soon, is so many times as fast, and has odds at most so much lower.
 WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 1.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5

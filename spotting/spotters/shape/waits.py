@@ -50,7 +50,7 @@ def _motions_in(take: ReadTake, motions: MotionFinder) -> Iterator[tuple[str, fl
         return
     t, _, travel = take.frames
     moving = t[1:][np.diff(travel) > 0]
-    for inner, start, end, _ in motions.matches_in(take.track):
+    for inner, start, end, _ in motions.matches_in(take.track, take.frames):
         before, after = np.interp([start, end], t, travel) / max(travel[-1], 1e-9)
         if take.turns or (before < 0.3 and after < PROPER_PART):
             pause = np.diff(moving[moving > end - 0.1]).max(initial=0) if not take.turns else 0

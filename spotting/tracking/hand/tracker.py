@@ -9,7 +9,7 @@ import numpy as np
 
 from spotting.arrays import Floats, Image, Singles
 from spotting.track import Sample
-from spotting.tracking.base import Point, Sight, mirrored
+from spotting.tracking.base import Point, Sight, check_frame, mirrored
 from spotting.tracking.hand.finder import Finder, brightness, same_hand
 from spotting.tracking.hand.lookout import Lookout
 from spotting.tracking.hand.skeleton import INDEX_TIP, WRIST, Region, Skeleton
@@ -88,6 +88,7 @@ class HandTracker:
         self._sight = Sight()
 
     def update(self, frame: Image, t: float) -> Sample:
+        check_frame(frame, t)
         self._lookout.changes.update(frame)
         self._hands = [hand for hand in self._hands if 0 <= t - hand.t < MEMORY_S]
         self._hands = [hand for hand in self._hands if hand.is_proven(frame) or t - hand.found_at < PROOF_WITHIN_S]

@@ -10,6 +10,7 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.motion.forms import straightness
 from spotting.motion.hands import PLACE, TIPS, Frames
+from spotting.motion.shortlist import Shortlist
 from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
 from spotting.spotters.shape.looks import Looks
 from spotting.spotters.shape.motions.explain import explain
@@ -41,6 +42,7 @@ class MotionFinder(Finder):
         self._looks = {name: Looks(one) for name, one in lesson.readings.items() if one.kind == "stroke"}
         drawn = np.array([name in self._looks for name in names], bool)
         self._curves = drawn & (straightness(fingertip(self._templates.points)) < STRAIGHT)
+        self._shortlist = Shortlist(list(self._templates.points), anchored=False)
         self._refused: dict[str, list[Floats]] = {}
         for negative in lesson.negatives if names else []:
             for matches in matches_in(negative, self._templates):
@@ -60,12 +62,14 @@ class MotionFinder(Finder):
         for look_ahead in reversed(range(LOOK_AHEAD)):
             self._offer(self._matcher.matches(frames, look_ahead))
 
-    def matches_in(self, take: Track) -> Iterator[Match]:
+    def matches_in(self, take: Track, frames: Frames) -> Iterator[Match]:
         """Those that would fire."""
-        for matches in matches_in(take, self._templates):
-            odds = self._score(matches.measures)
-            for row in np.flatnonzero(odds > self._thresholds[matches.takes]):
-                yield self.names[matches.takes[row]], matches.spans[row, 0], matches.spans[row, 1], -odds[row]
+        gestures = self._templates.gesture
+        chosen = np.flatnonzero(np.isin(gestures, gestures[self._shortlist.inside(frames.values)]))
+        for matches in matches_in(take, self._templates.only(chosen)):
+            takes, odds = chosen[matches.takes], self._score(matches.measures)
+            for row in np.flatnonzero(odds > self._thresholds[takes]):
+                yield self.names[takes[row]], matches.spans[row, 0], matches.spans[row, 1], -odds[row]
 
     def _offer(self, matches: Matches | None) -> None:
         if not matches:

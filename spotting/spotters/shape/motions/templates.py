@@ -33,6 +33,11 @@ class Templates(NamedTuple):
     shape_spread: Floats
     facing_spread: Floats
 
+    def only(self, takes: Ints) -> "Templates":
+        """They must be all those of their gestures."""
+        some = Templates._make(field[takes] for field in self)
+        return some._replace(gesture=np.unique(some.gesture, return_inverse=True)[1])
+
 
 class Stretch(NamedTuple):
     """Frames to make a template of."""

@@ -37,7 +37,7 @@ def make_templates(readings: Mapping[str, Reading]) -> tuple[Templates, list[str
     gestures, looks = np.array([one[0] for one in taught], np.int64), _stack(one[2] for one in taught)
     rows = []
     for gesture, name, one in taught:
-        others = [other for g, n, other in taught if g == gesture and n != name]
+        others = [taught[n][2] for n in np.flatnonzero(gestures == gesture) if taught[n][1] != name]
         spreads = [(apart(one, other, SHAPE, FACING), turned(one, other)) for other in others]
         about = len(others), *np.mean(spreads or [(0, 0)], axis=0)
         rows.append((gesture, name, one, about))

@@ -21,6 +21,7 @@ from spotting.spotters.shape.strokes.timing import STEP
 from spotting.track import USUAL_PALM, Sample, Track
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
+CELLS_KEPT = 1_000_000  # of the columns that one sample makes, which are hundreds if it leaps
 PRUNING = 1.5, 0.2  # tighter values verify fewer templates, and lose more sloppy gestures
 SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
 
@@ -59,15 +60,17 @@ class Matcher:
         self.cost = np.full((len(templates.gesture), POINTS), np.inf)
         self._length = np.zeros_like(self.cost)
         self._ripening: deque[tuple[int, Matches]] = deque()
-        self.columns: list[tuple[float, Floats, Floats]] = []  # the latest sample's: t, before, cost
+        # The latest sample's: t, before, cost.
+        self.columns: deque[tuple[float, Floats, Floats]] = deque(maxlen=CELLS_KEPT // max(self.cost.size, 1) + 1)
         self.explained = -math.inf  # when the last reported gesture ended
 
     def advance(self, sample: Sample) -> Matches | None:
         """Extend the path. If it has moved, return the prefixes that end where it now ends."""
-        self.columns = []
-        for step in self._stepper.advance(sample).tolist() if sample.seen else []:
+        self.columns.clear()
+        made = self._stepper.advance(sample).tolist() if sample.seen else []
+        for step in made:
             self._append(step)
-        self._bustle.add(sample.t, len(self.columns) * STEP / USUAL_PALM)
+        self._bustle.add(sample.t, len(made) * STEP / USUAL_PALM)
         if self._searched == self._total or sample.t - self._searched_at < self._every_s:
             return None
         self._searched, self._searched_at = self._total, sample.t

@@ -38,6 +38,10 @@ class Templates(NamedTuple):
     siblings: Floats  # (takes,): how many takes its gesture has
     spread: Floats  # (takes,): how unlike each other its gesture's takes are
 
+    def only(self, takes: Ints) -> "Templates":
+        some = Templates._make(field[takes] for field in self)
+        return some._replace(gesture=np.unique(some.gesture, return_inverse=True)[1])
+
 
 def make_templates(vocabulary: Vocabulary) -> Templates:
     counts = np.array([len(takes) for takes in vocabulary.gestures.values()], dtype=np.int64)

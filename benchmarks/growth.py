@@ -1,0 +1,35 @@
+"""How the cost of preparing a vocabulary grows with ten times the gestures."""
+
+import functools
+import time
+
+from benchmarks import synthetic_hands
+from spotting import make_spotter
+from spotting.advice.nesting import find_parts
+from tests.support.motion import alphabet
+
+JOBS = {"finding nested gestures": find_parts}
+JOBS |= {f"building {method}": functools.partial(make_spotter, method=method) for method in ["shape", "cdpps", "hmm"]}
+
+
+def show(title, job, vocabularies):
+    job(vocabularies[0])  # loads the kernels
+    seconds = []
+    for vocabulary in vocabularies:
+        began = time.process_time()
+        job(vocabulary)
+        seconds.append(time.process_time() - began)
+    sizes = " and ".join(str(len(vocabulary.gestures)) for vocabulary in vocabularies)
+    print(f"{title}, {sizes} gestures: {seconds[0]:.2f} and {seconds[1]:.2f} s, {seconds[1] / seconds[0]:.1f} times")
+
+
+def main():
+    for counts in [(10, 100), (100, 1000)]:
+        vocabularies = [alphabet(count, takes=3) for count in counts]
+        for title, job in JOBS.items():
+            show(title, job, vocabularies)
+    show("building shape, all kinds", make_spotter, [synthetic_hands.teacher(count).vocabulary for count in (20, 200)])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""A large vocabulary compares each take with only a few others, and finds what comparing all of them would."""
+
+import numpy as np
+import pytest
+
+from spotting.advice.nesting import find_parts
+from spotting.motion import shortlist
+from spotting.spotters.cdp.table import Table
+from spotting.spotters.hmm import network, spotter
+from spotting.spotters.registry import make_spotter
+from spotting.vocabulary import Vocabulary
+from tests.support.motion import alphabet
+
+MANY = alphabet(120)
+STARTS = {
+    f"start of {g}": {"1": takes["0"][: len(takes["0"]) * 11 // 20]} for g, takes in [*MANY.gestures.items()][:20]
+}
+NESTED = Vocabulary({**MANY.gestures, **STARTS})
+
+
+def listed_by_cdpps(vocabulary):
+    lists = make_spotter(vocabulary, "cdpps").legend.supergestures
+    return {(inner, outer) for inner, outers in lists.items() for outer in outers}
+
+
+@pytest.mark.parametrize("find", [find_parts, listed_by_cdpps])
+def test_the_shortlist_keeps_the_nested_pairs(find, monkeypatch):
+    found = set(find(NESTED))
+    monkeypatch.setattr(shortlist, "KEPT", 1000)
+    every = set(find(NESTED))
+    planted = {(inner, outer) for inner, outer in every if inner == f"start of {outer}"}
+    assert len(planted) > 10
+    assert planted <= found
+    assert len(found & every) > 0.9 * len(every)
+
+
+def test_cdpps_plays_each_take_to_a_bounded_number_of_models(monkeypatch):
+    sizes, make = [], Table.__init__
+    monkeypatch.setattr(Table, "__init__", lambda t, m, pruned: (sizes.append(len(m.described)), make(t, m, pruned))[1])
+    make_spotter(MANY, "cdpps")
+    assert sizes == [120] + [shortlist.KEPT] * 120
+
+
+def test_the_likeliest_states_of_the_threshold_model_give_nearly_the_same_leads_as_all(monkeypatch):
+    sizes, own_lead = [], spotter.own_lead
+    monkeypatch.setattr(spotter, "own_lead", lambda net, codes: (sizes.append(len(net.moves)), own_lead(net, codes))[1])
+    needed = make_spotter(MANY, "hmm")._needed
+    assert max(sizes) < 1000
+    monkeypatch.setattr(network, "ALL_STATES_UP_TO", 10**6)
+    np.testing.assert_allclose(needed, make_spotter(MANY, "hmm")._needed, rtol=0.05)
+    assert max(sizes) > 2000
