@@ -1,5 +1,6 @@
 """Build hook: puts the hand models and the browser's libraries in the wheel, so the app needs no network."""
 
+import base64
 import hashlib
 import shutil
 import subprocess
@@ -39,7 +40,8 @@ LIBRARIES: dict[str, dict[str, str | None]] = {
         "iccs/*": None,
         "standard_fonts/*Foxit*": None,  # and not the Liberation fonts, which are under the GPL
         "standard_fonts/LICENSE_FOXIT": None,
-        "wasm/*": None,
+        "wasm/[!q]*": None,  # and not QuickJS, which runs a PDF's own scripts
+        "wasm/qcms*": None,
     },
     "socket.io-client": {"dist/socket.io.esm.min.js": "socket.io-client"},
 }
@@ -51,6 +53,24 @@ class FetchDependencies(BuildHookInterface):  # type: ignore[type-arg]
         with tempfile.TemporaryDirectory() as scratch:
             fetch_weights(root / "spotting/tracking/weights", Path(scratch))
             fetch_libraries(root, root / "static/vendor", Path(scratch))
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version == "editable" and not self.root.isascii():
+            spell_in_ascii(Path(artifact_path), self.root)
+
+
+def spell_in_ascii(wheel: Path, root: str) -> None:
+    """Hatchling writes the clone's path into a .pth file in UTF-8, which older Pythons read in Windows' code page."""
+    with zipfile.ZipFile(wheel) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    [pth], [record] = ([name for name in files if name.endswith(end)] for end in (".pth", "/RECORD"))
+    files[pth] = f"import sys; sys.path.append({root!a})\n".encode()
+    digest = base64.urlsafe_b64encode(hashlib.sha256(files[pth]).digest()).decode().rstrip("=")
+    others = [line for line in files[record].decode().splitlines() if not line.startswith(pth)]
+    files[record] = "\n".join([f"{pth},sha256={digest},{len(files[pth])}", *others, ""]).encode()
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
 
 
 def fetch_weights(target: Path, scratch: Path) -> None:

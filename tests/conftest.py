@@ -26,8 +26,10 @@ def in_real_time(test):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """One process begins with all the browser tests, and then helps with the other files."""
+    items.sort(key=lambda item: not in_real_time(item))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("real time" if in_real_time(item) else "others"))
+        item.add_marker(pytest.mark.xdist_group("real time" if in_real_time(item) else item.path.stem))
 
 
 @pytest.fixture(autouse=True)

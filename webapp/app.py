@@ -1,16 +1,17 @@
 """The app factory."""
 
+import functools
 import mimetypes
 from dataclasses import is_dataclass
 from importlib.metadata import version
 from typing import Any
 
 from flask import Response, current_app, jsonify, make_response, render_template, request
+from flask.json.provider import DefaultJSONProvider
 from flask_openapi3.models.info import Info
 from flask_openapi3.openapi import OpenAPI
 from pydantic import BaseModel, ValidationError
-from pydantic_core import to_jsonable_python
-from sqlalchemy.exc import OperationalError
+from pydantic_core import to_json
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -20,38 +21,52 @@ from webapp.accounts.owner import OwnerAccess
 from webapp.api import actions, advice, gestures, methods, recordings, vocabularies
 from webapp.api.common import Error
 from webapp.config import Config
-from webapp.context import STORAGE_FAILED, Services
+from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
 from webapp.pages import shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
 from webapp.sockets.events import attach_socket
-from webapp.storage.database import Database
+from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.health import Health
-from webapp.wire import MAX_RECORDING_SAMPLES
+from webapp.upkeep.helpers import Helpers
+from webapp.upkeep.sharing import share
+from webapp.upkeep.turns import BusyError, Turns
 
 MAX_REQUEST_BYTES = 10_000_000
-MAX_LARGE_BYTES = 50_000_000  # for an export, or the longest recording with its landmarks
-LARGE = {"/api/imports", "/api/files/track", "/api/recordings"}
-# What a large JSON body may hold. Parsed, an empty list takes twenty times the bytes that it came in.
-MAX_MARKS = {b",": 70 * MAX_RECORDING_SAMPLES, b"[": 3 * MAX_RECORDING_SAMPLES, b"{": 5000, b'"': 10_000}
+MAX_BYTES = dict.fromkeys(["/api/imports", "/api/files/track", "/api/recordings"], 50_000_000)
+MAX_BYTES["/api/restore"] = 500_000_000
+# Python takes these from Windows' registry, where other programs may have changed them.
+TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+TYPES[".wasm"] = "application/wasm"
+
+
+class Json(DefaultJSONProvider):
+    _number = staticmethod(functools.lru_cache(2**16)(float))
+
+    def loads(self, s: str | bytes, **options: Any) -> Any:
+        """A long recording has millions of numbers but few different ones, and sharing them saves 100 MB."""
+        return super().loads(s, parse_float=self._number, **options)
 
 
 class App(OpenAPI):
+    json_provider_class = Json
+
     def make_response(self, answer: Any) -> Response:
         """A view may answer with pydantic's models and with dataclasses, which become JSON."""
         body, *status = answer if isinstance(answer, tuple) else [answer]
         if isinstance(body, BaseModel | list | dict) or is_dataclass(body):
-            answer = jsonify(to_jsonable_python(body, inf_nan_mode="null")), *(status or [200])
+            answer = Response(to_json(body, inf_nan_mode="null"), mimetype="application/json"), *(status or [200])
         return super().make_response(answer)
 
 
 def create_app(config: Config) -> App:
-    mimetypes.add_type("text/javascript", ".js")  # some Windows registries say text/plain
+    for suffix, kind in TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = App(
         __name__,
         static_folder=STATIC,
@@ -68,9 +83,12 @@ def create_app(config: Config) -> App:
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
-    app.before_request(_limit_json)  # only once it is known who is asking
-    dispatcher, chores = Dispatcher(database, socketio, config), Chores(database, socketio, connections, health)
-    app.extensions["handspot"] = Services(config, database, socketio, connections, dispatcher, chores, Awake(), owner)
+    dispatcher, turns, helpers = Dispatcher(database, socketio, config), Turns(), Helpers(config)
+    chores = Chores(database, socketio, connections, health, helpers)
+    share(app, turns, helpers if config.helpers else None, chores.sweep)
+    app.extensions["handspot"] = Services(
+        config, database, socketio, connections, dispatcher, chores, Awake(), turns, owner
+    )
 
     app.jinja_env.globals["accounts"] = config.accounts
     app.register_blueprint(shells.blueprint)
@@ -81,7 +99,8 @@ def create_app(config: Config) -> App:
 
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
     app.register_error_handler(InputError, lambda error: _refuse(str(error), 422))
-    app.register_error_handler(OperationalError, _storage_failed)
+    app.register_error_handler(StorageError, _storage_failed)
+    app.register_error_handler(BusyError, lambda error: _refuse(str(error), 429))
     app.register_error_handler(RecursionError, lambda _: _refuse("the JSON is nested too deeply", 422))
     app.register_error_handler(413, _too_large)
     app.register_error_handler(HTTPException, lambda error: _refuse(error.description, error.code))
@@ -92,18 +111,12 @@ def create_app(config: Config) -> App:
 
 
 def _limit_size() -> None:
-    request.max_content_length = MAX_LARGE_BYTES if request.path in LARGE else MAX_REQUEST_BYTES
-
-
-def _limit_json() -> None:
-    body = request.get_data() if request.path == "/api/recordings" else b""
-    if len(body) > MAX_REQUEST_BYTES and any(body.count(mark) > most for mark, most in MAX_MARKS.items()):
-        raise InputError(f"a recording has at most {MAX_RECORDING_SAMPLES} samples")
+    request.max_content_length = MAX_BYTES.get(request.path, MAX_REQUEST_BYTES)
 
 
 def _refuse(message: str, status: int) -> Response:
     if request.path.startswith("/api/"):
-        return make_response({"error": message}, status)
+        return make_response(jsonify(error=message), status)
     return make_response(render_template("error.html", message=message), status)
 
 
@@ -115,10 +128,12 @@ def _too_large(_: Exception) -> Response:
     return _refuse(f"it is larger than the limit of {(request.max_content_length or 0) // 10**6} MB", 413)
 
 
-def _storage_failed(error: OperationalError) -> Response:
+def _storage_failed(error: StorageError) -> Response:
     """Without a template, which would ask the database who the user is."""
-    current_app.logger.error("The database failed: %s", error.orig)
-    return make_response({"error": STORAGE_FAILED}, 503)
+    current_app.logger.error("The database failed: %s", getattr(error.__cause__, "orig", error))
+    if request.path.startswith("/api/"):
+        return make_response(jsonify(error=str(error)), 503)
+    return Response(str(error), 503, mimetype="text/plain")
 
 
 def _add_headers(response: Response) -> Response:

@@ -17,6 +17,7 @@ class Config:
     allowed: tuple[str, ...] = ()  # HOST:PORT, where OSC and MQTT may go once there are accounts
     workers: int = 1
     cameras: int = 6  # for each worker
+    helpers: int = 0  # processes for heavy requests, for each worker; without any, it answers them itself
     clock: Callable[[], float] = time.time  # by which actions are armed, and dropped when they are late
 
     def may_reach(self, destination: str) -> bool:

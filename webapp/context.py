@@ -17,8 +17,7 @@ from webapp.storage.database import Database
 from webapp.storage.user_data import UserData
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
-
-STORAGE_FAILED = "the server can't use its database; its disk may be full. What was saved before is safe"
+from webapp.upkeep.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Services:
     dispatcher: Dispatcher
     chores: Chores
     awake: Awake
+    turns: Turns
     owner: OwnerAccess | None  # unless there are accounts
 
 

@@ -1,17 +1,18 @@
 """Tracks as they travel in JSON."""
 
 import math
+from array import array
 from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
-from pydantic import BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from spotting.errors import InputError
-from spotting.formats.tracks import MAX_COORDINATE
-from spotting.track import LANDMARKS, Sample, Track, decimals
+from spotting.track import LANDMARKS, MAX_COORDINATE, Sample, Track, decimals
 from spotting.vocabulary import Kind
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
+MAX_RECORDING_LABELS = 2000
 MAX_FIELDS = 50
 
 
@@ -35,7 +36,8 @@ Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
 Length = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None
 Hand = Annotated[float, Field(ge=-1e6, le=1e6)]
-Landmarks = Annotated[list[Length], Field(min_length=63, max_length=63, fail_fast=True)] | None
+Packed = AfterValidator(lambda numbers: array("d", numbers))  # a quarter of a list's memory
+Landmarks = Annotated[list[Length], Field(min_length=63, max_length=63, fail_fast=True), Packed] | None
 
 
 class Row(NamedTuple):

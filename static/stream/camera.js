@@ -1,7 +1,10 @@
-/** @type {Record<string, string>} */
+const SYSTEM =
+  "allow this browser to use it in the system's settings, under Privacy & Security and then Camera, and restart the browser.";
+
+/** @type {Record<string, string>} Firefox finds no camera if the system blocks it. */
 const REASONS = {
   NotAllowedError: "The camera was refused. Allow it for this page, beside the address, and try again.",
-  NotFoundError: "No camera was found. Plug one in, or draw on the picture with the mouse.",
+  NotFoundError: `No camera was found. Plug one in, or draw on the picture with the mouse. If there is one: ${SYSTEM}`,
   NotReadableError: "The camera is busy. Close the other program that is using it, and try again.",
   OverconstrainedError: "That camera is gone. Choose another.",
 };
@@ -20,6 +23,8 @@ export async function openCamera(deviceId) {
     });
   } catch (error) {
     const { name, message } = /** @type {Error} */ (error);
+    if (name === "NotAllowedError" && /system/i.test(message))
+      throw new Error(`The system blocks the camera: ${SYSTEM}`);
     throw new Error(REASONS[name] ?? `The camera didn't start: ${message}`);
   }
 }
@@ -45,7 +50,9 @@ export function sendCamera(stream, video, link) {
     link.post({ type: "camera", frames }, [frames]);
   } else {
     const first = performance.now();
-    stopTicks = link.ticks.listen(() => sendPicture(video, (performance.now() - first) / 1000, link));
+    stopTicks = link.ticks.listen(() =>
+      sendPicture(video, (performance.now() - first) / 1000, link).finally(() => link.post({ type: "ticked" })),
+    );
     link.post({ type: "tick" });
   }
   return () => {
@@ -60,14 +67,15 @@ export function sendCamera(stream, video, link) {
  * @param {File} file
  * @param {HTMLVideoElement} video
  * @param {Link} link
+ * @param {boolean} mirrored whether a phone has saved it as a mirror shows it
  * @returns {() => void} stops it
  */
-export function sendFile(file, video, link) {
+export function sendFile(file, video, link, mirrored) {
   const url = URL.createObjectURL(file);
   let request = 0;
   const next = () => {
     request = video.requestVideoFrameCallback((_, { mediaTime }) => {
-      sendPicture(video, mediaTime, link);
+      sendPicture(video, mediaTime, link, mirrored);
       next();
     });
   };
@@ -91,12 +99,12 @@ export function sendFile(file, video, link) {
  * @param {number} t
  * @param {Link} link
  */
-async function sendPicture(video, t, link) {
+async function sendPicture(video, t, link, mirrored = false) {
   if (video.readyState < video.HAVE_CURRENT_DATA) return;
   const [captured, source] = [performance.timeOrigin + performance.now(), video.srcObject ?? video.src];
   const picture = await createImageBitmap(video);
   if (source !== (video.srcObject ?? video.src)) picture.close();
-  else link.post({ type: "frame", picture, t, captured }, [picture]);
+  else link.post({ type: "frame", picture, t, captured, mirrored }, [picture]);
 }
 
 const PATCH = 7; // pixels across
@@ -108,7 +116,8 @@ const PATCH = 7; // pixels across
  */
 export function coloursAt(click, video) {
   const box = video.getBoundingClientRect();
-  const x = ((box.right - click.clientX) / box.width) * video.videoWidth;
+  const across = video.classList.contains("mirrored") ? click.clientX - box.left : box.right - click.clientX;
+  const x = (across / box.width) * video.videoWidth;
   const y = ((click.clientY - box.top) / box.height) * video.videoHeight;
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(PATCH, PATCH).getContext("2d"));
   pen.drawImage(video, x - PATCH, y - PATCH, 2 * PATCH, 2 * PATCH, 0, 0, PATCH, PATCH);

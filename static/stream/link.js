@@ -1,4 +1,5 @@
 import { Signal } from "../lib/events.js";
+import { proof } from "../lib/proof.js";
 
 /** The page's end of the worker that talks to the server. */
 export class Link {
@@ -6,7 +7,7 @@ export class Link {
   results = new Signal();
   /** @type {Signal<number>} The capture time of each frame that has been answered, in epoch milliseconds. */
   answered = new Signal();
-  /** @type {Signal<"up" | "down" | "refused" | "full">} */
+  /** @type {Signal<"up" | "down" | "refused" | "full" | "blocked">} */
   connection = new Signal();
   /** @type {Signal<string>} What went wrong with a frame. */
   trouble = new Signal();
@@ -31,12 +32,12 @@ export class Link {
   /**
    * Sends an event after all that were sent before it, and throws what the server says is wrong.
    * @param {string} event
-   * @param {unknown} [data]
+   * @param {object} [data]
    * @returns {Promise<any>} the answer, which is `{ offline: true }` if there was none
    */
   async call(event, data = {}) {
     const id = ++this.#calls;
-    this.post({ type: "call", event, data, id });
+    this.post({ type: "call", event, data: event === "open" ? { ...data, proof: proof() } : data, id });
     const answer = await new Promise((resolve) => this.#waiting.set(id, resolve));
     if (answer.error) throw new Error(answer.error);
     return answer;

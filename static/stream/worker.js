@@ -13,7 +13,7 @@ const MOST_SAMPLES = 500;
 const TIMER_FPS = 30;
 const ASK_AGAIN_MS = 3000; // after a full server has turned us away
 
-/** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured: number }} Frame */
+/** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured: number, mirrored?: boolean }} Frame */
 /** @typedef {{ event: string, data: any, id?: number, captured?: number }} Call */
 
 const socket = io({ transports: ["websocket"], reconnectionDelayMax: 2000 });
@@ -29,9 +29,13 @@ let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
 let dropped = 0; // frames, since the last one that was sent
+let answersHttp = false; // though the socket has just failed
+let blocked = false; // that has happened twice running, so it isn't a server that is just starting
+let ticking = false; // the page hasn't finished with the last tick
 let acts = false; // whether the gestures in these frames may fire actions
 
 socket.on("connect", () => {
+  [blocked, answersHttp] = [false, false];
   if (opening) calls.unshift({ event: "open", data: opening });
   postMessage({ type: "connection", state: "up" });
   send();
@@ -40,7 +44,8 @@ for (const event of ["disconnect", "connect_error"]) {
   socket.on(event, (/** @type {any} */ cause) => {
     if (cause?.data?.full) return waitForRoom(cause.message);
     if (cause === "io client disconnect") return;
-    postMessage({ type: "connection", state: socket.active ? "down" : "refused" });
+    postMessage({ type: "connection", state: socket.active ? (blocked ? "blocked" : "down") : "refused" });
+    if (event === "connect_error" && socket.active) findOutIfBlocked();
     for (const { id } of calls.splice(0)) postMessage({ type: "answer", id, answer: { offline: true } });
   });
 }
@@ -72,9 +77,17 @@ const handlers = {
     }
   },
 
-  // For browsers that can't hand a camera to a worker.
+  // For browsers that can't hand a camera to a worker. The page's own timers and repaints stop when it is covered.
   tick() {
-    timer = setInterval(() => postMessage({ type: "tick" }), 1000 / TIMER_FPS);
+    ticking = false;
+    timer = setInterval(() => {
+      if (!ticking) postMessage({ type: "tick" });
+      ticking = true;
+    }, 1000 / TIMER_FPS);
+  },
+
+  ticked() {
+    ticking = false;
   },
 
   /** @param {Frame} frame */
@@ -110,6 +123,12 @@ function waitForRoom(reason) {
   setTimeout(() => socket.connect(), ASK_AGAIN_MS);
 }
 
+async function findOutIfBlocked() {
+  const answer = await fetch("/health").catch(() => undefined);
+  blocked = answersHttp && Boolean(answer?.ok);
+  answersHttp = Boolean(answer?.ok);
+}
+
 function now() {
   return performance.timeOrigin + performance.now();
 }
@@ -136,16 +155,16 @@ async function send() {
 
 /** @returns {Promise<Call>} */
 async function encodeNewest() {
-  const { picture, t, captured } = /** @type {Frame} */ (newest);
+  const { picture, t, captured, mirrored } = /** @type {Frame} */ (newest);
   newest = undefined;
   const [width, height] =
     "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
   const scale = Math.min(1, LINES / Math.min(width, height), MOST_COLUMNS / Math.max(width, height));
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-  canvas
-    .getContext("2d", { alpha: false, willReadFrequently: true })
-    ?.drawImage(picture, 0, 0, size.width, size.height);
+  const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+  pen?.setTransform(mirrored ? -1 : 1, 0, 0, 1, mirrored ? size.width : 0, 0);
+  pen?.drawImage(picture, 0, 0, size.width, size.height);
   picture.close();
   const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
   const data = { t, jpeg, acts, dropped: Math.min(dropped, 10_000) };

@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { attempt, find } from "../lib/dom.js";
+import { attempt, find, latest } from "../lib/dom.js";
 import { takeTurn } from "../stream/turn.js";
 
 /** The switch in the header that arms and disarms all actions. */
@@ -8,6 +8,7 @@ export class Arming {
   #armed = false;
   #wokenUntil = 0;
   #ownSlides;
+  #guarded = true; // by a wake gesture, as it must be assumed to be until the bindings are known
   #waiting = false;
   #timer = 0;
   #link;
@@ -38,7 +39,21 @@ export class Arming {
   }
 
   get on() {
-    return this.#ownSlides || this.#armed || Date.now() < this.#wokenUntil;
+    return (this.#ownSlides && !this.#guarded) || this.#armed || Date.now() < this.#wokenUntil;
+  }
+
+  /**
+   * Keeps the slides waiting for the vocabulary's wake gesture, if it has one.
+   * @param {Chooser} chooser
+   */
+  heedWaking(chooser) {
+    const load = latest(async () => {
+      /** @type {Schemas["ShownBinding"][]} */
+      const bindings = await api("GET", `/vocabularies/${chooser.current.key}/actions`);
+      this.#guarded = bindings.some(({ enabled, action }) => enabled && action.kind === "wake");
+      this.#show();
+    });
+    chooser.loaded.listen(attempt(load));
   }
 
   /**

@@ -11,6 +11,9 @@ const CONNECTION = {
   up: "",
   down: "The server is gone. Reconnecting…",
   refused: "This browser is signed out. Reload the page.",
+  blocked:
+    "The server answers, but its live connection is refused. If you clicked through a certificate warning, install " +
+    "the certificate and trust it; an iPhone insists. A proxy must pass WebSockets on.",
   full: "", // it comes with a reason of its own
 };
 
@@ -49,8 +52,12 @@ export class Stage {
     new ResizeObserver(() => this.#repaint()).observe(this.#canvas);
     link.results.listen((result) => this.#show(result));
     link.answered.listen((captured) => this.#meter.handled(captured));
-    link.connection.listen((state) => this.#say({ connection: CONNECTION[state] }));
-    link.connection.listen((state) => state === "up" && !this.source && this.#say({ trouble: "" }));
+    let wasFull = false;
+    link.connection.listen((state) => {
+      this.#say({ connection: CONNECTION[state] });
+      if (state === "up" && wasFull && !this.source) this.#say({ trouble: "" });
+      if (state === "up" || state === "full") wasFull = state === "full";
+    });
     link.trouble.listen((message) => this.#say({ trouble: sentence(message) }));
 
     this.#start.addEventListener("click", () => this.startCamera());
@@ -98,6 +105,7 @@ export class Stage {
   /** Releases the camera. Nothing is reported after this. */
   stop(trouble = "") {
     this.#release();
+    this.#video.classList.remove("mirrored");
     this.#link.post({ type: "call", event: "stop", data: {} });
     this.#link.halt();
     this.#overlay.clear();
@@ -125,7 +133,9 @@ export class Stage {
   /** @param {File} file a video */
   play(file) {
     this.stop();
-    this.#switchTo("file", sendFile(file, this.#video, this.#link));
+    const { checked } = find("[name=mirrored]", HTMLInputElement, this.#root);
+    this.#video.classList.toggle("mirrored", checked);
+    this.#switchTo("file", sendFile(file, this.#video, this.#link, checked));
   }
 
   /** @param {PointerEvent} event */

@@ -17,8 +17,8 @@ const steps = [];
  */
 export async function edit(said, request, { sketch, afterUndo } = {}) {
   const { id, undo } = await api(...request);
-  steps.push({ said, sketch, undo, afterUndo });
-  show("");
+  if (undo) steps.push({ said, sketch, undo, afterUndo });
+  show(undo ? "" : said);
   return id;
 }
 
@@ -28,19 +28,20 @@ const undo = attempt(async () => {
   try {
     await api(step.undo.method, step.undo.path, step.undo.body);
   } catch (error) {
-    steps.push(step); // it may work once the clash has been mended
+    // It may work once the clash has been mended, unless what it concerns is gone for good.
+    if (/** @type {Error} */ (error).cause !== 404) steps.push(step);
     throw error;
   }
-  show(step.said);
+  show(`Undone: ${step.said}`);
   await step.afterUndo?.();
 });
 
-/** @param {string} justUndone */
-function show(justUndone) {
+/** @param {string} news what to say in place of the last step */
+function show(news) {
   const [bar, step] = [find("#undo", HTMLElement), steps.at(-1)];
   render(
-    html`${!justUndone && step?.sketch ? stroke(step.sketch, "The motion") : ""}
-      <span role="status" aria-label="Last change">${justUndone ? `Undone: ${justUndone}` : step?.said}</span>
+    html`${!news && step?.sketch ? stroke(step.sketch, "The motion") : ""}
+      <span role="status" aria-label="Last change">${news || step?.said}</span>
       <button ?disabled=${!step} title=${step?.said ?? ""} @click=${undo}>Undo</button>
       <button aria-label="Hide this bar" @click=${() => bar.toggleAttribute("hidden", true)}>×</button>`,
     bar,

@@ -69,5 +69,9 @@ def test_a_student_signs_in_works_waits_for_room_and_signs_out(visit, tmp_path, 
         page.get_by_role("link", name="Account").click()
         expect(page.get_by_text("Signed in as student")).to_be_visible()
         assert serious_barriers(page) == []
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download everything").click()
+        page.get_by_label("Restore a download").set_input_files(download.value.path())
+        expect(page.get_by_role("status", name="Restored")).to_have_text("There already: mine.")
         press(page, "Sign out")
         expect(status(other)).to_contain_text("signed out")

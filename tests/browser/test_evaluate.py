@@ -6,6 +6,7 @@ from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
 from tests.support.user import draw, press
+from webapp.wire import rows_of
 
 
 def figure(page, title):
@@ -57,3 +58,12 @@ def test_files_become_a_recording_whose_labels_are_dragged(visit, server, tmp_pa
     assert spans == [pytest.approx(span, abs=0.02) for span in [(1, 2.6), (4, 5)]]
     page.get_by_role("link", name="Inspect").last.click()
     expect(page.get_by_role("combobox", name="Input").locator(":checked")).to_have_text("a")
+
+
+def test_a_label_that_is_no_gesture_is_pointed_out(visit, server):
+    samples, labels = rows_of(Script().draw(SLIDES["next"][0], after=2).track), [["next", 0.4, 1], ["Next", 2, 3]]
+    server.api()("POST", "/recordings", name="a", samples=samples, labels=labels)
+    page = visit(server, "/evaluate?vocabulary=slides")
+    expect(page.get_by_role("checkbox", name="slides has no gesture named “Next”")).to_be_checked()
+    press(page, "Evaluate")
+    expect(page.get_by_role("alert")).to_contain_text("no gesture named 'Next'")

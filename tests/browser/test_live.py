@@ -74,9 +74,12 @@ def test_drawing_with_the_mouse_spots_and_teaches(visit, shared_server):
     expect(log(page)).to_have_text(["3", "8", "<b>zigzag"])
 
 
-def test_a_video_file_goes_through_the_same_spotter(visit, shared_server, tmp_path):
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_video_file_goes_through_the_same_spotter(visit, shared_server, tmp_path, mirrored):
     page = visit(shared_server, DIGITS)
-    page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "a.webm", film(writing("62"))))
+    page.get_by_label("Mirrored video").set_checked(mirrored)
+    frames = (frame[:, ::-1].copy() if mirrored else frame for frame in film(writing("62")))
+    page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "a.webm", frames))
     assert logged(page, 2) == ["6", "2"]
     expect(page.get_by_role("button", name="Stop")).to_be_hidden()
 

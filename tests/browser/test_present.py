@@ -155,3 +155,29 @@ def test_spotting_goes_on_in_a_hidden_tab(shared_server, tmp_path):
         eventually(lambda: tab.run("log.children.length") >= 3, 60)
         assert set(tab.run("[...log.children].map((entry) => entry.dataset.gesture)")) == {"next", "previous"}
         assert tab.run("document.hidden")
+
+
+def test_with_a_wake_binding_the_slides_wait_for_it(visit, timeless_server):
+    api = timeless_server.api()
+    key = api("POST", "/vocabularies", name="guarded", copy_of="slides")["id"]
+    api("POST", f"/vocabularies/{key}/actions", gesture="first", action={"kind": "wake", "seconds": 600})
+    page = visit(timeless_server, "/present?vocabulary=guarded", script=BY_HAND)
+    expect(page.get_by_role("img", name="The gesture next")).to_be_visible()
+    press(page, "Start camera")
+    show(film(drawing("next")), page)
+    expect(page.locator("#cue")).to_have_text("next (disarmed)")
+    show(film(drawing("first", "next")), page)
+    expect(number(page)).to_have_text("2 / 6")
+
+
+def test_keys_are_allowed_from_the_printed_address_and_still_after_a_restart(visit, server):
+    page = visit(server, "/actions")
+    page.get_by_label("Allow keys").click()
+    expect(page.get_by_role("alert")).to_contain_text("open the whole address")
+    page.goto(server.url.replace("/?", "/actions?"))
+    expect(page).to_have_url(f"{server.origin}/actions")
+    server.stop()
+    server.start()
+    with page.expect_response(lambda response: response.request.method == "PUT") as answer:
+        page.get_by_label("Allow keys").click()
+    assert answer.value.json()["on"]

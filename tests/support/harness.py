@@ -61,6 +61,7 @@ class Server:
         self.url = self.process.stdout.readline().strip()
         assert self.url.startswith("http"), "the server didn't start"
         address = urlsplit(self.url)
+        self.token = address.query.removeprefix("token=")
         self.port, self.origin = address.port, f"{address.scheme}://{address.netloc}"
 
     def stop(self):

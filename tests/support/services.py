@@ -63,16 +63,35 @@ def certificate(folder):
     return files
 
 
+def home_made_authority(folder):
+    """Its certificate, which names no usage of its key; and one that it has signed for 127.0.0.1, with the key."""
+    authority, authority_key = certificate(folder)
+    files = folder / "signed.pem", folder / "signed-key.pem"
+    subject = [
+        "-subj",
+        "/CN=broker",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+        "-CA",
+        authority,
+        "-CAkey",
+        authority_key,
+    ]
+    command = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject]
+    subprocess.run([*command, "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
+    return authority, *files
+
+
 def mosquitto(folder, username, password):
     """It listens on `port`, and with TLS on `tls_port`."""
-    port, tls_port, (cert, key) = free_port(), free_port(), certificate(folder)
+    port, tls_port, (authority, cert, key) = free_port(), free_port(), home_made_authority(folder)
     subprocess.run([program("mosquitto_passwd"), "-b", "-c", folder / "passwords", username, password], check=True)
     (folder / "mosquitto.conf").write_text(
         f"user root\npassword_file {folder / 'passwords'}\n"  # run as root, it would become a user who can't read these
         f"listener {tls_port} 127.0.0.1\ncertfile {cert}\nkeyfile {key}\nlistener {port} 127.0.0.1\n"
     )
     broker = Service(port, program("mosquitto"), "-c", folder / "mosquitto.conf")
-    broker.tls_port, broker.authority = tls_port, cert.read_text()
+    broker.tls_port, broker.authority = tls_port, authority.read_text()
     return broker
 
 

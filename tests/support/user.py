@@ -7,22 +7,29 @@ from playwright.sync_api import expect
 from tests.support.motion import take
 from tests.support.needs import ROOT, need
 
+AHEAD_S = 5
+
 
 def press(page, name, **options):
     page.get_by_role("button", name=name, exact=True, **options).click()
 
 
 def draw(page, stroke, **manner):
-    """Draw on the picture with the mouse, in real time."""
+    """Draw on the picture with the mouse. Events are dated ahead, so one that a busy machine delays is no pause."""
     picture = page.get_by_role("img", name="The hand and its trail")
     picture.scroll_into_view_if_needed()
-    box, start = picture.bounding_box(), time.monotonic()
+    box, mouse, start = picture.bounding_box(), page.context.new_cdp_session(page), time.time()
+
+    def send(kind, sample, buttons=1):
+        place = {"x": box["x"] + sample.x * box["height"], "y": box["y"] + sample.y * box["height"]}
+        event = {"type": kind, "button": "left", "buttons": buttons, "timestamp": start + AHEAD_S + sample.t}
+        mouse.send("Input.dispatchMouseEvent", event | place | {"clickCount": int(kind != "mouseMoved")})
+
     for n, sample in enumerate(take(stroke, **{"speed": 0.8} | manner)):
-        time.sleep(max(start + sample.t - time.monotonic(), 0))
-        page.mouse.move(box["x"] + sample.x * box["height"], box["y"] + sample.y * box["height"])
-        if n == 0:
-            page.mouse.down()
-    page.mouse.up()
+        time.sleep(max(start + sample.t - time.time(), 0))
+        send("mouseMoved" if n else "mousePressed", sample)
+    send("mouseReleased", sample, buttons=0)
+    mouse.detach()
 
 
 def log(page):

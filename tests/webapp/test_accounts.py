@@ -24,7 +24,7 @@ from webapp.live.connections import MAX_SOCKETS_A_USER
 from webapp.sockets import events as socket_events
 
 ALLOWED_PORT = services.free_port()
-USERS = ["first", "second", "leaver", "forgetful", "eraser", "Maker", "hoarder"]
+USERS = ["first", "second", "leaver", "forgetful", "eraser", "Maker", "hoarder", "mover", "heir"]
 
 
 @pytest.fixture(scope="module")
@@ -167,6 +167,30 @@ def test_a_user_downloads_and_deletes_everything_and_changes_their_password(scho
     school.sign_in("eraser", "battery staple")
 
 
+def test_a_download_brings_everything_back_and_only_once(school, tmp_path):
+    mover, heir = school.sign_in("mover"), school.sign_in("heir")
+    fill(school.api(mover))
+    school.api(mover)("POST", "/recordings", name="chat", samples=SAMPLES, talk=True)
+    download = mover.get(f"{school.origin}/account/data.zip").content
+    answers = [heir.post(f"{school.origin}/api/{path}", download).json() for path in ["restore", "imports?name=a"]]
+    assert [[len(names) for names in answer.values()] for answer in answers] == [[1, 2, 0], [0, 0, 3]]
+    assert everything(school, heir) | {"account.json": ""} == everything(school, mover) | {"account.json": ""}
+
+    (tmp_path / "data.zip").write_bytes(download)
+    handspot("import", "digits", "--name", f"{SECRET}vocabulary", "--data", tmp_path)
+    assert "vocabularies: 1; recordings: 2" in handspot("import", tmp_path / "data.zip", "--data", tmp_path).stdout
+    assert handspot("export", f"{SECRET}vocabulary 2", tmp_path / "a.zip", "--data", tmp_path).returncode == 0
+
+
+def test_one_user_cannot_keep_every_camera_seat(school):
+    frame = {"t": 0, "jpeg": jpeg(picture(next(iter(take(HEART)))))}
+    with ExitStack() as stack:
+        sessions = [school.sign_in("hoarder")] * 2 + [school.sign_in("second")]
+        a, b, other = (Camera(stack.enter_context(school.socket(http)), "slides").socket for http in sessions)
+        answers = [socket.call("frame", frame) for socket in (a, b, other, a, b, other)]
+    assert ["results" in answer for answer in answers] == [True, True, True, True, False, True]
+
+
 def test_only_the_administrator_decides_where_messages_go_and_keys_go_nowhere(school, osc):
     api = school.api(school.sign_in("maker"))
     path = f"/vocabularies/{api('POST', '/vocabularies', name='a', copy_of='slides')['id']}/actions"
@@ -220,10 +244,12 @@ def test_the_owners_data_carries_over_to_the_first_account_and_the_command_manag
             True,
             False,
         ]
+        listener, token = socketio.Client(reconnection=False), server.api(teacher)("POST", "/tokens", name="a")["token"]
+        listener.connect(server.origin, namespaces="/events", auth={"token": token}, transports=["websocket"])
         with server.socket(teacher) as teachers, server.socket(student) as students:
             user("reset", "teacher", password="battery staple")
             user("remove", "student", "--yes")
-            eventually(lambda: not teachers.connected and not students.connected)
+            eventually(lambda: not any(client.connected for client in (teachers, students, listener)))
         server.sign_in("teacher", "battery staple")
     assert user("list").stdout == "teacher\n"
     assert PASSWORD.encode() not in b"".join(file.read_bytes() for file in tmp_path.iterdir())

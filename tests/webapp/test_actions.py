@@ -5,13 +5,17 @@ import json
 import os
 import re
 import signal
+import socket
+import ssl
 import subprocess
 import sys
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import requests
@@ -29,6 +33,7 @@ from tests.support.motion import Script
 from tests.support.needs import ROOT
 from tests.support.services import eventually
 from webapp import context
+from webapp.accounts.owner import PROOF_HEADER
 from webapp.actions import keys, parse_action
 from webapp.actions.action import Event
 from webapp.live.dispatcher import FRESH_S, Dispatcher, Firing
@@ -37,6 +42,8 @@ from webapp.storage.models import Binding
 from webapp.storage.user_data import OWNER, UserData
 from webapp.upkeep import awake
 from webapp.wire import rows_of
+
+EVENT = Event("next", "mine", 1, 0)
 
 
 class Maker:
@@ -215,13 +222,16 @@ def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
         screen.sync()
 
         maker = Maker(server)
-        camera, right = Camera(live, maker.key), maker.bind("next", "keys", keys="Arrow Right")
+        maker.api.http.headers[PROOF_HEADER] = server.token
+        camera, right = Camera(live, maker.key, proof=server.token), maker.bind("next", "keys", keys="Arrow Right")
         maker.bind("quit", "keys", keys="Ctrl + B")
         camera.draw("next")
         assert "Keys are off" in eventually(lambda: maker.binding(right)["problem"])
         assert maker.api("PUT", "/keys", on=True) == {"on": True, "obstacle": ""}
         with server.socket() as slides:
-            Camera(slides, maker.key, keys=False).draw("next")
+            Camera(slides, maker.key, keys=False, proof=server.token).draw("next")
+        with server.socket() as with_only_the_cookie:
+            Camera(with_only_the_cookie, maker.key).draw("next")
         camera.draw("next", "next", "quit")
 
         pressed = []
@@ -252,6 +262,65 @@ def test_keys_may_be_spelled_as_people_do(typed, meant):
 def test_what_is_no_key_is_refused(typed):
     with pytest.raises(InputError, match="is not a key"):
         parse_action({"kind": "keys", "keys": typed})
+
+
+def test_on_macos_the_keyboards_layout_is_asked_for_only_on_the_main_thread(monkeypatch):
+    threads, controller = [], MagicMock()
+    pynput = SimpleNamespace(Key=None, Controller=lambda: threads.append(threading.current_thread()) or controller)
+    monkeypatch.setitem(sys.modules, "pynput.keyboard", pynput)
+    for name, value in [
+        ("sys", SimpleNamespace(platform="darwin")),
+        ("obstacle", lambda: None),
+        ("_made_at_start", []),
+    ]:
+        monkeypatch.setattr(keys, name, value)
+    keys.prepare()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(parse_action({"kind": "keys", "keys": "b"}).send, EVENT, lambda: None).result()
+    assert threads == [threading.current_thread()]
+    controller.tap.assert_called_once_with("b")
+
+
+def test_osc_goes_to_ipv4_where_a_name_has_ipv6_first(osc, monkeypatch):
+    resolve = socket.getaddrinfo
+
+    def ipv6_first(host, *rest, **options):
+        hosts = ["::1", "127.0.0.1"] if host == "localhost" else [host]
+        return [entry for one in hosts for entry in resolve(one, *rest, **options)]
+
+    monkeypatch.setattr(socket, "getaddrinfo", ipv6_first)
+    parse_action({"kind": "osc", "host": "localhost", "port": osc.port}).send(EVENT, lambda: None)
+    assert len(osc.until("next")) == 1
+
+
+def test_a_brokers_home_made_authority_is_trusted_under_the_strict_default_of_python_3_13(tmp_path, monkeypatch):
+    default = ssl.create_default_context
+
+    def strict(**options):
+        context = default(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    with services.mosquitto(tmp_path, "maker", "sesame") as broker, subscribed(broker) as heard:
+        with (
+            pytest.raises(ssl.SSLCertVerificationError),
+            socket.create_connection(("127.0.0.1", broker.tls_port)) as raw,
+        ):
+            strict(cadata=broker.authority).wrap_socket(raw, server_hostname="127.0.0.1")
+        fields = {"port": broker.tls_port, "username": "maker", "password": "sesame", "payload": "on"}
+        parse_action({"kind": "mqtt", "tls": True, "authority": broker.authority, **fields}).send(EVENT, lambda: None)
+        assert eventually(lambda: heard) == [("handspot", "on")]
+
+
+def test_a_start_ends_a_waking(server):
+    maker = Maker(server)
+    maker.arm(False)
+    maker.attempt(maker.bind("first", "wake", seconds=600))
+    assert maker.api("GET", "/arming")["woken_for"] > 0
+    server.stop()
+    server.start()
+    assert maker.api("GET", "/arming") == {"armed": False, "woken_for": 0}
 
 
 def test_wayland_is_named_with_what_to_do(monkeypatch):

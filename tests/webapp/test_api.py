@@ -105,19 +105,19 @@ def test_a_bad_edit_is_refused_and_changes_nothing(imported, method, path, body,
 
 
 def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypatch):
-    def empty_the_bin():
+    def empty_old_bins():
         with services(app).database.writing() as session:
-            user_data.empty_the_bin(session)
+            user_data.empty_old_bins(session)
 
     def delete(deleted):
         return imported.patch("/api/vocabularies/1", json={"deleted": deleted}).status_code
 
     assert [delete(True), imported.get("/api/vocabularies/1").status_code] == [200, 404]
-    empty_the_bin()
+    empty_old_bins()
     assert [delete(False), exported(imported)] == [200, plain(DESIGN)]
     delete(True)
     monkeypatch.setattr(user_data, "UNDO_S", 0)
-    empty_the_bin()
+    empty_old_bins()
     assert delete(False) == 404
 
 

@@ -1,13 +1,16 @@
 import json
+import os
 import re
 import socket
+import subprocess
 
 import numpy as np
 import pytest
 
 from spotting.formats.tracks import parse_track
 from spotting.spotters.registry import METHODS
-from tests.support.harness import handspot, save_folder, save_track
+from tests.support.glove import TRACKING, picture
+from tests.support.harness import HANDSPOT, handspot, save_folder, save_track
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
 from tests.support.sprite import film, save_video
 
@@ -123,3 +126,21 @@ def test_a_busy_port_gets_one_line(tmp_path):
         run = handspot("--port", port, "--data", tmp_path)
     assert (run.returncode, run.stderr.count("\n")) == (1, 1)
     assert f"port {port}" in run.stderr
+
+
+def test_evaluate_prints_into_a_pipe_that_has_a_windows_code_page(tmp_path):
+    folder = save_folder(tmp_path / "takes", taught({"左": ZIGZAG}))
+    file = save_track(tmp_path / "a.csv", Script().draw(ZIGZAG).track)
+    (tmp_path / "a.labels.csv").write_text("gesture,start,end\n左,0.4,3\n", encoding="utf-8")
+    arguments = ["evaluate", "--vocabulary", folder, "--method", "cdp", file]
+    run = subprocess.run([*HANDSPOT, *arguments], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (run.returncode, rb"\u5de6" in run.stdout) == (0, True)
+
+
+def test_mirrored_applies_to_the_videos_that_a_command_reads(tmp_path):
+    video = save_video(tmp_path / "a.avi", map(picture, Script(jitter=0).rest(0.2, (0.3, 0.5)).track))
+    glove = ["--tracker", "glove", "--colour", TRACKING["colours"][0]]
+    xs = [
+        parse_track(handspot("track", *glove, *more, video).stdout.encode()).xy[0, 0] for more in ([], ["--mirrored"])
+    ]
+    assert xs == pytest.approx([0.3, 4 / 3 - 0.3], abs=0.02)

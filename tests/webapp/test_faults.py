@@ -16,7 +16,7 @@ from sqlalchemy import Engine, event
 
 from spotting.errors import InputError
 from tests.support.designs import plain
-from tests.support.harness import Server
+from tests.support.harness import Server, handspot
 from tests.support.kept import VERSIONS, restore, stored_by
 from tests.support.motion import HEART, take
 from tests.support.needs import need
@@ -116,6 +116,16 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(tmp_path):
             make_room()
             acknowledged.add(http.post(f"{path}/takes", json=TAKE).json()["id"])
         assert stored(folder) == (plain(stored_by(VERSIONS[-1])), acknowledged)
+
+
+def test_an_export_onto_a_full_disk_leaves_the_old_one(tmp_path):
+    with small_disk(folder := tmp_path / "disk"):
+        (folder / "mine.zip").write_bytes(b"the old export")
+        disk = os.statvfs(folder)
+        (folder / "filler").write_bytes(bytes(disk.f_bavail * disk.f_frsize))
+        assert "No space left" in handspot("export", "digits", folder / "mine.zip", "--force").stderr
+        assert (folder / "mine.zip").read_bytes() == b"the old export"
+        assert sorted(file.name for file in folder.iterdir()) == ["filler", "mine.zip"]
 
 
 def test_a_full_disk_leaves_an_old_database_as_it_was(tmp_path):

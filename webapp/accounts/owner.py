@@ -1,4 +1,8 @@
-"""Admits the one owner: the token in the printed URL is exchanged for a cookie."""
+"""Admits the one owner: the token in the printed URL is exchanged for a cookie, and a proof.
+
+Browsers send a localhost cookie to every port, so any local web server may have it. Whatever concerns keys therefore
+needs the proof too, which a page keeps where only its own port can read it.
+"""
 
 import hmac
 import secrets
@@ -12,12 +16,15 @@ from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.storage.user_data import OWNER
 
+PROOF_HEADER = "X-Handspot-Token"
+NO_PROOF = f"For keys, open the whole address that handspot printed. A script sends its token as {PROOF_HEADER}."
+
 
 class OwnerAccess:
     def __init__(self, app: Flask, database: Database) -> None:
-        self.token = derived(database, "token")[:32]
         self._database = database
-        self._single_use: set[str] = set()
+        self.token, self._single_use = secrets.token_hex(16), set[str]()
+        self._session_key = self._owner().session_key  # signing out changes it, and that revokes the tokens
         keep_sessions(app, database, "owner")
         app.before_request(self._admit)
 
@@ -27,16 +34,38 @@ class OwnerAccess:
         self._single_use.add(token)
         return token
 
+    def accepts(self, proof: str) -> bool:
+        return _same(proof, self._proof()) or self._is_token(proof)
+
+    def is_proven(self) -> bool:
+        """Of the current request."""
+        return self.accepts(request.headers.get(PROOF_HEADER, ""))
+
+    def _owner(self) -> User:
+        with self._database.reading() as reader:
+            return reader.get_one(User, OWNER)
+
+    def _proof(self) -> str:
+        """It lasts as long as the cookie does."""
+        return derived(self._database, f"proof {self._owner().session_key}")
+
+    def _is_token(self, token: str) -> bool:
+        known = token in self._single_use or _same(token, self.token)
+        return known and self._owner().session_key == self._session_key
+
     def _admit(self) -> Response | None:
-        token = request.args.get("token")
-        if token and (token in self._single_use or hmac.compare_digest(token.encode(), self.token.encode())):
+        token, fragment = request.args.get("token"), ""
+        if token and self._is_token(token):
             self._single_use.discard(token)
-            session.permanent = True
-            with self._database.reading() as reader:
-                admit(reader.get_one(User, OWNER))
+            session.permanent, fragment = True, f"#proof={self._proof()}"
+            admit(self._owner())
         if request.endpoint not in PUBLIC and not signed_in():
-            abort(401, "Open the whole address that handspot printed when it started, with its token.")
+            abort(401, "Open the whole address that handspot printed when it last started, with its token.")
         if token and request.endpoint and request.method == "GET":
             rest = urlencode([(name, value) for name, value in request.args.items() if name != "token"])
-            return redirect(f"{request.base_url}?{rest}".rstrip("?"))
+            return redirect(f"{request.base_url}?{rest}".rstrip("?") + fragment)
         return None
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

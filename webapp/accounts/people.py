@@ -53,6 +53,11 @@ def set_password(user: User, password_hash: str | None) -> None:
     user.password_hash, user.session_key = password_hash, new_session_key()
 
 
+def sign_everyone_out(session: Session) -> None:
+    for user in session.scalars(select(User)):
+        user.session_key = new_session_key()
+
+
 def remove(session: Session, user: User) -> None:
     UserData(session, user.id).erase()
     if user.id == OWNER:  # its row is still needed whenever the server runs without accounts

@@ -4,7 +4,8 @@ import hashlib
 import hmac
 from dataclasses import dataclass
 
-from flask import Flask, request
+import flask
+from flask import Flask, current_app, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from sqlalchemy import select
@@ -33,7 +34,7 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 def derived(database: Database, purpose: str) -> str:
-    """A secret that lasts, so that an open page and a bookmark outlive a restart."""
+    """A secret that lasts, so that an open page outlives a restart."""
     with database.reading() as session:
         secret = session.scalars(select(Secret.value)).one()
     return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
@@ -56,6 +57,13 @@ def keep_sessions(app: Flask, database: Database, kind: str) -> None:
 
 def admit(user: User) -> None:
     login_user(Account(user.id, user.name, user.session_key))
+
+
+def cookie() -> str:
+    """Of the current session, as a browser would send it."""
+    signer = _Cookies().get_signing_serializer(current_app)
+    assert signer
+    return f"{current_app.config['SESSION_COOKIE_NAME']}={signer.dumps(dict(flask.session))}"
 
 
 def signed_in() -> bool:

@@ -57,4 +57,4 @@ class Wake(Action, title="Wake: arm the actions for a while"):
 
     SUMMARY = "arms the actions for {seconds:g} s"
     kind: Literal["wake"]
-    seconds: float = Field(default=10, ge=1, le=3600)
+    seconds: float = Field(default=10.0, ge=1, le=3600)

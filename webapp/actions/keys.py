@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
@@ -50,13 +50,26 @@ class Keys(Action, title="Press a key"):
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         if why := obstacle():
             raise ActionError(why)
-        from pynput.keyboard import Controller, Key
+        from pynput.keyboard import Key
 
         *held, last = ({"plus": "+"}.get(name) or getattr(Key, name, name) for name in self.keys.split("+"))
-        keyboard = Controller()
+        keyboard = _made_at_start[0] if _made_at_start else _controller()
         confirm()
         with keyboard.pressed(*held):
             keyboard.tap(last)
+
+
+_made_at_start: list[Any] = []
+
+
+def prepare() -> None:
+    """Call it on the main thread. A controller asks for the keyboard's layout, which macOS allows on no other."""
+    if sys.platform == "darwin" and importlib.util.find_spec("pynput"):
+        _made_at_start[:] = [_controller()]
+
+
+def _controller() -> Any:
+    return importlib.import_module("pynput.keyboard").Controller()
 
 
 def obstacle() -> str | None:

@@ -36,6 +36,12 @@ class Mqtt(Remote, title="Publish an MQTT message"):
     )
     tls: bool = Field(default=False, title="Use TLS")
 
+    def _tls_context(self) -> ssl.SSLContext:
+        """Alike on every Python. From 3.13 on, the default refuses most home-made authorities for a lack of form."""
+        context = ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None)
+        context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
+        return context
+
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
@@ -43,7 +49,7 @@ class Mqtt(Remote, title="Publish an MQTT message"):
         if self.username:
             client.username_pw_set(self.username, self.password)
         if self.tls:
-            client.tls_set_context(ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None))
+            client.tls_set_context(self._tls_context())
         client.connect(self.host, self.port)
         try:
             deadline = time.monotonic() + TIMEOUT_S

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import socket
 from collections.abc import Callable
 from contextlib import closing
 from typing import Literal
@@ -32,9 +33,15 @@ class Osc(Remote, title="Send an OSC message"):
 
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
-        with closing(SimpleUDPClient(self.host, self.port)) as client:
+        with closing(SimpleUDPClient(_address_of(self.host), self.port)) as client:
             confirm()
             client.send_message(self.address, values)
+
+
+def _address_of(host: str) -> str:
+    """Most receivers listen on IPv4 alone, and UDP never learns that nobody heard. So IPv4 comes first."""
+    found = socket.getaddrinfo(host, None, type=socket.SOCK_DGRAM)
+    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
 
 
 def _value(word: str, event: Event) -> str | int | float:

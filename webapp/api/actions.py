@@ -2,14 +2,16 @@
 
 from typing import Any, get_args
 
+from flask import abort
 from pydantic import BaseModel, Field, RootModel
 
 from spotting.errors import InputError
 from webapp.accounts import tokens
+from webapp.accounts.owner import NO_PROOF
 from webapp.accounts.sessions import user_id
 from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Event
-from webapp.actions.keys import obstacle
+from webapp.actions.keys import Keys, obstacle
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, services, writing
 from webapp.live.dispatcher import NO_KEYS, Arming
@@ -19,6 +21,16 @@ from webapp.storage.user_data import NotFoundError
 from webapp.wire import Fields, Message
 
 blueprint = resource("actions")
+
+
+def _lacks_proof() -> bool:
+    owner = services().owner
+    return bool(owner and not owner.is_proven())
+
+
+def _guard_keys(concerns_keys: bool) -> None:
+    if concerns_keys and _lacks_proof():
+        abort(403, NO_PROOF)
 
 
 class ShownBinding(BaseModel):
@@ -67,6 +79,7 @@ class NewBinding(Message):
 @blueprint.post("/vocabularies/<key>/actions", responses={201: Done})
 def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
     """Bind a gesture to an action."""
+    _guard_keys(isinstance(body.action, Keys))
     with writing() as data:
         gesture = editing.find_gesture(data.saved(path.key), body.gesture)
         if not gesture:
@@ -86,8 +99,9 @@ def change_binding(path: ById, body: BindingChange) -> Done:
     """Change, switch, delete or restore a binding. A change of password can't be undone."""
     with writing() as data:
         binding = data.part(Binding, path.id)
-        action = parse_action(binding.action | body.action).model_dump()
-        before = editing.change(binding, body.sent() | {"action": action})
+        action = parse_action(binding.action | body.action)
+        before = editing.change(binding, body.sent() | {"action": action.model_dump()})
+        _guard_keys(isinstance(action, Keys) and (binding.fires or bool(body.action)))
         before["action"] = {name: before["action"].get(name) for name in body.action if name != "password"}
         return done(binding, before)
 
@@ -103,6 +117,7 @@ def try_binding(path: ById) -> dict[str, Any]:
         binding = data.part(Binding, path.id)
         action, now = parse_action(binding.action), services().config.clock()
         event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, now)
+    _guard_keys(isinstance(action, Keys))
     return {"problem": services().dispatcher.deliver(user_id(), path.id, action, event, None)}
 
 
@@ -138,7 +153,8 @@ def _keyboard() -> dict[str, Any]:
     if services().config.accounts:
         return {"on": False, "obstacle": NO_KEYS}
     with reading() as data:
-        return {"on": data.user.keys_allowed, "obstacle": (data.user.keys_allowed and obstacle()) or ""}
+        on = data.user.keys_allowed
+    return {"on": on, "obstacle": (on and (NO_PROOF if _lacks_proof() else obstacle())) or ""}
 
 
 @blueprint.put("/keys", responses={200: Keyboard})
@@ -146,6 +162,7 @@ def allow_keys(body: Switch) -> dict[str, Any]:
     """Let gestures press keys, or forbid it."""
     if services().config.accounts:
         raise InputError(NO_KEYS)
+    _guard_keys(body.on)
     with writing() as data:
         data.user.keys_allowed = body.on
     return _keyboard()

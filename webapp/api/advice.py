@@ -1,8 +1,10 @@
 """What the studio tells a designer: supergesture lists, the check, and what would fire in talk."""
 
+import functools
 import itertools
 from collections import Counter
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, RootModel
 
@@ -16,6 +18,7 @@ from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.api.common import Done, Key, done, resource
 from webapp.context import reading, writing
 from webapp.storage import editing
+from webapp.upkeep.helpers import heavy
 from webapp.wire import Message, Row, Sketch, rows_of, sketch
 
 MOST_PAIRS_SHOWN = 120
@@ -24,8 +27,28 @@ MOST_TALK_S = 300  # the latest is used, since the report is made anew after eve
 
 blueprint = resource("advice")
 
+Advice = TypeVar("Advice")
+
+
+def remembered(view: Callable[[Key], Advice]) -> Callable[[Key], Advice]:
+    """Each of a user's tabs asks for the same advice after every change."""
+
+    @functools.lru_cache(maxsize=4)
+    def advice(key: str, _session_key: str, _revision: int) -> Advice:
+        return view(Key(key=key))
+
+    @functools.wraps(view)
+    def recall(path: Key) -> Advice:
+        with reading() as data:
+            state = data.user.session_key, data.user.revision
+        return advice(path.key, *state)
+
+    return recall
+
 
 @blueprint.get("/vocabularies/<key>/check", responses={200: RootModel[Report]})
+@heavy
+@remembered
 def check_vocabulary(path: Key) -> Report:
     """What is wrong with the vocabulary, and what to do about it."""
     with reading() as data:
@@ -48,6 +71,8 @@ class Lists(BaseModel):
 
 
 @blueprint.get("/vocabularies/<key>/supergestures", responses={200: Lists})
+@heavy
+@remembered
 def list_pairs(path: Key) -> Lists:
     """Which gesture lies inside which."""
     with reading() as data:
@@ -84,6 +109,7 @@ class Choices(Message):
 
 
 @blueprint.patch("/vocabularies/<key>/supergestures", responses={200: Done})
+@heavy
 def choose_pairs(path: Key, body: Choices) -> Done:
     """Add or remove pairs. Your choices outlast relearning. A cycle is refused."""
     choices = {(choice.inner, choice.outer): choice.listed for choice in body.pairs}
@@ -119,6 +145,8 @@ class Talk(BaseModel):
 
 
 @blueprint.get("/vocabularies/<key>/talk", responses={200: Talk})
+@heavy
+@remembered
 def talk(path: Key) -> dict[str, Any]:
     """What would have fired in your recordings of ordinary movement."""
     with reading() as data:

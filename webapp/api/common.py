@@ -41,7 +41,7 @@ class Done(BaseModel):
 
 
 def resource(name: str) -> APIBlueprint:
-    errors: Any = dict.fromkeys([400, 401, 404, 413, 429, 503], Error)
+    errors: Any = dict.fromkeys([400, 401, 403, 404, 413, 429, 503], Error)
     return APIBlueprint(name, __name__, url_prefix="/api", abp_tags=[Tag(name=name)], abp_responses=errors)
 
 

@@ -15,6 +15,7 @@ from webapp.api.common import resource
 from webapp.context import reading
 from webapp.live.lane import Lane, LaneChoice
 from webapp.live.views import Past
+from webapp.upkeep.helpers import heavy
 from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 
 MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
@@ -46,6 +47,7 @@ class Replay(Message):
 
 
 @blueprint.post("/replay", responses={200: RootModel[Past]})
+@heavy
 def replay(body: Replay) -> Past:
     with reading() as data:
         vocabulary = data.vocabulary(body.vocabulary)
@@ -73,12 +75,14 @@ class Evaluation(Message):
 
 
 @blueprint.post("/evaluation")
+@heavy
 def evaluation(body: Evaluation) -> dict[str, Any]:
     figures = evaluate(*body.material(), body.method, body.settings)
     return figures | {"text": list(formatted(figures).items())}
 
 
 @blueprint.post("/evaluation/plot")
+@heavy
 def evaluation_plot(body: Evaluation) -> Response:
     """Errors against p(TM) or the method's threshold, as a PNG picture."""
     from spotting.evaluation.plots import plot_sweeps

@@ -11,13 +11,12 @@ from spotting.track import Track
 from spotting.vocabulary import clean_name
 from webapp.api.common import ById, Name, resource
 from webapp.context import reading, writing
-from webapp.wire import MAX_RECORDING_SAMPLES, Message, Rows, Seconds, rows_of, track_from
-
-MAX_LABELS = 2000
+from webapp.upkeep.helpers import heavy
+from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Rows, Seconds, rows_of, track_from
 
 blueprint = resource("recordings")
 
-Labels = Annotated[list[tuple[str, Seconds, Seconds]], Field(max_length=MAX_LABELS)]
+Labels = Annotated[list[tuple[str, Seconds, Seconds]], Field(max_length=MAX_RECORDING_LABELS)]
 
 
 class NewRecording(Message):
@@ -51,6 +50,7 @@ def list_recordings() -> list[ShownRecording]:
 
 
 @blueprint.post("/recordings")
+@heavy
 def create_recording(body: NewRecording) -> tuple[ShownRecording, int]:
     track = track_from(body.samples)
     with writing() as data:
@@ -60,6 +60,7 @@ def create_recording(body: NewRecording) -> tuple[ShownRecording, int]:
 
 
 @blueprint.get("/recordings/<int:id>")
+@heavy
 def show_recording(path: ById) -> dict[str, Any]:
     with reading() as data:
         recording = data.recording(path.id)
@@ -82,12 +83,14 @@ def delete_recording(path: ById) -> dict[str, Any]:
 
 
 @blueprint.post("/files/track")
+@heavy
 def read_track_file() -> dict[str, Any]:
     """The samples of the CSV file in the request's body. Nothing is stored."""
     return {"samples": rows_of(parse_track(request.get_data(), MAX_RECORDING_SAMPLES))}
 
 
 @blueprint.post("/files/labels")
+@heavy
 def read_labels_file() -> dict[str, Any]:
     """The labels of the CSV file in the request's body. Nothing is stored."""
     return {"labels": parse_labels(request.get_data())}

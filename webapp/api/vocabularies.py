@@ -1,6 +1,8 @@
 """Vocabularies as wholes."""
 
 import io
+import shutil
+import tempfile
 from typing import Any
 
 from flask import Response, request, send_file
@@ -13,9 +15,12 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import STARTERS
+from webapp.accounts.sessions import user_id
 from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
-from webapp.context import reading, writing
+from webapp.context import reading, services, writing
 from webapp.storage import editing
+from webapp.storage.download import Restored, is_download, restore
+from webapp.upkeep.helpers import heavy
 from webapp.wire import Message, Sketch, sketch
 
 blueprint = resource("vocabularies")
@@ -104,6 +109,7 @@ def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
 
 
 @blueprint.get("/vocabularies/<key>/export", responses={200: BINARY | {"description": "A zip."}})
+@heavy
 def export_vocabulary(path: Key) -> Response:
     """The vocabulary as a zip."""
     with reading() as data:
@@ -128,13 +134,36 @@ def list_deleted() -> list[Deleted]:
         ]
 
 
+@blueprint.delete("/deleted")
+def empty_the_bin() -> dict[str, Any]:
+    """Remove all that you have deleted, for good."""
+    with writing() as data:
+        data.empty_the_bin()
+    services().database.drop_backups()
+    services().database.checkpoint()
+    return {}
+
+
 class Import(BaseModel):
     name: Name
 
 
-@blueprint.post("/imports", responses={201: Done})
-def import_vocabulary(query: Import) -> tuple[Done, int]:
-    """Save the zip in the request's body as a new vocabulary: all of it, or nothing."""
-    design = read_archive(io.BytesIO(request.get_data()))
+@blueprint.post("/imports", responses={200: RootModel[Restored], 201: Done})
+@heavy
+def import_vocabulary(query: Import) -> tuple[Done, int] | Restored:
+    """Save the zip in the request's body as a new vocabulary: all of it, or nothing. A download is restored."""
+    file = io.BytesIO(request.get_data())
+    if is_download(file):
+        return restore(services().database, user_id(), file)
+    design = read_archive(file)
     with writing() as data:
         return made(data.create(query.name, design))
+
+
+@blueprint.post("/restore", responses={200: RootModel[Restored]})
+@heavy
+def restore_download() -> Restored:
+    """Bring back the vocabularies and recordings of the Account page's download, which is the request's body."""
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(request.stream, file)
+        return restore(services().database, user_id(), file)

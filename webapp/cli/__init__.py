@@ -1,5 +1,6 @@
 """The `handspot` command. Heavy modules are imported by the commands that need them, to start quickly."""
 
+import io
 import logging
 import sys
 
@@ -10,7 +11,10 @@ from webapp.cli import evaluating, serving, spotting, users, vocabularies
 
 
 @click.group(
-    commands=[serving.serve, spotting.spot, spotting.track, evaluating.evaluate, users.user, *vocabularies.COMMANDS],
+    commands=[
+        *(serving.serve, spotting.spot, spotting.track, evaluating.evaluate, users.user, users.sign_out),
+        *vocabularies.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="handspot")
@@ -23,6 +27,8 @@ def handspot() -> None:
 
 def main() -> None:
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it takes an empty file for one that it can't decode
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe's code page lacks most of the world's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "serve")

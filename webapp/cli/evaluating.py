@@ -1,5 +1,6 @@
 """`handspot evaluate`."""
 
+import io
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Any
 import click
 from tabulate import tabulate
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError
 from spotting.evaluation import figures
 from spotting.formats.labels import LABELS_SUFFIX, read_recording
 from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
 from webapp.cli import options
+from webapp.cli.saving import save
 from webapp.config import Config
 from webapp.terminal import progress
 
@@ -35,6 +37,7 @@ def evaluate(
     settings: dict[str, str],
     plot: Path | None,
     tracking: Tracking | None,
+    mirrored: bool,
     as_json: bool,
     config: Config,
     files: list[Path],
@@ -43,10 +46,10 @@ def evaluate(
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
     chosen = share_settings(methods or list(METHODS), settings)
-    design = options.find_taught(source, config, tracking)
+    design = options.find_taught(source, config, tracking, mirrored)
     vocabulary, tracking = design.vocabulary(), tracking or design.setup.tracking
     tracks = [file for file in files if not file.name.lower().endswith(LABELS_SUFFIX)]
-    recordings = [read_recording(file, tracking, progress) for file in tracks]
+    recordings = [read_recording(file, tracking, progress, mirrored) for file in tracks]
     if not recordings:
         raise InputError(f"{files[0]}: these are labels; name the tracks or videos that they belong to")
     results, sweeps = [], {}
@@ -58,8 +61,8 @@ def evaluate(
     if plot:
         from spotting.evaluation.plots import plot_sweeps
 
-        with blaming(plot):
-            plot_sweeps(sweeps).savefig(plot)
+        plot_sweeps(sweeps).savefig(picture := io.BytesIO(), format=plot.suffix[1:].lower())
+        save(plot, picture.getvalue(), overwrite=True)
 
 
 def share_settings(methods: Sequence[str], settings: dict[str, str]) -> dict[str, dict[str, str]]:
@@ -79,6 +82,6 @@ def as_tables(results: list[dict[str, Any]], gestures: list[str]) -> str:
     for result in results:
         counts = {(drawn, reported): count for drawn, reported, count in result["confusion"]}
         rows = [[drawn or "nothing", *(counts.get((drawn, reported), "") for reported in names)] for drawn in names]
-        header = [f"{result['method']}: drawn ↓ reported →", *gestures, "nothing"]
+        header = [f"{result['method']}: drawn \\ reported", *gestures, "nothing"]
         tables.append(tabulate(rows, header, disable_numparse=True))
     return "\n\n".join(tables)

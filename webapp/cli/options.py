@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -69,11 +69,12 @@ settings_option = click.option(
 
 
 def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command a `tracking` argument, which is None unless one of these options is used."""
+    """Give the command `mirrored`, and `tracking`, which is None unless one of the other options is used."""
 
     @click.option("--tracker", type=click.Choice(get_args(TrackerName)), help="[default: the vocabulary's, or hand]")
     @click.option("--point", type=click.Choice(get_args(Point)), help="What `hand` reports.  [default: tip]")
     @click.option("--colour", help="Of the glove or the skin, such as '#d02030' or red.")
+    @click.option("--mirrored", is_flag=True, help="The videos are mirrored, as some phones save selfies.")
     @functools.wraps(command)
     def with_tracking(tracker: TrackerName | None, point: Point | None, colour: str | None, **arguments: Any) -> None:
         if tracker == "glove" and not colour:
@@ -96,38 +97,32 @@ def _colours(colour: str | None) -> tuple[str, ...]:
         raise InputError(f"--colour {colour}: not a colour; give one such as '#d02030' or red") from error
 
 
-def open_database(config: Config) -> "Database":
+def open_database(config: Config) -> "closing[Database]":
     from webapp.storage.database import Database
 
-    return Database(config.data, config.database_url)
+    return closing(Database(config.data, config.database_url))
 
 
 @contextmanager
 def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
-    from sqlalchemy.exc import OperationalError
-
     from webapp.storage.user_data import OWNER, UserData
 
-    database = open_database(config)
-    try:
-        with (UserData.writing if writes else UserData.reading)(database, OWNER) as data:
-            yield data
-    except OperationalError as error:
-        raise InputError(f"{database.file or 'the database'}: {error.orig}") from error
+    with open_database(config) as database, (UserData.writing if writes else UserData.reading)(database, OWNER) as data:
+        yield data
 
 
-def find_design(source: str, config: Config, tracking: Tracking | None = None) -> Design:
-    """A starter comes first, then a folder or an export, then a saved vocabulary."""
+def find_design(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
+    """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since a name may be no valid path
-        return load(source, tracking, progress)
+        return load(source, tracking, progress, mirrored)
     with owners_data(config) as saved:
         if not (key := saved.key_of(source)):
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
         return saved.design(key)
 
 
-def find_taught(source: str, config: Config, tracking: Tracking | None = None) -> Design:
-    design = find_design(source, config, tracking)
+def find_taught(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
+    design = find_design(source, config, tracking, mirrored)
     if not design.vocabulary().gestures:
         raise InputError(f"{source}: this vocabulary has no takes that are switched on")
     return design

@@ -29,18 +29,19 @@ def spot(
     method: str | None,
     settings: dict[str, str],
     tracking: Tracking | None,
+    mirrored: bool,
     as_json: bool,
     config: Config,
     files: list[Path],
 ) -> None:
     """Print the gestures in tracks or videos."""
-    design = options.find_taught(source, config, tracking)
+    design = options.find_taught(source, config, tracking, mirrored)
     setup = design.setup.model_copy(update={"method": method or design.setup.method})
     spotter, tracking = replace(design, setup=setup).spotter(**settings), tracking or setup.tracking
     if unused := spotter.legend.unused:
         click.echo(f"handspot: {setup.method} follows one point, so it can't spot {', '.join(unused)}", err=True)
     for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
-        for found in spot_stream(spotter, read_samples(file, tracking, progress)):
+        for found in spot_stream(spotter, read_samples(file, tracking, progress, mirrored)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
             text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
             tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else text)
@@ -49,6 +50,6 @@ def spot(
 @click.command()
 @options.tracking_options
 @click.argument("video", type=options.PATH)
-def track(video: Path, tracking: Tracking | None) -> None:
+def track(video: Path, tracking: Tracking | None, mirrored: bool) -> None:
     """Print a video's track, mirrored as a webcam's would be."""
-    click.echo(format_track(read_samples(video, tracking, progress)), nl=False)
+    click.echo(format_track(read_samples(video, tracking, progress, mirrored)), nl=False)

@@ -1,4 +1,4 @@
-"""`handspot user`."""
+"""`handspot user` and `handspot sign-out`."""
 
 import sys
 
@@ -30,7 +30,7 @@ def add(name: str, config: Config) -> None:
     from webapp.storage.user_data import OWNER
 
     password_hash = _new_password_hash()
-    with open_database(config).writing() as session:
+    with open_database(config) as database, database.writing() as session:
         first = people.add(session, name, password_hash).id == OWNER
     click.echo(f"Added {name}" + (", who has all that was saved here without accounts." if first else "."))
 
@@ -39,12 +39,14 @@ def add(name: str, config: Config) -> None:
 @click.argument("name")
 @data_options
 def reset(name: str, config: Config) -> None:
-    """Give someone a new password, and sign them out."""
+    """Give someone a new password, sign them out, and revoke their tokens."""
     from webapp.accounts import people
 
     password_hash = _new_password_hash()
-    with open_database(config).writing() as session:
-        people.set_password(people.named(session, name), password_hash)
+    with open_database(config) as database, database.writing() as session:
+        person = people.named(session, name)
+        people.set_password(person, password_hash)
+        person.tokens.clear()
     click.echo(f"Reset the password of {name}.")
 
 
@@ -56,8 +58,7 @@ def remove(name: str, config: Config) -> None:
     """Remove someone, with all their data."""
     from webapp.accounts import people
 
-    database = open_database(config)
-    with database.writing() as session:
+    with open_database(config) as database, database.writing() as session:
         people.remove(session, people.named(session, name))
     database.drop_backups()
     click.echo(f"Removed {name}.")
@@ -69,6 +70,17 @@ def list_users(config: Config) -> None:
     """Print everyone's name."""
     from webapp.accounts import people
 
-    with open_database(config).reading() as session:
+    with open_database(config) as database, database.reading() as session:
         for person in people.everyone(session):
             click.echo(person.name)
+
+
+@click.command("sign-out")
+@data_options
+def sign_out(config: Config) -> None:
+    """Sign every browser out, and revoke the address that a running handspot has printed."""
+    from webapp.accounts import people
+
+    with open_database(config) as database, database.writing() as session:
+        people.sign_everyone_out(session)
+    click.echo("Every browser is signed out. Without accounts, start handspot again for a new address.")

@@ -1,6 +1,7 @@
 """`handspot check`, `import` and `export`."""
 
 import json
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,11 +9,13 @@ import click
 
 from spotting.advice.check import check
 from spotting.advice.nesting import find_parts, nested_pairs
-from spotting.errors import blaming
+from spotting.errors import InputError, blaming
 from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
+from spotting.vocabulary.starters import STARTERS
 from spotting.vocabulary.supergestures import as_lists
 from webapp.cli import options
+from webapp.cli.saving import save
 from webapp.config import Config
 
 
@@ -21,9 +24,9 @@ from webapp.config import Config
 @options.tracking_options
 @options.json_option
 @options.data_options
-def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, config: Config) -> None:
+def check_vocabulary(source: str, tracking: Tracking | None, mirrored: bool, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
-    design = options.find_taught(source, config, tracking)
+    design = options.find_taught(source, config, tracking, mirrored)
     report, lists = check(design), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
     if as_json:
         summary = {
@@ -43,12 +46,22 @@ def check_vocabulary(source: str, tracking: Tracking | None, as_json: bool, conf
 
 @click.command("import")
 @click.argument("source", metavar="V")
-@click.option("--name", required=True, help="The name to save it under. Nothing is ever overwritten.")
+@click.option("--name", help="The name to save a vocabulary under. Nothing is ever overwritten.")
 @options.tracking_options
 @options.data_options
-def import_vocabulary(source: str, name: str, tracking: Tracking | None, config: Config) -> None:
-    """Save an export, a folder of takes, or a copy of a vocabulary, in the app."""
-    design = options.find_design(source, config, tracking)
+def import_vocabulary(source: str, name: str | None, tracking: Tracking | None, mirrored: bool, config: Config) -> None:
+    """Save an export, a folder of takes, or a copy of a vocabulary, in the app; or restore an account's download."""
+    from webapp.storage.download import is_download, restore
+    from webapp.storage.user_data import OWNER
+
+    with blaming(source):
+        if os.path.isfile(source) and source not in STARTERS and is_download(Path(source)):  # noqa: PTH113
+            with options.open_database(config) as database:
+                click.echo(restore(database, OWNER, Path(source)))
+            return
+    if name is None:
+        raise InputError("give the vocabulary a --name")
+    design = options.find_design(source, config, tracking, mirrored)
     with options.owners_data(config, writes=True) as data, blaming(source):
         data.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)
@@ -61,11 +74,11 @@ def import_vocabulary(source: str, name: str, tracking: Tracking | None, config:
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.tracking_options
 @options.data_options
-def export_vocabulary(source: str, file: Path, force: bool, tracking: Tracking | None, config: Config) -> None:
+def export_vocabulary(
+    source: str, file: Path, force: bool, tracking: Tracking | None, mirrored: bool, config: Config
+) -> None:
     """Write a vocabulary to a zip."""
-    content = write_archive(options.find_design(source, config, tracking))
-    with blaming(file), file.open("wb" if force else "xb") as stream:
-        stream.write(content)
+    save(file, write_archive(options.find_design(source, config, tracking, mirrored)), overwrite=force)
 
 
 COMMANDS = [check_vocabulary, import_vocabulary, export_vocabulary]

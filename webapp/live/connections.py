@@ -11,6 +11,7 @@ from webapp.live.stream import Stream
 MAX_SOCKETS = 200  # each holds a thread
 MAX_SOCKETS_A_USER = 20
 MAX_MESSAGES, IN_SECONDS = 1500, 5  # from one socket
+MAX_LOAD = 2  # of all a user's connections
 SEAT_KEPT_S = 5.0  # after a camera's last frame
 
 
@@ -26,6 +27,7 @@ class Connection:
     revision: int  # of the user's data, as last announced
     messages: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_MESSAGES))
     stream: Stream | None = None
+    load: float = 0  # of its lanes together
 
 
 class Connections:
@@ -65,17 +67,24 @@ class Connections:
         return connection
 
     def note_frame(self, sid: str, dropped: int) -> None:
-        """Refuses a new camera if it would slow the others."""
+        """Refuses a new camera if it would slow the others, unless someone has more than their share."""
         with self._lock:
-            if sid not in self._cameras() and len(self._seats) >= self._room:
+            if sid not in self._cameras() and len(self._seats) >= self._room and not self._unseat_for(sid):
                 self._counts.update(cameras_turned_away=1)
                 raise FullError("The server is full. Your camera joins as soon as there is room.")
             self._seats[sid] = time.monotonic()
             self._counts.update(frames=1, frames_dropped=dropped)
 
+    def make_room(self, connection: Connection, load: float) -> None:
+        with self._lock:
+            others = [c for c in self._connections.values() if c.user_id == connection.user_id and c is not connection]
+            if load + sum(other.load for other in others) > MAX_LOAD:
+                raise InputError("your open pages hold too many large vocabularies; close one")
+            connection.load = load
+
     def free_seat(self, sid: str) -> None:
         with self._lock:
-            self._seats.pop(sid, None)
+            self._unseat(sid)
 
     def figures(self) -> dict[str, int]:
         with self._lock:
@@ -83,5 +92,21 @@ class Connections:
             return {"workers": 1, **now, **self._counts}
 
     def _cameras(self) -> dict[str, float]:
-        self._seats = {sid: t for sid, t in self._seats.items() if time.monotonic() - t < SEAT_KEPT_S}
+        for sid in [sid for sid, t in self._seats.items() if time.monotonic() - t > SEAT_KEPT_S]:
+            self._unseat(sid)
         return self._seats
+
+    def _unseat_for(self, newcomer: str) -> bool:
+        """The latest camera of whoever has most gives way, if they would still have as many as the newcomer."""
+        owners = {sid: connection.user_id for sid, connection in self._connections.items()}
+        counts = Counter(map(owners.get, self._seats))
+        [(greediest, most)] = counts.most_common(1)
+        if most < counts[owners.get(newcomer)] + 2:
+            return False
+        self._unseat(next(sid for sid in reversed(self._seats) if owners.get(sid) == greediest))
+        return True
+
+    def _unseat(self, sid: str) -> None:
+        connection = self._connections.get(sid)
+        if self._seats.pop(sid, None) and connection and connection.stream:
+            connection.stream.drop_tracker()

@@ -8,9 +8,10 @@ from PIL import Image as Pillow
 
 from spotting.arrays import Image
 from spotting.errors import InputError
+from spotting.tracking.base import LEAST_SIDE
 
 MAX_FRAME_BYTES = 1_000_000
-SIDES = (32, 1920)  # pixels
+SIDES = (LEAST_SIDE, 1920)  # pixels
 
 
 def decode(jpeg: bytes) -> Image:

@@ -1,25 +1,31 @@
 """A spotter with a page watching it. Its views hold only what is new on that page's screen."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 from pydantic import Field
 
+from spotting.errors import InputError
 from spotting.spotters.base import Detection
 from spotting.spotters.registry import make_spotter
 from spotting.spotters.snapshot import Column, Model, Snapshot
 from spotting.track import Sample, Track
-from spotting.vocabulary import Vocabulary
+from spotting.vocabulary import Vocabulary, share_of
 from webapp.live.views import Cells, Heading, Leader, ShownLegend, View
 from webapp.wire import Fields, Message
 
 MAX_TABLES = 12
 HISTORY = 400  # samples kept, so that a table that comes on screen arrives with its past
 HISTORY_CELLS = 4_000_000  # fewer are kept of a very large vocabulary
+HISTORY_LOAD = 0.25
 LEADER_COLUMNS = 120
+MAX_CELLS = 2_000_000  # in one answer
+PAST_CELLS = 300_000  # in the past that comes with a table
+
+Item = TypeVar("Item")
 
 Tables = Annotated[list[tuple[str, Annotated[int, Field(ge=0)]]], Field(max_length=MAX_TABLES)]
 
@@ -44,6 +50,9 @@ class Lane:
         self._history: deque[tuple[float, Snapshot, list[Detection]]] = deque(
             maxlen=min(HISTORY, HISTORY_CELLS // cells + 1)
         )
+        self._cells = 0  # in the history
+        # Its memory, as a share of that of the largest vocabulary's.
+        self.load = min(share_of(vocabulary) + HISTORY_LOAD * min(HISTORY * cells / HISTORY_CELLS, 1), 1)
         self._leader: int | None = None
 
     def update(self, sample: Sample) -> View:
@@ -53,6 +62,7 @@ class Lane:
     def flush(self) -> View:
         t, detections = self._history[-1][0] if self._history else 0, self._spotter.flush()
         self._history.clear()
+        self._cells = 0
         return self._view(t, replace(self._spotter.snapshot(), columns=[]), detections)
 
     def catch_up(self, samples: Sequence[Sample]) -> None:
@@ -63,10 +73,15 @@ class Lane:
     def replay(self, track: Track, since: float) -> list[View]:
         for sample in track[track.t < since]:
             self._spotter.update(sample)
-        return [self.update(sample) for sample in track.between(since, np.inf)]
+        return within_limit(map(self.update, track.between(since, np.inf)), cells_in, MAX_CELLS)
 
     def past(self) -> list[View]:
-        return [] if self.choice.tables is None else [self._view(*moment) for moment in self._history]
+        views, cells = deque[View](), 0
+        for moment in reversed(self._history) if self.choice.tables is not None else []:
+            if cells < PAST_CELLS:
+                views.appendleft(self._view(*moment))
+                cells += cells_in(views[0])
+        return list(views)
 
     def legend(self) -> ShownLegend:
         legend = self._spotter.legend
@@ -91,7 +106,15 @@ class Lane:
         }
 
     def _note(self, t: float, detections: list[Detection]) -> None:
-        self._history.append((t, self._spotter.snapshot(), detections))
+        if len(self._history) == self._history.maxlen:
+            self._forget_oldest()
+        self._history.append((t, snapshot := self._spotter.snapshot(), detections))
+        self._cells += sum(len(column.cost) for column in snapshot.columns)
+        while self._cells > 2 * HISTORY_CELLS and len(self._history) > 1:  # a quick hand makes many columns a sample
+            self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        self._cells -= sum(len(column.cost) for column in self._history.popleft()[1].columns)
 
     def _watched(self) -> list[Model]:
         known = [(self._by_gesture.get(gesture), nth) for gesture, nth in self.choice.tables or []]
@@ -131,6 +154,19 @@ class Lane:
         model = self._models[leader]
         cells = cells_of([column for column in columns if column.cells(model)][-LEADER_COLUMNS:], model)
         return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
+
+
+def cells_in(view: View) -> int:
+    return sum(len(column["cost"]) for table in view["tables"] for column in table)
+
+
+def within_limit(items: Iterable[Item], cells: Callable[[Item], int], most: int) -> list[Item]:
+    kept, total = [], 0
+    for item in items:
+        if (total := total + cells(item)) > most:
+            raise InputError(f"these tables have more than the limit of {most} cells; show fewer of them")
+        kept.append(item)
+    return kept
 
 
 def cells_of(columns: Sequence[Column], model: Model) -> list[Cells]:

@@ -2,7 +2,6 @@
 
 import base64
 from collections import deque
-from collections.abc import Sequence
 
 import cv2
 
@@ -12,9 +11,9 @@ from spotting.motion.holds import LEAST_HOLD_S
 from spotting.track import Sample, Track, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.base import Tracker
-from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind, Vocabulary
+from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind
 from webapp.live.jpeg import decode
-from webapp.live.lane import Lane, LaneChoice
+from webapp.live.lane import Lane
 from webapp.live.trigger import Trigger
 from webapp.live.views import Result
 from webapp.wire import row_of, rows_of
@@ -37,9 +36,9 @@ class Stream:
         self._cut_at = 0.0
         self._kind: Kind | None = None
 
-    def spot_with(self, vocabulary: Vocabulary, choices: Sequence[LaneChoice]) -> None:
+    def spot_with(self, lanes: list[Lane]) -> None:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
-        self.lanes = [Lane(vocabulary, choice) for choice in choices]
+        self.lanes = lanes
         since = self._recent[-1].t - WARM_UP_S if self._recent else 0
         for lane in self.lanes:
             lane.catch_up([sample for sample in self._recent if sample.t > since])
@@ -48,9 +47,13 @@ class Stream:
         if tracking != self._tracking:
             self._tracking, self._tracker = tracking, None
 
+    def drop_tracker(self) -> None:
+        """Its models take memory. The next frame gets another."""
+        self._tracker = None
+
     def frame(self, jpeg: bytes, t: float, acts: bool) -> Result:
-        self._tracker = self._tracker or self._tracking.make()
-        result, sight = self.sample(rounded(self._tracker.update(decode(jpeg), t))), self._tracker.sight()
+        self._tracker = tracker = self._tracker or self._tracking.make()
+        result, sight = self.sample(rounded(tracker.update(decode(jpeg), t))), tracker.sight()
         result["meant"], result["advice"] = self.trigger.feed(t, acts, result["lanes"][0]["detections"]), sight.advice
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()

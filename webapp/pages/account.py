@@ -1,23 +1,17 @@
-"""The account page: signing out, changing the password, and taking or deleting all one's data."""
+"""The account page: signing out, changing the password, and downloading or deleting all one's data."""
 
-import json
 import tempfile
-import zipfile
-from typing import IO
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, session, url_for
 from werkzeug import Response
 
 from spotting.errors import InputError
-from spotting.formats.archive import namer, write_archive
-from spotting.formats.labels import Label, format_labels
-from spotting.formats.tracks import format_track
-from spotting.vocabulary.starters import STARTERS
 from webapp.accounts import people
 from webapp.accounts.sessions import admit
 from webapp.context import reading, services, writing
+from webapp.storage.download import write_download
 from webapp.storage.models import new_session_key
-from webapp.storage.user_data import UserData
+from webapp.upkeep.helpers import heavy
 
 blueprint = Blueprint("account", __name__)
 
@@ -46,6 +40,7 @@ def change_password() -> Response:
     with writing() as data:
         people.set_password(data.user, password_hash)
         admit(data.user)
+    services().database.checkpoint()
     flash("Your password is changed, and your other devices are signed out.")
     return redirect(url_for("account.page"), 303)
 
@@ -57,34 +52,16 @@ def erase() -> Response:
     with writing() as data:
         data.erase()
     services().database.drop_backups()
+    services().database.checkpoint()
     flash("All your data is deleted.")
     return redirect(url_for("account.page"), 303)
 
 
 @blueprint.get("/account/data.zip")
+@heavy
 def download() -> Response:
     file = tempfile.TemporaryFile()  # noqa: SIM115, since the response closes it
     with reading() as data:
-        _write_everything(data, file)
+        write_download(data, file)
     file.seek(0)
     return send_file(file, "application/zip", as_attachment=True, download_name="handspot-data.zip")
-
-
-def _write_everything(data: UserData, file: IO[bytes]) -> None:
-    """An export of each vocabulary, each recording with its labels, and the names that the files stand for."""
-    file_name, names = namer(), {}
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for key, name in data.names().items():
-            if key not in STARTERS:
-                path = f"vocabularies/{file_name(name)}.zip"
-                names[path] = name
-                archive.writestr(path, write_archive(data.design(key)))
-                data.session.expunge_all()  # one vocabulary in memory at a time
-        for recording in data.recordings():
-            stem = f"{'talk' if recording.talk else 'recordings'}/{file_name(recording.name)}"
-            names[f"{stem}.csv"] = recording.name
-            archive.writestr(f"{stem}.csv", format_track(recording.track))
-            archive.writestr(f"{stem}.labels.csv", format_labels(map(Label._make, recording.labels)))
-            data.session.expire(recording)
-        account = {"user": data.user.name, "tokens": [token.name for token in data.user.tokens], "files": names}
-        archive.writestr("account.json", json.dumps(account, indent=2, ensure_ascii=False))

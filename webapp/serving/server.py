@@ -2,8 +2,10 @@
 
 import logging
 import os
+import signal
 import socket
 import ssl
+import sys
 import threading
 import webbrowser
 
@@ -20,21 +22,23 @@ from spotting.tracking import Tracking
 from spotting.vocabulary.starters import starter
 from webapp.accounts import people
 from webapp.accounts.guard import LOOPBACK_NAMES
+from webapp.actions import keys
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
 from webapp.storage.database import Database
 from webapp.storage.models import User
-from webapp.storage.user_data import OWNER
 from webapp.terminal import native_messages_hidden
 from webapp.upkeep.health import open_redis
 
 SLOW_START_S = 3.0
+SWITCH_S = 0.0005  # a camera's thread asks for Python's lock many times a frame, and waits this long each time
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}  # and the address at which to open each
 
 
 class Handler(WSGIRequestHandler):
     disable_nagle_algorithm = True  # it holds back each small answer by 40 ms
+    timeout = 60  # for a client that has fallen silent
 
     def connection_dropped(self, *_: object, **__: object) -> None:
         self.close_connection = True  # or a closed WebSocket's last bytes would be read as another request
@@ -45,6 +49,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     prepare_storage(config)
     listener = listen(host, port)
     warm_up()
+    sys.setswitchinterval(SWITCH_S)
     name = EVERYWHERE.get(host, host)
     url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
     if host not in LOOPBACK_NAMES and not (tls or config.proxy):
@@ -63,12 +68,19 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     app = create_app(config)
     with listener:
         server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
+    if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
+        server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
     services(app).chores.start()
+    for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     if owner := services(app).owner:
+        keys.prepare()
         announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")
     else:
         announce()
-    return server.serve_forever()
+    server.serve_forever()
+    return services(app).database.close()
 
 
 def load_certificate(config: Config) -> ssl.SSLContext | None:
@@ -87,11 +99,12 @@ def prepare_storage(config: Config) -> None:
     """Once for all workers, and so that a wrong URL is one line of error."""
     database = Database(config.data, config.database_url)
     with database.writing() as session:
-        if not config.accounts:
-            session.execute(update(User).filter_by(id=OWNER, armed=True).values(armed=False))
-        elif not people.everyone(session):
+        session.execute(update(User).where(User.woken_until > config.clock()).values(woken_until=0))
+        if not (config.accounts and config.redis_url):  # or other machines may be serving them
+            session.execute(update(User).filter_by(armed=True).values(armed=False))
+        if config.accounts and not people.everyone(session):
             click.echo("Nobody can sign in yet. Add yourself first: handspot user add NAME", err=True)
-    database.engine.dispose()
+    database.close()
     if config.redis_url:
         with open_redis(config.redis_url) as redis:
             from redis import RedisError

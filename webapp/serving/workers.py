@@ -13,6 +13,7 @@ from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
 from webapp.live.transport import MAX_CONNECTIONS
+from webapp.storage.database import Database
 
 REQUEST_THREADS = 30  # beside the one that each socket holds
 
@@ -33,6 +34,7 @@ class Workers(BaseApplication):  # type: ignore[misc]
             "workers": config.workers,
             "threads": MAX_CONNECTIONS + REQUEST_THREADS,
             "post_worker_init": started,
+            "on_exit": lambda _: Database(config.data).close() if not config.database_url else None,
             "graceful_timeout": 5,
             "forwarded_allow_ips": "",  # --proxy decides whether those headers count
             "control_socket_disable": True,

@@ -1,22 +1,22 @@
 """The Socket.IO events. Each answers in its acknowledgement, and a page keeps only one in flight."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from flask import Flask
 from flask_socketio import SocketIO
 from pydantic import Field, StrictBytes, ValidationError
 from pydantic_core import to_jsonable_python
-from sqlalchemy.exc import OperationalError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
-from webapp.context import STORAGE_FAILED, reading, services
+from webapp.context import reading, services
 from webapp.live import transport
 from webapp.live.connections import Connection, FullError
 from webapp.live.jpeg import MAX_FRAME_BYTES
-from webapp.live.lane import LaneChoice, Tables
+from webapp.live.lane import MAX_CELLS, Lane, LaneChoice, Tables, cells_in, within_limit
 from webapp.live.rooms import EVENTS
 from webapp.live.stream import Stream
 from webapp.live.trigger import Trigger
@@ -25,6 +25,7 @@ from webapp.wire import Message, Row, Seconds, rows_of, track_from
 
 MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
+CHEAP = {"frame", "record", "stop", "end"}  # the other events take turns
 
 Answer = dict[str, Any]
 M = TypeVar("M", bound=Message)
@@ -63,14 +64,13 @@ def event(name: str, model: type[M]) -> Callable[[Callable[[Connection, M], Answ
         def handle(data: object = None, *_: object) -> Answer:
             try:
                 connection = services().connections.note_message(sid())
-                answer = handler(connection, model.model_validate({} if data is None else data))
-                return dict(to_jsonable_python(answer))
+                with nullcontext() if name in CHEAP else services().turns.turn(connection.user_id, "socket"):
+                    answer = handler(connection, model.model_validate({} if data is None else data))
+                    return dict(to_jsonable_python(answer))
             except ValidationError as error:
                 return {"error": first_problem(error)}
             except InputError as error:
                 return {"error": str(error)} | ({"full": True} if isinstance(error, FullError) else {})
-            except OperationalError:
-                return {"error": STORAGE_FAILED}
 
         _handlers[name] = handle
 
@@ -89,16 +89,21 @@ class Open(Message):
     tracking: Tracking = Tracking()
     mask: bool = False
     keys: bool = Field(default=True, description="Whether its gestures may press keys.")
+    proof: str = Field(default="", max_length=100, description="Without the owner's, they press none.")
 
 
 @event("open", Open)
 def open_stream(connection: Connection, message: Open) -> Answer:
     with reading() as data:
         vocabulary = data.vocabulary(message.vocabulary)
+    lanes = [Lane(vocabulary, choice) for choice in message.lanes]
+    services().connections.make_room(connection, sum(lane.load for lane in lanes))
     opened = connection.stream or Stream(Trigger(services().dispatcher, connection.user_id))
-    opened.spot_with(vocabulary, message.lanes)
+    opened.spot_with(lanes)
     opened.track_with(message.tracking)
-    opened.trigger.vocabulary, opened.trigger.keys = message.vocabulary, message.keys
+    owner = services().owner
+    opened.trigger.vocabulary = message.vocabulary
+    opened.trigger.keys = message.keys and (not owner or owner.accepts(message.proof))
     opened.shows_mask, connection.stream = message.mask, opened
     return legends(connection)
 
@@ -140,7 +145,8 @@ class Samples(Message):
 
 @event("samples", Samples)
 def samples(connection: Connection, message: Samples) -> Answer:
-    return {"results": [stream(connection).sample(sample) for sample in track_from(message.samples)]}
+    results = map(stream(connection).sample, track_from(message.samples))
+    return {"results": within_limit(results, lambda result: sum(map(cells_in, result["lanes"])), MAX_CELLS // 4)}
 
 
 @event("end", Message)

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,13 @@ from sqlalchemy.orm import Session
 from spotting.errors import InputError, blaming
 from webapp.resources import MIGRATIONS
 
-BUSY_TIMEOUT_S = 30
+BUSY_TIMEOUT_S, CLOSING_S = 30, 3
+SAFE = "its disk may be full. What was saved before is safe"
 MIGRATION_LOCK = 0x68616E64  # any number that all servers agree on
+
+
+class StorageError(InputError):
+    """The database can't do what was asked, though that was in order."""
 
 
 class Database:
@@ -35,18 +40,41 @@ class Database:
             try:
                 self._migrate()
             except DBAPIError as error:
-                raise InputError(str(error.orig)) from error
+                raise InputError(_damage(error) or str(error.orig)) from error
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with Session(self._reader) as session:
+        with self._explained(), Session(self._reader) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """A transaction that is committed, durably, unless its block raises."""
-        with Session(self._writer) as session, session.begin():
+        with self._explained(), Session(self._writer) as session, session.begin():
             yield session
+
+    def checkpoint(self, patience_s: float = 0.3) -> None:
+        """Move the latest changes from SQLite's log into the file, so that it is whole and nothing erased lives on.
+
+        Nobody can write while it waits for readers. So it soon leaves it to the next time, as on a full disk.
+        """
+        if self.file and self.file.with_name(f"{self.file.name}-wal").exists():
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.file, patience_s)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.checkpoint(CLOSING_S)
+        self.engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if not self.file:  # PostgreSQL's words name its host
+                raise StorageError(f"the server can't use its database; {SAFE}") from error
+            cause = _damage(error) or f"it can't be used ({error.orig}); {SAFE}"
+            raise StorageError(f"{self.file}: {cause}") from error
 
     def drop_backups(self, older_than_s: float = 0) -> None:
         """The copies that were made before upgrades. What a user deletes must not live on in them."""
@@ -76,6 +104,12 @@ class Database:
                     raise InputError("upgrading would have broken its references, so it is unchanged")
 
 
+def _damage(error: DBAPIError) -> str | None:
+    if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return f"it is damaged ({error.orig}); stop handspot, and put a backup in its place"
+    return None
+
+
 def _postgresql(text: str) -> Engine:
     try:
         url = make_url(text)
@@ -91,7 +125,8 @@ def _postgresql(text: str) -> Engine:
 def _sqlite(file: Path) -> Engine:
     with blaming(file.parent):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _make_private(file)
+        for one in [file, *file.parent.glob("handspot*.sqlite*")]:
+            _make_private(one)
     url = URL.create("sqlite", database=str(file))
     engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, max_overflow=-1, hide_parameters=True)
     event.listen(engine, "connect", _configure)
@@ -100,9 +135,11 @@ def _sqlite(file: Path) -> Engine:
 
 
 def _make_private(file: Path) -> None:
-    """It will hold the server's secret. SQLite gives its journals the same permissions."""
-    if not file.exists():
+    """It holds the server's secret. SQLite gives its journals the same permissions."""
+    if file.suffix == ".sqlite" and not file.exists():
         file.touch(0o600)
+    with suppress(PermissionError, FileNotFoundError):  # a memory stick has no permissions, and journals come and go
+        file.chmod(file.stat().st_mode & 0o700)
 
 
 def _back_up(file: Path, copy: Path) -> None:

@@ -8,7 +8,17 @@ from typing import Any
 
 from spotting.design import Gesture, Take
 from spotting.errors import InputError
-from spotting.vocabulary import Pair, bulk, check_size, clean_name, usable
+from spotting.vocabulary import (
+    MAX_GESTURES,
+    MAX_NEGATIVES,
+    MAX_TAKES,
+    MAX_VOCABULARY_SAMPLES,
+    Pair,
+    bulk,
+    check_size,
+    clean_name,
+    usable,
+)
 from spotting.vocabulary.supergestures import refuse_cycles
 from webapp.storage.models import SavedGesture, SavedTake, SavedVocabulary, Supergesture, Undoable, kept
 from webapp.storage.rows import gesture_row, pairs_of, take_of, take_row
@@ -39,6 +49,27 @@ def check(vocabulary: SavedVocabulary) -> None:
     if any(len(kept(gesture.bindings)) > MAX_BINDINGS for gesture in gestures):
         raise InputError(f"a gesture can have {MAX_BINDINGS} actions")
     refuse_cycles(pairs_of(vocabulary))
+
+
+def check_bin(vocabulary: SavedVocabulary) -> None:
+    """Of a vocabulary that has grown."""
+    takes = [take for gesture in vocabulary.gestures for take in gesture.takes]
+    samples = sum(bulk(row.track) for rows in (takes, vocabulary.negatives) for row in rows)
+    check_with_bin(len(vocabulary.gestures), MAX_GESTURES, "gestures")
+    check_with_bin(len(takes), MAX_TAKES, "takes")
+    check_with_bin(len(vocabulary.negatives), MAX_NEGATIVES, "negative examples")
+    check_with_bin(samples, MAX_VOCABULARY_SAMPLES, "samples")
+    check_with_bin(
+        sum(len(gesture.bindings) for gesture in vocabulary.gestures), MAX_BINDINGS * MAX_GESTURES, "actions"
+    )
+
+
+def check_with_bin(count: int, limit: int, things: str) -> None:
+    """What is deleted still takes room."""
+    if count > 2 * limit:
+        raise InputError(
+            f"there is room for {2 * limit} {things}, with the deleted ones; empty “Recently deleted” first"
+        )
 
 
 def add_gesture(vocabulary: SavedVocabulary, gesture: Gesture) -> SavedGesture:

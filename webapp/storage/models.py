@@ -50,7 +50,7 @@ def children(order_by: Any = False, **options: Any) -> Any:
 
 
 class Secret(Base):
-    """The one row from which cookies and the owner's token are signed."""
+    """The one row from which cookies and the owner's proof are derived."""
 
     __tablename__ = "secrets"
 

@@ -11,10 +11,9 @@ from sqlalchemy.orm import Session
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.formats.load import load
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
-from spotting.vocabulary.starters import STARTERS
+from spotting.vocabulary.starters import STARTERS, starter
 from webapp.storage import editing
 from webapp.storage.database import Database
 from webapp.storage.models import (
@@ -62,7 +61,8 @@ class UserData:
         """A user's changes take turns, by a lock on their row. One that leaves anything unsound is rolled back."""
         with database.writing() as session:
             session.execute(update(User).filter_by(id=user_id).values(revision=User.revision + 1))
-            data, changed = cls(session, user_id), set[object]()
+            data, made, changed = cls(session, user_id), set[object](), set[object]()
+            event.listen(session, "after_flush", lambda *_: made.update(session.new))
             event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))
             yield data
             session.flush()
@@ -70,6 +70,10 @@ class UserData:
                 editing.check(vocabulary)
             if any(isinstance(row, SavedVocabulary) for row in changed):
                 data._check_names()
+            for vocabulary in {row.vocabulary for row in made if isinstance(row, PARTS)}:
+                editing.check_bin(vocabulary)
+            if any(isinstance(row, SavedVocabulary) for row in made):
+                editing.check_with_bin(len(data._vocabularies()), MAX_VOCABULARIES, "vocabularies")
 
     @functools.cached_property
     def user(self) -> User:
@@ -80,6 +84,17 @@ class UserData:
         for table in (SavedVocabulary, SavedRecording, Token):
             self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
+    def empty_the_bin(self) -> None:
+        """For good."""
+        vocabularies = select(SavedVocabulary.id).filter_by(user_id=self.user_id)
+        gestures = select(SavedGesture.id).where(SavedGesture.vocabulary_id.in_(vocabularies))
+        for table, mine in [
+            (SavedVocabulary, SavedVocabulary.user_id == self.user_id),
+            *((table, table.vocabulary_id.in_(vocabularies)) for table in (SavedGesture, Negative)),
+            *((table, table.gesture_id.in_(gestures)) for table in (SavedTake, Binding)),
+        ]:
+            self.session.execute(delete(table).where(mine, table.deleted_at.is_not(None)))
+
     def names(self) -> dict[str, str]:
         """Every vocabulary's name, by key."""
         saved = [vocabulary for vocabulary in self._vocabularies() if not vocabulary.deleted]
@@ -89,7 +104,7 @@ class UserData:
         return next((key for key, known in self.names().items() if known == name), None)
 
     def design(self, key: str) -> Design:
-        return load(key) if key in STARTERS else design_of(self.saved(key))
+        return Design.of(starter(key)) if key in STARTERS else design_of(self.saved(key))
 
     def vocabulary(self, key: str) -> Vocabulary:
         return self.design(key).vocabulary()
@@ -173,6 +188,6 @@ class UserData:
         return self.session.scalars(mine.order_by(SavedVocabulary.name)).all()
 
 
-def empty_the_bin(session: Session) -> None:
+def empty_old_bins(session: Session) -> None:
     for table in (SavedVocabulary, SavedGesture, SavedTake, Negative, Binding):
         session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_S))

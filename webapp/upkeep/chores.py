@@ -13,8 +13,9 @@ from webapp.live.connections import Connections
 from webapp.live.rooms import EVENTS
 from webapp.storage.database import Database
 from webapp.storage.models import Token, User
-from webapp.storage.user_data import UNDO_S, empty_the_bin
+from webapp.storage.user_data import UNDO_S, empty_old_bins
 from webapp.upkeep.health import Health
+from webapp.upkeep.helpers import Helpers
 
 EVERY_S = 1.0
 STRANGER_S = 5.0  # for which a connection may stay without having been admitted
@@ -22,13 +23,16 @@ BIN_EVERY_S = 3600
 
 
 class Chores:
-    def __init__(self, database: Database, socketio: SocketIO, connections: Connections, health: Health) -> None:
+    def __init__(
+        self, database: Database, socketio: SocketIO, connections: Connections, health: Health, helpers: Helpers
+    ) -> None:
         self._database, self._server, self._connections = database, socketio.server, connections
         self._strangers: dict[str, float] = {}
-        self._health, self._emptied_at = health, -math.inf
+        self._health, self._helpers, self._emptied_at = health, helpers, -math.inf
 
     def start(self) -> None:
-        for chore in [self.sweep, self._close_strangers, self._empty_the_bin, self._health.report]:
+        own = [self.sweep, self._close_strangers, self._empty_the_bin, self._checkpoint]
+        for chore in [*own, self._health.report, self._helpers.retire]:
             threading.Thread(target=_repeat, args=[chore], daemon=True).start()
 
     def sweep(self) -> None:
@@ -57,11 +61,14 @@ class Chores:
             if now - since > STRANGER_S:
                 sockets[key].close(wait=False)
 
+    def _checkpoint(self) -> None:
+        self._database.checkpoint(patience_s=0)
+
     def _empty_the_bin(self) -> None:
         if time.monotonic() - self._emptied_at > BIN_EVERY_S:
             self._emptied_at = time.monotonic()
             with self._database.writing() as session:
-                empty_the_bin(session)
+                empty_old_bins(session)
             self._database.drop_backups(UNDO_S)
 
 

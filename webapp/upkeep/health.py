@@ -6,11 +6,11 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import select
-from sqlalchemy.exc import DBAPIError
 
 from spotting.errors import InputError
 from webapp.live.connections import Connections
-from webapp.storage.database import Database
+from webapp.storage.database import Database, StorageError
+from webapp.storage.models import User
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -47,8 +47,8 @@ class Health:
         status = "ok" if self._add_other_workers(figures) else "no redis"
         try:
             with self._database.reading() as session:
-                session.execute(select(1))
-        except DBAPIError:
+                session.execute(select(User.id).limit(1))
+        except StorageError:
             return {"status": "no database", **figures}, 503
         return {"status": status, **figures}, 200
 

@@ -25,19 +25,25 @@ const ticks = new Map();
 /** @type {Outcome[]} */
 let outcomes = [];
 
-/** Until the user says otherwise, those are chosen whose labels fit the vocabulary. */
-const chosen = (/** @type {Recording} */ { id, labels }) =>
-  ticks.get(id) ?? labels.every(([gesture]) => gesture === "ignore" || names().includes(gesture));
+/** The names in a recording's labels that are, or that aren't, gestures of the vocabulary. */
+const labelled = (/** @type {Recording} */ { labels }, /** @type {boolean} */ known) =>
+  [...new Set(labels.map(([name]) => name))].filter((name) => name !== "ignore" && names().includes(name) === known);
+
+/** Until the user says otherwise, all are chosen but those that were made for another vocabulary. */
+const chosen = (/** @type {Recording} */ recording) =>
+  ticks.get(recording.id) ?? (labelled(recording, true).length > 0 || !labelled(recording, false).length);
 
 /** @param {Recording} recording */
 function entry(recording) {
   const { id, name, seconds, labels } = recording;
+  const strange = labelled(recording, false).map((label) => `“${label}”`);
   const inspect = new URLSearchParams({ vocabulary: chooser.current.name, recording: String(id) });
   const remove = () => confirm(`Delete the recording “${name}”?`) && api("DELETE", `/recordings/${id}`);
   return html`<li class="row small">
     <label class="grow">
       <input type="checkbox" .checked=${chosen(recording)} @change=${() => ticks.set(id, !chosen(recording))}>
       ${name} <span class="quiet">${Math.round(seconds)} s, ${labels.length} labels</span>
+      <span class="bad" ?hidden=${!strange.length}>${chooser.current.name} has no gesture named ${strange.join(", ")}.</span>
     </label>
     <button @click=${attempt(() => timeline.open(id))}>Labels</button>
     <a class="button" href="/inspect?${inspect}">Inspect</a>
@@ -60,11 +66,13 @@ chooser.loaded.listen(
 find("#files", HTMLInputElement).onchange = picked(
   attempt(async (files) => {
     const stem = (/** @type {File} */ { name }) => name.replace(/(\.labels)?\.[^.]*$/i, "");
-    const [labelled, tracks] = [true, false].map((wanted) => files.filter(({ name }) => LABELS.test(name) === wanted));
-    const alone = labelled.find((labels) => !tracks.some((track) => stem(track) === stem(labels)));
+    const [labelFiles, tracks] = [true, false].map((wanted) =>
+      files.filter(({ name }) => LABELS.test(name) === wanted),
+    );
+    const alone = labelFiles.find((labels) => !tracks.some((track) => stem(track) === stem(labels)));
     if (alone) throw new Error(`Choose ${alone.name} together with the track or video that it belongs to.`);
     for (const file of tracks) {
-      const beside = labelled.find((labels) => stem(labels) === stem(file));
+      const beside = labelFiles.find((labels) => stem(labels) === stem(file));
       const { labels } = beside ? await api("POST", "/files/labels", beside) : { labels: [] };
       await api("POST", "/recordings", {
         name: stem(file).slice(0, 60),

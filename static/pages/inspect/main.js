@@ -30,7 +30,7 @@ let watched = [];
 /**
  * Sends a change to the live spotters, which answer with their recent past.
  * @param {string} event
- * @param {() => unknown} message
+ * @param {() => object} message
  */
 function changer(event, message) {
   const send = latest(async () => {

@@ -49,7 +49,6 @@ export async function openPdf(file) {
     iccUrl: `${PDFJS}iccs/`,
     standardFontDataUrl: `${PDFJS}standard_fonts/`,
     wasmUrl: `${PDFJS}wasm/`,
-    isEvalSupported: false,
   });
   /** @type {Deck["slide"]} */
   const slide = async (number) => {

@@ -4,6 +4,7 @@ import { GestureList } from "../../widgets/gestures.js";
 import { openPage } from "../../widgets/page.js";
 import { spotAsSaved } from "../../widgets/setup.js";
 import { lessons, openPdf } from "./decks.js";
+import { FullScreen } from "./fullscreen.js";
 import { Presenter } from "./presenter.js";
 import { COMMANDS, Show } from "./show.js";
 
@@ -17,13 +18,15 @@ const presenter = new Presenter({ show, stage });
 const project = show.projector(part("slide"));
 spotAsSaved({ link, stage, chooser }, { keys: false }); // they would land in this page, and turn two slides
 arming.fireFrom(stage);
+arming.heedWaking(chooser);
+const screen = new FullScreen(part("screen"), part("leave"));
 
 let leaving = 0;
 show.moved.listen(() => {
   part("number").textContent = show.position;
   part("ended").hidden = !show.ended;
   clearTimeout(leaving);
-  if (show.ended) leaving = setTimeout(() => document.fullscreenElement && document.exitFullscreen(), LEAVE_AFTER_MS);
+  if (show.ended) leaving = setTimeout(() => screen.leave(), LEAVE_AFTER_MS);
   project();
 });
 show.moved.tell();
@@ -69,15 +72,12 @@ addEventListener("keydown", (event) => {
 part("next").onclick = () => show.do("next");
 part("previous").onclick = () => show.do("previous");
 part("resume").onclick = () => show.do("quit");
-part("slide").onclick = () => document.fullscreenElement && show.do("next");
+part("slide").onclick = () => screen.on && show.do("next");
 part("presenter").onclick = attempt(() => {
   part("screen").focus();
   presenter.open();
 });
-part("full").onclick = attempt(async () => {
-  await part("screen").requestFullscreen();
-  part("screen").focus();
-});
+part("full").onclick = attempt(() => screen.enter());
 part("pdf").onchange = picked(
   attempt(async ([file]) => {
     show.open(await openPdf(file));

@@ -46,7 +46,9 @@ const showDeleted = attempt(
         <button @click=${bringBack}>Restore</button></li>`;
     });
     const title = html`<h2>Recently deleted <span class="quiet">kept for seven days</span></h2>`;
-    render(html`${title}<ul class="plain scrolls">${items}</ul>`, part("deleted"));
+    const empty = attempt(() => confirm("Delete all of these for good?") && api("DELETE", "/deleted"));
+    const button = html`<div class="row"><button @click=${empty}>Delete these for good</button></div>`;
+    render(html`${title}<ul class="plain scrolls">${items}</ul>${button}`, part("deleted"));
     part("deleted").hidden = !items.length;
   }),
 );
@@ -65,11 +67,14 @@ const ADVICE = {
   supergestures: (answer) => render(lists(answer, chooser.current), part("supergestures")),
 };
 
+let asking = new AbortController();
 const advise = latest(async () => {
   await new Promise((resolve) => setTimeout(resolve, ADVICE_AFTER_MS));
   const { current } = chooser;
   for (const [name, show] of Object.entries(ADVICE)) {
-    const answer = await api("GET", `/vocabularies/${current.key}/${name}`).catch((error) => error);
+    const answer = await api("GET", `/vocabularies/${current.key}/${name}`, undefined, asking.signal).catch(
+      (error) => error,
+    );
     if (current !== chooser.current) return;
     if (answer instanceof Error) throw answer;
     show(answer);
@@ -79,6 +84,8 @@ const advise = latest(async () => {
 
 setup.changed.listen(attempt(async () => stage.showLegend((await link.call("open", setup.opening)).lanes?.[0].legend)));
 chooser.loaded.listen(() => {
+  asking.abort();
+  asking = new AbortController();
   render(keyed(chooser.current.key, toolbar(chooser)), part("toolbar"));
   for (const name of Object.keys(ADVICE)) part(name).ariaBusy = "true";
   attempt(advise)();

@@ -19,7 +19,8 @@ export function toolbar(chooser) {
     const query = new URLSearchParams({
       name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
     });
-    await chooser.choose(String(await edit(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file], back)));
+    const id = await edit(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file], back);
+    if (id) await chooser.choose(String(id)); // an account's download has many
   });
   const rename = (/** @type {string} */ to) => edit(`Renamed “${name}”.`, ["PATCH", path, { name: to }]);
   const remove = attempt(() => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], back));

@@ -1,0 +1,101 @@
+"""Firefox itself; and in Chromium, what Safari, an iPhone or an older browser lacks."""
+
+import base64
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.firefox import firefox
+from tests.support.harness import FAKE_CAMERA
+from tests.support.motion import GRAFFITI, Script
+from tests.support.services import eventually
+from tests.support.sprite import film, jpeg
+from tests.support.user import press, status
+
+CANVAS_CAMERA = """async (frames) => {
+  const decode = (frame) => createImageBitmap(new Blob([Uint8Array.from(atob(frame), (c) => c.charCodeAt(0))]));
+  const pictures = await Promise.all(frames.map(decode));
+  const canvas = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
+  const now = () => pictures[Math.floor(performance.now() * 0.03) % frames.length];
+  const paint = () => canvas.getContext("2d").drawImage(now(), 0, 0);
+  paint();
+  setInterval(paint, 33);
+  navigator.mediaDevices.getUserMedia = async () => canvas.captureStream();
+}"""
+
+
+def test_the_live_page_spots_from_a_camera_in_firefox(shared_server, tmp_path):
+    script = Script().away(0.8)
+    for digit in "32":
+        script.draw(GRAFFITI[digit], centre=(0.9, 0.35), before=0.5).away(0.6)
+    frames = [base64.b64encode(jpeg(frame)).decode() for frame in film(script.track)]
+    with firefox(tmp_path) as page:
+        page.goto(f"{shared_server.url}&vocabulary=digits")
+        eventually(lambda: page.run("document.querySelectorAll('.gestures li').length"))
+        page.run(f"({CANVAS_CAMERA})({json.dumps(frames)})")
+        page.run("document.querySelector('[name=start]').click()")
+        spotted = "[...document.querySelectorAll('#log [data-gesture]')].map((entry) => entry.dataset.gesture).join('')"
+        eventually(lambda: "323" in page.run(spotted) or "232" in page.run(spotted), 60)
+        assert page.run("document.querySelector('#problem').textContent") == ""
+        assert page.run("document.querySelector('#old-browser').hidden")
+
+
+SLOW_PICTURES = """
+delete window.MediaStreamTrackProcessor;
+const take = createImageBitmap;
+Object.assign(window, { taken: 0, underWay: 0, most: 0 });
+window.createImageBitmap = async (source) => {
+  most = Math.max(most, ++underWay);
+  await new Promise((resolve) => setTimeout(resolve, 150));
+  [underWay, taken] = [underWay - 1, taken + 1];
+  return take(source);
+};
+"""
+
+
+def test_pictures_that_take_longer_than_a_tick_do_not_pile_up(visit, shared_server):
+    page = visit(shared_server, arguments=FAKE_CAMERA, script=SLOW_PICTURES)
+    press(page, "Start camera")
+    eventually(lambda: page.evaluate("taken") > 6)
+    assert page.evaluate("most") == 1
+
+
+def test_an_older_browser_is_told_so(visit, shared_server):
+    page = visit(shared_server, script="delete HTMLVideoElement.prototype.requestVideoFrameCallback")
+    expect(page.get_by_text("too old for handspot")).to_be_visible()
+
+
+def test_without_full_screen_the_slides_fill_the_window(visit, shared_server):
+    script = "Object.defineProperty(document, 'fullscreenEnabled', {}); delete Element.prototype.requestFullscreen"
+    page = visit(shared_server, "/present", script=script, viewport={"width": 844, "height": 390})
+    press(page, "Full screen")
+    assert page.locator("#screen").bounding_box() == {"x": 0, "y": 0, "width": 844, "height": 390}
+    page.locator("#slide").click()
+    expect(page.get_by_role("status", name="Slide")).to_have_text("2 / 6")
+    press(page, "Leave full screen")
+    assert page.locator("#screen").bounding_box()["y"] != 0
+
+
+def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, shared_server):
+    page = visit(shared_server, "/health")
+
+    def without_websockets(route):
+        refusing = "self.WebSocket = class extends WebSocket { constructor(url) { super(url.replace('.io/', '/')) } };"
+        route.fulfill(content_type="text/javascript", body=refusing + route.fetch().text())
+
+    page.context.route("**/socket.io.esm.min.js", without_websockets)
+    page.goto(shared_server.origin)
+    expect(status(page)).to_contain_text("certificate")
+
+
+@pytest.mark.parametrize(
+    "error",
+    ["{ name: 'NotAllowedError', message: 'Permission denied by system' }", "{ name: 'NotFoundError' }"],
+    ids=["Chromium's words", "Firefox's"],
+)
+def test_a_camera_that_the_system_blocks_leads_to_its_settings(visit, shared_server, error):
+    script = f"if (isSecureContext) MediaDevices.prototype.getUserMedia = () => Promise.reject({error})"
+    page = visit(shared_server, script=script)
+    press(page, "Start camera")
+    expect(status(page)).to_contain_text("Privacy & Security")
