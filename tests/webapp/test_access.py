@@ -1,4 +1,5 @@
 import mimetypes
+import re
 from socket import create_connection
 
 import pytest
@@ -24,7 +25,7 @@ def test_without_the_token_pages_and_the_api_answer_401(app):
 def test_the_token_becomes_a_cookie_and_leaves_the_address(app):
     client = app.test_client()
     answer = client.get(f"/?vocabulary=swipes&token={services(app).owner.token}")
-    assert answer.location.startswith("http://localhost/?vocabulary=swipes#proof=")
+    assert re.fullmatch(r"http://localhost/\?vocabulary=swipes#proof=[0-9a-f]{64}", answer.location)
     assert "HttpOnly" in answer.headers["Set-Cookie"]
     assert "default-src 'none'" in client.get("/").headers["Content-Security-Policy"]
 

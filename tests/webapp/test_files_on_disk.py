@@ -49,9 +49,10 @@ def test_erased_data_and_old_passwords_leave_the_disk_at_once(tmp_path):
         assert old_hash.encode() not in on_disk(tmp_path)
 
 
-def test_a_database_that_was_copied_back_in_is_made_private(tmp_path):
+def test_a_database_is_private_when_it_is_new_and_when_it_was_copied_back_in(tmp_path):
     need(os.name == "posix", "permissions")
     Database(tmp_path).close()
+    assert (tmp_path / "handspot.sqlite").stat().st_mode & 0o077 == 0
     (tmp_path / "handspot.sqlite").chmod(0o644)
     Database(tmp_path).close()
     assert (tmp_path / "handspot.sqlite").stat().st_mode & 0o077 == 0
