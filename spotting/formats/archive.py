@@ -8,7 +8,7 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -133,14 +133,18 @@ def _unflagged_name(info: zipfile.ZipInfo) -> str:
         ) from error
 
 
-def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
-    infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
+def check_unpackable(infos: Sequence[zipfile.ZipInfo]) -> None:
     if len(infos) > MAX_FILES or sum(info.file_size for info in infos) > MAX_UNPACKED_BYTES:
         raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB or {MAX_FILES} files")
     if any(info.flag_bits & 1 for info in infos):
         raise InputError("it is locked with a password")
     if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in infos):
         raise InputError("it is packed in an unusual way; zip it again with ordinary (deflate) compression")
+
+
+def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
+    infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
+    check_unpackable(infos)
     for info in infos:
         archive.open(info).close()  # refuses a name that is damaged
     members = {_name(info): info for info in infos}

@@ -25,6 +25,7 @@ export async function openCamera(deviceId) {
     const { name, message } = /** @type {Error} */ (error);
     if (name === "NotAllowedError" && /system/i.test(message))
       throw new Error(`The system blocks the camera: ${SYSTEM}`);
+    if (name === "OverconstrainedError" && !deviceId) throw new Error(REASONS.NotFoundError); // WebKit's name for it
     throw new Error(REASONS[name] ?? `The camera didn't start: ${message}`);
   }
 }

@@ -11,7 +11,7 @@ from tests.support.harness import FAKE_CAMERA
 from tests.support.motion import GRAFFITI, Script
 from tests.support.services import eventually
 from tests.support.sprite import film, jpeg
-from tests.support.user import press, status
+from tests.support.user import grey_of, press, status
 
 CANVAS_CAMERA = """async (frames) => {
   const decode = (frame) => createImageBitmap(new Blob([Uint8Array.from(atob(frame), (c) => c.charCodeAt(0))]));
@@ -77,6 +77,30 @@ def test_without_full_screen_the_slides_fill_the_window(visit, shared_server):
     assert page.locator("#screen").bounding_box()["y"] != 0
 
 
+FADE = b"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 100 50]/Contents 4 0 R
+  /Resources<</ExtGState<</Faded<</SMask<</S/Luminosity/G 5 0 R>>>>>>>>>> endobj
+4 0 obj <</Length 25>> stream
+/Faded gs 0 0 100 50 re f
+endstream endobj
+5 0 obj <</Subtype/Form/BBox[0 0 100 50]/Group<</S/Transparency/CS/DeviceGray>>/Length 21>> stream
+0.5 g 0 0 100 50 re f
+endstream endobj
+trailer <</Root 1 0 R>>
+"""
+NO_FILTERS = (
+    "for (const pen of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D]) delete pen.prototype.filter"
+)
+
+
+def test_a_pdf_fades_without_the_canvas_filters_that_webkit_lacks(visit, shared_server):
+    page = visit(shared_server, "/present", script=NO_FILTERS)
+    page.get_by_label("Open a PDF").set_input_files({"name": "a.pdf", "mimeType": "application/pdf", "buffer": FADE})
+    assert grey_of(page, "Page 1") == pytest.approx(128, abs=3)
+
+
 def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, shared_server):
     page = visit(shared_server, "/health")
 
@@ -91,8 +115,12 @@ def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, shared_se
 
 @pytest.mark.parametrize(
     "error",
-    ["{ name: 'NotAllowedError', message: 'Permission denied by system' }", "{ name: 'NotFoundError' }"],
-    ids=["Chromium's words", "Firefox's"],
+    [
+        "{ name: 'NotAllowedError', message: 'Permission denied by system' }",
+        "{ name: 'NotFoundError' }",
+        "{ name: 'OverconstrainedError' }",
+    ],
+    ids=["Chromium's words", "Firefox's", "WebKit's"],
 )
 def test_a_camera_that_the_system_blocks_leads_to_its_settings(visit, shared_server, error):
     script = f"if (isSecureContext) MediaDevices.prototype.getUserMedia = () => Promise.reject({error})"

@@ -14,7 +14,7 @@ from tests.support.motion import Script
 from tests.support.services import eventually
 from tests.support.sprite import film, save_webcam
 from tests.support.tab import tab_with_camera
-from tests.support.user import logged, press, status
+from tests.support.user import grey_of, logged, press, status
 
 GREYS = [250, 200, 150, 100, 50]
 
@@ -38,10 +38,6 @@ def drawing(*gestures):
 
 def number(page):
     return page.get_by_role("status", name="Slide")
-
-
-def grey_of(page, name):
-    return page.get_by_role("img", name=name).evaluate("page => page.getContext('2d').getImageData(9, 9, 1, 1).data[0]")
 
 
 def test_the_hand_turns_the_pages_of_a_pdf_that_is_never_uploaded(visit, shared_server, pdf):

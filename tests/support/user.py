@@ -46,6 +46,10 @@ def status(page):
     return page.get_by_role("status", name="Tracking")
 
 
+def grey_of(page, name):
+    return page.get_by_role("img", name=name).evaluate("page => page.getContext('2d').getImageData(9, 9, 1, 1).data[0]")
+
+
 def serious_barriers(page):
     """What axe-core finds."""
     axe = ROOT / "node_modules/axe-core/axe.min.js"

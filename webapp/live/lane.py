@@ -47,9 +47,8 @@ class Lane:
         for index, model in enumerate(self._models):
             self._by_gesture.setdefault(model.gesture, []).append(index)
         cells = self._models[-1].rows.stop if self._models else 1
-        self._history: deque[tuple[float, Snapshot, list[Detection]]] = deque(
-            maxlen=min(HISTORY, HISTORY_CELLS // cells + 1)
-        )
+        self._history: deque[tuple[float, Snapshot, list[Detection]]] = deque()
+        self._reach = min(HISTORY, HISTORY_CELLS // cells + 1)  # in samples
         self._cells = 0  # in the history
         # Its memory, as a share of that of the largest vocabulary's.
         self.load = min(share_of(vocabulary) + HISTORY_LOAD * min(HISTORY * cells / HISTORY_CELLS, 1), 1)
@@ -67,7 +66,7 @@ class Lane:
 
     def catch_up(self, samples: Sequence[Sample]) -> None:
         """Take in as much of the past as the history holds."""
-        for sample in samples[-(self._history.maxlen or 1) :]:
+        for sample in samples[-self._reach :]:
             self._note(sample.t, self._spotter.update(sample))
 
     def replay(self, track: Track, since: float) -> list[View]:
@@ -106,15 +105,11 @@ class Lane:
         }
 
     def _note(self, t: float, detections: list[Detection]) -> None:
-        if len(self._history) == self._history.maxlen:
-            self._forget_oldest()
         self._history.append((t, snapshot := self._spotter.snapshot(), detections))
         self._cells += sum(len(column.cost) for column in snapshot.columns)
-        while self._cells > 2 * HISTORY_CELLS and len(self._history) > 1:  # a quick hand makes many columns a sample
-            self._forget_oldest()
-
-    def _forget_oldest(self) -> None:
-        self._cells -= sum(len(column.cost) for column in self._history.popleft()[1].columns)
+        # A quick hand makes many columns a sample.
+        while len(self._history) > (self._reach if self._cells <= 2 * HISTORY_CELLS else 1):
+            self._cells -= sum(len(column.cost) for column in self._history.popleft()[1].columns)
 
     def _watched(self) -> list[Model]:
         known = [(self._by_gesture.get(gesture), nth) for gesture, nth in self.choice.tables or []]

@@ -10,7 +10,7 @@ from typing import IO
 
 from spotting.design import Design
 from spotting.errors import InputError, blaming
-from spotting.formats.archive import MAX_UNPACKED_BYTES, files_of, namer, opened_zip, read_archive, write_archive
+from spotting.formats.archive import check_unpackable, files_of, namer, opened_zip, read_archive, write_archive
 from spotting.formats.csv import text_of
 from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels, parse_labels
 from spotting.formats.tracks import format_track, parse_track
@@ -81,6 +81,8 @@ def _index(archive: zipfile.ZipFile) -> dict[str, str]:
     text = text_of(_read(archive, INDEX))
     try:
         files = {path: clean_name(name) for path, name in json.loads(text)["files"].items()}
+    except json.JSONDecodeError as error:
+        raise InputError(f"{INDEX} is not valid JSON: {error}") from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{INDEX} is damaged: its `files` must give each file's name") from error
     if len(files) > MAX_VOCABULARIES + MAX_RECORDINGS:
@@ -92,10 +94,7 @@ def _read(archive: zipfile.ZipFile, path: str) -> bytes:
     if path not in archive.namelist():
         raise InputError(f"{path} is missing")
     info = archive.getinfo(path)
-    if info.file_size > MAX_UNPACKED_BYTES:
-        raise InputError(f"larger than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
-    if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError("it is locked with a password, or packed in an unusual way")
+    check_unpackable([info])
     with archive.open(info) as stream:
         return stream.read(info.file_size)
 
