@@ -28,9 +28,10 @@ WEIGHTS_LICENCE = "mediapipe-0.10.21.dist-info/LICENSE"
 LIBRARIES: dict[str, dict[str, str | None]] = {
     "lit-html": {
         "lit-html.js": "lit-html",
+        "directives/cache.js": "lit-html/directives/cache.js",
         "directives/keyed.js": "lit-html/directives/keyed.js",
-        "directives/live.js": "lit-html/directives/live.js",
-        "directive.js": None,
+        "directives/repeat.js": "lit-html/directives/repeat.js",
+        "directive.js": "lit-html/directive.js",
         "directive-helpers.js": None,
     },
     "pdfjs-dist": {

@@ -1,7 +1,8 @@
-"""How the cost of preparing a vocabulary grows with ten times the gestures."""
+"""How the cost of preparing a vocabulary grows with ten times the gestures. Each time is the best of three."""
 
 import functools
 import time
+import timeit
 
 from benchmarks import synthetic_hands
 from spotting import make_spotter
@@ -13,12 +14,10 @@ JOBS |= {f"building {method}": functools.partial(make_spotter, method=method) fo
 
 
 def show(title, job, vocabularies):
-    job(vocabularies[0])  # loads the kernels
-    seconds = []
-    for vocabulary in vocabularies:
-        began = time.process_time()
-        job(vocabulary)
-        seconds.append(time.process_time() - began)
+    seconds = [
+        min(timeit.repeat(functools.partial(job, vocabulary), "gc.enable()", time.process_time, repeat=3, number=1))
+        for vocabulary in vocabularies
+    ]
     sizes = " and ".join(str(len(vocabulary.gestures)) for vocabulary in vocabularies)
     print(f"{title}, {sizes} gestures: {seconds[0]:.2f} and {seconds[1]:.2f} s, {seconds[1] / seconds[0]:.1f} times")
 

@@ -97,7 +97,7 @@ def large_vocabulary():
             page.request.get(server.url)
             began = time.perf_counter()
             page.goto(f"{server.origin}/studio?vocabulary=large")
-            page.locator(".take").last.wait_for()
+            page.locator(".takes button").last.wait_for()
             print(f"the studio opens in {time.perf_counter() - began:.2f} s", end="")
             page.locator("#supergestures[aria-busy=false]").wait_for(timeout=120_000)
             print(f", and has all its advice after {time.perf_counter() - began:.1f} s")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -14,6 +14,7 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import Kind, Pair, Vocabulary
 
 Sensitivity = Annotated[float, Field(ge=-1, le=1)]
+Command = Literal["next", "previous", "first", "last", "blank", "quit", "nothing"]
 
 
 class Setup(BaseModel, frozen=True, extra="forbid"):
@@ -51,6 +52,7 @@ class Gesture:
     sensitivity: float = 0
     kind: Kind | None = None  # if the user has overruled what the takes say
     actions: Sequence[Mapping[str, Any]] = ()  # what it does; only the web app reads them
+    command: Command | None = None  # what it does to slides, if the user has chosen; likewise
     id: int | None = None
 
     def in_use(self) -> dict[str, Track]:

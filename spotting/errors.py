@@ -21,9 +21,13 @@ def blaming(source: object) -> Iterator[None]:
         raise InputError(f"{source}: {error.strerror or error}") from error
 
 
+def first_fault(error: ValidationError) -> tuple[str, str]:
+    """Where pydantic found it, and what it is."""
+    fault = error.errors()[0]
+    return ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+
+
 def first_problem(error: ValidationError) -> str:
-    """One line of what pydantic found."""
-    problem = error.errors()[0]
-    place = ".".join(map(str, problem["loc"]))
-    message = problem["msg"].removeprefix("Value error, ")
+    """That, as one line."""
+    place, message = first_fault(error)
     return f"{place}: {message}" if place else message

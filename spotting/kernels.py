@@ -3,11 +3,14 @@
 import functools
 import hashlib
 import re
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 ROOT = Path(__file__).parents[1]
 
@@ -22,6 +25,27 @@ def kernel(function: Function) -> Function:
     """
     function.__qualname__ += "_" + _version(Path(function.__code__.co_filename)).hex()[:12]
     return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+class NotCompiledError(Exception):
+    pass
+
+
+class _Refusal(event.Listener):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self._thread = threading.current_thread()
+
+    def on_start(self, _: object) -> None:
+        if threading.current_thread() is self._thread:
+            raise NotCompiledError
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def without_compiling() -> AbstractContextManager[object]:
+    """Within it, this thread's kernels come from numba's cache, or raise NotCompiledError."""
+    return cast(AbstractContextManager[object], event.install_listener("numba:compile", _Refusal()))
 
 
 @functools.cache

@@ -17,10 +17,49 @@ type Row = Result["sample"];
 type Sketch = Take["stroke"];
 type Label = Recording["labels"][0];
 
-// What every page has.
-type Link = import("./stream/link.js").Link;
-type Stage = import("./widgets/stage.js").Stage;
-type Chooser = import("./widgets/chooser.js").Chooser;
+type Command = NonNullable<Gesture["command"]>;
+type Binding = Schemas["ShownBinding"];
+type Vocabulary = VocabularyEntry & Schemas["Shown"];
+type Call = [method: string, path: string, body?: unknown];
+
+/** The socket's "open" message. */
+interface Opening {
+  vocabulary: string;
+  lanes: { method: string; settings: object; tables?: [gesture: string, model: number][] }[];
+  tracking: Tracking;
+  mask: boolean;
+  motions?: boolean;
+  keys?: boolean;
+}
+
+/** What main.js draws beside the camera. A page keeps its state while another is shown. */
+interface Page {
+  title: string;
+  /** The vocabulary for a browser that remembers none. */
+  starter: string;
+  /** The name under which its vocabulary is remembered, if that isn't the shared one. */
+  shelf?: string;
+  /** Whether its camera fires actions. */
+  acts?: boolean;
+  /** Whether it starts armed for its slides, whatever else is. */
+  ownSlides?: boolean;
+  /** Whether it chooses the methods itself. */
+  ownMethods?: boolean;
+  view(): unknown;
+  /** What stands under the camera, and on its picture. */
+  beside?(): unknown;
+  over?(): unknown;
+  /** What it wants of the spotter, beyond the vocabulary's settings; and the answer. */
+  opening?(): Partial<Opening>;
+  opened?(lanes: Schemas["Past"][]): void;
+  hear?(result: Result): void;
+  /** Whether a gesture deserves a sound. */
+  heeds?(gesture: string): boolean;
+  press?(event: KeyboardEvent): void;
+  enter?(): void;
+  drawn?(): void;
+  leave?(): void;
+}
 
 /** One field's JSON Schema. */
 interface Setting {

@@ -8,7 +8,7 @@ from tests.support.services import OscListener, Postgres
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
-from webapp.serving.server import warm_up
+from webapp.serving.server import compile_all
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
-        warm_up()  # or both processes would compile every kernel, and write numba's cache at once
+        compile_all()  # or both processes would compile every kernel, and write numba's cache at once
 
 
 def in_real_time(test):

@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError, first_fault, first_problem
 from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
 from webapp.api import actions, advice, gestures, methods, recordings, vocabularies
@@ -32,6 +32,7 @@ from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
+from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.health import Health
 from webapp.upkeep.helpers import Helpers
 from webapp.upkeep.sharing import share
@@ -85,9 +86,10 @@ def create_app(config: Config) -> App:
     owner = None if config.accounts else OwnerAccess(app, database)
     dispatcher, turns, helpers = Dispatcher(database, socketio, config), Turns(), Helpers(config)
     chores = Chores(database, socketio, connections, health, helpers)
-    share(app, turns, helpers if config.helpers else None, chores.sweep)
+    compiler = Compiler()
+    share(app, turns, helpers if config.helpers else None, compiler, chores.sweep)
     app.extensions["handspot"] = Services(
-        config, database, socketio, connections, dispatcher, chores, Awake(), turns, owner
+        config, database, socketio, connections, dispatcher, chores, Awake(), turns, compiler, owner
     )
 
     app.jinja_env.globals["accounts"] = config.accounts
@@ -98,7 +100,7 @@ def create_app(config: Config) -> App:
     app.add_url_rule("/health", "health", health.check)
 
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
-    app.register_error_handler(InputError, lambda error: _refuse(str(error), 422))
+    app.register_error_handler(InputError, lambda error: _refuse(str(error), 422, error.__cause__))
     app.register_error_handler(StorageError, _storage_failed)
     app.register_error_handler(BusyError, lambda error: _refuse(str(error), 429))
     app.register_error_handler(RecursionError, lambda _: _refuse("the JSON is nested too deeply", 422))
@@ -114,14 +116,15 @@ def _limit_size() -> None:
     request.max_content_length = MAX_BYTES.get(request.path, MAX_REQUEST_BYTES)
 
 
-def _refuse(message: str, status: int) -> Response:
+def _refuse(message: str, status: int, cause: BaseException | None = None) -> Response:
     if request.path.startswith("/api/"):
-        return make_response(jsonify(error=message), status)
+        field = {"field": first_fault(cause)} if isinstance(cause, ValidationError) else {}
+        return make_response(jsonify(error=message, **field), status)
     return make_response(render_template("error.html", message=message), status)
 
 
 def _invalid(error: ValidationError) -> Response:
-    return _refuse(first_problem(error), 422)
+    return _refuse(first_problem(error), 422, error)
 
 
 def _too_large(_: Exception) -> Response:

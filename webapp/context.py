@@ -17,6 +17,7 @@ from webapp.storage.database import Database
 from webapp.storage.user_data import UserData
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
+from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.turns import Turns
 
 
@@ -30,6 +31,7 @@ class Services:
     chores: Chores
     awake: Awake
     turns: Turns
+    compiler: Compiler
     owner: OwnerAccess | None  # unless there are accounts
 
 

@@ -5,11 +5,20 @@ from array import array
 from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from spotting.errors import InputError
 from spotting.track import LANDMARKS, MAX_COORDINATE, Sample, Track, decimals
 from spotting.vocabulary import Kind
+from spotting.vocabulary.kinds import ReadTake
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
 MAX_RECORDING_LABELS = 2000
@@ -30,6 +39,18 @@ class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     def sent(self) -> dict[str, Any]:
         """The fields that were given."""
         return self.model_dump(include=self.model_fields_set)
+
+
+def advice(words: str) -> WrapValidator:
+    """What to say of a field, in place of the rule that it breaks."""
+
+    def validate(value: object, check: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            raise ValueError(words) from None
+
+    return WrapValidator(validate)
 
 
 Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
@@ -89,6 +110,11 @@ def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
     known = track[track.has_landmarks]
     shown = _spread(known, 12) if kind == "motion" else known[len(known) // 2 :][:1]
     return [(row[0], row[1] or 0, row[2] or 0, row[5] or []) for row in rows_of(shown)]
+
+
+def picture(take: ReadTake, kind: Kind) -> Sketch:
+    """A take of a gesture of this kind, as the spotter has read it."""
+    return sketch(take.shown(), "stroke" if take.drawn else kind)
 
 
 def _spread(track: Track, count: int) -> Track:

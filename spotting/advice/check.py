@@ -37,12 +37,13 @@ class Report:
     findings: list[Finding]
     fire: float | None  # the share of takes that fire their gesture, and nothing else, when they are played
     leave_one_out: float | None  # and of those that do so when the spotter wasn't taught them
+    gestures: list[tuple[str, int, int]]  # each one's name, how many of its takes fire so, and how many were played
 
 
 def check(design: Design) -> Report:
     vocabulary = design.vocabulary()
     if not vocabulary.gestures:
-        return Report([], None, None)
+        return Report([], None, None, [])
     readings, takes = read_gestures(vocabulary), sampled(design)
     taught, untaught = play(design, takes), left_out(design, takes)
     findings = _among_strokes({name: r for name, r in readings.items() if r.kind == "stroke" and not r.waves})
@@ -57,7 +58,12 @@ def check(design: Design) -> Report:
         if fault := tracking_fault(track):
             advice = "Record it again in better light, with the whole hand in view; or trim the bad part off."
             findings.append(Finding("poor tracking", name, f"In take {take} of “{name}”, {fault}.", advice, take))
-    return Report(findings, _share_right(taught), _share_right(untaught))
+    return Report(findings, _share_right(taught), _share_right(untaught), _counts(taught))
+
+
+def _counts(trials: Mapping[Place, Trial]) -> list[tuple[str, int, int]]:
+    right = Counter(gesture for (gesture, _), trial in trials.items() if trial.fired == [gesture])
+    return [(gesture, right[gesture], played) for gesture, played in Counter(g for g, _ in trials).items()]
 
 
 def _share_right(trials: Mapping[Place, Trial]) -> float | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from spotting.design import Design
+from spotting.spotters.base import spot
 from spotting.track import Sample, Track
 
 REST_S = 0.6  # before and after a take
@@ -26,6 +27,10 @@ def with_rests(take: Track, after_s: float = REST_S) -> list[Sample]:
     first, last = samples[0], samples[-1]
     before = [first._replace(t=first.t - n / 30) for n in range(round(30 * REST_S) // 2, 0, -1)]
     return before + samples + [last._replace(t=last.t + n / 30) for n in range(1, round(30 * after_s))]
+
+
+def fired_by(design: Design, take: Track) -> list[str]:
+    return [found.gesture for found in spot(design.spotter(), with_rests(take))]
 
 
 def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:

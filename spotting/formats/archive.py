@@ -45,7 +45,8 @@ def files_of(design: Design) -> Iterator[tuple[str, str]]:
     folder_name, gestures = namer(), []
     for gesture in design.gestures:
         entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
-        entry.kind, entry.actions, file_name = gesture.kind, [dict(action) for action in gesture.actions], namer()
+        entry.kind, entry.command = gesture.kind, gesture.command
+        entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
         for take in gesture.takes:
             file = f"{file_name(take.name)}.csv"
             tracks[f"{entry.folder}/{file}"] = take.track

@@ -72,7 +72,10 @@ def read_layout(
             usable(takes[-1].edited())
         samples += bulk(raw)
         check_size(0, 0, samples=samples)
-    gestures = [Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions) for g in entries]
+    gestures = [
+        Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions, g.command)
+        for g in entries
+    ]
     pairs = {(pair.inner, pair.outer): pair.listed for pair in manifest.supergestures}
     _check_names(gestures, pairs)
     return Design(gestures, pairs, list(takes), manifest.setup)

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from spotting.design import Sensitivity, Setup
+from spotting.design import Command, Sensitivity, Setup
 from spotting.errors import InputError, first_problem
 from spotting.formats.csv import text_of
 from spotting.vocabulary import Kind, clean_name
 
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
-VERSION = 2
+VERSION = 3
 MAX_FIELDS = 50
-KEYWORDS = ["method", "tracker", "point", "kind"]  # fields whose values come from a fixed list
+KEYWORDS = ["method", "tracker", "point", "kind", "command"]  # fields whose values come from a fixed list
 
 Name = Annotated[str, AfterValidator(clean_name)]
 
@@ -36,6 +36,7 @@ class GestureEntry(Entry):
     folder: str
     sensitivity: Sensitivity = 0
     kind: Kind | None = None
+    command: Command | None = None
     takes: list[TakeEntry] = Field(default_factory=list, fail_fast=True)
     actions: list[dict[str, Any]] = Field(default_factory=list, fail_fast=True)
 

@@ -17,8 +17,6 @@ STEP = 0.02  # frame heights; a hand that stays within this is resting
 READY_S = 0.3  # a rest of this length can begin a take
 DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
 WAITING_S = 0.9  # a shorter rest at the end of a recorded take is part of the gesture's slow start or finish
-SEPARATE_S = 0.4  # in a stream, a rest of this length is taken to lie between gestures
-NEARBY_S = 1.2  # how far from a detection's ends its motion may begin and end
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
 LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
 LEAST_CHANGE = 0.5  # likewise, in the features of the whole hand
@@ -49,7 +47,7 @@ def moves(track: Track) -> Iterator[Move]:
             yield Move(times[before + 1], times[after], rest_before, rest_after, after == len(rests) - 1)
 
 
-def _is_large(take: Track) -> bool:
+def is_large(take: Track) -> bool:
     frames = hand_frames(take)
     return take.span >= LEAST_SPAN or bool(frames and np.linalg.norm(np.ptp(frames.values, axis=0)) > LEAST_CHANGE)
 
@@ -81,7 +79,7 @@ def cut_take(track: Track, go: float) -> Track | None:
         if move.rest_after >= DONE_S or gone:
             end = move.end if move.rest_after or paused is None else paused
             take = track.between(start - MARGIN_S, end + MARGIN_S).seen()
-            if _is_large(take):
+            if is_large(take):
                 return take
             start = None
         paused = move.end
@@ -105,23 +103,4 @@ def trimmed(clip: Track) -> Track:
     start = kept[0].start - READY_S if comes or kept[0].rest_before > WAITING_S else -math.inf
     end = kept[-1].end + READY_S if leaves or kept[-1].rest_after > WAITING_S else math.inf
     take = clip.between(start, end)
-    return take if _is_large(take) else clip
-
-
-def last_motion(track: Track, around: tuple[float, float] | None = None) -> Track | None:
-    """The motion between two rests that holds most of the span `around`; without one, the latest."""
-    spans: list[list[float]] = []
-    joined = False
-    for move in moves(track):
-        if joined:
-            spans[-1][1] = move.end
-        else:
-            spans.append([move.start, move.end])
-        joined = not move.last_of_path and move.rest_after < SEPARATE_S
-    if around:
-        first, last = around
-        start, end = max(spans, key=lambda span: min(span[1], last) - max(span[0], first), default=around)
-        # Without a rest nearby, the span itself is the best guess.
-        spans = [[start if abs(first - start) < NEARBY_S else first, end if abs(last - end) < NEARBY_S else last]]
-    takes = (track.between(start - MARGIN_S, end + MARGIN_S).seen() for start, end in reversed(spans))
-    return next((take for take in takes if _is_large(take)), None)
+    return take if is_large(take) else clip

@@ -1,7 +1,21 @@
 import { proof } from "./proof.js";
 
+/** What the server says is wrong. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   * @param {string} [field] the name of the one at fault
+   */
+  constructor(message, status, field) {
+    super(message);
+    this.status = status;
+    this.field = field;
+  }
+}
+
 /**
- * Calls the API, and throws what the server says is wrong.
+ * Calls the API, and throws if it is refused or can't be reached.
  * @param {string} method
  * @param {string} path
  * @param {unknown} [body] sent as it is if it is a file, and otherwise as JSON
@@ -22,8 +36,8 @@ export async function api(method, path, body, signal) {
     ? response.json()
     : response.blob());
   if (response.ok) return answer;
-  const cause = answer.error ?? response.statusText;
-  throw new Error(body instanceof File ? `The file ${body.name} can't be used: ${cause}` : cause, {
-    cause: response.status,
-  });
+  const [place, cause] = answer.field ?? [undefined, answer.error ?? response.statusText];
+  if (body instanceof File)
+    throw new Refusal(`The file ${body.name} can't be used: ${answer.error ?? cause}`, response.status);
+  throw new Refusal(cause, response.status, place?.split(".").at(-1));
 }

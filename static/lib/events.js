@@ -20,3 +20,24 @@ export class Signal {
     for (const listener of this.#listeners) listener(news);
   }
 }
+
+/**
+ * Wraps slow work so that calls made while it runs come down to one more run after it.
+ * @param {() => Promise<void>} work
+ */
+export function latest(work) {
+  let [running, again] = [false, false];
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        await work();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

@@ -1,3 +1,5 @@
+import { link } from "./link.js";
+
 const SYSTEM =
   "allow this browser to use it in the system's settings, under Privacy & Security and then Camera, and restart the browser.";
 
@@ -38,10 +40,9 @@ export async function cameras() {
  * Shows a camera and sends its frames.
  * @param {MediaStream} stream
  * @param {HTMLVideoElement} video
- * @param {Link} link
  * @returns {() => void} releases the camera
  */
-export function sendCamera(stream, video, link) {
+export function sendCamera(stream, video) {
   const [track] = stream.getVideoTracks();
   video.srcObject = stream;
   video.play().catch(() => {}); // stopping at once interrupts it
@@ -52,7 +53,7 @@ export function sendCamera(stream, video, link) {
   } else {
     const first = performance.now();
     stopTicks = link.ticks.listen(() =>
-      sendPicture(video, (performance.now() - first) / 1000, link).finally(() => link.post({ type: "ticked" })),
+      sendPicture(video, (performance.now() - first) / 1000).finally(() => link.post({ type: "ticked" })),
     );
     link.post({ type: "tick" });
   }
@@ -67,16 +68,15 @@ export function sendCamera(stream, video, link) {
  * Plays a video file and sends its frames. It stays on this computer's disk, and in this page.
  * @param {File} file
  * @param {HTMLVideoElement} video
- * @param {Link} link
  * @param {boolean} mirrored whether a phone has saved it as a mirror shows it
  * @returns {() => void} stops it
  */
-export function sendFile(file, video, link, mirrored) {
+export function sendFile(file, video, mirrored) {
   const url = URL.createObjectURL(file);
   let request = 0;
   const next = () => {
     request = video.requestVideoFrameCallback((_, { mediaTime }) => {
-      sendPicture(video, mediaTime, link, mirrored);
+      sendPicture(video, mediaTime, mirrored);
       next();
     });
   };
@@ -98,9 +98,8 @@ export function sendFile(file, video, link, mirrored) {
 /**
  * @param {HTMLVideoElement} video
  * @param {number} t
- * @param {Link} link
  */
-async function sendPicture(video, t, link, mirrored = false) {
+async function sendPicture(video, t, mirrored = false) {
   if (video.readyState < video.HAVE_CURRENT_DATA) return;
   const [captured, source] = [performance.timeOrigin + performance.now(), video.srcObject ?? video.src];
   const picture = await createImageBitmap(video);

@@ -2,7 +2,7 @@ import { Signal } from "../lib/events.js";
 import { proof } from "../lib/proof.js";
 
 /** The page's end of the worker that talks to the server. */
-export class Link {
+class Link {
   /** @type {Signal<Result>} */
   results = new Signal();
   /** @type {Signal<number>} The capture time of each frame that has been answered, in epoch milliseconds. */
@@ -86,3 +86,5 @@ export class Link {
     this.#waiting.delete(id);
   }
 }
+
+export const link = new Link();

@@ -1,3 +1,5 @@
+import { link } from "./link.js";
+
 const REPEAT_MS = 33; // a pointer that is held still sends no events, but the spotter needs time to pass
 const BETWEEN_STROKES_S = 1.1; // of stream time, however long the user takes, so that recordings stay compact
 const REACH = 9; // picture heights; the server refuses positions much further out
@@ -7,15 +9,10 @@ export class Pointer {
   #t = 0;
   #hand = 0;
   #surface;
-  #link;
 
-  /**
-   * @param {HTMLElement} surface
-   * @param {Link} link
-   */
-  constructor(surface, link) {
+  /** @param {HTMLElement} surface */
+  constructor(surface) {
     this.#surface = surface;
-    this.#link = link;
   }
 
   /**
@@ -74,6 +71,6 @@ export class Pointer {
 
   /** @param {Row[]} samples */
   #post(samples) {
-    this.#link.post({ type: "call", event: "samples", data: { samples } });
+    link.post({ type: "call", event: "samples", data: { samples } });
   }
 }

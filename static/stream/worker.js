@@ -25,6 +25,7 @@ const calls = [];
 let newest;
 /** @type {unknown} The latest "open", to be repeated to a server that has restarted. */
 let opening;
+let isOpen = false; // the server has a spotter for the frames
 let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
@@ -35,7 +36,7 @@ let ticking = false; // the page hasn't finished with the last tick
 let acts = false; // whether the gestures in these frames may fire actions
 
 socket.on("connect", () => {
-  [blocked, answersHttp] = [false, false];
+  [blocked, answersHttp, isOpen] = [false, false, false];
   if (opening) calls.unshift({ event: "open", data: opening });
   postMessage({ type: "connection", state: "up" });
   send();
@@ -92,7 +93,7 @@ const handlers = {
 
   /** @param {Frame} frame */
   frame(frame) {
-    if (newest && socket.connected) dropped += 1;
+    if (newest && socket.connected && isOpen) dropped += 1;
     newest?.picture.close();
     newest = frame;
     send();
@@ -137,14 +138,16 @@ async function send() {
   if (sending) return;
   sending = true;
   try {
-    while (socket.connected && (calls.length || newest)) {
+    while (socket.connected && (calls.length || (newest && isOpen))) {
       const mine = run;
       const call = calls.shift() ?? (await encodeNewest());
       if (call.event === "frame" && mine !== run) continue;
+      if (!isOpen && !call.id && call.event !== "open") continue;
       const answer = await socket
         .timeout(ANSWER_WITHIN_MS)
         .emitWithAck(call.event, call.data)
         .catch(() => ({ offline: true }));
+      if (call.event === "open") isOpen = Boolean(answer.lanes) || (isOpen && !answer.compiling);
       if (answer.full) waitForRoom(answer.error);
       postMessage({ type: "answer", id: call.id, answer, run: mine, captured: call.captured });
     }

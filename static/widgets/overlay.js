@@ -1,5 +1,5 @@
-import { polyline, sheet } from "../lib/dom.js";
-import { fingers } from "../lib/hand.js";
+import { polyline, sheet } from "../lib/canvas.js";
+import { bones } from "../lib/hand.js";
 
 const TRAIL_S = 2.5;
 const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
@@ -51,7 +51,7 @@ export class Overlay {
     pen.globalAlpha = 1;
     if (this.guide) drawGuide(pen, this.guide, height);
     pen.scale(height, height);
-    for (const finger of fingers(this.#latest?.sample[5])) polyline(pen, finger, "#fffb", 0.005);
+    for (const bone of bones(this.#latest?.sample[5])) polyline(pen, bone, "#fffb", 0.005);
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
       pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;

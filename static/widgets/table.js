@@ -1,4 +1,4 @@
-import { darkTheme, polyline, sheet } from "../lib/dom.js";
+import { darkTheme, polyline, sheet } from "../lib/canvas.js";
 
 const SAME_COLUMN = -1;
 const cells = new OffscreenCanvas(1, 1);

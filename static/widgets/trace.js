@@ -1,9 +1,16 @@
-import { darkTheme, polyline, sheet } from "../lib/dom.js";
+import { darkTheme, polyline, sheet } from "../lib/canvas.js";
 
 export const WINDOW_S = 8;
 export const COLOURS =
   "#1f77b4 #e8590c #2ca02c #d62728 #9467bd #a6761d #e377c2 #17becf #9a9b00 #6b7fd7 #b5446e #00a37a".split(" ");
 const JOINED_S = 0.25; // values further apart than this aren't joined by a line
+
+/**
+ * That of a gesture's trace.
+ * @param {string} gesture
+ * @param {Legend | undefined} legend
+ */
+export const colourOf = (gesture, legend) => COLOURS[legend?.traced.indexOf(gesture) ?? -1] ?? "var(--accent)";
 
 /**
  * Draws each gesture's trace against the threshold, as in Lee and Kim's Figure 3, and marks the detections.
@@ -28,11 +35,18 @@ export function drawTraces(canvas, views, legend, now, level) {
 
   pen.font = "600 13px system-ui";
   pen.textAlign = "center";
+  const taken = Array(3).fill(-Infinity); // how far each line of names reaches
   for (const { gesture, start, end, at } of views.flatMap((view) => view.detections)) {
     pen.fillStyle = "#ffc85740";
     pen.fillRect(x(start), 0, x(end) - x(start), height);
     pen.fillStyle = ink;
-    pen.fillText(gesture, x((start + end) / 2), 14);
+    const [middle, half] = [x((start + end) / 2), pen.measureText(gesture).width / 2];
+    const line = Math.max(
+      taken.findIndex((reach) => reach < middle - half),
+      0,
+    );
+    taken[line] = middle + half;
+    pen.fillText(gesture, middle, 22 + 14 * line);
     pen.fillText("▾", x(at), 9);
   }
   views[views.length - 1].traces.forEach((_, table) => {

@@ -1,7 +1,12 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from spotting.design import Design
+from spotting.formats.archive import write_archive
+from tests.support.clock import TimelessServer
 from tests.support.harness import launch_chromium
+from tests.support.motion import CORNER, HEART, RIGHT, take, taught
+from tests.support.services import Desktop
 from tests.support.sprite import film, save_webcam
 
 expect.set_options(timeout=20_000)
@@ -11,6 +16,41 @@ expect.set_options(timeout=20_000)
 def playwright():
     with sync_playwright() as playwright:
         yield playwright
+
+
+@pytest.fixture
+def server(shared_server):
+    """With nothing saved. A test may stop it."""
+    shared_server.wipe()
+    return shared_server
+
+
+@pytest.fixture
+def mine(server):
+    """With a vocabulary of that name, in which one take is of another gesture."""
+    vocabulary = taught({"right": RIGHT, "corner": CORNER, "heart": HEART}, takes=3)
+    vocabulary.gestures["heart"]["2"] = take(CORNER, seed=9)
+    server.http().post(f"{server.origin}/api/imports?name=mine", data=write_archive(Design.of(vocabulary)))
+    return server
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    with Desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture(scope="session")
+def _timeless_server(tmp_path_factory, desktop):
+    with TimelessServer(tmp_path_factory.mktemp("data"), env=desktop.environment) as server:
+        yield server
+
+
+@pytest.fixture
+def timeless_server(_timeless_server):
+    """For tests whose gestures fire. Its keys go to `desktop`."""
+    _timeless_server.wipe()
+    return _timeless_server
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from tests.support import services
 from tests.support.harness import FAKE_CAMERA, PASSWORD, Server, add_users
 from tests.support.motion import GRAFFITI
 from tests.support.needs import ROOT, program
-from tests.support.user import draw, logged, press, serious_barriers, status
+from tests.support.user import chosen, draw, logged, press, serious_barriers, status
 
 
 def nginx(folder, server, certificate, key):
@@ -50,9 +50,8 @@ def test_a_student_signs_in_works_waits_for_room_and_signs_out(visit, tmp_path, 
         sign_in(page)
         assert [cookie["secure"] for cookie in page.context.cookies()] == [True]
         expect(page.get_by_role("img", name="How to make 3")).to_be_visible()
-        page.get_by_label("Name for a vocabulary").fill("mine")
-        press(page, "Copy this one")
-        expect(page.get_by_role("combobox", name="Vocabulary")).to_have_value("1")
+        page.get_by_label("Sensitivity").fill("0.1")
+        expect(chosen(page)).to_have_text("my digits")
         draw(page, GRAFFITI["3"])
         assert logged(page, 1) == ["3"]
 
@@ -68,10 +67,14 @@ def test_a_student_signs_in_works_waits_for_room_and_signs_out(visit, tmp_path, 
 
         page.get_by_role("link", name="Account").click()
         expect(page.get_by_text("Signed in as student")).to_be_visible()
+        page.get_by_label("Present password").fill("wrong")
+        page.get_by_label("New password").fill(PASSWORD)
+        press(page, "Change password")
+        expect(page.locator(".field", has_text="Present password")).to_contain_text("not your present password")
         assert serious_barriers(page) == []
         with page.expect_download() as download:
             page.get_by_role("link", name="Download everything").click()
         page.get_by_label("Restore a download").set_input_files(download.value.path())
-        expect(page.get_by_role("status", name="Restored")).to_have_text("There already: mine.")
+        expect(page.get_by_role("status", name="Restored")).to_have_text("There already: my digits.")
         press(page, "Sign out")
         expect(status(other)).to_contain_text("signed out")

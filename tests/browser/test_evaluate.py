@@ -5,7 +5,7 @@ from spotting.formats.labels import parse_labels
 from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
-from tests.support.user import draw, press
+from tests.support.user import choose, draw, press
 from webapp.wire import rows_of
 
 
@@ -34,6 +34,8 @@ def test_a_prompted_recording_is_relabelled_and_evaluated(visit, server):
     expect(figure(page, "substitutions")).to_have_text(["1", "1"])
     expect(page.get_by_role("group", name="Confusions of shape").locator(".wrong", has_text="1")).to_have_count(1)
     expect(page.get_by_role("img", name="Errors of cdpps")).to_have_js_property("naturalWidth", 840)
+    choose(page, "digits")
+    expect(page.get_by_role("region", name="Results")).to_be_hidden()
 
 
 def test_files_become_a_recording_whose_labels_are_dragged(visit, server, tmp_path):

@@ -12,7 +12,7 @@ from spotting.vocabulary.starters import starter
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
 from tests.support.sprite import save_webcam
-from tests.support.user import draw, press, status
+from tests.support.user import answers_held, click_twice, draw, press, status
 
 PIXELS = """canvas => {
   const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -32,7 +32,7 @@ def point_at(canvas, across, up):
 
 
 @pytest.mark.parametrize("method", ["shape", "cdpps", "hmm"])
-def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, shared_server, tmp_path, method):
+def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, server, tmp_path, method):
     file = save_track(tmp_path / "eight.csv", Script(jitter=0.002).draw(GRAFFITI["8"], after=1).track)
     track, spotter, moments = parse_track(file.read_bytes()), make_spotter(starter("digits"), method), []
     for sample in track:
@@ -44,7 +44,7 @@ def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, shared_s
     def across(t):
         return 1 + (t - track.t[-1]) / 8
 
-    page = visit(shared_server, "/inspect")
+    page = visit(server, "/inspect")
     page.get_by_role("combobox", name="Method").select_option(method)
     page.get_by_label("Open a file").set_input_files(file)
     expect(page.get_by_role("list", name="Candidates").first).to_contain_text("8 reported")
@@ -81,8 +81,8 @@ def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, shared_s
     assert (np.abs(picture[y - 2 : y + 3, x - 2 : x + 3, :3] - [0x9A, 0x9B, 0]).max(axis=2) < 25).any()
 
 
-def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, shared_server):
-    page = visit(shared_server, "/inspect")
+def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, server):
+    page = visit(server, "/inspect")
     page.get_by_label("Compare two methods").check()
     first, second = (page.get_by_role("region", name=f"{nth} method") for nth in ("First", "Second"))
     second.get_by_role("combobox", name="Method").select_option("cdpps")
@@ -115,11 +115,22 @@ def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, shared
         assert len(saved.getcolors(10**6)) > 100
 
 
-def test_a_click_picks_the_gloves_colour_and_the_mask_is_shown(visit, shared_server, tmp_path):
+def test_keep_as_a_recording_keeps_one_however_often_it_is_clicked(visit, server):
+    page = visit(server, "/inspect")
+    expect(page.get_by_role("img", name="Table of 8")).to_be_attached()
+    draw(page, GRAFFITI["1"])
+    with answers_held(page, "/recordings") as held:
+        click_twice(page.get_by_role("button", name="Keep as a recording"), 700)
+    expect(page.get_by_role("button", name="Keep as a recording")).to_be_disabled()
+    assert len(held) == len(server.api()("GET", "/recordings")) == 1
+
+
+def test_a_click_picks_the_gloves_colour_and_the_mask_is_shown(visit, server, tmp_path):
     frame = np.full((480, 640, 3), 140, np.uint8)
     frame[200:280, 100:180] = 40, 30, 200
-    page = visit(shared_server, "/inspect", webcam=save_webcam(tmp_path / "glove.mjpeg", [frame] * 30))
+    page = visit(server, "/inspect", webcam=save_webcam(tmp_path / "glove.mjpeg", [frame] * 30))
     press(page, "Start camera")
+    press(page, "Settings")
     page.get_by_role("combobox", name="Tracker").select_option("glove")
     expect(status(page)).to_contain_text("Click on the glove")
     picture = page.get_by_role("img", name="The hand and its trail")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.harness import FAKE_CAMERA
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script
 from tests.support.sprite import film, save_video
-from tests.support.user import draw, log, logged, press, status
+from tests.support.user import chosen, draw, go, log, logged, press, shows, status, teach
 
 DIGITS = "/?vocabulary=digits"
 
@@ -18,28 +18,31 @@ def writing(digits):
     return script.track
 
 
-def test_digits_drawn_before_the_webcam_appear_in_order(visit, shared_server):
-    page = visit(shared_server, DIGITS, track=writing("3205816749"))
+def test_digits_drawn_before_the_webcam_appear_in_order(visit, server):
+    page = visit(server, DIGITS, track=writing("3205816749"), viewport={"width": 1440, "height": 900})
     press(page, "Start camera")
     assert logged(page, 10) == list("3205816749")
     expect(page.locator(".rate")).to_have_text(re.compile(r"\d+ fps · \d+ ms lag"))
+    expect(page.get_by_role("region", name="First steps")).to_contain_text("Step 3 of 3")
+    for part in page.locator("#log, #table, #trace").all():
+        expect(part).to_be_in_viewport(ratio=1)
     assert page.evaluate("table.getContext('2d').getImageData(0, 0, table.width, table.height).data.some(Boolean)")
 
 
-def test_a_browser_that_cannot_hand_the_camera_to_a_worker_spots_too(visit, shared_server):
-    page = visit(shared_server, DIGITS, track=writing("32"), script="delete window.MediaStreamTrackProcessor")
+def test_a_browser_that_cannot_hand_the_camera_to_a_worker_spots_too(visit, server):
+    page = visit(server, DIGITS, track=writing("32"), script="delete window.MediaStreamTrackProcessor")
     press(page, "Start camera")
     assert logged(page, 2) == ["3", "2"]
 
 
 def test_a_gesture_taught_hands_free_is_spotted_at_once_and_after_a_restart(visit, server):
-    page = visit(server, track=Script().draw(HEART, centre=(0.9, 0.35), before=1, after=1).track)
-    page.get_by_label("Name for a vocabulary").fill("mine")
+    page = visit(server, "/studio", track=Script().draw(HEART, centre=(0.9, 0.35), before=1, after=1).track)
     press(page, "New vocabulary")
+    expect(chosen(page)).to_have_text("untitled")
+    go(page, "Live")
     expect(page.get_by_text("No gestures yet")).to_be_visible()
     press(page, "Start camera")
-    page.get_by_label("Gesture name").fill("heart")
-    press(page, "Record")
+    teach(page, "heart")
     expect(page.get_by_role("img", name="The take")).to_be_visible()
     expect(page.get_by_text("take 2 of 3")).to_be_visible()  # kept without a touch
     press(page, "Done")
@@ -51,32 +54,32 @@ def test_a_gesture_taught_hands_free_is_spotted_at_once_and_after_a_restart(visi
     server.start()
     assert logged(page, before + 1)[-1] == "heart"
     page.reload()
-    press(page, "Start camera")
     assert logged(page, 1) == ["heart"]
 
 
-def test_drawing_with_the_mouse_spots_and_teaches(visit, shared_server):
-    page = visit(shared_server, DIGITS)
+def test_drawing_with_the_mouse_spots_and_teaches(visit, server):
+    page = visit(server, DIGITS)
     expect(page.get_by_role("img", name="How to make 3")).to_be_visible()
     draw(page, GRAFFITI["3"])
     draw(page, GRAFFITI["8"])
     assert logged(page, 2) == ["3", "8"]
 
-    page.get_by_label("Gesture name").fill("<b>zigzag")
-    press(page, "Record")
+    teach(page, "<b>zigzag")
     draw(page, HEART)
     press(page, "Redo")
     draw(page, ZIGZAG)
     press(page, "Keep")
     press(page, "Done")
-    expect(page.get_by_role("combobox", name="Vocabulary").locator(":checked")).to_have_text("my digits")
+    expect(chosen(page)).to_have_text("my digits")
+    expect(page.get_by_text("“<b>zigzag” works now")).to_be_visible()
     draw(page, ZIGZAG, centre=(0.5, 0.6))
     expect(log(page)).to_have_text(["3", "8", "<b>zigzag"])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
-def test_a_video_file_goes_through_the_same_spotter(visit, shared_server, tmp_path, mirrored):
-    page = visit(shared_server, DIGITS)
+def test_a_video_file_goes_through_the_same_spotter(visit, server, tmp_path, mirrored):
+    page = visit(server, DIGITS)
+    press(page, "Settings")
     page.get_by_label("Mirrored video").set_checked(mirrored)
     frames = (frame[:, ::-1].copy() if mirrored else frame for frame in film(writing("62")))
     page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "a.webm", frames))
@@ -84,16 +87,18 @@ def test_a_video_file_goes_through_the_same_spotter(visit, shared_server, tmp_pa
     expect(page.get_by_role("button", name="Stop")).to_be_hidden()
 
 
-def test_a_file_that_is_no_video_is_refused(visit, shared_server):
-    page = visit(shared_server)
+def test_a_file_that_is_no_video_is_refused(visit, server):
+    page = visit(server)
+    press(page, "Settings")
     page.get_by_label("Play a video").set_input_files({"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"no"})
     expect(status(page)).to_have_text("This browser can't play that file.")
 
 
-def test_the_page_says_when_no_hand_is_seen_and_stop_releases_the_camera(visit, shared_server):
-    page = visit(shared_server, arguments=FAKE_CAMERA)
+def test_the_page_says_when_no_hand_is_seen_and_stop_releases_the_camera(visit, server):
+    page = visit(server, arguments=FAKE_CAMERA)
     press(page, "Start camera")
     expect(status(page)).to_contain_text("No hand in view")
+    press(page, "Settings")
     expect(page.get_by_label("Camera to use")).to_be_visible()
     track = page.evaluate_handle("document.querySelector('video').srcObject.getTracks()[0]")
     press(page, "Stop")
@@ -112,12 +117,23 @@ BUSY = "if (isSecureContext) MediaDevices.prototype.getUserMedia = () => Promise
         ([], BUSY, "The camera is busy"),
     ],
 )
-def test_the_page_says_why_the_camera_did_not_start(visit, shared_server, arguments, script, words):
-    page = visit(shared_server, arguments=arguments, script=script)
+def test_the_page_says_why_the_camera_did_not_start(visit, server, arguments, script, words):
+    page = visit(server, arguments=arguments, script=script)
     press(page, "Start camera")
     expect(status(page)).to_contain_text(words)
 
 
-def test_an_unknown_vocabulary_in_the_address_is_named(visit, shared_server):
-    page = visit(shared_server, "/?vocabulary=nonesuch")
+def test_a_gestures_bar_rises_as_it_is_made(visit, server):
+    page = visit(server, DIGITS)
+    shows(page, "3")
+    page.evaluate("""window.seen = []; const bar = document.querySelector("[aria-label='How near 3 is to firing']");
+        new MutationObserver(() => seen.push(bar.value)).observe(bar, { attributes: true })""")
+    draw(page, GRAFFITI["3"])
+    expect(page.get_by_label("How near 3 is to firing")).to_have_attribute("value", "1")
+    seen = page.evaluate("seen")
+    assert sum(0.2 < value < 1 for value in seen[: seen.index(1)]) > 3
+
+
+def test_an_unknown_vocabulary_in_the_address_is_named(visit, server):
+    page = visit(server, "/?vocabulary=nonesuch")
     expect(page.get_by_role("alert")).to_contain_text("no vocabulary named “nonesuch”")

@@ -25,19 +25,19 @@ CANVAS_CAMERA = """async (frames) => {
 }"""
 
 
-def test_the_live_page_spots_from_a_camera_in_firefox(shared_server, tmp_path):
+def test_the_live_page_spots_from_a_camera_in_firefox(server, tmp_path):
     script = Script().away(0.8)
     for digit in "32":
         script.draw(GRAFFITI[digit], centre=(0.9, 0.35), before=0.5).away(0.6)
     frames = [base64.b64encode(jpeg(frame)).decode() for frame in film(script.track)]
     with firefox(tmp_path) as page:
-        page.goto(f"{shared_server.url}&vocabulary=digits")
-        eventually(lambda: page.run("document.querySelectorAll('.gestures li').length"))
+        page.goto(f"{server.url}&vocabulary=digits")
+        eventually(lambda: page.run("document.querySelectorAll('.nearness li').length"))
         page.run(f"({CANVAS_CAMERA})({json.dumps(frames)})")
         page.run("document.querySelector('[name=start]').click()")
         spotted = "[...document.querySelectorAll('#log [data-gesture]')].map((entry) => entry.dataset.gesture).join('')"
         eventually(lambda: "323" in page.run(spotted) or "232" in page.run(spotted), 60)
-        assert page.run("document.querySelector('#problem').textContent") == ""
+        assert page.run("document.querySelectorAll('[role=alert]').length") == 0
         assert page.run("document.querySelector('#old-browser').hidden")
 
 
@@ -54,24 +54,24 @@ window.createImageBitmap = async (source) => {
 """
 
 
-def test_pictures_that_take_longer_than_a_tick_do_not_pile_up(visit, shared_server):
-    page = visit(shared_server, arguments=FAKE_CAMERA, script=SLOW_PICTURES)
+def test_pictures_that_take_longer_than_a_tick_do_not_pile_up(visit, server):
+    page = visit(server, arguments=FAKE_CAMERA, script=SLOW_PICTURES)
     press(page, "Start camera")
     eventually(lambda: page.evaluate("taken") > 6)
     assert page.evaluate("most") == 1
 
 
-def test_an_older_browser_is_told_so(visit, shared_server):
-    page = visit(shared_server, script="delete HTMLVideoElement.prototype.requestVideoFrameCallback")
+def test_an_older_browser_is_told_so(visit, server):
+    page = visit(server, script="delete HTMLVideoElement.prototype.requestVideoFrameCallback")
     expect(page.get_by_text("too old for handspot")).to_be_visible()
 
 
-def test_without_full_screen_the_slides_fill_the_window(visit, shared_server):
+def test_without_full_screen_the_slides_fill_the_window(visit, server):
     script = "Object.defineProperty(document, 'fullscreenEnabled', {}); delete Element.prototype.requestFullscreen"
-    page = visit(shared_server, "/present", script=script, viewport={"width": 844, "height": 390})
+    page = visit(server, "/present", script=script, viewport={"width": 844, "height": 390})
     press(page, "Full screen")
     assert page.locator("#screen").bounding_box() == {"x": 0, "y": 0, "width": 844, "height": 390}
-    page.locator("#slide").click()
+    page.locator(".slide").click()
     expect(page.get_by_role("status", name="Slide")).to_have_text("2 / 6")
     press(page, "Leave full screen")
     assert page.locator("#screen").bounding_box()["y"] != 0
@@ -95,21 +95,21 @@ NO_FILTERS = (
 )
 
 
-def test_a_pdf_fades_without_the_canvas_filters_that_webkit_lacks(visit, shared_server):
-    page = visit(shared_server, "/present", script=NO_FILTERS)
+def test_a_pdf_fades_without_the_canvas_filters_that_webkit_lacks(visit, server):
+    page = visit(server, "/present", script=NO_FILTERS)
     page.get_by_label("Open a PDF").set_input_files({"name": "a.pdf", "mimeType": "application/pdf", "buffer": FADE})
     assert grey_of(page, "Page 1") == pytest.approx(128, abs=3)
 
 
-def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, shared_server):
-    page = visit(shared_server, "/health")
+def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, server):
+    page = visit(server, "/health")
 
     def without_websockets(route):
         refusing = "self.WebSocket = class extends WebSocket { constructor(url) { super(url.replace('.io/', '/')) } };"
         route.fulfill(content_type="text/javascript", body=refusing + route.fetch().text())
 
     page.context.route("**/socket.io.esm.min.js", without_websockets)
-    page.goto(shared_server.origin)
+    page.goto(server.origin)
     expect(status(page)).to_contain_text("certificate")
 
 
@@ -122,8 +122,8 @@ def test_a_refused_websocket_is_told_from_a_server_that_is_gone(visit, shared_se
     ],
     ids=["Chromium's words", "Firefox's", "WebKit's"],
 )
-def test_a_camera_that_the_system_blocks_leads_to_its_settings(visit, shared_server, error):
+def test_a_camera_that_the_system_blocks_leads_to_its_settings(visit, server, error):
     script = f"if (isSecureContext) MediaDevices.prototype.getUserMedia = () => Promise.reject({error})"
-    page = visit(shared_server, script=script)
+    page = visit(server, script=script)
     press(page, "Start camera")
     expect(status(page)).to_contain_text("Privacy & Security")

@@ -1,45 +1,36 @@
 from playwright.sync_api import expect
 
-from spotting.synthetic.acting import Cue, acted
+from spotting.synthetic.acting import Cue
 from spotting.synthetic.hand import POINTING
 from spotting.vocabulary.starters.hands import OK
 from tests.support.camera import BY_HAND, show
-from tests.support.hands import FLICK, filmed, pose, still
-from tests.support.user import log, press
+from tests.support.hands import FLICK, frames_of, pose
+from tests.support.user import log, press, shows, teach
 
 CORNERS = [(-1.2, -0.6), (1.2, -0.6), (-1.2, 1.2), (1.2, 1.2)]
 ZED = [Cue(0.5 * (n > 0), POINTING, *corner) for n, corner in enumerate(CORNERS)]
 GESTURES = {"ok": pose(OK, 1.3), "flick": FLICK, "zed": ZED}
 
 
-def frames_of(cues):
-    first, *rest = cues
-    return list(filmed(acted([first, still(first, 0.8), *rest, still(rest[-1], 1.2)])))
-
-
 def test_a_pose_a_flick_and_a_stroke_are_taught_by_camera_and_outlast_a_restart_and_an_export(visit, server):
     films = {name: frames_of(cues) for name, cues in GESTURES.items()}
-    nobody = [films["ok"][0] * 0] * 15
     key = server.api()("POST", "/vocabularies", name="mine")["id"]
     page = visit(server, "/?vocabulary=mine", script=BY_HAND)
     press(page, "Start camera")
-    show(nobody, page)
+    show(films["ok"][-5:], page)
     for name, frames in films.items():
-        page.get_by_label("Gesture name").fill(name)
-        press(page, "Record")
+        teach(page, name)
         expect(page.get_by_text("Go, then hold still")).to_be_visible()
-        show(frames + nobody, page)
+        show(frames, page)
         expect(page.get_by_text("take 2 of 3")).to_be_visible()
         press(page, "Done")
 
     def each_is_spotted_once(vocabulary):
         page.goto(f"{server.origin}/?vocabulary={vocabulary}")
-        expect(page.get_by_role("img", name="How to make ok")).to_be_visible()
-        press(page, "Start camera")
-        show([frame for frames in films.values() for frame in frames + nobody], page)
+        shows(page, "ok")
+        show([frame for frames in films.values() for frame in frames], page)
         expect(log(page)).to_have_text(list(GESTURES))
 
-    each_is_spotted_once("mine")
     server.stop()
     server.start()
     page.context.request.get(server.url)

@@ -7,7 +7,8 @@ from hypothesis import assume, given, settings
 from hypothesis.strategies import booleans, integers, sampled_from
 
 from spotting import spot
-from spotting.motion.cutting import MARGIN_S, last_motion
+from spotting.motion.cutting import MARGIN_S
+from spotting.motion.segments import ended_motions
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary.starters.hands import PEACE
 from tests.support.hands import FLICK, GRAB, amid_rests, performed, pose, taught_hands
@@ -54,7 +55,8 @@ def test_a_motion_that_was_meant_fires(rng, meant, form, first_marked_wrong):
     stroke, how = askew(GRAFFITI.get(form, STROKES[meant]), rng, 0.45), manner(rng)
     track = made(stroke, rng, **how)
     vocabulary = marked_wrong(VOCABULARY, track) if first_marked_wrong else VOCABULARY
-    takes = {**vocabulary.gestures[meant], "meant": last_motion(track)}
+    *_, (start, end) = ended_motions(track)
+    takes = {**vocabulary.gestures[meant], "meant": track.between(start - MARGIN_S, end + MARGIN_S)}
     vocabulary = replace(vocabulary, gestures={**vocabulary.gestures, meant: takes})
     assert spotted(vocabulary, made(stroke, rng, **how)) == [meant]
     assert takes_still_fire(vocabulary)

@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given
 
 from spotting.motion.cutting import cut_take, trimmed
-from tests.support.motion import HEART, RIGHT, Script, take
+from spotting.motion.segments import Segmenter
+from spotting.synthetic.acting import Cue
+from spotting.synthetic.hand import FIST, OPEN
+from tests.support.hands import performed, pose
+from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, seeds, take
 
 
 def span(track):
@@ -49,3 +54,32 @@ def test_a_bare_take_is_kept_whole_even_with_a_pause_in_it():
         Script().draw(RIGHT, before=0, after=1).move((0.8, 0.8)).track,
     ]:
         assert len(trimmed(track)) == len(track)
+
+
+def segments(track):
+    segmenter = Segmenter()
+    return [segment for sample in track for segment in segmenter.update(sample)]
+
+
+@pytest.mark.parametrize("pause", [0, 0.35, 1])
+def test_a_streams_motions_are_told_once_each_without_raising_and_lowering(pause):
+    script = Script().away().rest(0.05, (0.5, 1)).draw(RIGHT, before=0.6, after=1)
+    script.away().draw(ZIGZAG, before=0.6, after=pause).move((0.9, 1.1)).away(1)
+    spans = [segment[:2] for segment in segments(script.track)]
+    assert spans == [pytest.approx(label[1:], abs=0.3) for label in script.labels]
+
+
+def test_a_hold_is_told_once_for_each_shape():
+    cues = [*pose(OPEN, 3), Cue(0.5, OPEN, 1.5), Cue(2, OPEN, 1.5), Cue(0.4, FIST, 1.5), Cue(2, FIST, 1.5)]
+    assert [segment.held for segment in segments(performed(cues))] == [True, False, False, True]
+
+
+@given(seeds)
+def test_any_motion_gives_segments_that_are_in_order_and_within_it(rng):
+    script = Script(fps=rng.choice([8, 30]), jitter=rng.choice([0.001, 0.01])).rest(0.2, (0.5, 0.5))
+    for _ in range(8):
+        place = rng.uniform(0, 1, 2)
+        script.move(place, rng.uniform(0.3, 4)).rest(rng.exponential(0.3)).away(rng.choice([0, 0, 0.2, 0.6]))
+        script.rest(0.13, place + rng.choice([0, 0.03, 0.6]))
+    times = [t for segment in segments(script.away(1).track) for t in segment[:2]]
+    assert [0, *times, script.now] == sorted([0, *times, script.now])

@@ -17,7 +17,7 @@ DESIGN = Design(
         *(Gesture(name, [Take(name, take(GRAFFITI[str(n)]))], sensitivity=n / 10) for n, name in enumerate(NAMES)),
         Gesture("edited", [Take("x", take(ZIGZAG), mirrored=True, trim=(0.1, 2)), Take("X", take(HEART), False)]),
         Gesture("empty", []),
-        Gesture("hand", [Take("1", Track.of(map(rounded, performed(GRAB))))], kind="pose"),
+        Gesture("hand", [Take("1", Track.of(map(rounded, performed(GRAB))))], kind="pose", command="blank"),
     ],
     {("a", "A"): True, ("左", "ü"): False},
     [Take("1", take(HEART))],

@@ -67,3 +67,9 @@ def filmed(track, palm_px=90):
         layer = cv2.warpAffine(picture, np.array([[1, 0, left], [0, 1, top]]), (width, height))
         alpha = layer[..., 3].astype(np.float32) / 255
         yield cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), background, alpha, 1 - alpha)
+
+
+def frames_of(cues):
+    """A gesture between two rests, after which the hand is gone."""
+    first, *rest = cues
+    return [*filmed(acted([first, still(first, 0.8), *rest, still(rest[-1], 1.2)])), *[room()] * 18]

@@ -74,6 +74,20 @@ class Server:
     def __exit__(self, *_):
         self.stop()
 
+    def wipe(self):
+        """Makes it as good as new, which is much quicker than starting another."""
+        if self.process.poll() is not None:
+            self.start()
+        api = self.api()
+        for entry in api("GET", "/vocabularies"):
+            if not entry["starter"]:
+                api("PATCH", f"/vocabularies/{entry['key']}", deleted=True)
+        for path in [f"/{kind}/{one['id']}" for kind in ["recordings", "tokens"] for one in api("GET", f"/{kind}")]:
+            api("DELETE", path)
+        api("DELETE", "/deleted")
+        for switch in ["/arming", "/keys"]:
+            api("PUT", switch, on=False)
+
     def http(self):
         session = requests.Session()
         session.get(self.url).raise_for_status()

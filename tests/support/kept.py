@@ -12,7 +12,7 @@ from tests.support.needs import ROOT
 from webapp.actions import parse_action, shareable
 
 KEPT = ROOT / "tests/kept"
-EXPORTED_BY = {1: 5, 2: 6}  # the database version that went with each export version
+EXPORTED_BY = {1: 5, 2: 6, 3: 7}  # the database version that went with each export version
 VERSIONS = range(1, 1 + len(list((ROOT / "migrations/versions").glob("*.py"))))
 
 
@@ -41,7 +41,11 @@ def stored_by(version):
     actions = [shareable(parse_action({"kind": "mqtt", "topic": "lamp"}).model_dump())] * (version >= 4)
     hands = [Gesture("hand", [Take("1", with_landmarks(line(1, 0)))], kind="pose")] * (version >= 6)
     return Design(
-        [replace(right, sensitivity=-0.25, actions=actions), Gesture("左 corner", corner), *hands],
+        [
+            replace(right, sensitivity=-0.25, actions=actions, command="next" if version >= 7 else None),
+            Gesture("左 corner", corner),
+            *hands,
+        ],
         {("right", "左 corner"): True},
         [Take("1", line(-1, 1))],
         Setup(method="cdpps", sensitivity=0.5),

@@ -9,13 +9,14 @@ from spotting.spotters.registry import make_spotter
 from spotting.synthetic.strokes import curve, drawn
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.starters.strokes import DIGITS
+from spotting.vocabulary.starters.strokes import DIGITS, SLIDES
 
 seeds = integers(0, 2**32).map(np.random.default_rng)
 
 GRAFFITI = {digit: forms[0] for digit, forms in DIGITS.items()}
 HEART = "50,100 8,50 8,10 32,2 50,28! 68,2 92,10 92,50 50,100"
 ZIGZAG = "0,0 30,100! 60,0! 90,100! 120,0"
+CORNER = "0,0 130,0! 130,100"
 RIGHT, LEFT = "0,0 130,0", "130,0 0,0"
 
 
@@ -80,3 +81,11 @@ def alphabet(count, takes=1):
 
 def spotted(vocabulary, track, method="shape", **settings):
     return [found.gesture for found in spot(make_spotter(vocabulary, method, settings), track)]
+
+
+def slide_gestures(*gestures):
+    """The hand comes for each, and leaves again."""
+    script = Script().away(0.5)
+    for gesture in gestures:
+        script.draw(SLIDES[gesture][0], centre=(0.9, 0.35), speed=0.7, after=0.7).away(0.6)
+    return script.track

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import closing, contextmanager
 
 import psycopg
 from pythonosc.osc_message import OscMessage
@@ -103,6 +104,26 @@ class Desktop:
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.name = f":{self._process.stdout.readline().strip()}"
         self.environment = os.environ | {"DISPLAY": self.name, "XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": ""}
+
+    @contextmanager
+    def window_in_front(self):
+        """Gives a function that returns each key that it has been sent so far, with its modifiers."""
+        from Xlib import X, display
+
+        screen, pressed = display.Display(self.name), []
+        window = screen.screen().root.create_window(0, 0, 99, 99, 0, X.CopyFromParent, event_mask=X.KeyPressMask)
+        window.map()
+        window.set_input_focus(X.RevertToParent, X.CurrentTime)
+        screen.sync()
+
+        def keys():
+            while screen.pending_events():
+                if (event := screen.next_event()).type == X.KeyPress:
+                    pressed.append((screen.keycode_to_keysym(event.detail, 0), event.state))
+            return pressed
+
+        with closing(screen):
+            yield keys
 
     def __enter__(self):
         return self

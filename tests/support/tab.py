@@ -33,6 +33,6 @@ def tab_with_camera(url, webcam, profile, before_start=""):
         [page] = eventually(lambda: [t for t in requests.get(f"{address}/json/list").json() if t["type"] == "page"])
         with closing(websocket.create_connection(page["webSocketDebuggerUrl"], suppress_origin=True)) as connection:
             tab = Tab(address, connection)
-            eventually(lambda: tab.run("document.querySelectorAll('.gestures li').length"))
+            eventually(lambda: tab.run("document.querySelectorAll('.nearness li').length"))
             tab.run(f"{before_start}; document.querySelector('[name=start]').click()")
             yield tab

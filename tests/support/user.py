@@ -1,6 +1,7 @@
 """What a user does on any page."""
 
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -12,6 +13,75 @@ AHEAD_S = 5
 
 def press(page, name, **options):
     page.get_by_role("button", name=name, exact=True, **options).click()
+
+
+def go(page, name):
+    page.locator("header").get_by_role("link", name=name).click()
+
+
+def chosen(page):
+    """The vocabulary."""
+    return page.get_by_role("combobox", name="Vocabulary", exact=True).locator(":checked")
+
+
+def choose(page, name):
+    page.get_by_role("combobox", name="Vocabulary", exact=True).select_option(label=name)
+
+
+def said(page):
+    return page.get_by_role("status", name="Last change")
+
+
+def arming(page):
+    return page.get_by_role("switch", name="Actions")
+
+
+def shows(page, gesture):
+    expect(page.get_by_role("img", name=f"How to make {gesture}", exact=True)).to_be_attached()
+
+
+def teach(page, gesture):
+    page.get_by_label("Gesture name").fill(gesture)
+    press(page, "Record")
+
+
+def click_twice(button, ms=150):
+    """At one place, whatever lies there by the second time."""
+    button.scroll_into_view_if_needed()
+    box, page = button.bounding_box(), button.page
+    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.click(*place)
+    page.wait_for_timeout(ms)
+    page.mouse.click(*place)
+
+
+@contextmanager
+def answers_held(page, path):
+    """Until the block ends, the page hears nothing of its POST requests there. Gives the list of them."""
+    held = []
+    page.route(
+        f"**/api{path}", lambda route: held.append(route) if route.request.method == "POST" else route.fallback()
+    )
+    yield held
+    page.evaluate("fetch('/health').then(() => {})")  # by now, any that it has made has come by
+    for route in held:
+        route.continue_()
+
+
+def tab_to(target, *keys):
+    """Reach a control with Tab alone, and press keys there."""
+    target.wait_for()
+    for _ in range(150):
+        target.page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            break
+    expect(target).to_be_focused(timeout=1)
+    for key in keys:
+        target.page.keyboard.press(key)
+
+
+def settled(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0, timeout=60_000)
 
 
 def draw(page, stroke, **manner):

@@ -22,6 +22,7 @@ import requests
 import socketio
 from paho.mqtt.client import CallbackAPIVersion, Client
 
+from spotting.advice.check import check
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.spotters.base import Detection
@@ -36,6 +37,7 @@ from webapp import context
 from webapp.accounts.owner import PROOF_HEADER
 from webapp.actions import keys, parse_action
 from webapp.actions.action import Event
+from webapp.actions.ready_made import READY_MADE
 from webapp.live.dispatcher import FRESH_S, Dispatcher, Firing
 from webapp.live.trigger import Trigger
 from webapp.storage.models import Binding
@@ -212,14 +214,9 @@ def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
         services.Desktop() as desktop,
         TimelessServer(tmp_path, env=desktop.environment) as server,
         server.socket() as live,
+        desktop.window_in_front() as pressed,
     ):
-        from Xlib import XK, X, display
-
-        screen = display.Display(desktop.name)
-        window = screen.screen().root.create_window(0, 0, 99, 99, 0, X.CopyFromParent, event_mask=X.KeyPressMask)
-        window.map()
-        window.set_input_focus(X.RevertToParent, X.CurrentTime)
-        screen.sync()
+        from Xlib import XK, X
 
         maker = Maker(server)
         maker.api.http.headers[PROOF_HEADER] = server.token
@@ -233,18 +230,8 @@ def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
         with server.socket() as with_only_the_cookie:
             Camera(with_only_the_cookie, maker.key).draw("next")
         camera.draw("next", "next", "quit")
-
-        pressed = []
-
-        def typed_b():
-            while screen.pending_events():
-                if (event := screen.next_event()).type == X.KeyPress:
-                    pressed.append((screen.keycode_to_keysym(event.detail, 0), event.state))
-            return (XK.XK_b, X.ControlMask) in pressed
-
-        eventually(typed_b)
-        assert pressed == [(XK.XK_Right, 0), (XK.XK_Right, 0), (XK.XK_Control_L, 0), (XK.XK_b, X.ControlMask)]
-        screen.close()
+        eventually(lambda: (XK.XK_b, X.ControlMask) in pressed())
+        assert pressed() == [(XK.XK_Right, 0), (XK.XK_Right, 0), (XK.XK_Control_L, 0), (XK.XK_b, X.ControlMask)]
         server.stop()
         server.start()
         assert not server.api()("GET", "/arming")["armed"]
@@ -313,6 +300,52 @@ def test_a_brokers_home_made_authority_is_trusted_under_the_strict_default_of_py
         assert eventually(lambda: heard) == [("handspot", "on")]
 
 
+AWKWARD = Event('a "b"/#+\\{score} ü', "mine", 0.5, 0)
+
+
+def test_no_name_can_break_an_mqtt_topic_or_a_json_payload(tmp_path):
+    payloads = ['{"said": "is {gesture}", "name": {gesture}, "score": {score}}', "{gesture} in {vocabulary}"]
+    with services.mosquitto(tmp_path, "maker", "sesame") as broker, subscribed(broker) as heard:
+        for count, payload in enumerate(payloads, 1):
+            fields = {"port": broker.port, "username": "maker", "password": "sesame", "payload": payload}
+            parse_action({"kind": "mqtt", "topic": "hand/{gesture}/on", **fields}).send(AWKWARD, lambda: None)
+            eventually(lambda count=count: len(heard) == count)
+    assert {topic for topic, _ in heard} == {'hand/a "b"___\\{score} ü/on'}
+    assert json.loads(heard[0][1]) == {"said": f"is {AWKWARD.gesture}", "name": AWKWARD.gesture, "score": 0.5}
+    assert heard[1][1] == f"{AWKWARD.gesture} in mine"
+
+
+def test_a_name_is_filled_into_an_osc_address_and_into_words(osc):
+    fields = {"port": osc.port, "address": "/hand/{gesture}", "arguments": 'g_{gesture} "is {gesture}" {score} end'}
+    parse_action({"kind": "osc", **fields}).send(AWKWARD, lambda: None)
+    name = AWKWARD.gesture
+    assert osc.until("end") == [('/hand/a_"b"__+\\_score__ü', [f"g_{name}", f"is {name}", 0.5, "end"])]
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        *[("osc", "address", "lamp"), ("osc", "arguments", '"a'), ("osc", "host", "http://a"), ("osc", "port", "")],
+        *[("mqtt", "topic", "a/#"), ("mqtt", "port", 70_000), ("wake", "seconds", 0)],
+    ],
+)
+def test_a_refusal_names_its_field_and_gives_an_example(client, kind, field, value):
+    client.post("/api/vocabularies", json={"name": "mine", "copy_of": "slides"})
+    client.post("/api/vocabularies/1/actions", json={"gesture": "next", "action": {"kind": kind}})
+    for answer in [
+        client.post("/api/vocabularies/1/actions", json={"gesture": "next", "action": {"kind": kind, field: value}}),
+        client.patch("/api/actions/1", json={"action": {field: value}}),
+    ]:
+        place, cause = answer.json["field"]
+        assert (place.split(".")[-1], "such as" in cause, "^" in answer.text) == (field, True, False)
+
+
+@pytest.mark.parametrize("name", READY_MADE)
+def test_a_ready_made_set_up_passes_the_check_and_needs_the_proof(client, name):
+    assert check(READY_MADE[name].design()).findings == []
+    assert client.post("/api/ready-made", json={"name": name}).status_code == 403
+
+
 def test_a_start_ends_a_waking(server):
     maker = Maker(server)
     maker.arm(False)
@@ -345,7 +378,7 @@ def test_the_client_in_the_docs_hears_each_event_once_until_its_token_is_revoked
     token = maker.api("POST", "/tokens", name="lamp")
     told = script.replace("    while", "    print('connected', flush=True)\n    while")
     command = [sys.executable, "-c", told, shared_server.origin, token["token"]]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as listener:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as listener:
         try:
             assert listener.stdout.readline() == "connected\n"
             maker.arm(False)
@@ -355,9 +388,10 @@ def test_the_client_in_the_docs_hears_each_event_once_until_its_token_is_revoked
             assert [listener.stdout.readline().split()[0] for _ in range(2)] == ["next", "last"]
             maker.api("DELETE", f"/tokens/{token['id']}")
             maker.camera.draw("quit", "quit")
+            assert listener.wait(30) == 1
         finally:
             listener.kill()
-        assert listener.stdout.read() == ""
+        assert (listener.stdout.read(), listener.stderr.read()) == ("", "This token has been revoked.\n")
     with pytest.raises(socketio.exceptions.ConnectionError):
         socketio.Client().connect(
             shared_server.origin, namespaces="/events", auth={"token": token["token"]}, transports=["websocket"]

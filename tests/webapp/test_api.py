@@ -34,7 +34,12 @@ def test_a_copy_of_a_starter_takes_new_takes_and_the_starter_does_not(client):
     assert client.post(f"/api/vocabularies/{key}/takes", json=TAKE).status_code == 201
     names = [gesture["name"] for gesture in client.get(f"/api/vocabularies/{key}").json["gestures"]]
     assert names == ["next", "previous", "first", "last", "quit", "heart"]
-    assert client.get("/api/vocabularies").json[-1] == {"key": str(key), "name": "mine", "starter": False}
+    assert client.get("/api/vocabularies").json[-1] == {
+        "key": str(key),
+        "name": "mine",
+        "starter": False,
+        "bound": False,
+    }
     assert "make a copy" in client.post("/api/vocabularies/slides/takes", json=TAKE).json["error"]
 
 

@@ -63,7 +63,7 @@ def damaged(draw, content):
 
 numbers = st.sampled_from([0, 1, -1, 0.5, 1e-320, 1e10, -1e10, 1e308, 2**63])
 words = st.sampled_from(["", "1", "digits", "shape", "cdpp", "hmm", "glove", "skin-motion", "#000000", "\0", "\ud800"])
-FIELDS = "vocabulary lanes method settings sensitivity tables tracking tracker colours t jpeg samples around on acts"
+FIELDS = "vocabulary lanes method settings sensitivity tables tracking tracker colours t jpeg samples motions on acts"
 anything = st.recursive(
     st.none() | st.booleans() | numbers | words | st.just(FRAME),
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(FIELDS.split()), inner, max_size=3),
@@ -77,7 +77,7 @@ messages = st.one_of(
     st.tuples(st.just("frame"), st.fixed_dictionaries({"t": numbers, "jpeg": damaged(FRAME)})),
     st.tuples(st.just("samples"), st.fixed_dictionaries({"samples": tracks})),
     st.tuples(st.just("record"), st.just({"on": True})),
-    st.tuples(st.sampled_from(["motion", "end"]), st.just({})),
+    st.tuples(st.just("end"), st.just({})),
 )
 
 
@@ -87,6 +87,7 @@ messages = st.one_of(
 )
 def test_every_damaged_frame_and_message_is_answered(target, method, tracker):
     opening = {"vocabulary": "slides", "lanes": [{"method": method}], "tracking": TRACKING | {"tracker": tracker}}
+    opening["motions"] = True
     with target.socket(target.session) as socket:
 
         @settings(phases=[Phase.generate])

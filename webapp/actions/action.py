@@ -1,14 +1,22 @@
 """The interface of every action."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from webapp.wire import Message
+from webapp.wire import Message, advice
 
-Port = Annotated[int, Field(ge=1, le=65535)]
+Port = Annotated[int, Field(ge=1, le=65535), advice("a port is a whole number from 1 to 65535, such as 9000")]
+Host = Annotated[
+    str,
+    Field(pattern=r"^[A-Za-z0-9._:-]{1,253}$"),
+    advice("a host is a name or a number alone, such as broker.local or 192.168.1.20"),
+]
+Wait = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
+PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score)\}")
 
 
 @dataclass(frozen=True)
@@ -17,6 +25,10 @@ class Event:
     vocabulary: str
     score: float
     time: float  # seconds since 1970
+
+    def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
+        """With its fields in place of {gesture}, {vocabulary} and {score}."""
+        return PLACEHOLDER.sub(lambda found: escape(str(getattr(self, found[1]))), text)
 
 
 class ActionError(Exception):
@@ -44,7 +56,7 @@ class Action(Message):
 class Remote(Action):
     """An action that goes over the network."""
 
-    host: str = Field(default="127.0.0.1", pattern=r"^[A-Za-z0-9._:-]{1,253}$")
+    host: Host = "127.0.0.1"
     port: Port
 
     @property
@@ -57,4 +69,4 @@ class Wake(Action, title="Wake: arm the actions for a while"):
 
     SUMMARY = "arms the actions for {seconds:g} s"
     kind: Literal["wake"]
-    seconds: float = Field(default=10.0, ge=1, le=3600)
+    seconds: Wait = 10.0

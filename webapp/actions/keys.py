@@ -35,7 +35,7 @@ SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
 class Keys(Action, title="Press a key"):
     SUMMARY = "presses {keys}"
     kind: Literal["keys"]
-    keys: str = Field(max_length=80, title="Key", examples=["right, page_down, b, ctrl+shift+f5"])
+    keys: str = Field(max_length=80, title="Key", examples=["ctrl+shift+f5"], json_schema_extra={"format": "keys"})
 
     @field_validator("keys")
     @classmethod

@@ -5,37 +5,55 @@ import shlex
 import socket
 from collections.abc import Callable
 from contextlib import closing
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
 from webapp.actions.action import Event, Port, Remote
+from webapp.wire import advice
+
+Address = Annotated[
+    str,
+    Field(pattern=r"^/[!-~]{0,200}$"),
+    advice("an address begins with / and has no spaces, such as /lights/on or /hand/{gesture}"),
+]
+
+
+def _quotes_are_closed(arguments: str) -> str:
+    shlex.split(arguments, posix=False)
+    return arguments
+
+
+Arguments = Annotated[
+    str,
+    Field(pattern=r"^[^\x00]{0,500}$"),
+    AfterValidator(_quotes_are_closed),
+    advice('give up to 500 characters, with every quote closed, such as 1 0.5 "some text" {gesture}'),
+]
 
 
 class Osc(Remote, title="Send an OSC message"):
     SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
     port: Port = 9000
-    address: str = Field(default="/handspot", pattern=r"^/[!-~]{0,200}$")
-    arguments: str = Field(
+    address: Address = "/handspot"
+    arguments: Arguments = Field(
         default="{gesture} {score}",
-        pattern=r"^[^\x00]{0,500}$",
         examples=['1 0.5 "some text"'],
-        description="Separated by spaces: whole numbers, decimals, words, text in quotes, {gesture} and {score}.",
+        description="Separated by spaces: numbers, words, text in quotes, {gesture} and {score}.",
     )
-
-    @field_validator("arguments")
-    @classmethod
-    def _quotes_are_closed(cls, arguments: str) -> str:
-        shlex.split(arguments, posix=False)
-        return arguments
 
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
         with closing(SimpleUDPClient(_address_of(self.host), self.port)) as client:
             confirm()
-            client.send_message(self.address, values)
+            client.send_message(event.fill(self.address, _as_part), values)
+
+
+def _as_part(name: str) -> str:
+    """Of an address, in which these characters have a meaning."""
+    return re.sub(r"[\s#*,/?\[\]{}]", "_", name)
 
 
 def _address_of(host: str) -> str:
@@ -49,5 +67,4 @@ def _value(word: str, event: Event) -> str | int | float:
         return int(word)
     if re.fullmatch(r"-?\d{0,9}\.\d+", word):
         return float(word)
-    fields: dict[str, str | float] = {"{gesture}": event.gesture, "{score}": event.score}
-    return fields.get(word, word[1:-1] if word[0] in "'\"" else word)
+    return event.score if word == "{score}" else event.fill(word[1:-1] if word[0] in "'\"" else word)

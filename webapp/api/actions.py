@@ -12,6 +12,7 @@ from webapp.accounts.sessions import user_id
 from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Event
 from webapp.actions.keys import Keys, obstacle
+from webapp.actions.ready_made import READY_MADE
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, services, writing
 from webapp.live.dispatcher import NO_KEYS, Arming
@@ -88,6 +89,39 @@ def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
         return made(gesture.bindings[-1])
 
 
+class ShownReadyMade(BaseModel):
+    name: str
+    title: str = Field(description="The name of the vocabulary that it makes.")
+    about: str
+    afterwards: str = Field(description="What is left to do, once its gestures fire.")
+
+
+@blueprint.get("/ready-made", responses={200: RootModel[list[ShownReadyMade]]})
+def list_ready_made() -> list[ShownReadyMade]:
+    """The set-ups that make a vocabulary together with its bindings."""
+    return [ShownReadyMade(name=name, **vars(one)) for name, one in READY_MADE.items()]
+
+
+class Wanted(Message):
+    name: str
+
+
+@blueprint.post("/ready-made", responses={201: Done})
+def make_ready_made(body: Wanted) -> tuple[Done, int]:
+    """Make one's vocabulary and bindings."""
+    if not (ready := READY_MADE.get(body.name)):
+        raise NotFoundError("there is no such set-up")
+    if services().config.accounts:
+        raise InputError(NO_KEYS)
+    _guard_keys(True)
+    with writing() as data:
+        vocabulary = data.create(ready.title, ready.design())
+        for gesture in vocabulary.gestures:
+            _, keys = ready.keys[gesture.name]
+            gesture.bindings.append(Binding(action=Keys(kind="keys", keys=keys).model_dump(), enabled=True))
+        return made(vocabulary)
+
+
 class BindingChange(Message):
     enabled: bool = True
     deleted: bool = False
@@ -102,6 +136,8 @@ def change_binding(path: ById, body: BindingChange) -> Done:
         action = parse_action(binding.action | body.action)
         before = editing.change(binding, body.sent() | {"action": action.model_dump()})
         _guard_keys(isinstance(action, Keys) and (binding.fires or bool(body.action)))
+        if binding.action != before["action"]:
+            binding.tried_at, binding.problem = None, ""  # they were the old action's
         before["action"] = {name: before["action"].get(name) for name in body.action if name != "password"}
         return done(binding, before)
 

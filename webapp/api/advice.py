@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, RootModel
@@ -11,13 +12,16 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.advice.check import Report, check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
 from spotting.advice.nesting import find_parts, nested_pairs, wait_s
+from spotting.advice.trials import fired_by
 from spotting.errors import InputError
 from spotting.motion.cutting import MARGIN_S
 from spotting.vocabulary import Pair
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
-from webapp.api.common import Done, Key, done, resource
+from webapp.api.common import ById, Done, Key, done, resource
 from webapp.context import reading, writing
 from webapp.storage import editing
+from webapp.storage.models import Negative, SavedTake
+from webapp.storage.rows import design_of, take_of
 from webapp.upkeep.helpers import heavy
 from webapp.wire import Message, Row, Sketch, rows_of, sketch
 
@@ -56,10 +60,33 @@ def check_vocabulary(path: Key) -> Report:
     return check(design)
 
 
+class Fired(BaseModel):
+    fired: list[str]
+
+
+@blueprint.get("/takes/<int:id>/trial", responses={200: Fired})
+@heavy
+def try_take(path: ById) -> Fired:
+    """What the take fires when it is played to its vocabulary."""
+    with reading() as data:
+        take = data.part(SavedTake, path.id)
+        return Fired(fired=fired_by(design_of(take.vocabulary), take_of(take).edited()))
+
+
+@blueprint.get("/negatives/<int:id>/trial", responses={200: Fired})
+@heavy
+def try_negative(path: ById) -> Fired:
+    """What the negative example still fires."""
+    with reading() as data:
+        negative = data.part(Negative, path.id)
+        return Fired(fired=fired_by(design_of(negative.vocabulary), negative.track))
+
+
 class ShownPair(BaseModel):
     inner: str
     outer: str
     chosen: bool | None = Field(description="True if you added it, false if you removed it, null if it is learned.")
+    learned: bool = Field(description="Whether it would be listed without your choices.")
     stroke: Sketch = Field(description="A take of the outer gesture.")
     part: tuple[float, float] | None = Field(description="The shares of that stroke between which the inner lies.")
     wait: float | None = Field(description="Seconds by which it delays the inner gesture.")
@@ -80,6 +107,7 @@ def list_pairs(path: Key) -> Lists:
     vocabulary = design.vocabulary()
     parts = find_parts(vocabulary)
     nested = nested_pairs(design, parts)
+    learned = nested_pairs(replace(design, pairs={}), parts) if design.pairs else nested
     pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
@@ -88,6 +116,7 @@ def list_pairs(path: Key) -> Lists:
             inner=pair[0],
             outer=pair[1],
             chosen=vocabulary.pairs.get(pair),
+            learned=pair in learned,
             stroke=sketch(takes[part.take if part else next(iter(takes))]),
             part=(part.start, part.end) if part else None,
             wait=wait_s(design, pair) if pair in nested else None,

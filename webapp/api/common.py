@@ -19,6 +19,7 @@ BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", 
 
 class Error(BaseModel):
     error: str
+    field: tuple[str, str] | None = Field(default=None, description="The path of the field at fault, and the cause.")
 
 
 class Key(BaseModel):

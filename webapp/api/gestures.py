@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field, RootModel
 
-from spotting.design import Gesture, Sensitivity, Take
+from spotting.design import Command, Gesture, Sensitivity, Take
 from spotting.motion.cutting import trimmed
 from spotting.vocabulary import Kind, usable
 from spotting.vocabulary.kinds import read
@@ -14,7 +14,9 @@ from webapp.storage import editing
 from webapp.storage.models import Negative, SavedGesture, SavedTake
 from webapp.storage.rows import gesture_of, take_of
 from webapp.storage.user_data import NotFoundError
-from webapp.wire import Id, Message, Rows, Seconds, Sketch, sketch, track_from
+from webapp.wire import Id, Message, Rows, Seconds, Sketch, picture, track_from
+
+PAGE, THUMBNAILS = 24, 4  # gestures in one answer, and takes of each
 
 blueprint = resource("gestures")
 
@@ -36,6 +38,7 @@ class GestureChange(Message):
     name: Name = "unchanged"
     sensitivity: Sensitivity = 0
     kind: Kind | None = Field(default=None, description="Overrules what the takes say; null leaves it to them.")
+    command: Command | None = Field(default=None, description="What it does on Present; null leaves it to its name.")
     deleted: bool = False
 
 
@@ -59,7 +62,13 @@ class ShownTake(BaseModel):
 
 def shown(take: Take, kind: Kind | None = None) -> ShownTake:
     seen, reading = take.track.seen(), read({"": take.edited()}, kind)
-    return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=sketch(reading.takes[""].shown(), reading.kind))
+    return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=picture(reading.takes[""], reading.kind))
+
+
+def shown_takes(gesture: Gesture, count: int | None = None) -> list[ShownTake]:
+    takes = gesture.in_use()
+    kind = read(takes, gesture.kind).kind if takes else gesture.kind
+    return [shown(take, kind) for take in gesture.takes[:count]]
 
 
 class OfGesture(BaseModel):
@@ -72,9 +81,20 @@ def list_takes(path: Key, query: OfGesture) -> list[ShownTake]:
     with reading() as data:
         for gesture in data.design(path.key).gestures:
             if gesture.name == query.gesture:
-                kind = read(gesture.in_use(), gesture.kind).kind if gesture.in_use() else gesture.kind
-                return [shown(take, kind) for take in gesture.takes]
+                return shown_takes(gesture)
     raise NotFoundError("there is no such gesture")
+
+
+class Page(BaseModel):
+    page: Id = Field(default=0, description=f"Each has {PAGE} gestures.")
+
+
+@blueprint.get("/vocabularies/<key>/thumbnails", responses={200: RootModel[list[tuple[str, list[ShownTake]]]]})
+def list_thumbnails(path: Key, query: Page) -> list[tuple[str, list[ShownTake]]]:
+    """Gestures' names, with the first few takes of each."""
+    with reading() as data:
+        gestures = data.design(path.key).gestures[PAGE * query.page :][:PAGE]
+    return [(gesture.name, shown_takes(gesture, THUMBNAILS)) for gesture in gestures]
 
 
 class NewTake(Message):

@@ -8,7 +8,7 @@ from typing import Any
 from flask import Response, request, send_file
 from pydantic import BaseModel, Field, RootModel
 
-from spotting.design import Design, Gesture, Sensitivity, Setup
+from spotting.design import Command, Design, Gesture, Sensitivity, Setup
 from spotting.formats.archive import read_archive, write_archive
 from spotting.spotters.registry import MethodName
 from spotting.tracking import Tracking
@@ -21,7 +21,7 @@ from webapp.context import reading, services, writing
 from webapp.storage import editing
 from webapp.storage.download import Restored, is_download, restore
 from webapp.upkeep.helpers import heavy
-from webapp.wire import Message, Sketch, sketch
+from webapp.wire import Message, Sketch, picture
 
 blueprint = resource("vocabularies")
 
@@ -30,13 +30,15 @@ class Listed(BaseModel):
     key: str
     name: str
     starter: bool
+    bound: bool = Field(description="Whether any of its gestures has a binding.")
 
 
 @blueprint.get("/vocabularies", responses={200: RootModel[list[Listed]]})
-def list_vocabularies() -> list[dict[str, Any]]:
+def list_vocabularies() -> list[Listed]:
     """The starters, and then your own."""
     with reading() as data:
-        return [{"key": key, "name": name, "starter": key in STARTERS} for key, name in data.names().items()]
+        names, bound = data.names(), data.bound_keys()
+    return [Listed(key=key, name=name, starter=key in STARTERS, bound=key in bound) for key, name in names.items()]
 
 
 class NewVocabulary(Message):
@@ -58,6 +60,7 @@ class ShownGesture(BaseModel):
     takes: int
     kind: Kind | None
     chosen_kind: Kind | None = Field(description="If you have overruled what the takes say.")
+    command: Command | None = Field(description="What it does on Present, if you have chosen.")
     waves: bool
     stroke: Sketch | None = Field(description="Of its first take that is switched on.")
 
@@ -66,20 +69,19 @@ class Shown(BaseModel):
     setup: Setup
     gestures: list[ShownGesture]
     negatives: int
+    revision: int = Field(description="Counts the changes to your data.")
 
 
 def shown(gesture: Gesture) -> ShownGesture:
     takes = gesture.in_use()
     reading = read(takes, gesture.kind)
     return ShownGesture(
-        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity"]},
+        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity", "command"]},
         takes=len(gesture.takes),
         kind=reading.kind if takes else gesture.kind,
         chosen_kind=gesture.kind,
         waves=reading.waves,
-        stroke=next(
-            (sketch(take.shown(), "stroke" if take.drawn else reading.kind) for take in reading.takes.values()), None
-        ),
+        stroke=next((picture(take, reading.kind) for take in reading.takes.values()), None),
     )
 
 
@@ -87,9 +89,9 @@ def shown(gesture: Gesture) -> ShownGesture:
 def show_vocabulary(path: Key) -> Shown:
     """Its settings and its gestures."""
     with reading() as data:
-        design = data.design(path.key)
+        design, revision = data.design(path.key), data.user.revision
     gestures = list(map(shown, design.gestures))
-    return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives))
+    return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives), revision=revision)
 
 
 class VocabularyChange(Message):
@@ -119,18 +121,18 @@ def export_vocabulary(path: Key) -> Response:
 
 class Deleted(BaseModel):
     kind: str
-    name: str
+    name: str = Field(description="Empty for a negative example or a binding.")
     within: str
     restore: Request
 
 
 @blueprint.get("/deleted", responses={200: RootModel[list[Deleted]]})
 def list_deleted() -> list[Deleted]:
-    """The vocabularies, gestures and takes that you can still restore, the latest first."""
+    """What you have deleted and can still restore, the latest first."""
     with reading() as data:
         return [
-            Deleted(kind=row.NOUN, name=row.name, within=within, restore=done(row, {"deleted": False}).undo)
-            for row, within in data.deleted()
+            Deleted(kind=row.NOUN, name=name, within=within, restore=done(row, {"deleted": False}).undo)
+            for row, name, within in data.deleted()
         ]
 
 

@@ -1,5 +1,6 @@
 """A spotter with a page watching it. Its views hold only what is new on that page's screen."""
 
+import heapq
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -101,6 +102,7 @@ class Lane:
             "fires_above": legend.fires_above,
             "guide": None if places is None else [*places.min(axis=0), *places.max(axis=0)],
             "tables": tables,
+            "traced": list(self._by_gesture) if len(self._by_gesture) <= MAX_TABLES else [],
             "unused": legend.unused,
         }
 
@@ -120,7 +122,7 @@ class Lane:
         view: View = {
             "t": t,
             "detections": detections,
-            "progress": [(gesture, round(share, 2)) for gesture, share in snapshot.progress.items()],
+            "nearness": self._nearness(snapshot),
             "waiting": list(snapshot.waiting),
             "dropped": list(snapshot.dropped),
             "near_miss": snapshot.near_miss,
@@ -133,6 +135,17 @@ class Lane:
             if leader := self._leader_table(snapshot):
                 view["leader"] = leader
         return view
+
+    def _nearness(self, snapshot: Snapshot) -> list[tuple[str, float]]:
+        """By how much of a gesture has been made, or by how near its trace is to the threshold."""
+        legend = self._spotter.legend
+        far = legend.trace_range[0 if legend.fires_above else 1]
+        shares = {
+            g: (1 - min(max((value - snapshot.threshold) / far, 0), 1)) ** 2 for g, value in snapshot.traces.items()
+        }
+        nearness = {g: max(shares.get(g, 0), snapshot.progress.get(g, 0)) for g in [*shares, *snapshot.progress]}
+        nearest = heapq.nlargest(MAX_TABLES, nearness.items(), key=lambda item: item[1])
+        return [(gesture, round(share, 2)) for gesture, share in nearest if share]
 
     def _overview(self, traces: Mapping[str, float]) -> list[float | None]:
         """Each gesture's trace; of many gestures, only the best."""

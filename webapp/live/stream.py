@@ -6,8 +6,8 @@ from collections import deque
 import cv2
 
 from spotting.errors import InputError
-from spotting.motion.cutting import cut_hold, cut_take, last_motion
-from spotting.motion.holds import LEAST_HOLD_S
+from spotting.motion.cutting import cut_hold, cut_take
+from spotting.motion.segments import Segmenter
 from spotting.track import Sample, Track, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.base import Tracker
@@ -27,11 +27,12 @@ WARM_UP_S = 12.0  # of the past that a new spotter is given, so that it knows of
 class Stream:
     def __init__(self, trigger: Trigger) -> None:
         self.lanes: list[Lane] = []
-        self.shows_mask = False
+        self.shows_mask = self.shows_motions = False
         self.trigger = trigger
         self._tracking = Tracking()
         self._tracker: Tracker | None = None
         self._recent: deque[Sample] = deque(maxlen=MAX_TAKE_SAMPLES)
+        self._segmenter = Segmenter()
         self._go: float | None = None  # when the countdown ended, while a take is being recorded
         self._cut_at = 0.0
         self._kind: Kind | None = None
@@ -53,7 +54,10 @@ class Stream:
 
     def frame(self, jpeg: bytes, t: float, acts: bool) -> Result:
         self._tracker = tracker = self._tracker or self._tracking.make()
-        result, sight = self.sample(rounded(tracker.update(decode(jpeg), t))), tracker.sight()
+        sample = rounded(tracker.update(decode(jpeg), t))
+        result, sight = self.sample(sample), tracker.sight()
+        if self.shows_motions and (segments := self._segmenter.update(sample)):
+            result["motions"] = segments
         result["meant"], result["advice"] = self.trigger.feed(t, acts, result["lanes"][0]["detections"]), sight.advice
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
@@ -73,20 +77,13 @@ class Stream:
         last = Sample(self._recent[-1].t if self._recent else 0)
         self._recent.clear()
         self.trigger.stop()
-        self._tracker = self._go = None
+        self._tracker, self._go, self._segmenter = None, None, Segmenter()
         return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
 
     def record(self, on: bool, kind: Kind | None) -> None:
         """Start or stop looking for a take: of any kind, unless the gesture's is known."""
         self._go = self._recent[-1].t if on and self._recent else None
         self._cut_at, self._kind = self._go or 0, kind
-
-    def motion(self, around: tuple[float, float] | None, kind: Kind | None) -> Track | None:
-        """The motion round a recent span, or the latest. For a pose it is a hold."""
-        track = Track.of(self._recent)
-        if kind != "pose":
-            return last_motion(track, around)
-        return cut_hold(track.between(around[0] - 1, around[1] + 1) if around else track, LEAST_HOLD_S)
 
     def _take(self, now: float) -> Track | None:
         if self._go is None or now - self._cut_at < CUT_EVERY_S:

@@ -5,6 +5,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from spotting.motion.segments import Segment
 from spotting.spotters.base import Detection
 from spotting.spotters.snapshot import Candidate
 from webapp.wire import Row
@@ -31,7 +32,7 @@ class View(TypedDict):
 
     t: float
     detections: list[Detection]
-    progress: list[tuple[str, float]]
+    nearness: list[tuple[str, float]]  # how near the nearest gestures are to firing, from 0 to 1
     waiting: list[Candidate]
     dropped: list[Candidate]
     near_miss: str
@@ -57,6 +58,7 @@ class ShownLegend(TypedDict):
     fires_above: bool
     guide: list[float] | None  # the left, top, right and bottom of where to draw
     tables: list[Heading]
+    traced: list[str]  # the gestures of a view's traces, unless there is only the best one's
     unused: Sequence[str]
 
 
@@ -73,4 +75,5 @@ class Result(TypedDict):
     mask: NotRequired[str]
     advice: NotRequired[str]
     take: NotRequired[list[Row]]
+    motions: NotRequired[list[Segment]]  # those that have just ended, spotted or not
     meant: NotRequired[list[str]]  # the gestures among the detections that may fire actions

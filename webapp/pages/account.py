@@ -2,7 +2,7 @@
 
 import tempfile
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, session, url_for
+from flask import Blueprint, flash, make_response, redirect, render_template, request, send_file, session, url_for
 from werkzeug import Response
 
 from spotting.errors import InputError
@@ -18,7 +18,11 @@ blueprint = Blueprint("account", __name__)
 
 @blueprint.get("/account")
 def page() -> str:
-    return render_template("account.html")
+    return render_template("account.html", problems={})
+
+
+def _refuse(field: str, problem: str, status: int) -> Response:
+    return make_response(render_template("account.html", problems={field: problem}), status)
 
 
 @blueprint.post("/sign-out")
@@ -28,15 +32,20 @@ def sign_out() -> Response:
         data.user.session_key = new_session_key()
     services().chores.sweep()  # the other workers follow within a second
     session.clear()
-    return redirect("/", 303)
+    response = redirect("/", 303)
+    response.headers["Clear-Site-Data"] = '"storage"'  # the open PDF, and that the camera was on
+    return response
 
 
 def change_password() -> Response:
     with reading() as data:
         user = data.user
     if not people.knows_password(user, request.form.get("password", "")):
-        abort(403, "That is not your present password.")
-    password_hash = people.hashed(request.form.get("new", ""))
+        return _refuse("password", "That is not your present password.", 403)
+    try:
+        password_hash = people.hashed(request.form.get("new", ""))
+    except InputError as error:
+        return _refuse("new", f"{str(error).capitalize()}.", 422)
     with writing() as data:
         people.set_password(data.user, password_hash)
         admit(data.user)
@@ -48,7 +57,7 @@ def change_password() -> Response:
 @blueprint.post("/account/erase")
 def erase() -> Response:
     if request.form.get("confirmation", "").strip().lower() != "delete":
-        raise InputError("Nothing was deleted. To delete everything, type the word delete.")
+        return _refuse("confirmation", "Nothing was deleted. To delete everything, type the word delete.", 422)
     with writing() as data:
         data.erase()
     services().database.drop_backups()

@@ -1,4 +1,4 @@
-"""The pages. Each is a shell that its script fills from the API."""
+"""The pages. They share one shell, which their script fills from the API, so the camera runs on between them."""
 
 from typing import get_args
 
@@ -7,16 +7,15 @@ from flask import Blueprint, render_template
 from spotting.spotters.registry import METHODS
 from spotting.tracking import TrackerName
 
-PAGES = {"live": "/", "presenter": "/present/presenter"}
-PAGES |= {name: f"/{name}" for name in ["studio", "actions", "present", "inspect", "evaluate"]}
-
 blueprint = Blueprint("pages", __name__)
-blueprint.context_processor(lambda: {"methods": list(METHODS), "trackers": get_args(TrackerName)})
 
 
-def shell(page: str) -> str:
-    return render_template(f"{page}.html")
+@blueprint.get("/")
+@blueprint.get("/<any(studio, actions, present, inspect, evaluate):_page>")
+def shell(_page: str = "") -> str:
+    return render_template("shell.html", methods=list(METHODS), trackers=get_args(TrackerName))
 
 
-for name, path in PAGES.items():
-    blueprint.add_url_rule(path, name, shell, defaults={"page": name})
+@blueprint.get("/present/presenter")
+def presenter() -> str:
+    return render_template("presenter.html")

@@ -43,7 +43,13 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
     for path, view in [("/sign-in", sign_in), ("/account/password", account.change_password)]:
         app.add_url_rule(path, view_func=throttles[0](throttles[1](view)), methods=["POST"])
     app.add_url_rule("/sign-in", "sign_in_page", lambda: redirect("/"))
+    for path in ["/account/password", "/account/erase"]:  # where a refusal leaves the address
+        app.add_url_rule(path, "back_to_account", _back_to_account)
     app.register_blueprint(account.blueprint)
+
+
+def _back_to_account() -> Response:
+    return redirect("/account")
 
 
 def _turn_away() -> Response | None:

@@ -16,10 +16,8 @@ from sqlalchemy import update
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from spotting.errors import InputError, blaming
-from spotting.spotters.base import spot
-from spotting.spotters.registry import METHODS, make_spotter
+from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
-from spotting.vocabulary.starters import starter
 from webapp.accounts import people
 from webapp.accounts.guard import LOOPBACK_NAMES
 from webapp.actions import keys
@@ -29,9 +27,9 @@ from webapp.context import services
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.terminal import native_messages_hidden
+from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.health import open_redis
 
-SLOW_START_S = 3.0
 SWITCH_S = 0.0005  # a camera's thread asks for Python's lock many times a frame, and waits this long each time
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}  # and the address at which to open each
 
@@ -48,7 +46,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     tls = load_certificate(config)
     prepare_storage(config)
     listener = listen(host, port)
-    warm_up()
+    load_tracker()
     sys.setswitchinterval(SWITCH_S)
     name = EVERYWHERE.get(host, host)
     url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
@@ -63,6 +61,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     if config.accounts and os.name == "posix":
         from webapp.serving.workers import Workers
 
+        compile_all()
         return Workers(config, listener, announce).run()  # type: ignore[no-any-return]
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its request log would show the token
     app = create_app(config)
@@ -79,6 +78,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
         announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")
     else:
         announce()
+    services(app).compiler.start()
     server.serve_forever()
     return services(app).database.close()
 
@@ -123,17 +123,17 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"can't listen on {host} port {port}: {cause}; choose another --host or --port") from error
 
 
-def warm_up() -> None:
-    """Compile the kernels and load the models now, so that the first frame is answered quickly."""
+def load_tracker() -> None:
+    """Now, so that the first frame is answered quickly."""
     cv2.setNumThreads(1)  # each camera has a thread already
-    notice = threading.Timer(SLOW_START_S, click.echo, ["Compiling, which happens only once…"], {"err": True})
-    notice.daemon = True
     with native_messages_hidden():
         Tracking().make().update(np.zeros((480, 640, 3), np.uint8), 0)
-    notice.start()
+
+
+def compile_all() -> None:
+    """Before workers are forked, so that they share the kernels."""
+    compiler = Compiler()
+    if not all(map(compiler.is_ready, METHODS)):
+        click.echo("Compiling, which happens only once…", err=True)
     for method in METHODS:
-        spotter = make_spotter(starter("basics"), method)
-        for takes in starter("basics").gestures.values():
-            list(spot(spotter, takes["1"]))
-    notice.cancel()
-    notice.join()
+        compiler.wait(method)

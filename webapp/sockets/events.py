@@ -21,7 +21,7 @@ from webapp.live.rooms import EVENTS
 from webapp.live.stream import Stream
 from webapp.live.trigger import Trigger
 from webapp.sockets.admission import connect_page, connect_program, sid
-from webapp.wire import Message, Row, Seconds, rows_of, track_from
+from webapp.wire import Message, Row, Seconds, track_from
 
 MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
@@ -88,12 +88,16 @@ class Open(Message):
     lanes: list[LaneChoice] = Field(default=[LaneChoice()], min_length=1, max_length=MAX_LANES)
     tracking: Tracking = Tracking()
     mask: bool = False
+    motions: bool = Field(default=False, description="Whether to say where the camera's motions begin and end.")
     keys: bool = Field(default=True, description="Whether its gestures may press keys.")
     proof: str = Field(default="", max_length=100, description="Without the owner's, they press none.")
 
 
 @event("open", Open)
 def open_stream(connection: Connection, message: Open) -> Answer:
+    """While a method is being compiled, the answer names it, and the page asks again."""
+    if waiting := [choice.method for choice in message.lanes if not services().compiler.is_ready(choice.method)]:
+        return {"compiling": waiting[0]}
     with reading() as data:
         vocabulary = data.vocabulary(message.vocabulary)
     lanes = [Lane(vocabulary, choice) for choice in message.lanes]
@@ -104,7 +108,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     owner = services().owner
     opened.trigger.vocabulary = message.vocabulary
     opened.trigger.keys = message.keys and (not owner or owner.accepts(message.proof))
-    opened.shows_mask, connection.stream = message.mask, opened
+    opened.shows_mask, opened.shows_motions, connection.stream = message.mask, message.motions, opened
     return legends(connection)
 
 
@@ -162,18 +166,6 @@ def stop(connection: Connection, _: Message) -> Answer:
     if connection.stream:
         connection.stream.end()
     return {}
-
-
-class MotionMessage(Message):
-    around: tuple[Seconds, Seconds] | None = None
-    kind: Kind | None = None
-
-
-@event("motion", MotionMessage)
-def motion(connection: Connection, message: MotionMessage) -> Answer:
-    if not (track := stream(connection).motion(message.around, message.kind)):
-        raise InputError("there is no recent motion to learn from; make it again")
-    return {"samples": rows_of(track)}
 
 
 class Record(Message):

@@ -131,6 +131,7 @@ class SavedGesture(Undoable):
     name: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double, default=0)
     kind: Mapped[str | None]  # if the user has overruled what the takes say
+    command: Mapped[str | None]  # what it does on Present, if the user has chosen
     takes: Mapped[list["SavedTake"]] = children("SavedTake.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
     bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from spotting.design import Design, Gesture, Setup, Take
+from spotting.design import Command, Design, Gesture, Setup, Take
 from spotting.vocabulary import Kind
 from webapp.actions import parse_action, shareable
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
@@ -30,7 +30,8 @@ def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
 def gesture_of(saved: SavedGesture) -> Gesture:
     takes = [take_of(take) for take in kept(saved.takes)]
     actions = [shareable(binding.action) for binding in kept(saved.bindings)]
-    return Gesture(saved.name, takes, saved.sensitivity, cast(Kind | None, saved.kind), actions, saved.id)
+    kind, command = cast(Kind | None, saved.kind), cast(Command | None, saved.command)
+    return Gesture(saved.name, takes, saved.sensitivity, kind, actions, command, saved.id)
 
 
 def take_of(saved: SavedTake) -> Take:
@@ -54,6 +55,7 @@ def gesture_row(gesture: Gesture) -> SavedGesture:
         name=gesture.name,
         sensitivity=gesture.sensitivity,
         kind=gesture.kind,
+        command=gesture.command,
         takes=list(map(take_row, gesture.takes)),
         bindings=[Binding(action=parse_action(action).model_dump(), enabled=False) for action in gesture.actions],
     )

@@ -25,6 +25,7 @@ from webapp.storage.models import (
     SavedVocabulary,
     Supergesture,
     Token,
+    Undoable,
     User,
 )
 from webapp.storage.rows import design_of, vocabulary_row
@@ -133,20 +134,30 @@ class UserData:
         query = query if gesture is None else query.where(SavedGesture.name == gesture)
         return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
 
-    def deleted(self) -> list[tuple[SavedVocabulary | SavedGesture | SavedTake, str]]:
-        """What can be restored, and the name of what it was in. The latest comes first."""
-        mine = (SavedVocabulary.user_id == self.user_id) & SavedVocabulary.deleted_at.is_(None)
-        gestures = select(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_not(None))
-        takes = (
-            select(SavedTake).join(SavedGesture).join(SavedVocabulary).where(mine, SavedGesture.deleted_at.is_(None))
-        )
-        takes = takes.where(SavedTake.deleted_at.is_not(None))
-        rows: list[tuple[SavedVocabulary | SavedGesture | SavedTake, str]] = [
-            *((row, "") for row in self._vocabularies() if row.deleted),
-            *((row, row.vocabulary.name) for row in self.session.scalars(gestures)),
-            *((row, f"{row.gesture.name}, {row.vocabulary.name}") for row in self.session.scalars(takes)),
+    def bound_keys(self) -> set[str]:
+        """Of the vocabularies that have bindings."""
+        query = select(SavedVocabulary.id).filter_by(user_id=self.user_id).join(SavedGesture).join(Binding)
+        query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
+        return set(map(str, self.session.scalars(query.distinct())))
+
+    def deleted(self) -> list[tuple[Undoable, str, str]]:
+        """What can be restored, its name, and that of what it was in. The latest comes first."""
+        rows: list[tuple[Undoable, str, str]] = [
+            *((row, row.name, "") for row in self._vocabularies() if row.deleted),
+            *((row, row.name, row.vocabulary.name) for row in self._deleted(SavedGesture)),
+            *((row, "", row.vocabulary.name) for row in self._deleted(Negative)),
+            *((row, row.name, f"{row.gesture.name}, {row.vocabulary.name}") for row in self._deleted(SavedTake)),
+            *((row, "", f"{row.gesture.name}, {row.vocabulary.name}") for row in self._deleted(Binding)),
         ]
         return sorted(rows, key=lambda entry: -(entry[0].deleted_at or 0))
+
+    def _deleted(self, kind: type[AnyPart]) -> Sequence[AnyPart]:
+        """Those whose gesture or vocabulary is still there."""
+        query = select(kind).where(kind.deleted_at.is_not(None))
+        if kind in (SavedTake, Binding):
+            query = query.join(SavedGesture).where(SavedGesture.deleted_at.is_(None))
+        mine = (SavedVocabulary.user_id == self.user_id) & SavedVocabulary.deleted_at.is_(None)
+        return self.session.scalars(query.join(SavedVocabulary).where(mine)).all()
 
     def create(self, name: str, design: Design) -> SavedVocabulary:
         vocabulary = vocabulary_row(clean_name(name), design)

@@ -20,6 +20,7 @@ from webapp.upkeep.helpers import Helpers
 EVERY_S = 1.0
 STRANGER_S = 5.0  # for which a connection may stay without having been admitted
 BIN_EVERY_S = 3600
+REVOKED = "This token has been revoked."
 
 
 class Chores:
@@ -47,6 +48,8 @@ class Chores:
         valid |= {user.session_key for user in users.values()}
         for sid, connection in connections.items():
             if connection.credential not in valid:
+                if connection.namespace == EVENTS:  # some clients wait on in silence after a mere disconnect
+                    self._server.emit("revoked", {"error": REVOKED}, to=sid, namespace=EVENTS, ignore_queue=True)
                 self._server.disconnect(sid, connection.namespace, ignore_queue=True)
             elif connection.namespace != EVENTS and connection.revision < users[connection.user_id].revision:
                 connection.revision = users[connection.user_id].revision

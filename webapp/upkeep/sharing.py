@@ -13,13 +13,14 @@ from flask import Flask, Response, current_app, g, request
 from werkzeug.wsgi import ClosingIterator, FileWrapper
 
 from webapp.accounts.sessions import PUBLIC, cookie, signed_in, user_id
+from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.helpers import ANSWER, BODY, HEAD, REQUEST, Helpers
 from webapp.upkeep.turns import Turns
 
 WAITS_FOR_OTHERS = "/try"  # such a request costs nothing, but may take seconds
 
 
-def share(app: Flask, turns: Turns, helpers: Helpers | None, announce: Callable[[], None]) -> None:
+def share(app: Flask, turns: Turns, helpers: Helpers | None, compiler: Compiler, announce: Callable[[], None]) -> None:
     """Call it last, so that only those who are admitted get a turn. `announce` tells pages of a helper's changes."""
 
     @app.before_request
@@ -27,7 +28,7 @@ def share(app: Flask, turns: Turns, helpers: Helpers | None, announce: Callable[
         if request.endpoint in {*PUBLIC, None} or not signed_in():
             return None
         if helpers and getattr(current_app.view_functions[request.endpoint or ""], "heavy", False):
-            answer = _from_helper(turns, helpers)
+            answer = _from_helper(turns, helpers, compiler)
             announce()
             return answer
         if request.path.startswith("/api/"):
@@ -40,13 +41,14 @@ def share(app: Flask, turns: Turns, helpers: Helpers | None, announce: Callable[
         g.pop("turn", ExitStack()).close()
 
 
-def _from_helper(turns: Turns, helpers: Helpers) -> Response:
+def _from_helper(turns: Turns, helpers: Helpers, compiler: Compiler) -> Response:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         with turns.turn(user_id(), "heavy"):
             with (folder / BODY).open("wb") as body:
                 shutil.copyfileobj(request.stream, body)
                 (folder / REQUEST).write_bytes(pickle.dumps(_environ(body.tell())))
+            compiler.wait()  # or the helper would compile it too
             helpers.answer(folder, lambda: _has_hung_up(request.environ))
         status, headers = pickle.loads((folder / HEAD).read_bytes())
         file = stack.enter_context((folder / ANSWER).open("rb"))

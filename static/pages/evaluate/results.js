@@ -1,4 +1,4 @@
-import { html } from "../../vendor/lit-html/lit-html.js";
+import { html } from "../../lib/lit.js";
 
 /**
  * @typedef {object} Outcome

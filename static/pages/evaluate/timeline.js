@@ -1,12 +1,19 @@
 import { api } from "../../lib/api.js";
-import { attempt, darkTheme, find, latest, polyline, sheet } from "../../lib/dom.js";
+import { darkTheme, polyline, sheet } from "../../lib/canvas.js";
+import { latest } from "../../lib/events.js";
 import { download, downloadTrack } from "../../lib/files.js";
-import { html, render } from "../../vendor/lit-html/lit-html.js";
-import { sketchOf, stroke } from "../../widgets/stroke.js";
+import { html } from "../../lib/lit.js";
+import { complain } from "../../lib/problem.js";
+import { drawn, redraw } from "../../lib/state.js";
+import { chooser } from "../../shell/chooser.js";
+import { picture } from "../../widgets/picture.js";
+import { sketchOf } from "../../widgets/sketch.js";
 
 const SPAN_S = 30; // on screen at once
 const GRIP_PX = 8;
 const SHORTEST_S = 0.05;
+
+const names = () => chooser.current.gestures.map(({ name }) => name);
 
 /** Corrects a recording's labels: drag an edge, drag in a gap to add one, or type. Every change is saved. */
 export class Timeline {
@@ -15,34 +22,41 @@ export class Timeline {
   /** @type {Label | undefined} */
   #chosen;
   #from = 0;
-  #element;
-  #gestures;
+  /** @type {Label[]} As the server has them. */
+  #saved = [];
 
-  /**
-   * @param {HTMLElement} element
-   * @param {() => string[]} gestures
-   */
-  constructor(element, gestures) {
-    this.#element = element;
-    this.#gestures = gestures;
-    addEventListener("resize", () => element.hidden || this.#render());
+  constructor() {
+    addEventListener("resize", () => this.paint());
+  }
+
+  get id() {
+    return this.#recording.id;
   }
 
   /** @param {number} id */
   async open(id) {
     this.#recording = await api("GET", `/recordings/${id}`);
-    this.#element.hidden = false;
+    this.#saved = structuredClone(this.#recording.labels);
     this.#from = this.#recording.samples[0][0];
     this.#choose(this.#recording.labels[0]);
-    this.#element.scrollIntoView({ block: "nearest" });
+    await drawn();
+    document.querySelector("#timeline")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Recording[]} recordings those that still exist */
-  closeUnless(recordings) {
-    if (!recordings.some(({ id }) => id === this.#recording.id)) this.#element.hidden = true;
-  }
-
-  #save = attempt(latest(() => api("PATCH", `/recordings/${this.#recording.id}`, { labels: this.#recording.labels })));
+  /** A change that is refused is taken back. */
+  #save = latest(async () => {
+    const recording = this.#recording;
+    try {
+      const { labels } = await api("PATCH", `/recordings/${recording.id}`, { labels: recording.labels });
+      if (recording === this.#recording) this.#saved = labels;
+    } catch (error) {
+      complain(error, document.querySelector("#timeline .row") ?? undefined);
+      if (recording !== this.#recording) return;
+      const at = this.#chosen ? recording.labels.indexOf(this.#chosen) : 0;
+      recording.labels = structuredClone(this.#saved);
+      this.#choose(recording.labels[at] ?? recording.labels[0]);
+    }
+  });
 
   get #span() {
     return Math.max(Math.min(SPAN_S, this.#recording.seconds), 0.1);
@@ -52,7 +66,7 @@ export class Timeline {
   #choose(label) {
     this.#chosen = label;
     if (label && (label[2] < this.#from || label[1] > this.#from + this.#span)) this.#from = label[1] - 2;
-    this.#render();
+    redraw();
   }
 
   /**
@@ -61,7 +75,7 @@ export class Timeline {
    */
   #add(start, end) {
     /** @type {Label} */
-    const label = [this.#chosen?.[0] ?? this.#gestures()[0] ?? "ignore", start, end];
+    const label = [this.#chosen?.[0] ?? names()[0] ?? "ignore", start, end];
     this.#recording.labels.push(label);
     return label;
   }
@@ -99,32 +113,27 @@ export class Timeline {
     };
   }
 
-  #render() {
+  view() {
     const { name, samples, labels, seconds } = this.#recording;
     labels.sort((a, b) => a[1] - b[1]);
     const at = this.#chosen ? labels.indexOf(this.#chosen) : -1;
-    const scroll = (/** @type {any} */ event) => {
-      this.#from = samples[0][0] + event.target.valueAsNumber;
-      this.#draw();
-    };
+    const scroll = (/** @type {any} */ event) => (this.#from = samples[0][0] + event.target.valueAsNumber);
     const middle = () => this.#from + this.#span / 2;
-    render(
-      html`<h2>Labels of ${name} <span class="quiet">drag an edge, or drag in a gap to add one</span></h2>
+    return html`<section id="timeline" class="card" aria-label="Labels">
+        <h2>Labels of ${name} <span class="quiet">drag an edge, or drag in a gap to add one</span></h2>
         <canvas class="timeline" role="img" aria-label="The hand's x and y through time, with the labels"
           @pointerdown=${(/** @type {PointerEvent} */ event) => this.#drag(event)}></canvas>
         <input type="range" aria-label="Scroll the timeline" min="0" max=${seconds - this.#span} step="0.1"
           ?hidden=${seconds <= SPAN_S} .value=${this.#from - samples[0][0]} @input=${scroll}>
-        <div class="row review">${this.#chosen && this.#fields(this.#chosen)}</div>
+        <div class="row teaching">${this.#chosen && this.#fields(this.#chosen)}</div>
         <div class="row">
           <button ?disabled=${at < 1} @click=${() => this.#choose(labels[at - 1])}>Previous label</button>
           <button ?disabled=${at + 1 >= labels.length} @click=${() => this.#choose(labels[at + 1])}>Next label</button>
           <button @click=${this.#edit(() => this.#add(middle(), middle() + 1))}>Add a label</button>
           <button @click=${() => downloadTrack(`${name}.csv`, samples)}>Save track</button>
           <button @click=${() => download(`${name}.labels.csv`, labelsFile(labels))}>Save labels</button>
-        </div>`,
-      this.#element,
-    );
-    this.#draw();
+        </div>
+      </section>`;
   }
 
   /** @param {Label} label */
@@ -138,18 +147,20 @@ export class Timeline {
       labels.splice(at, 1);
       return labels[at] ?? labels.at(-1);
     });
-    const names = [...new Set([...this.#gestures(), "ignore", label[0]])];
-    return html`${sketch.length ? stroke(sketch, "The labelled motion") : ""}
+    const choices = [...new Set([...names(), "ignore", label[0]])];
+    return html`${sketch.length ? picture(sketch, "The labelled motion", { plain: true }) : ""}
       <label class="inline">Gesture <select @change=${set(0)}>
-        ${names.map((name) => html`<option .selected=${name === label[0]} value=${name}>${name}</option>`)}
+        ${choices.map((name) => html`<option .selected=${name === label[0]} value=${name}>${name}</option>`)}
       </select></label>
       <label class="inline">Start <input type="number" step="any" .value=${label[1].toFixed(2)} @change=${set(1)}></label>
       <label class="inline">End <input type="number" step="any" .value=${label[2].toFixed(2)} @change=${set(2)}></label>
       <button @click=${remove}>Remove label</button>`;
   }
 
-  #draw() {
-    const { pen, width, height } = sheet(find("canvas", HTMLCanvasElement, this.#element));
+  paint() {
+    const canvas = document.querySelector("canvas.timeline");
+    if (!(canvas instanceof HTMLCanvasElement)) return;
+    const { pen, width, height } = sheet(canvas);
     const x = (/** @type {number} */ t) => ((t - this.#from) / this.#span) * width;
     pen.font = "600 13px system-ui";
     for (const label of this.#recording.labels) {
@@ -158,14 +169,11 @@ export class Timeline {
       pen.fillStyle = darkTheme.matches ? "#fff" : "#000";
       pen.fillText(label[0], x(label[1]) + 4, 15);
     }
-    const sketch = sketchOf(
-      this.#recording.samples.filter(([t]) => x(t) >= 0 && x(t) <= width),
-      true,
-    );
-    const values = sketch.flatMap(([, x, y]) => [x, y]);
+    const seen = this.#recording.samples.filter(([t, across]) => across !== null && x(t) >= 0 && x(t) <= width);
+    const values = seen.flatMap(([, x, y]) => [Number(x), Number(y)]);
     const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.03];
     for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
-      const line = sketch.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
+      const line = seen.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
       polyline(pen, line, colour, 1.5);
     }
   }

@@ -30,6 +30,7 @@ export class Lane {
 
   /** @param {string[]} gestures */
   choice(gestures) {
+    /** @type {[string, number][]} */
     const tables = gestures.map((gesture) => [gesture, this.models.get(gesture) ?? 0]);
     return { method: this.method, settings: this.settings, tables };
   }

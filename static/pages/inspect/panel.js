@@ -1,5 +1,5 @@
 import { find } from "../../lib/dom.js";
-import { html, render } from "../../vendor/lit-html/lit-html.js";
+import { html, render } from "../../lib/lit.js";
 import { drawTable } from "../../widgets/table.js";
 import { COLOURS, drawTraces, WINDOW_S } from "../../widgets/trace.js";
 import { readOut, showCell } from "./probe.js";
@@ -22,15 +22,28 @@ export class Panel {
   #tables = [];
   #level = false;
   #sharesAt = 0;
+  /** @type {Method[]} */
+  #methods = [];
   #parts;
 
   /**
-   * @param {{ element: HTMLElement, lane: Lane, tape: Tape, methods: Method[], retune: () => void,
-   *   rewatch: () => void }} parts `retune` and `rewatch` are told when the spotter or its tables must change
+   * @param {Lane} lane
+   * @param {Tape} tape
+   * @param {string} label
    */
-  constructor(parts) {
-    this.#parts = parts;
+  constructor(lane, tape, label) {
+    this.element = Object.assign(document.createElement("section"), { className: "card lane", ariaLabel: label });
+    this.#parts = { element: this.element, lane, tape };
+  }
+
+  /**
+   * It draws the rest itself, with every frame.
+   * @param {Method[]} methods
+   */
+  view(methods) {
+    this.#methods = methods;
     this.#render();
+    return this.element;
   }
 
   paint() {
@@ -106,14 +119,10 @@ export class Panel {
   }
 
   #render() {
-    const { element, lane, methods, retune } = this.#parts;
+    const [{ element, lane }, methods] = [this.#parts, this.#methods];
     const method = methods.find(({ name }) => name === lane.method) ?? methods[0];
     /** @param {Partial<Lane>} change */
-    const tune = (change) => {
-      Object.assign(lane, change);
-      this.#render();
-      retune();
-    };
+    const tune = (change) => Object.assign(lane, change);
     const choose = (/** @type {any} */ event) => tune({ method: event.target.value, settings: {}, models: new Map() });
     const level = (/** @type {any} */ event) => {
       this.#level = event.target.checked;
@@ -144,11 +153,8 @@ export class Panel {
    * @param {number} index
    */
   #table({ gesture, choices, supergestures }, index) {
-    const { lane, rewatch } = this.#parts;
-    const choose = (/** @type {any} */ event) => {
-      lane.models.set(gesture, event.target.selectedIndex);
-      rewatch();
-    };
+    const { lane } = this.#parts;
+    const choose = (/** @type {any} */ event) => lane.models.set(gesture, event.target.selectedIndex);
     const chosen = lane.models.get(gesture) ?? 0;
     return html`<div class="chart">
       <div>

@@ -1,6 +1,19 @@
-import { find, polyline, sheet } from "../../lib/dom.js";
+import { polyline, sheet } from "../../lib/canvas.js";
+import { find } from "../../lib/dom.js";
+import { html } from "../../lib/lit.js";
 
 const AROUND_S = 1.2; // of the hand's path, on each side of the cell
+
+export function probe() {
+  return html`<section class="card" id="probe">
+    <h2>The cell you point at</h2>
+    <div class="compared">
+      <figure><canvas role="img" aria-label="The hand's position"></canvas><figcaption>the hand</figcaption></figure>
+      <figure><canvas role="img" aria-label="The model's frame"></canvas><figcaption>the model</figcaption></figure>
+    </div>
+    <p class="quiet" role="status" aria-label="Cell">Point at a table or a trace.</p>
+  </section>`;
+}
 
 /** @param {string} text */
 export function readOut(text) {

@@ -1,29 +1,24 @@
+import { redraw } from "../../lib/state.js";
+
 /** Gives an element the whole screen; or on an iPhone, which allows that only to videos, the whole window. */
 export class FullScreen {
-  #element;
-
-  /**
-   * @param {HTMLElement} element
-   * @param {HTMLElement} leave the button that is shown while it fills the window
-   */
-  constructor(element, leave) {
-    this.#element = element;
-    leave.onclick = () => this.leave();
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.leave());
-  }
+  fillsWindow = false;
 
   get on() {
-    return Boolean(document.fullscreenElement) || this.#element.classList.contains("filling");
+    return Boolean(document.fullscreenElement) || this.fillsWindow;
   }
 
-  async enter() {
-    if (document.fullscreenEnabled) await this.#element.requestFullscreen();
-    else this.#element.classList.add("filling");
-    this.#element.focus();
+  /** @param {HTMLElement} element */
+  async enter(element) {
+    if (document.fullscreenEnabled) await element.requestFullscreen();
+    else this.fillsWindow = true;
+    element.focus();
+    redraw();
   }
 
   leave() {
-    this.#element.classList.remove("filling");
+    this.fillsWindow = false;
     if (document.fullscreenElement) document.exitFullscreen();
+    redraw();
   }
 }

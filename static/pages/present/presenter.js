@@ -1,59 +1,79 @@
-/** @import { Show } from "./show.js" */
+// The presenter's window. Its own script only calls out to this page, which draws it: also after either is reloaded.
 
-/** The presenter's window. It has no script of its own: the slides page fills it in. */
-export class Presenter {
-  /** @type {Window | null} */
-  #window = null;
-  #began = 0;
-  #parts;
+import { html, render } from "../../lib/lit.js";
+import { recall, remember } from "../../lib/memory.js";
+import { redraw } from "../../lib/state.js";
+import { stage } from "../../shell/stage.js";
+import { armed, cue, hand } from "./cue.js";
+import { laser } from "./laser.js";
+import { Projector, show } from "./show.js";
 
-  /** @param {{ show: Show, stage: Stage }} parts */
-  constructor(parts) {
-    this.#parts = parts;
-    addEventListener("pagehide", () => this.#window?.close());
+let [now, coming] = [new Projector(), new Projector(1)];
+/** @type {HTMLElement | undefined} */
+let root;
+
+export function openPresenter() {
+  root?.ownerDocument.defaultView?.close();
+  if (!window.open("/present/presenter", "_blank", "popup,width=1100,height=760")) {
+    throw new Error("The browser blocked the presenter's window. Allow pop-ups for this page.");
   }
+}
 
-  get cue() {
-    return this.#window?.closed ? null : (this.#window?.document.querySelector("#cue") ?? null);
+addEventListener("message", ({ origin, source, data }) => {
+  if (origin !== location.origin || data !== "presenter") return;
+  const popup = /** @type {Window} */ (source);
+  if (root?.ownerDocument !== popup.document) {
+    root = popup.document.createElement("div");
+    popup.document.querySelector("main")?.replaceChildren(root);
+    [now, coming] = [new Projector(), new Projector(1)]; // a canvas goes blank with the window that it was in
+    popup.onkeydown = (event) => (event.key === "F5" ? event.preventDefault() : show.press(event));
+    if (!recall("began", sessionStorage)) restart();
+    show.restore();
   }
+  redraw();
+});
 
-  open() {
-    this.#window?.close();
-    const popup = window.open("/present/presenter", "_blank", "popup,width=1000,height=720");
-    if (!popup) throw new Error("The browser blocked the presenter's window. Allow pop-ups for this page.");
-    this.#window = popup;
-    this.#began ||= Date.now();
-    popup.addEventListener("load", () => this.#fill(popup));
-  }
+const restart = () => remember("began", Date.now(), sessionStorage);
 
-  /** @param {Window} popup */
-  #fill(popup) {
-    const { show, stage } = this.#parts;
-    // Another window's elements aren't instances of this one's classes, so `find` would refuse them.
-    const part = (/** @type {string} */ selector) => /** @type {any} */ (popup.document.querySelector(selector));
-    const projectors = [show.projector(part("#slide")), show.projector(part("#coming"), 1)];
-    const turn = () => {
-      part("#number").textContent = show.position + (show.ended ? ", ended" : "");
-      for (const project of projectors) project();
-    };
-    const mirror = () => {
-      part("video").srcObject = stage.camera;
-    };
-    const listening = [show.moved.listen(turn), stage.switched.listen(mirror)];
-    popup.addEventListener("pagehide", () => {
-      for (const stop of listening) stop();
-    });
-    popup.addEventListener("keydown", show.press);
-    popup.addEventListener("keydown", (event) => event.key === "F5" && event.preventDefault());
-    popup.setInterval(() => {
-      const seconds = Math.floor((Date.now() - this.#began) / 1000);
-      part("#timer").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    }, 250);
-    part("#restart").onclick = () => {
-      this.#began = Date.now();
-      part("#restart").blur(); // Space turns slides
-    };
-    turn();
-    mirror();
-  }
+function timer() {
+  const seconds = Math.floor((Date.now() - recall("began", sessionStorage)) / 1000);
+  /** @param {any} click */
+  const again = ({ target }) => {
+    restart();
+    target.blur(); // Space turns slides
+  };
+  return html`<div class="row">
+    <p class="timer grow" role="timer">${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}</p>
+    <button @click=${again}>Restart the timer</button>
+  </div>`;
+}
+
+/** @param {boolean} presenting whether the main window is on Present */
+export function drawPresenter(presenting) {
+  if (!root?.ownerDocument.defaultView) return;
+  const [[seen, ofHand], [isArmed, ofArming]] = [
+    hand(),
+    presenting ? armed() : [false, "Gestures wait: the main window has left Present"],
+  ];
+  const cover = { "": "", blank: "The screen is black.", quit: "The talk has ended." }[show.place.cover];
+  render(
+    html`<div class="presenter">
+      <section class="card">
+        <h2>Slide <span role="status" aria-label="Slide">${show.position}</span> <span class="bad">${cover}</span></h2>
+        <div class="screen">${now.view()} ${laser.dots[1]}</div>
+        <p class="status ${seen === "seen" ? "good" : seen === "trouble" ? "bad" : ""}" role="status" aria-label="Hand">${ofHand}</p>
+        <p class="status ${isArmed ? "good" : "doubtful"}" role="status" aria-label="Arming">${ofArming}</p>
+        ${timer()}
+      </section>
+      <section class="card">
+        <h2>Next slide</h2>
+        <div id="coming" class="screen">${coming.view()}</div>
+        <h2>Camera</h2>
+        <div class="screen"><video .muted=${true} autoplay playsinline aria-hidden="true" ></video>${cue()}</div>
+      </section>
+    </div>`,
+    root,
+  );
+  const video = /** @type {HTMLVideoElement} */ (root.querySelector("video"));
+  if (video.srcObject !== stage.video.srcObject) video.srcObject = stage.video.srcObject;
 }

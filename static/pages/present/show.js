@@ -1,78 +1,117 @@
-import { attempt } from "../../lib/dom.js";
-import { Signal } from "../../lib/events.js";
+import { html } from "../../lib/lit.js";
+import { recall, remember } from "../../lib/memory.js";
+import { attempt } from "../../lib/problem.js";
+import { redraw } from "../../lib/state.js";
+import { keep, kept } from "./kept.js";
+import { LESSONS, lesson } from "./lessons.js";
+import { openPdf } from "./pdf.js";
 
-/** @import { Deck } from "./decks.js" */
+/** @import { Deck } from "./pdf.js" */
 
-/** @type {Record<string, string>} Clickers send these too. */
+/** @type {Record<string, Command>} Clickers send these too. */
 const KEYS = {
   ...Object.fromEntries(["ArrowRight", "ArrowDown", "PageDown", " ", "Enter"].map((key) => [key, "next"])),
   ...Object.fromEntries(["ArrowLeft", "ArrowUp", "PageUp", "Backspace"].map((key) => [key, "previous"])),
+  ...Object.fromEntries(["b", "B", "."].map((key) => [key, "blank"])),
   Home: "first",
   End: "last",
-  b: "quit",
-  ".": "quit",
 };
-export const COMMANDS = ["next", "previous", "first", "last", "quit"];
 
-/** A deck, and where the talk is in it. */
-export class Show {
-  number = 1;
-  ended = false;
-  moved = new Signal();
+/** @typedef {{ number: number, cover: "" | "blank" | "quit", pages: number }} Place Without pages, it is in the lessons. */
 
-  /** @param {Deck} deck */
-  constructor(deck) {
-    this.deck = deck;
+/** A deck, and where the talk is in it. Both outlast a reload. */
+class Show {
+  /** @type {Place} */
+  place = recall("place", sessionStorage) ?? { number: 1, cover: "", pages: 0 };
+  /** @type {Deck | undefined} */
+  deck;
+
+  /** Call it before the first slide is shown. */
+  restore = attempt(async () => {
+    if (this.deck || !this.place.pages) return;
+    const file = await kept();
+    if (!file) {
+      await this.open(undefined);
+      throw new Error("The browser hasn't kept your PDF. Open it again.");
+    }
+    this.deck ??= await openPdf(file);
+    redraw();
+  });
+
+  get count() {
+    return this.place.pages || LESSONS.length;
   }
 
   get position() {
-    return `${this.number} / ${this.deck.count}`;
+    return `${this.place.number} / ${this.count}`;
   }
 
-  /** @param {Deck} deck */
-  open(deck) {
-    const old = this.deck;
-    [this.deck, this.number, this.ended] = [deck, 1, false];
-    this.moved.tell();
-    old.close();
+  /** @param {File | undefined} file a PDF, or none for the lessons */
+  async open(file) {
+    const [old, deck] = [this.deck, file && (await openPdf(file))];
+    this.deck = deck;
+    this.#go({ number: 1, cover: "", pages: deck?.count ?? 0 });
+    old?.close();
+    await keep(file).catch(() => {
+      throw new Error("The browser has no room to keep this PDF. It is shown, but a reload would lose it.");
+    });
   }
 
-  /** @param {string} command one of COMMANDS; after "quit", any of them only undoes it */
+  /** @param {Command} command while the screen is covered, any of them only uncovers it */
   do(command) {
-    const { number, deck } = this;
-    const to = { next: number + 1, previous: number - 1, first: 1, last: deck.count }[command];
-    if (this.ended || to === undefined) this.ended = !this.ended;
-    else this.number = Math.max(1, Math.min(to, deck.count));
-    this.moved.tell();
+    const { number, cover } = this.place;
+    if (cover) return this.#go({ cover: "" });
+    if (command === "blank" || command === "quit") return this.#go({ cover: command });
+    const to = { next: number + 1, previous: number - 1, first: 1, last: this.count, nothing: number }[command];
+    this.#go({ number: Math.max(1, Math.min(to, this.count)) });
   }
 
   /** @param {KeyboardEvent} event from either window */
-  press = (event) => {
+  press(event) {
     const { key, ctrlKey, metaKey, altKey } = event;
     const control = /** @type {Element} */ (event.target).closest("select, button, a, input")?.localName;
     const itsOwn = control && ([" ", "Enter"].includes(key) || (control === "select" && !key.startsWith("Page")));
     if (!Object.hasOwn(KEYS, key) || ctrlKey || metaKey || altKey || itsOwn) return;
     event.preventDefault();
     this.do(KEYS[key]);
-  };
-
-  /**
-   * A function that puts the current slide, or one further on, in an element. Slow pages never arrive out of turn.
-   * @param {Element} element
-   * @param {number} ahead
-   */
-  projector(element, ahead = 0) {
-    let asked = 0;
-    return attempt(async () => {
-      const [mine, number] = [++asked, this.number + ahead];
-      try {
-        const slides = number > this.deck.count ? [] : [await this.deck.slide(number)];
-        if (mine === asked) element.replaceChildren(...slides);
-      } catch {
-        if (mine !== asked) return;
-        element.replaceChildren();
-        throw new Error(`Page ${number} is damaged, and can't be shown.`);
-      }
-    });
   }
+
+  /** @param {Partial<Place>} change */
+  #go(change) {
+    this.place = { ...this.place, ...change };
+    remember("place", this.place, sessionStorage);
+    redraw();
+  }
+}
+
+export const show = new Show();
+
+/** Shows the current slide, or one further on. Slow pages never arrive out of turn. */
+export class Projector {
+  /** @type {{ deck?: Deck, number?: number }} */
+  #wanted = {};
+  /** @type {HTMLElement | undefined} */
+  #page;
+  #ahead;
+
+  constructor(ahead = 0) {
+    this.#ahead = ahead;
+  }
+
+  view() {
+    const [{ deck }, number] = [show, show.place.number + this.#ahead];
+    if (number > show.count) return html`<div class="slide"></div>`;
+    if (deck && (deck !== this.#wanted.deck || number !== this.#wanted.number)) this.#load(deck, number);
+    return html`<div class="slide">${show.place.pages ? this.#page : lesson(number)}</div>`;
+  }
+
+  #load = attempt(async (/** @type {Deck} */ deck, /** @type {number} */ number) => {
+    const mine = { deck, number };
+    this.#wanted = mine;
+    const page = await deck.slide(number).catch(() => undefined);
+    if (mine !== this.#wanted) return;
+    this.#page = page;
+    redraw();
+    if (!page) throw new Error(`Page ${number} is damaged, and can't be shown.`);
+  });
 }

@@ -1,4 +1,4 @@
-import { html, svg } from "../../vendor/lit-html/lit-html.js";
+import { html, svg } from "../../lib/lit.js";
 
 const [WIDTH, HEIGHT, ACROSS, DOWN] = [84, 24, 150, 32];
 const LONGEST_NAME = 11;

@@ -1,60 +1,89 @@
-import { attempt, submits } from "../../lib/dom.js";
-import { html } from "../../vendor/lit-html/lit-html.js";
-import { stroke } from "../../widgets/stroke.js";
-import { edit } from "../../widgets/undo.js";
+import { clicks, submits } from "../../lib/controls.js";
+import { html, repeat } from "../../lib/lit.js";
+import { ask } from "../../lib/state.js";
+import { sentence } from "../../lib/words.js";
+import { chooser } from "../../shell/chooser.js";
+import { picture } from "../../widgets/picture.js";
 import { graph } from "./graph.js";
 
 /** @typedef {Schemas["ShownPair"]} Pair */
 
-/**
- * The supergesture lists, and the controls that change them.
- * @param {Schemas["Lists"]} lists
- * @param {Chooser["current"]} vocabulary
- */
-export function lists({ pairs, more }, { key, starter, gestures }) {
-  const path = `/vocabularies/${key}/supergestures`;
-  /**
-   * @param {string} verb
-   * @param {{ inner: unknown, outer: unknown, listed: boolean | null }} pair
-   */
-  const choose = (verb, pair) =>
-    edit(`${verb} “${pair.inner}” inside “${pair.outer}”.`, ["PATCH", path, { pairs: [pair] }]);
-  const add = submits((typed) => {
-    return choose("Added", { inner: typed.get("inner"), outer: typed.get("outer"), listed: true });
-  });
-  const graffiti = attempt(() => edit("Took the paper's lists.", ["PATCH", path, { graffiti: true }]));
+const NOTICED_S = 0.05; // of a wait
 
-  /** @param {Pair} pair */
-  const entry = ({ inner, outer, chosen, stroke: sketch, part, wait }) => {
-    const listed = chosen === false ? null : false;
-    const cost = wait === null ? "" : wait < 0.05 ? " · costs no delay" : ` · ${inner} waits ${wait.toFixed(1)} s`;
-    return html`<li class="pair small" aria-label="${inner} inside ${outer}">
-      ${stroke(sketch, `${outer}, with ${inner} marked`, part ?? undefined)}
-      <p><strong>${inner}</strong> inside <strong>${outer}</strong><br>
-        <span class="quiet">${chosen === null ? "learned" : chosen ? "added by you" : "removed by you"}${cost}</span></p>
-      <button @click=${attempt(() => choose(listed === null ? "Restored" : "Removed", { inner, outer, listed }))}>
-        ${listed === null ? "Restore" : "Remove"}
-      </button>
-    </li>`;
-  };
-  const [standing, removed] = [true, false].map((wanted) =>
-    pairs.filter(({ chosen }) => (chosen !== false) === wanted),
-  );
-  const options = gestures.map(({ name }) => html`<option value=${name}>${name}</option>`);
+/**
+ * @param {string} said
+ * @param {object} body
+ */
+const change = (said, body) => chooser.change(said, () => ["PATCH", `${chooser.path}/supergestures`, body]);
+
+/**
+ * @param {string} verb
+ * @param {{ inner: unknown, outer: unknown }} pair
+ * @param {boolean | null} listed
+ */
+const choose = (verb, { inner, outer }, listed) =>
+  change(`${verb} “${inner}” inside “${outer}”.`, { pairs: [{ inner, outer, listed }] });
+
+/** @param {Pair} pair */
+function entry(pair) {
+  const { inner, outer, chosen, learned, stroke, part, wait } = pair;
+  const cost = wait === null ? "" : wait < NOTICED_S ? " · costs no delay" : ` · ${inner} waits ${wait.toFixed(1)} s`;
+  const toggle = () =>
+    chosen === false ? choose("Restored", pair, learned ? null : true) : choose("Removed", pair, false);
+  return html`<li class="pair small" aria-label="${inner} inside ${outer}">
+    ${picture(stroke, `${outer}, with ${inner} marked`, { plain: true, marked: part })}
+    <p><strong>${inner}</strong> inside <strong>${outer}</strong><br>
+      <span class="quiet">${chosen === null ? "learned" : chosen ? "added by you" : "removed by you"}${cost}</span></p>
+    <button @click=${clicks(toggle)}>${chosen === false ? "Restore" : "Remove"}</button>
+  </li>`;
+}
+
+/** @param {Pair[]} pairs */
+function list(pairs) {
+  const key = (/** @type {Pair} */ { inner, outer }) => JSON.stringify([inner, outer]);
+  return html`<ul class="plain pairs" ?hidden=${!pairs.length}>${repeat(pairs, key, entry)}</ul>`;
+}
+
+function adder() {
+  const { gestures } = chooser.current;
+  const add = submits((typed) => choose("Added", { inner: typed.get("inner"), outer: typed.get("outer") }, true));
+  const names = gestures.map(({ name }) => html`<option value=${name}>${name}</option>`);
   const digits = [..."0123456789"].every((digit) => gestures.some(({ name }) => name === digit));
-  return html`${standing.length ? graph(standing) : html`<p>No gesture lies inside another, so none has to wait.</p>`}
-    <fieldset ?disabled=${starter} aria-label="Pairs">
-      <ul class="plain pairs">${standing.map(entry)}</ul>
-      <p class="quiet" ?hidden=${!more}>And ${more} more; handspot check lists them all.</p>
-      <details ?hidden=${!removed.length}>
-        <summary>${removed.length} removed</summary>
-        <ul class="plain pairs">${removed.map(entry)}</ul>
-      </details>
-      <form class="row" @submit=${add} ?hidden=${gestures.length < 2}>
-        <select name="inner" aria-label="Inner gesture">${options}</select> lies inside
-        <select name="outer" aria-label="Outer gesture">${options}</select>
-        <button>Add pair</button>
-        <button type="button" ?hidden=${!digits} @click=${graffiti}>Use the paper's lists for Graffiti</button>
-      </form>
-    </fieldset>`;
+  return html`<form class="row small" @submit=${add}>
+    <select name="inner" aria-label="Inner gesture">${names}</select> lies inside
+    <select name="outer" aria-label="Outer gesture">${names}</select>
+    <button>Add pair</button>
+    <button type="button" ?hidden=${!digits} @click=${clicks(() => change("Took the paper's lists.", { graffiti: true }))}>
+      Use the paper's lists for Graffiti</button>
+  </form>`;
+}
+
+/** The supergesture lists. The pairs that cost a wait, and the user's own, come first. */
+export function lists() {
+  if (chooser.current.gestures.length < 2) return "";
+  const { value, busy, problem } = ask(`${chooser.path}/supergestures`, true);
+  /** @type {Schemas["Lists"]} */
+  const { pairs, more } = value ?? { pairs: [], more: 0 };
+  const standing = pairs.filter(({ chosen }) => chosen !== false).sort((a, b) => (b.wait ?? 0) - (a.wait ?? 0));
+  const first = standing.filter(({ chosen, wait }) => chosen || (wait ?? 0) >= NOTICED_S);
+  const [rest, removed] = [
+    standing.filter((pair) => !first.includes(pair)),
+    pairs.filter(({ chosen }) => chosen === false),
+  ];
+  const none = problem ? sentence(problem.message) : value ? "No gesture has to wait for another." : "Working it out…";
+  return html`<section id="supergestures" class="card" aria-busy=${busy}>
+    <h2>Supergestures <span class="quiet">a gesture that lies inside another waits while that one is still possible</span></h2>
+    <p class="quiet" ?hidden=${first.length > 0 && !problem}>${none}</p>
+    ${list(first)}
+    <details ?hidden=${!standing.length}>
+      <summary>${rest.length ? `${rest.length + more} that cost no wait, and the graph` : "The graph"}</summary>
+      <div class="stack">
+        ${list(rest)}
+        <p class="quiet" ?hidden=${!more}>And ${more} more; handspot check lists them all.</p>
+        ${standing.length ? graph(standing) : ""}
+      </div>
+    </details>
+    <details ?hidden=${!removed.length}><summary>${removed.length} removed</summary>${list(removed)}</details>
+    <details><summary>Add a pair</summary>${adder()}</details>
+  </section>`;
 }

@@ -1,113 +1,100 @@
 import { api } from "../../lib/api.js";
-import { attempt } from "../../lib/dom.js";
-import { picked } from "../../lib/files.js";
-import { html, render } from "../../vendor/lit-html/lit-html.js";
-import { sketchOf, stroke } from "../../widgets/stroke.js";
-import { edit } from "../../widgets/undo.js";
-
-/** @typedef {Schemas["Talk"]} Report */
+import { clicks, fileButton } from "../../lib/controls.js";
+import { html, repeat } from "../../lib/lit.js";
+import { redraw, refresh } from "../../lib/state.js";
+import { times } from "../../lib/words.js";
+import { addNegative } from "../../shell/negatives.js";
+import { setUp } from "../../shell/settings.js";
+import { stage } from "../../shell/stage.js";
+import { askBeforeLeaving, saveRecording } from "../../shell/unsaved.js";
+import { picture } from "../../widgets/picture.js";
+import { sketchOf } from "../../widgets/sketch.js";
+import { talkReport } from "./health.js";
 
 const MINUTE_S = 60;
 
 /** Records the user's ordinary movement, and shows what would have fired in it. */
-export class Talk {
+class Talk {
   /** @type {Row[] | undefined} While it records. */
   #rows;
-  /** @type {Report | undefined} */
-  #report;
-  #parts;
 
-  /**
-   * @param {{ element: HTMLElement, link: Link, stage: Stage, chooser: Chooser,
-   *   readTrack: (file: File) => Promise<Row[]> }} parts
-   */
-  constructor(parts) {
-    this.#parts = parts;
-    parts.link.results.listen(({ sample }) => {
-      if (!this.#rows) return;
-      this.#rows.push(sample);
-      const left = Math.ceil(MINUTE_S - (sample[0] - this.#rows[0][0]));
-      parts.stage.prompt(`Talk as usual: ${left}`);
-      if (left <= 0) this.#finish();
-    });
-    parts.stage.switched.listen(() => this.#rows?.length && this.#finish());
-    this.#render();
+  constructor() {
+    stage.switched.listen(() => this.#rows?.length && this.finish());
+    askBeforeLeaving(() => this.#rows?.length);
   }
 
-  /** @param {Report} report */
-  show(report) {
-    this.#report = report;
-    this.#render();
+  /** @param {Result} result */
+  hear({ sample }) {
+    if (!this.#rows) return;
+    this.#rows.push(sample);
+    const left = Math.ceil(MINUTE_S - (sample[0] - this.#rows[0][0]));
+    stage.say({ prompt: `Talk as usual: ${left}` });
+    if (left <= 0) this.finish();
   }
 
-  #start = attempt(async () => {
-    const { stage } = this.#parts;
-    if (!stage.source || stage.source === "pointer") await stage.startCamera();
-    if (stage.source) this.#rows = [];
-    this.#render();
-  });
-
-  #finish = attempt(async () => {
+  async finish() {
     const samples = this.#rows;
+    if (!samples) return;
     this.#rows = undefined;
-    this.#parts.stage.prompt("");
-    this.#render();
-    if (samples?.length) await save(samples);
-  });
+    stage.say({ prompt: "" });
+    redraw();
+    if (samples.length) await save(samples);
+  }
 
-  #render() {
-    const fromFile = attempt(async (/** @type {File[]} */ [file]) => save(await this.#parts.readTrack(file)));
-    const report = this.#report?.recordings.length ? this.#report : undefined;
-    const forget = attempt(async () => {
+  view() {
+    const { value, excuse, busy } = talkReport();
+    const report = value?.recordings.length ? value : undefined;
+    const forget = async () => {
       if (!confirm("Delete your recordings of talk?")) return;
       for (const id of report?.recordings ?? []) await api("DELETE", `/recordings/${id}`);
-    });
-    render(
-      html`${report ? this.#findings(report) : html`<p>Move as you do when you talk, to see what would fire by chance.</p>`}
-        <div class="row">
-          <button @click=${this.#rows ? this.#finish : this.#start}>${this.#rows ? "Finish now" : "Talk for a minute"}</button>
-          <label class="button">Use a file<input type="file" class="unseen" @change=${picked(fromFile)}></label>
-          <button ?hidden=${!report} @click=${forget}>Forget my talk</button>
-        </div>`,
-      this.#parts.element,
-    );
+      await refresh();
+    };
+    const invitation = html`<p class="quiet">${value || busy ? "Move as you do when you talk, to see what would fire by chance." : excuse}</p>`;
+    return html`<section id="talk" class="card" aria-busy=${busy}>
+      <h2>Would it fire while you talk?</h2>
+      ${report ? findings(report) : invitation}
+      <div class="row small">
+        <button ?hidden=${Boolean(this.#rows)} @click=${clicks(() => this.#start())}>Talk for a minute</button>
+        <button ?hidden=${!this.#rows} class="primary" @click=${clicks(() => this.finish())}>Finish now</button>
+        ${fileButton("Use a file", async ([file]) => save(await stage.readTrack(file)))}
+        <button ?hidden=${!report} @click=${clicks(forget)}>Forget my talk</button>
+      </div>
+    </section>`;
   }
 
-  /** @param {Report} report */
-  #findings({ seconds, counts, moments, silent_at }) {
-    const { chooser } = this.#parts;
-    if (!counts.length) return html`<p>Nothing would have fired in your ${Math.round(seconds)} s of talk.</p>`;
-    const items = moments.map(({ gesture, recording, start, samples }) => {
-      const query = new URLSearchParams({
-        vocabulary: chooser.current.name,
-        recording: String(recording),
-        t: String(start),
-      });
-      return html`<li class="pair small">
-        ${stroke(sketchOf(samples), `The motion that fired ${gesture}`)}
-        <p><strong>${gesture}</strong> <a href="/inspect?${query}">replay</a></p>
-        <button @click=${attempt(() => chooser.addNegative("Added a negative example.", samples))}>Never fire on this</button>
-      </li>`;
-    });
-    const quieter = attempt(async () =>
-      edit("Changed the sensitivity.", [
-        "PATCH",
-        `/vocabularies/${await chooser.editable()}`,
-        { sensitivity: silent_at },
-      ]),
-    );
-    return html`<p>In your ${Math.round(seconds)} s of talk:
-        ${counts.map(([gesture, count]) => `${gesture} would have fired ${count === 1 ? "once" : `${count} times`}`).join(", ")}.</p>
-      <ul class="plain scrolls short">${items}</ul>
-      <p>${
-        silent_at === null
-          ? "No sensitivity silences this. Give those gestures a corner or a loop."
-          : html`<button class="primary" @click=${quieter}>Silence them: set the sensitivity to ${silent_at}</button>`
-      }</p>`;
+  async #start() {
+    if (!stage.filming) await stage.startCamera();
+    if (stage.filming) this.#rows = [];
   }
 }
 
 /** @param {Row[]} samples */
 function save(samples) {
-  return api("POST", "/recordings", { name: `talk, ${new Date().toLocaleString()}`, samples, talk: true });
+  return saveRecording({ name: `talk, ${new Date().toLocaleString()}`, samples, talk: true });
 }
+
+/** @param {Schemas["Moment"]} moment */
+function alarm({ gesture, recording, start, samples }) {
+  const query = new URLSearchParams({ recording: String(recording), t: String(start) });
+  return html`<li class="pair small">
+    ${picture(sketchOf(samples), `The motion that fired ${gesture}`, { plain: true })}
+    <p><strong>${gesture}</strong> <a href="/inspect?${query}">replay</a></p>
+    <button @click=${clicks(() => addNegative(samples))}>Never fire on this</button>
+  </li>`;
+}
+
+/** @param {Schemas["Talk"]} report */
+function findings({ seconds, counts, moments, silent_at }) {
+  const length = `your ${Math.round(seconds)} s of talk`;
+  if (!counts.length) return html`<p>Nothing would have fired in ${length}.</p>`;
+  const quieter = () => setUp("sensitivity", { sensitivity: silent_at });
+  return html`<p>In ${length}: ${counts.map(([gesture, count]) => `${gesture} would have fired ${times(count)}`).join(", ")}.</p>
+    <ul class="plain scrolls">${repeat(moments, (moment) => moment, alarm)}</ul>
+    <div class="row">${
+      silent_at === null
+        ? "No sensitivity silences this. Give those gestures a corner or a loop."
+        : html`<button class="primary" @click=${clicks(quieter)}>Silence them: set the sensitivity to ${silent_at}</button>`
+    }</div>`;
+}
+
+export const talk = new Talk();

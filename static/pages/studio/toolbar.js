@@ -1,38 +1,52 @@
 import { api } from "../../lib/api.js";
-import { attempt } from "../../lib/dom.js";
-import { download, picked } from "../../lib/files.js";
-import { html } from "../../vendor/lit-html/lit-html.js";
-import { freeName, nameField } from "../../widgets/controls.js";
-import { edit } from "../../widgets/undo.js";
+import { clicks, fileButton, nameField } from "../../lib/controls.js";
+import { download } from "../../lib/files.js";
+import { html } from "../../lib/lit.js";
+import { freeName } from "../../lib/words.js";
+import { chooser } from "../../shell/chooser.js";
+import { sensitivity } from "../../shell/settings.js";
+import { edit } from "../../shell/undo.js";
+
+let showsMore = false;
 
 /**
- * What can be done to the vocabulary as a whole.
- * @param {Chooser} chooser
+ * @param {string} wanted
+ * @param {string | null} copy_of
  */
-export function toolbar(chooser) {
-  const { key, name, starter } = chooser.current;
-  const path = `/vocabularies/${key}`;
-  const back = { afterUndo: () => chooser.choose(key) };
-  const create = (/** @type {string} */ name, /** @type {boolean} */ copy) =>
-    attempt(() => chooser.create(freeName(name, chooser.entries), copy));
-  const importZip = attempt(async (/** @type {File[]} */ [file]) => {
-    const query = new URLSearchParams({
-      name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
-    });
-    const id = await edit(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file], back);
-    if (id) await chooser.choose(String(id)); // an account's download has many
+function create(wanted, copy_of) {
+  const name = freeName(wanted, chooser.entries);
+  return chooser.make(`Made “${name}”.`, ["POST", "/vocabularies", { name, copy_of }]);
+}
+
+/** @param {File[]} files */
+function importZip([file]) {
+  const query = new URLSearchParams({
+    name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
   });
+  return chooser.make(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file]);
+}
+
+/** What can be done to the vocabulary as a whole. */
+export function toolbar() {
+  const [{ key, name, starter }, { path, copy }] = [chooser.current, chooser];
   const rename = (/** @type {string} */ to) => edit(`Renamed “${name}”.`, ["PATCH", path, { name: to }]);
-  const remove = attempt(() => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], back));
-  return html`
-    ${
-      starter
-        ? html`<p class="grow"><strong>${name}</strong> is a starter, with synthetic takes. Copy it to make it yours.</p>`
-        : nameField("Name of the vocabulary", name, rename)
-    }
-    <button class=${starter ? "primary" : ""} @click=${create(starter ? `my ${name}` : name, true)}>Copy vocabulary</button>
-    <button @click=${create("untitled", false)}>New vocabulary</button>
-    <button ?hidden=${starter} @click=${remove}>Delete vocabulary</button>
-    <button @click=${attempt(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
-    <label class="button">Import<input type="file" accept=".zip" class="unseen" @change=${picked(importZip)}></label>`;
+  const remove = () => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], () => chooser.choose(key));
+  const aStarter = html`<div class="grow"><h2 class="title">${name}</h2>
+    <p class="quiet">This is a starter. ${
+      copy
+        ? html`Changes go into your copy, <a href="/studio?${new URLSearchParams({ vocabulary: copy.name })}">${copy.name}</a>.`
+        : "Your first change makes your own copy."
+    }</p></div>`;
+  return html`<div class="row">
+      ${starter ? aStarter : nameField("Name of the vocabulary", name, rename)}
+      <button @click=${clicks(() => create("untitled", null))}>New vocabulary</button>
+      <button aria-expanded=${showsMore} @click=${() => (showsMore = !showsMore)}>Manage</button>
+    </div>
+    <div class="row" ?hidden=${!showsMore}>
+      ${sensitivity()}
+      <button @click=${clicks(() => create(starter ? `my ${name}` : name, key))}>Copy vocabulary</button>
+      <button @click=${clicks(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
+      ${fileButton("Import", importZip, { accept: ".zip" })}
+      <button class="bad" ?hidden=${starter} @click=${clicks(remove)}>Delete vocabulary</button>
+    </div>`;
 }

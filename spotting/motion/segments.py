@@ -1,0 +1,88 @@
+"""Cuts a stream into the motions and holds that its user might want to say something about."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from spotting.arrays import Floats
+from spotting.motion.cutting import STEP, Move, cut_hold, is_large, moves
+from spotting.motion.hands import hand_frames
+from spotting.motion.holds import ANOTHER_SHAPE, differ, look
+from spotting.motion.paths import MAX_GAP_S
+from spotting.motion.steps import places, steps_of
+from spotting.track import Sample, Track
+
+SEPARATE_S = 0.4  # a rest of this length is taken to lie between gestures
+HELD_S = 1.0
+LONGEST_S = 6.0
+EVERY_S = 0.3
+UPRIGHT = 0.5  # the cosine up to which a step is part of raising or lowering the hand
+
+Span = tuple[float, float]
+
+
+class Segment(NamedTuple):
+    start: float
+    end: float
+    held: bool = False
+
+
+class Segmenter:
+    def __init__(self) -> None:
+        self._samples: deque[Sample] = deque()
+        self._looked_at = -math.inf
+        self._held: Floats | None = None  # how the hand looked in its last hold
+
+    def update(self, sample: Sample) -> list[Segment]:
+        """Those that have just ended."""
+        self._samples.append(sample)
+        if sample.t - self._looked_at < EVERY_S:
+            return []
+        self._looked_at, track = sample.t, Track.of(self._samples)
+        motions = [Segment(*span) for span in ended_motions(track)]
+        used = max(motions[-1].end if motions else -math.inf, sample.t - LONGEST_S)
+        while self._samples[0].t < used:
+            self._samples.popleft()
+        return motions or self._new_hold(track.between(sample.t - 2 * HELD_S, sample.t))
+
+    def _new_hold(self, track: Track) -> list[Segment]:
+        """A hand that rests again in the same shape shows nothing new."""
+        if not len(track.seen()):
+            self._held = None
+        if not (hold := cut_hold(track, HELD_S)) or not (frames := hand_frames(hold)):
+            return []
+        before, self._held = self._held, look(frames, slice(None))
+        return (
+            [Segment(hold.t[0], hold.t[-1], held=True)]
+            if before is None or differ(before, self._held) > ANOTHER_SHAPE
+            else []
+        )
+
+
+def ended_motions(track: Track) -> Iterator[Span]:
+    """From rest to rest, without the hand's coming up into the picture and going down out of it."""
+    parts: list[Span] = []
+    for move in moves(track):
+        gone = move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1]
+        parts += _unlifted(track, move, leaves=gone and not move.rest_after)
+        if parts and (gone or move.rest_after >= SEPARATE_S):
+            start, end, parts = parts[0][0], parts[-1][1], []
+            if is_large(track.between(start, end).seen()):
+                yield start, end
+
+
+def _unlifted(track: Track, move: Move, leaves: bool) -> list[Span]:
+    """What is left of a move without its raising and lowering, if anything is."""
+    comes = not move.rest_before
+    if not (comes or leaves):
+        return [(move.start, move.end)]
+    if not len(seen := track.between(move.start, move.end).seen()):
+        return []
+    steps = steps_of(seen, STEP)
+    down = np.diff(places(steps)[:, 1]) / STEP
+    first = next((n for n, fall in enumerate(down) if not comes or fall > -UPRIGHT), len(down))
+    last = next((n for n in reversed(range(len(down))) if not leaves or down[n] < UPRIGHT), -1)
+    return [(steps["t"][first], steps["t"][last + 1])] if first < last else []

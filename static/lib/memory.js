@@ -1,0 +1,13 @@
+// What this browser remembers: in `localStorage` for good, and in `sessionStorage` until its tab is closed.
+
+/**
+ * @param {string} name
+ * @returns {any} null if there is nothing
+ */
+export const recall = (name, storage = localStorage) => JSON.parse(storage.getItem(name) ?? "null");
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+export const remember = (name, value, storage = localStorage) => storage.setItem(name, JSON.stringify(value));

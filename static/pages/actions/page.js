@@ -1,0 +1,17 @@
+import { html } from "../../lib/lit.js";
+import { chooser } from "../../shell/chooser.js";
+import { log } from "../../shell/log.js";
+import { rows } from "./bindings.js";
+import { keySwitch, nextStep } from "./next-step.js";
+import { readyMade } from "./ready-made.js";
+import { tokens } from "./tokens.js";
+
+/** @type {Page} */
+export const actions = {
+  title: "Actions",
+  starter: "basics",
+  acts: true,
+  beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
+  view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows()] : ""}
+    <section class="card">${keySwitch()} ${tokens()}</section>`,
+};

@@ -1,0 +1,27 @@
+import { clicks } from "../../lib/controls.js";
+import { html } from "../../lib/lit.js";
+import { ask } from "../../lib/state.js";
+import { chooser } from "../../shell/chooser.js";
+
+/** @typedef {Schemas["ShownReadyMade"]} ReadyMade */
+
+/** @returns {ReadyMade[]} */
+const all = () => ask("/ready-made").value ?? [];
+
+export const currentSetUp = () => all().find(({ title }) => title === chooser.current.name);
+
+/**
+ * Each is made once.
+ * @param {ReadyMade} setUp
+ */
+function take({ name, title }) {
+  const made = chooser.entries.find((entry) => entry.name === title);
+  return made ? chooser.choose(made.key) : chooser.make(`Made “${title}”.`, ["POST", "/ready-made", { name }]);
+}
+
+export function readyMade() {
+  /** @param {ReadyMade} setUp */
+  const tile = (setUp) => html`<button aria-pressed=${setUp === currentSetUp()} @click=${clicks(() => take(setUp))}>
+    <strong>${setUp.title}</strong> <span class="quiet">${setUp.about}</span></button>`;
+  return html`<div class="row ready" role="group" aria-label="Ready-made set-ups">${all().map(tile)}</div>`;
+}

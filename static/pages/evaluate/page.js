@@ -1,0 +1,137 @@
+import { api } from "../../lib/api.js";
+import { clicks, fileButton, submits } from "../../lib/controls.js";
+import { html, repeat } from "../../lib/lit.js";
+import { ask, drawn, redraw, refresh } from "../../lib/state.js";
+import { quoted } from "../../lib/words.js";
+import { chooser } from "../../shell/chooser.js";
+import { METHODS } from "../../shell/settings.js";
+import { stage } from "../../shell/stage.js";
+import { Prompter } from "./prompter.js";
+import { results } from "./results.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Outcome } from "./results.js" */
+
+const LABELS = /\.labels\.csv$/i;
+
+const [prompter, timeline] = [new Prompter(), new Timeline()];
+/** @type {Map<number, boolean>} */
+const ticks = new Map();
+/** @type {{ of: string, outcomes: Outcome[] }} They are shown for as long as the data is as it was. */
+let run = { of: "", outcomes: [] };
+let progress = "";
+
+/** The names in a recording's labels that are, or that aren't, gestures of the vocabulary. */
+function labelled(/** @type {Recording} */ { labels }, /** @type {boolean} */ known) {
+  const names = new Set(chooser.current.gestures.map(({ name }) => name));
+  return [...new Set(labels.map(([name]) => name))].filter((name) => name !== "ignore" && names.has(name) === known);
+}
+
+/** Until the user says otherwise, all are chosen but those that were made for another vocabulary. */
+const chosen = (/** @type {Recording} */ recording) =>
+  ticks.get(recording.id) ?? (labelled(recording, true).length > 0 || !labelled(recording, false).length);
+
+/** @param {Recording} recording */
+function entry(recording) {
+  const { id, name, seconds, labels } = recording;
+  const strange = labelled(recording, false);
+  const remove = () =>
+    confirm(`Delete the recording “${name}”?`) && api("DELETE", `/recordings/${id}`).then(() => refresh());
+  return html`<li class="row small">
+    <label class="grow">
+      <input type="checkbox" .checked=${chosen(recording)} @change=${() => ticks.set(id, !chosen(recording))}>
+      ${name} <span class="quiet">${Math.round(seconds)} s, ${labels.length} labels</span>
+      <span class="bad" ?hidden=${!strange.length}>${chooser.current.name} has no gesture named ${quoted(strange)}.</span>
+    </label>
+    <button @click=${clicks(() => timeline.open(id))}>Labels</button>
+    <a class="button" href="/inspect?recording=${id}">Inspect</a>
+    <button @click=${clicks(remove)}>Delete</button>
+  </li>`;
+}
+
+/** @param {File[]} files */
+async function addFiles(files) {
+  const stem = (/** @type {File} */ { name }) => name.replace(/(\.labels)?\.[^.]*$/i, "");
+  const [labelFiles, tracks] = [true, false].map((wanted) => files.filter(({ name }) => LABELS.test(name) === wanted));
+  const alone = labelFiles.find((labels) => !tracks.some((track) => stem(track) === stem(labels)));
+  if (alone) throw new Error(`Choose ${alone.name} together with the track or video that it belongs to.`);
+  for (const file of tracks) {
+    const beside = labelFiles.find((labels) => stem(labels) === stem(file));
+    const { labels } = beside ? await api("POST", "/files/labels", beside) : { labels: [] };
+    await api("POST", "/recordings", { name: stem(file).slice(0, 60), samples: await stage.readTrack(file), labels });
+  }
+  await refresh();
+}
+
+/** @param {string} text */
+function report(text) {
+  progress = text;
+  redraw();
+}
+
+/**
+ * @param {Recording[]} recordings
+ * @param {FormData} typed
+ */
+async function compare(recordings, typed) {
+  const job = { vocabulary: chooser.current.key, recordings: recordings.filter(chosen).map(({ id }) => id) };
+  if (!job.recordings.length) throw new Error("Make or choose a recording first.");
+  for (const { plot = "" } of run.outcomes) URL.revokeObjectURL(plot);
+  await refresh(); // a label may just have changed
+  run = { of: chooser.version, outcomes: [] };
+  try {
+    for (const method of typed.getAll("method")) {
+      report(`Running ${method}…`);
+      run.outcomes.push(await api("POST", "/evaluation", { ...job, method }));
+    }
+    await drawn();
+    document.querySelector("#results")?.scrollIntoView({ block: "nearest" });
+    for (const outcome of run.outcomes) {
+      report(`Plotting the errors of ${outcome.method}…`);
+      outcome.plot = URL.createObjectURL(await api("POST", "/evaluation/plot", { ...job, method: outcome.method }));
+    }
+  } finally {
+    report("");
+  }
+}
+
+function view() {
+  /** @type {Recording[] | undefined} */
+  const recordings = ask("/recordings").value;
+  const box = (/** @type {string} */ method) =>
+    html`<label class="inline"><input type="checkbox" name="method" value=${method} checked>${method}</label>`;
+  const current = run.of === chooser.version && run.outcomes.length;
+  return html`<section class="card">
+      <h2>1. Record</h2>
+      ${prompter.view()}
+      <div class="row">
+        ${fileButton("Add from files", addFiles, { multiple: true })}
+        <span class="quiet grow">Tracks or videos, each with its NAME.labels.csv if it has one.</span>
+      </div>
+    </section>
+    <section class="card">
+      <h2>2. Choose recordings, and check their labels</h2>
+      <p class="quiet" ?hidden=${recordings?.length !== 0}>None yet. They hold the hand's positions, and never pictures.</p>
+      <ul class="plain" ?hidden=${!recordings?.length}>${repeat(recordings ?? [], ({ id }) => id, entry)}</ul>
+    </section>
+    ${recordings?.some(({ id }) => id === timeline.id) ? timeline.view() : ""}
+    <section class="card">
+      <h2>3. Compare the methods</h2>
+      <form class="row" @submit=${submits((typed) => compare(recordings ?? [], typed))}>
+        ${METHODS.map(box)} <button class="primary">Evaluate</button>
+      </form>
+      <p class="quiet" role="status">${progress}</p>
+    </section>
+    ${current ? html`<section id="results" class="card" aria-label="Results">${results(run.outcomes)}</section>` : ""}`;
+}
+
+/** @type {Page} */
+export const evaluate = {
+  title: "Evaluate",
+  starter: "digits",
+  ownMethods: true,
+  hear: (result) => prompter.hear(result),
+  leave: () => prompter.finish(),
+  drawn: () => timeline.paint(),
+  view,
+};

@@ -1,0 +1,155 @@
+import { api } from "../../lib/api.js";
+import { darkTheme, painter } from "../../lib/canvas.js";
+import { changes, checkbox, clicks, fileButton, options } from "../../lib/controls.js";
+import { find } from "../../lib/dom.js";
+import { download, downloadTrack } from "../../lib/files.js";
+import { html } from "../../lib/lit.js";
+import { attempt } from "../../lib/problem.js";
+import { ask, redraw, refresh } from "../../lib/state.js";
+import { chooser } from "../../shell/chooser.js";
+import { stage } from "../../shell/stage.js";
+import { Lane } from "./lane.js";
+import { Panel } from "./panel.js";
+import { pictureOf } from "./picture.js";
+import { probe } from "./probe.js";
+import { Tape } from "./tape.js";
+
+const FIRST_TABLES = 10;
+const MOST_TABLES = 12;
+const MOMENT_S = 3; // after a moment that the address names, where the tape is held
+const [LIVE, FILE] = ["", "file"]; // the inputs that aren't a recording's id
+
+const tape = new Tape();
+const lanes = [new Lane("shape"), new Lane("hmm")];
+const panels = lanes.map((lane, n) => new Panel(lane, tape, `${n ? "Second" : "First"} method`));
+let compares = false;
+let input = LIVE;
+/** @type {string[]} The gestures whose tables are on screen. */
+let watched = [];
+
+const shown = () => lanes.slice(0, compares ? 2 : 1);
+
+const replay = attempt(async (/** @type {Lane} */ lane) => {
+  if (await lane.fetch(tape, chooser.current.key, watched)) repaint();
+});
+const repaint = painter(() => {
+  if (!panels[0].element.isConnected) return;
+  shown().forEach((lane, n) => {
+    panels[n].paint();
+    if (!tape.live && chooser.loaded) replay(lane);
+  });
+  const time = find("#time", HTMLInputElement);
+  time.max = String(Math.max(tape.rows.length - 1, 0));
+  time.valueAsNumber = tape.cursor ?? tape.rows.length;
+  find("#clock", HTMLElement).textContent = tape.live ? "live" : `${tape.now.toFixed(2)} s`;
+  find("#pause", HTMLElement).textContent = tape.playing ? "Pause" : "Resume";
+});
+tape.moved.listen(repaint);
+darkTheme.addEventListener("change", repaint);
+addEventListener("resize", repaint);
+stage.switched.listen(() => {
+  if (!stage.source) return; // what a stopped camera saw can still be scrubbed through
+  for (const lane of lanes) lane.forget();
+  input = LIVE;
+  tape.restart();
+});
+chooser.switched.listen(() => (watched = []));
+
+/** @param {string} chosen */
+async function openInput(chosen) {
+  if (chosen === LIVE) tape.goLive();
+  else tape.load((await api("GET", `/recordings/${chosen}`)).samples);
+  input = chosen;
+  redraw();
+}
+
+/** @param {File[]} files */
+async function openFile([file]) {
+  tape.load(await stage.readTrack(file));
+  input = FILE;
+}
+
+async function keepAsRecording() {
+  const rows = [...tape.rows];
+  const { id } = await api("POST", "/recordings", { name: new Date().toLocaleString(), samples: rows });
+  await refresh();
+  tape.load(rows);
+  input = String(id);
+}
+
+function inputs() {
+  /** @type {Recording[]} */
+  const recordings = ask("/recordings").value ?? [];
+  /** @type {[string, string][]} */
+  const choices = [[LIVE, "Live: the last minute"]];
+  if (input === FILE) choices.push([FILE, "The file"]);
+  for (const { id, name } of recordings) choices.push([String(id), name]);
+  const savePicture = async () => download("tables.png", await pictureOf(find(".lanes", HTMLElement)));
+  return html`<section class="card small">
+    <h2>Input</h2>
+    <div class="row">
+      <select class="grow" aria-label="Input" @change=${changes((select) => openInput(select.value))}>${options(choices, input)}</select>
+      ${fileButton("Open a file", openFile)}
+    </div>
+    <div class="row">
+      <button @click=${() => downloadTrack("track.csv", tape.rows)}>Save track</button>
+      <button @click=${clicks(savePicture)}>Save picture</button>
+      <button ?disabled=${input !== LIVE && input !== FILE} @click=${clicks(keepAsRecording)}>Keep as a recording</button>
+    </div>
+  </section>`;
+}
+
+function tableChoice() {
+  const names = chooser.current.gestures.map(({ name }) => name);
+  if (!watched.length || watched.some((name) => !names.includes(name))) watched = names.slice(0, FIRST_TABLES);
+  const toggle = (/** @type {string} */ name) =>
+    (watched = names.filter((other) => watched.includes(other) !== (other === name)));
+  const isFixed = (/** @type {string} */ name) => watched.length === (watched.includes(name) ? 1 : MOST_TABLES);
+  const box = (/** @type {string} */ name) => html`<label class="inline"><input type="checkbox"
+    .checked=${watched.includes(name)} ?disabled=${isFixed(name)} @change=${() => toggle(name)}>${name}</label>`;
+  return html`<div id="watch" class="row" role="group" aria-label="Tables to show">
+    <span class="quiet">Tables</span>${names.map(box)}</div>`;
+}
+
+function view() {
+  /** @type {Method[] | undefined} */
+  const methods = ask("/methods").value;
+  return html`<section class="card" aria-label="Time and tables">
+      <div class="row">
+        <button id="pause" @click=${() => (tape.playing ? tape.hold() : tape.resume())}>Pause</button>
+        <button aria-label="Step back" @click=${() => tape.step(-1)}>‹</button>
+        <button aria-label="Step forward" @click=${() => tape.step(1)}>›</button>
+        <input id="time" class="grow" type="range" min="0" max="0" value="0" aria-label="Time"
+          @input=${(/** @type {any} */ { target }) => tape.hold(target.valueAsNumber)}>
+        <span id="clock" class="quiet">live</span>
+        ${checkbox("Compare two methods", compares, (on) => (compares = on))}
+      </div>
+      ${tableChoice()}
+    </section>
+    <div class="lanes">${methods && shown().map((_, n) => panels[n].view(methods))}</div>`;
+}
+
+/** @type {Page} */
+export const inspect = {
+  title: "Inspect",
+  starter: "digits",
+  ownMethods: true,
+  opening: () => ({ lanes: shown().map((lane) => lane.choice(watched)) }),
+  opened(pasts) {
+    for (const lane of lanes) lane.outdate();
+    for (const [n, past] of pasts.entries()) lanes[n].restart(past);
+  },
+  hear({ sample, lanes: views }) {
+    for (const [n, view] of views.entries()) lanes[n].add(view);
+    tape.add(sample);
+  },
+  enter: attempt(async () => {
+    const { recording, t } = Object.fromEntries(new URLSearchParams(location.search));
+    if (recording) await openInput(recording);
+    if (recording && t) tape.hold(tape.rows.findLastIndex(([time]) => time <= Number(t) + MOMENT_S));
+  }),
+  leave: () => tape.live || tape.hold(),
+  drawn: repaint,
+  beside: () => html`${inputs()} ${probe()}`,
+  view,
+};

@@ -1,0 +1,166 @@
+// The last few motions, spotted or not. The user picks one and says what it was.
+
+import { clicks } from "../../lib/controls.js";
+import { html, nothing, repeat } from "../../lib/lit.js";
+import { redraw } from "../../lib/state.js";
+import { quoted } from "../../lib/words.js";
+import { chooser } from "../../shell/chooser.js";
+import { addNegative } from "../../shell/negatives.js";
+import { stage } from "../../shell/stage.js";
+import { teacher } from "../../shell/teacher.js";
+import { Verdict } from "../../shell/verdict.js";
+import { picture } from "../../widgets/picture.js";
+import { sketchOf } from "../../widgets/sketch.js";
+
+const SHOWN = 7;
+const MARGIN_S = 0.15; // kept on each side, for a slow start and end
+const NEARBY_S = 1.2; // how far from a detection's ends its motion may begin and end
+const KEPT_S = 40;
+
+/** @typedef {{ start: number, end: number, held?: boolean }} Span */
+/** @typedef {Span & { samples: Row[], fired: string }} Motion */
+
+/** @type {Row[]} */
+let rows = [];
+/** @type {Motion[]} */
+let motions = [];
+/** @type {Motion[] | undefined} What is shown while the user chooses, so that nothing moves under the pointer. */
+let frozen;
+/** @type {Motion | undefined} */
+let picked;
+let pointed = false;
+const verdict = new Verdict();
+
+chooser.switched.listen(() => {
+  [motions, frozen, picked] = [[], undefined, undefined];
+});
+stage.switched.listen(() => {
+  rows = [];
+  for (const motion of motions) motion.start = motion.end = -Infinity; // another source has another clock
+});
+stage.strokes.listen(
+  (stroke) => stroke.length > 2 && addMotion({ start: stroke[0][0], end: stroke[stroke.length - 1][0] }, stroke),
+);
+
+/** @param {Result} result */
+export function hear({ sample, motions: ended = [], lanes: [{ detections }] }) {
+  rows.push(sample);
+  while (rows[0][0] < sample[0] - KEPT_S) rows.shift();
+  for (const detection of detections) addDetection(detection);
+  for (const [start, end, held] of ended) addMotion({ start, end, held }, rowsOf({ start, end }));
+}
+
+/** @param {Span} span */
+function rowsOf({ start, end }) {
+  const hand = rows.find(([t, x]) => t >= (start + end) / 2 && x !== null)?.[4];
+  return rows.filter(
+    (row) => start - MARGIN_S <= row[0] && row[0] <= end + MARGIN_S && row[1] !== null && row[4] === hand,
+  );
+}
+
+/**
+ * @param {Span} a
+ * @param {Span} b
+ */
+const overlap = (a, b) =>
+  Math.min(a.end, b.end) - Math.max(a.start, b.start) > Math.min(a.end - a.start, b.end - b.start) / 2;
+
+/**
+ * @param {Span} a
+ * @param {Span} b
+ */
+const alike = (a, b) => overlap(a, b) && Math.max(Math.abs(a.start - b.start), Math.abs(a.end - b.end)) < NEARBY_S;
+
+/**
+ * A detection may come before its motion has ended, or after.
+ * @param {Detection} detection
+ */
+function addDetection({ gesture, start, end }) {
+  const known = motions.find((motion) => !motion.fired && alike(motion, { start, end }));
+  if (known) known.fired = gesture;
+  else add({ start, end }, rowsOf({ start, end }), gesture);
+  redraw();
+}
+
+/**
+ * @param {Span} span
+ * @param {Row[]} samples
+ */
+function addMotion(span, samples) {
+  const spotted = motions.filter((motion) => motion.fired && overlap(motion, span));
+  if (!spotted.length) add(span, samples, "");
+  else if (
+    spotted.length === 1 &&
+    alike(spotted[0], span) &&
+    spotted[0] !== picked &&
+    samples.length > spotted[0].samples.length
+  ) {
+    Object.assign(spotted[0], span, { samples });
+  }
+  redraw();
+}
+
+/**
+ * @param {Span} span
+ * @param {Row[]} samples
+ * @param {string} fired
+ */
+function add(span, samples, fired) {
+  if (teacher.busy || samples.length < 2) return;
+  if (span.held) motions = motions.filter((other) => other.fired || !other.held); // or rests would crowd the others out
+  motions = [...motions.slice(1 - SHOWN), { ...span, samples, fired }];
+}
+
+/**
+ * @param {Motion} motion
+ * @param {string} gesture
+ */
+async function wasGesture({ samples }, gesture) {
+  const call = () => /** @type {Call} */ (["POST", `${chooser.path}/takes`, { gesture, samples }]);
+  verdict.openOnTake(await chooser.change(`Added this as a take of “${gesture}”.`, call), gesture);
+}
+
+/** @param {Motion} motion */
+async function wasNothing({ samples }) {
+  verdict.open(`/negatives/${await addNegative(samples)}`, "It is saved as a negative example.", (fired) =>
+    fired.length
+      ? `Played back, it still fires ${quoted(fired)}. Lower the sensitivity.`
+      : "Played back, it now fires nothing.",
+  );
+}
+
+/** @param {Motion} motion */
+function question(motion) {
+  const answer = (/** @type {() => Promise<void>} */ save) =>
+    clicks(async () => {
+      await save();
+      [motions, picked, frozen] = [motions.filter((other) => other !== motion), undefined, undefined];
+    });
+  return html`<div class="row small answers" role="group" aria-label="What it was">
+    <strong>It was</strong>
+    <button class="primary" @click=${answer(() => wasNothing(motion))}>Nothing</button>
+    ${chooser.current.gestures.map(({ name }) => html`<button @click=${answer(() => wasGesture(motion, name))}>${name}</button>`)}
+  </div>`;
+}
+
+export function view() {
+  frozen = picked || (pointed && motions.length) ? (frozen ?? motions) : undefined;
+  /** @param {Motion} motion */
+  const thumbnail = (motion) => html`<li><button class="thumbnail ${motion.fired ? "spotted" : ""}"
+    aria-pressed=${motion === picked} @click=${() => (picked = motion === picked ? undefined : motion)}>
+    ${picture(sketchOf(motion.samples), "The motion", { plain: true })}<span>${motion.fired || "not spotted"}</span></button></li>`;
+  /** @param {PointerEvent} event */
+  const point = ({ type, pointerType }) => {
+    pointed = type === "pointerenter" && pointerType === "mouse";
+    redraw();
+  };
+  const shown = frozen ?? motions;
+  return html`<section class="card motions">
+    <h2>Your last motions <span class="quiet">missed, or wrong? Pick it, and say what it was.</span></h2>
+    <ul class="plain" aria-label="Last motions" @pointerenter=${point} @pointerleave=${point}>
+      ${repeat(shown, (motion) => motion, thumbnail)}
+    </ul>
+    ${picked ? question(picked) : nothing}
+    <p class="quiet" role="status" aria-label="Correction">${verdict.text}</p>
+  </section>`;
+}

@@ -1,0 +1,99 @@
+// The three steps of a first visit, on the picture. Each ends when the user has done it.
+
+import { html, nothing } from "../../lib/lit.js";
+import { recall, remember } from "../../lib/memory.js";
+import { redraw } from "../../lib/state.js";
+import { chooser } from "../../shell/chooser.js";
+import { stage } from "../../shell/stage.js";
+import { teacher } from "../../shell/teacher.js";
+import { picture } from "../../widgets/picture.js";
+
+const [SHOW, COPY, TEACH, GO_ON, OVER] = [1, 2, 3, 4, 5];
+const TO_COPY = 3;
+const HOW = {
+  pose: "Hold it for a moment.",
+  motion: "Make it briskly.",
+  stroke: "Pause, draw it in the air, and hold still.",
+};
+
+let step = recall("step") ?? SHOW;
+/** @type {Set<string>} */
+const copied = new Set();
+let taught = "";
+
+/** @param {number} next */
+function goTo(next) {
+  step = next;
+  remember("step", step < GO_ON ? step : OVER);
+  redraw();
+}
+
+stage.strokes.listen(() => step === SHOW && goTo(COPY));
+teacher.taught.listen((gesture) => {
+  taught = gesture;
+  if (step <= TEACH) goTo(GO_ON);
+});
+
+/** One of each kind, if there is one; and only strokes for the mouse. */
+function toCopy() {
+  const usable = chooser.current.gestures.filter(
+    ({ name, stroke }) => stroke && (stage.filming || !stroke[0][3]) && !stage.legend?.unused.includes(name),
+  );
+  const easy = usable.filter(({ waves }) => !waves);
+  const firsts = Object.keys(HOW).flatMap((wanted) => easy.find(({ kind }) => kind === wanted) ?? []);
+  return [...new Set([...firsts, ...usable.toReversed()])].slice(0, TO_COPY);
+}
+
+/** @param {Result} result */
+export function hear({ lanes: [{ detections }] }) {
+  if (step === SHOW && stage.says.seesHand) goTo(COPY);
+  if (step > COPY || teacher.busy) return;
+  for (const { gesture } of detections) copied.add(gesture);
+  if (step === COPY && toCopy().every(({ name }) => copied.has(name))) goTo(TEACH);
+}
+
+export const asksForName = () => step === TEACH && !teacher.busy;
+
+/**
+ * @param {string} title
+ * @param {unknown} text
+ * @param {() => void} skip
+ */
+function card(title, text, skip = () => goTo(step + 1)) {
+  return html`<section class="step" aria-label="First steps">
+    <div aria-live="polite"><small>${step < GO_ON ? `Step ${step} of 3` : "Well done"}</small><h2>${title}</h2></div>
+    <button ?hidden=${step === GO_ON} @click=${skip}>Skip</button>
+    <button aria-label="Close the steps" @click=${() => goTo(OVER)}>×</button>
+    <div class="text">${text}</div>
+  </section>`;
+}
+
+function showing() {
+  if (stage.filming) return card("Show your hand", "Raise it, with its palm to the camera.");
+  const wave = stage.source ? undefined : chooser.current.gestures.find(({ waves }) => waves)?.stroke;
+  return html`${wave ? html`<div class="ghost greeting">${picture(wave, "A waving hand")}</div>` : nothing}
+    ${card("Show your hand", "Start the camera. No picture is ever stored.")}`;
+}
+
+function copying() {
+  const all = toCopy();
+  const next = all.find(({ name }) => !copied.has(name));
+  if (!next?.stroke) return card("Copy a gesture", "There is none here that you could copy.");
+  const how = stage.filming
+    ? HOW[next.stroke[0][3] ? (next.kind ?? "motion") : "stroke"]
+    : "Draw it here with the mouse.";
+  const skip = () => (next === all.findLast(({ name }) => !copied.has(name)) ? goTo(TEACH) : copied.add(next.name));
+  return html`<div class="ghost">${picture(next.stroke, `The ghost of ${next.name}`)}</div>
+    ${card(`Copy this: ${next.name}`, `${how} (${all.filter(({ name }) => copied.has(name)).length + 1} of ${all.length})`, skip)}`;
+}
+
+export function view() {
+  if (teacher.busy || !chooser.loaded || step === OVER) return nothing;
+  if (step === SHOW) return showing();
+  if (step === COPY) return copying();
+  if (step === TEACH) return card("Teach one of your own", teacher.form(), () => goTo(GO_ON));
+  return card(
+    taught ? `Now make “${taught}”` : "Put it to work",
+    html`<a href="/present">Turn your slides</a> with gestures, or <a href="/actions">control other programs</a>.`,
+  );
+}

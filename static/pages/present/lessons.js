@@ -1,0 +1,26 @@
+// The built-in deck, which teaches the chosen vocabulary's gestures.
+
+import { html } from "../../lib/lit.js";
+import { chooser } from "../../shell/chooser.js";
+import { picture } from "../../widgets/picture.js";
+import { commandOf } from "./commands.js";
+
+export const LESSONS = [
+  ["Turn slides with your hand", "Start the camera, and make this gesture to go on.", "next"],
+  ["Go back", "This one goes back. Then go on again.", "previous"],
+  ["Talk as you always do", "Only your gestures count. Pause for a moment, make one, and hold still.", "next"],
+  ["Jump to the end", "For when time is up. The keyboard and a clicker keep working too.", "last"],
+  ["Jump to the start", "The dot in the corner is filled while your hand is seen.", "first"],
+  ["Now bring your own", "Open a PDF; it never leaves this browser. This ends the talk, and can be undone.", "quit"],
+];
+
+/** @param {number} number */
+export function lesson(number) {
+  const [title, text, command] = LESSONS[number - 1];
+  const { name, stroke } =
+    chooser.current.gestures.find((gesture) => gesture.stroke && commandOf(gesture) === command) ?? {};
+  return html`<div class="lesson">
+    <div><h2>${title}</h2><p>${text}</p></div>
+    <figure>${stroke ? html`${picture(stroke, `The gesture ${name}`)}${name}` : html`<p>No gesture does this yet.</p>`}</figure>
+  </div>`;
+}

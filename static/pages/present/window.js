@@ -1,0 +1,11 @@
+// The presenter's window calls out to the page that opened it, which draws it and its timer. See presenter.js.
+
+const lonely = document.querySelector("#lonely");
+
+function callOut() {
+  if (opener && !opener.closed) opener.postMessage("presenter", location.origin);
+  else if (lonely) document.querySelector("main")?.replaceChildren(lonely);
+}
+
+callOut();
+setInterval(callOut, 250);

@@ -1,0 +1,23 @@
+import { html } from "../../lib/lit.js";
+import { chooser } from "../../shell/chooser.js";
+import { teacher } from "../../shell/teacher.js";
+import { deleted, negatives } from "./bins.js";
+import { cards } from "./cards.js";
+import { summary } from "./health.js";
+import { lists } from "./lists.js";
+import { talk } from "./talk.js";
+import { toolbar } from "./toolbar.js";
+
+/** @type {Page} */
+export const studio = {
+  title: "Studio",
+  starter: "basics",
+  hear: (result) => talk.hear(result),
+  leave: () => talk.finish(),
+  beside: () => html`${chooser.loaded ? talk.view() : ""}`,
+  view: () => html`<section class="card" aria-label="The vocabulary">
+      ${toolbar()} ${teacher.form()}
+      <p class="quiet" role="status" aria-label="Taught">${teacher.verdict.text}</p>
+    </section>
+    ${chooser.loaded ? [cards(), summary(), lists(), negatives(), deleted()] : ""}`,
+};

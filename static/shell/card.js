@@ -1,0 +1,49 @@
+import { clicks } from "../lib/controls.js";
+import { html, keyed, nothing } from "../lib/lit.js";
+import { quoted } from "../lib/words.js";
+import { latestDetection } from "./log.js";
+import { settings } from "./settings.js";
+import { stage } from "./stage.js";
+import { teacher } from "./teacher.js";
+
+let showsSettings = false;
+
+/**
+ * The camera's picture, and what stands on it and under it.
+ * @param {Page} page
+ */
+export function cameraCard(page) {
+  const { prompt, connection, trouble, compiling, tracking, seesHand } = stage.says;
+  const [unused, flash] = [stage.legend?.unused ?? [], latestDetection()];
+  const inviting = !stage.source && !prompt && !stage.legend?.guide;
+  const state = connection || trouble ? "bad" : seesHand ? "good" : "";
+  return html`<section id="stage" class="card" aria-label="Camera" data-source=${stage.source}>
+    <div class="picture ${inviting ? "inviting" : ""}">
+      ${stage.video} ${stage.canvas} ${page.over?.()}
+      ${flash ? keyed(flash, html`<p class="flash" aria-hidden="true"><span>${flash.gesture}</span></p>`) : nothing}
+      <p class="prompt" aria-live="assertive">${prompt}</p>
+      <p class="waiting" role="status" aria-label="Waiting">${compiling && !connection ? waitingFor(compiling) : nothing}</p>
+      <div class="invitation" ?hidden=${stage.filming}>
+        <p ?hidden=${!inviting}>Raise a hand, and make a gesture</p>
+        <button class="primary" name="start" @click=${start}>Start camera</button>
+        <small ?hidden=${!inviting}>No camera? Draw here with the mouse or a finger.</small>
+      </div>
+    </div>
+    ${teacher.panel()}
+    <div class="row">
+      <p class="status grow ${state}" role="status" aria-label="Tracking">${connection || trouble || tracking}</p>
+      <button name="stop" ?hidden=${!stage.filming} @click=${() => stage.stop()}>Stop</button>
+      <button aria-expanded=${showsSettings} @click=${() => (showsSettings = !showsSettings)}>Settings</button>
+    </div>
+    <p class="quiet" ?hidden=${!unused.length}>This method follows one point, so it can't spot ${quoted(unused)}.</p>
+    <div class="stack" ?hidden=${!showsSettings}>${settings(page)}</div>
+  </section>`;
+}
+
+/** @param {string} method */
+function waitingFor(method) {
+  return html`<span><strong>Getting ready…</strong> The method “${method}” is being compiled for this computer. That
+    happens only once, and takes about a minute at most.</span>`;
+}
+
+const start = clicks(() => stage.startCamera());

@@ -1,0 +1,199 @@
+import { api } from "../lib/api.js";
+import { changes, options } from "../lib/controls.js";
+import { Signal } from "../lib/events.js";
+import { html } from "../lib/lit.js";
+import { recall, remember } from "../lib/memory.js";
+import { complain } from "../lib/problem.js";
+import { ask, drawn, refresh } from "../lib/state.js";
+import { edit, say } from "./undo.js";
+
+/** @type {Schemas["Shown"]} */
+const NOT_LOADED = {
+  gestures: [],
+  negatives: 0,
+  revision: -1,
+  setup: { method: "shape", sensitivity: 0, tracking: { tracker: "hand", point: "tip", colours: [] } },
+};
+
+/** The vocabulary: chosen in the header or by the address, and remembered by the browser. */
+class Chooser {
+  /** @type {VocabularyEntry[]} */
+  entries = [];
+  /** @type {Vocabulary} */
+  current = { key: "", name: "", starter: true, bound: false, ...NOT_LOADED };
+  /** Another has been chosen. Going from a starter to its copy doesn't count. */
+  switched = new Signal();
+
+  /** @type {Record<string, string>} This tab's key for each shelf: Present has one, and the other pages share one. */
+  #keys = {};
+  #shelf = "";
+  /** @type {string | null} */
+  #named = null;
+  /** @type {Promise<string> | undefined} */
+  #copying;
+
+  get loaded() {
+    return this.current.revision >= 0;
+  }
+
+  /** It differs once another is chosen, or any of the user's data has changed. */
+  get version() {
+    return `${this.current.key} ${this.current.revision}`;
+  }
+
+  /** The API's, for this vocabulary. */
+  get path() {
+    return `/vocabularies/${this.current.key}`;
+  }
+
+  /** The user's copy of the current starter, if they have one. */
+  get copy() {
+    return this.current.starter ? this.#find(`my ${this.current.name}`) : undefined;
+  }
+
+  /**
+   * The user's copy of a starter, or else the starter.
+   * @param {string} starter
+   */
+  ownOr(starter) {
+    return this.#find(`my ${starter}`) ?? this.#find(starter);
+  }
+
+  /** Call it when a link or the user has led to an address. */
+  readAddress() {
+    this.#named = new URLSearchParams(location.search).get("vocabulary");
+  }
+
+  /**
+   * Call it before a page is drawn.
+   * @param {Page} page
+   */
+  follow({ shelf = "vocabulary", starter }) {
+    const listed = ask("/vocabularies");
+    [this.#shelf, this.entries] = [shelf, listed.value ?? []];
+    if (listed.value && !listed.busy) this.#settle(starter);
+    const entry = this.#entry(this.#keys[shelf]);
+    if (!entry) return;
+    if (entry.key !== this.current.key && !this.#copying) {
+      this.current = { ...entry, ...NOT_LOADED };
+      this.switched.tell();
+    }
+    const { value } = ask(`/vocabularies/${entry.key}`);
+    if (value) this.current = { ...entry, ...value };
+    if (!this.#named) this.#writeAddress(entry);
+  }
+
+  /** @param {string} key */
+  choose(key) {
+    this.#keys[this.#shelf] = key;
+    remember(this.#shelf, key);
+    return drawn();
+  }
+
+  /**
+   * Makes a vocabulary, and chooses it.
+   * @param {string} said
+   * @param {Call} call
+   */
+  async make(said, call) {
+    const { key } = this.current;
+    const id = await edit(said, call, () => this.choose(key));
+    if (id) await this.choose(String(id)); // an account's download has many
+  }
+
+  /**
+   * Edits the vocabulary. The first change to a starter makes the user's copy, and later ones go there too.
+   * @param {string} said
+   * @param {() => Call | Promise<Call>} call is asked once the copy is the current one
+   */
+  async change(said, call) {
+    if (this.current.starter) this.#copying ??= this.#goToCopy().finally(() => (this.#copying = undefined));
+    const notice = await this.#copying;
+    return edit(notice ? `${said} ${notice}` : said, await call());
+  }
+
+  /**
+   * @param {string} said
+   * @param {string} name
+   * @param {object} fields
+   */
+  changeGesture(said, name, fields) {
+    return this.change(said, () => ["PATCH", `/gestures/${this.gesture(name).id}`, fields]);
+  }
+
+  /** @param {string} name */
+  gesture(name) {
+    const gesture = this.current.gestures.find((gesture) => gesture.name === name);
+    if (!gesture) throw new Error(`“${this.current.name}” has no gesture named “${name}”.`);
+    return gesture;
+  }
+
+  /** @param {boolean} locked */
+  view(locked) {
+    const group = (/** @type {string} */ label, /** @type {boolean} */ starters) => {
+      const some = this.entries.filter(({ starter }) => starter === starters);
+      const choices = options(
+        some.map(({ key, name }) => [key, name]),
+        this.current.key,
+      );
+      return html`<optgroup label=${label} ?hidden=${!some.length}>${choices}</optgroup>`;
+    };
+    return html`<label class="inline"><span>Vocabulary</span>
+      <select ?disabled=${locked} @change=${changes((select) => this.choose(select.value))}>
+        ${group("Yours", false)} ${group("Starters", true)}
+      </select></label>`;
+  }
+
+  async #goToCopy() {
+    const { key, name } = this.current;
+    const body = { name: `my ${name}`, copy_of: key };
+    const copy = this.copy?.key ?? String((await api("POST", "/vocabularies", body)).id);
+    await refresh();
+    await this.choose(copy);
+    const notice = `“${name}” is a starter, so your changes go into your copy, “my ${name}”.`;
+    say(notice);
+    return notice;
+  }
+
+  /**
+   * The address comes first, then this tab's choice, then the browser's.
+   * @param {string} starter
+   */
+  #settle(starter) {
+    const [name, shelf] = [this.#named, this.#shelf];
+    const named = name ? this.#find(name) : undefined;
+    const entry = named ?? this.#entry(this.#keys[shelf]) ?? this.#entry(recall(shelf)) ?? this.#usual(starter);
+    [this.#keys[shelf], this.#named] = [entry.key, null];
+    if (named) remember(shelf, named.key);
+    else if (name) complain(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
+  }
+
+  /**
+   * In a browser that remembers none, the user's bindings and changes must not look lost.
+   * @param {string} starter
+   */
+  #usual(starter) {
+    const bound = this.#shelf === "vocabulary" ? this.entries.find(({ bound }) => bound) : undefined;
+    return bound ?? this.ownOr(starter) ?? this.entries[0];
+  }
+
+  /** @param {VocabularyEntry} entry */
+  #writeAddress({ key, name }) {
+    const address = new URL(location.href);
+    if (key === recall(this.#shelf) || address.searchParams.has("vocabulary"))
+      address.searchParams.set("vocabulary", name);
+    if (address.href !== location.href) history.replaceState(null, "", address);
+  }
+
+  /** @param {string} key */
+  #entry(key) {
+    return this.entries.find((entry) => entry.key === key);
+  }
+
+  /** @param {string} name */
+  #find(name) {
+    return this.entries.find((entry) => entry.name === name);
+  }
+}
+
+export const chooser = new Chooser();

@@ -1,0 +1,202 @@
+import { api } from "../lib/api.js";
+import { painter } from "../lib/canvas.js";
+import { Signal } from "../lib/events.js";
+import { recall, remember } from "../lib/memory.js";
+import { redraw } from "../lib/state.js";
+import { sentence } from "../lib/words.js";
+import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
+import { link } from "../stream/link.js";
+import { Pointer } from "../stream/pointer.js";
+import { Meter } from "../widgets/meter.js";
+import { Overlay } from "../widgets/overlay.js";
+
+const NO_HAND_AFTER_S = 0.7;
+const CONNECTION = {
+  up: "",
+  down: "The server is gone. Reconnecting…",
+  refused: "This browser is signed out. Reload the page.",
+  blocked:
+    "The server answers, but its live connection is refused. If you clicked through a certificate warning, install " +
+    "the certificate and trust it; an iPhone insists. A proxy must pass WebSockets on.",
+  full: "", // it comes with a reason of its own
+};
+
+/** The picture that all pages share. It feeds the link from a camera, a file or the pointer; card.js shows it. */
+class Stage {
+  /** @type {"" | "camera" | "file" | "pointer"} */
+  source = "";
+  /** Another source has started, or none. */
+  switched = new Signal();
+  /** @type {Signal<Row[]>} A stroke drawn with the pointer. */
+  strokes = new Signal();
+  /** @type {Signal<string[]>} The colours under a click on the picture. */
+  picks = new Signal();
+  /** A file has played to its end. */
+  played = new Signal();
+
+  video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, ariaHidden: "true" });
+  canvas = Object.assign(document.createElement("canvas"), { role: "img", ariaLabel: "The hand and its trail" });
+  meter = new Meter();
+  /** @type {{ chosen: string, all: MediaDeviceInfo[] }} */
+  cameras = { chosen: "", all: [] };
+  /** Whether the next video file is a selfie that a phone has mirrored. */
+  mirrored = false;
+  /** What is said large over the picture, what is wrong, the method that it waits for, and what the tracker sees. */
+  says = { prompt: "", connection: "", trouble: "", compiling: "", tracking: "", seesHand: false };
+  /** @type {Legend | undefined} */
+  legend;
+
+  #overlay = new Overlay(this.canvas);
+  #pointer = new Pointer(this.canvas);
+  #release = () => {};
+  #switches = 0;
+  #seenAt = -Infinity;
+
+  constructor() {
+    new ResizeObserver(() => this.#repaint()).observe(this.canvas);
+    link.results.listen((result) => this.#show(result));
+    link.answered.listen((captured) => this.meter.handled(captured));
+    let wasFull = false;
+    link.connection.listen((state) => {
+      this.say({ connection: CONNECTION[state] });
+      if (state === "up" && wasFull && !this.source) this.say({ trouble: "" });
+      if (state === "up" || state === "full") wasFull = state === "full";
+    });
+    link.trouble.listen((message) => this.say({ trouble: sentence(message) }));
+
+    this.canvas.addEventListener("pointerdown", (event) => this.#draw(event));
+    this.video.addEventListener("resize", () => {
+      const { videoWidth, videoHeight } = this.video;
+      if (videoHeight) document.body.style.setProperty("--aspect", String(videoWidth / videoHeight));
+    });
+    this.video.addEventListener("error", () => this.stop("This browser can't play that file."));
+    this.video.addEventListener("ended", async () => {
+      if (this.source !== "file") return;
+      await link.call("end");
+      if (this.source !== "file" || !this.video.ended) return;
+      this.played.tell();
+      this.stop();
+    });
+  }
+
+  /** Whether the hand comes from pictures, so that the user needn't be at the keyboard. */
+  get filming() {
+    return this.source === "camera" || this.source === "file";
+  }
+
+  /** Starts the camera again if it was running when this tab was last loaded. */
+  resume() {
+    const deviceId = recall("camera", sessionStorage);
+    if (deviceId !== null) this.startCamera(deviceId);
+  }
+
+  async startCamera(deviceId = "") {
+    this.stop();
+    const mine = this.#switches;
+    this.say({ tracking: "Waiting for the camera…" });
+    try {
+      const stream = await openCamera(deviceId);
+      const [track] = stream.getVideoTracks();
+      if (mine !== this.#switches) return track.stop();
+      track.addEventListener("ended", () => this.stop("The camera was unplugged or switched off."));
+      this.#switchTo("camera", sendCamera(stream, this.video));
+      remember("camera", deviceId, sessionStorage);
+      this.cameras = { chosen: track.getSettings().deviceId ?? "", all: await cameras() };
+    } catch (error) {
+      if (mine === this.#switches) this.stop(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** Releases the camera. Nothing is reported after this. */
+  stop(trouble = "") {
+    this.#release();
+    remember("camera", null, sessionStorage);
+    this.video.classList.remove("mirrored");
+    link.post({ type: "call", event: "stop", data: {} });
+    link.halt();
+    this.#overlay.clear();
+    this.meter.clear();
+    this.#repaint();
+    this.#switchTo("", () => {});
+    this.say({ trouble, tracking: "", seesHand: false });
+  }
+
+  /** @param {File} file a video */
+  play(file) {
+    this.stop();
+    this.video.classList.toggle("mirrored", this.mirrored);
+    this.#switchTo("file", sendFile(file, this.video, this.mirrored));
+  }
+
+  /**
+   * The samples of a track file, or of a video, which is played through the tracker to get them.
+   * @param {File} file
+   * @returns {Promise<Row[]>}
+   */
+  async readTrack(file) {
+    if (/\.(csv|tsv|txt)$/i.test(file.name)) return (await api("POST", "/files/track", file)).samples;
+    this.play(file);
+    /** @type {Row[]} */
+    const rows = [];
+    const listening = [link.results.listen(({ sample }) => rows.push(sample))];
+    return new Promise((resolve, reject) => {
+      listening.push(this.played.listen(() => resolve(rows)));
+      listening.push(this.switched.listen(() => reject(new Error(`The file ${file.name} didn't play to its end.`))));
+    }).finally(() => {
+      for (const stop of listening) stop();
+    });
+  }
+
+  /** @param {Partial<Stage["says"]>} news */
+  say(news) {
+    const says = { ...this.says, ...news };
+    if (JSON.stringify(says) !== JSON.stringify(this.says)) redraw();
+    this.says = says;
+  }
+
+  /** @param {Legend} legend what the spotter has to say about where and what to draw */
+  showLegend(legend) {
+    [this.legend, this.#overlay.guide] = [legend, legend.guide];
+    this.#repaint();
+    redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  async #draw(event) {
+    if (!event.isPrimary || event.button) return;
+    if (this.filming) return this.picks.tell(coloursAt(event, this.video));
+    if (!this.source) this.#switchTo("pointer", () => {});
+    this.#overlay.clear();
+    this.strokes.tell(await this.#pointer.send(event));
+  }
+
+  /**
+   * @param {Stage["source"]} source
+   * @param {() => void} release
+   */
+  #switchTo(source, release) {
+    [this.source, this.#release, this.#seenAt] = [source, release, -Infinity];
+    this.#switches += 1;
+    this.switched.tell();
+    redraw();
+  }
+
+  /** @param {Result} result */
+  #show(result) {
+    const [t, x] = result.sample;
+    this.#overlay.add(result);
+    this.#repaint();
+    if (x !== null) this.#seenAt = t;
+    const seesHand = this.filming && t - this.#seenAt < NO_HAND_AFTER_S;
+    const sight = seesHand ? "Following your hand." : "No hand in view. Raise one, palm forwards.";
+    this.say({ trouble: "", tracking: this.filming ? result.advice || sight : "", seesHand });
+  }
+
+  #repaint = painter(() => {
+    const fading = this.#overlay.draw();
+    this.meter.painted();
+    if (fading && this.source === "pointer") this.#repaint();
+  });
+}
+
+export const stage = new Stage();

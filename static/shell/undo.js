@@ -1,0 +1,70 @@
+import { api, Refusal } from "../lib/api.js";
+import { html, nothing } from "../lib/lit.js";
+import { attempt } from "../lib/problem.js";
+import { redraw, refresh } from "../lib/state.js";
+
+const SHOWN_MS = 15_000;
+
+/** @type {{ said: string, undo: Schemas["Request"], afterUndo?: () => unknown }[]} */
+const steps = [];
+let [news, timer] = ["", 0];
+
+/**
+ * Changes something through the API, says so at the foot of the page, and offers to take it back.
+ * @param {string} said what has been done
+ * @param {Call} call
+ * @param {() => unknown} [afterUndo]
+ * @returns {Promise<number>} the id of what was made or changed, once the page shows it
+ */
+export async function edit(said, call, afterUndo) {
+  const { id, undo } = await api(...call);
+  if (undo) steps.push({ said, undo, afterUndo });
+  await refresh();
+  say(said);
+  return id;
+}
+
+/** @param {string} text */
+export function say(text) {
+  news = text;
+  clearTimeout(timer);
+  if (text)
+    timer = setTimeout(() => say(document.querySelector("#undo:is(:hover, :focus-within)") ? text : ""), SHOWN_MS);
+  redraw();
+}
+
+const undo = attempt(async () => {
+  const step = steps.pop();
+  if (!step) return;
+  try {
+    await api(step.undo.method, step.undo.path, step.undo.body);
+  } catch (error) {
+    // It may work once the clash has been mended, unless what it concerns is gone for good.
+    if (!(error instanceof Refusal && error.status === 404)) steps.push(step);
+    throw error;
+  }
+  await refresh();
+  await step.afterUndo?.();
+  say(`Undone: ${step.said}`);
+});
+
+export function undoBar() {
+  if (!news) return nothing;
+  return html`<div id="undo" class="bar">
+    <span role="status" aria-label="Last change">${news}</span>
+    <button ?hidden=${!steps.length} title=${steps.at(-1)?.said ?? ""} @click=${undo}>Undo</button>
+    <button aria-label="Hide this bar" @click=${() => say("")}>×</button>
+  </div>`;
+}
+
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.matches(":read-write");
+  if (
+    event.key.toLowerCase() === "z" &&
+    (event.ctrlKey || event.metaKey) &&
+    !event.shiftKey &&
+    !typing &&
+    !event.repeat
+  )
+    undo();
+});

@@ -1,0 +1,48 @@
+// What the user has recorded is kept until it is saved, and leaving asks first.
+
+import { api } from "../lib/api.js";
+import { clicks } from "../lib/controls.js";
+import { downloadTrack } from "../lib/files.js";
+import { html } from "../lib/lit.js";
+import { redraw, refresh } from "../lib/state.js";
+import { sentence } from "../lib/words.js";
+
+/** @typedef {{ name: string, samples: Row[], labels?: Label[], talk?: boolean }} NewRecording */
+
+/** @type {Map<NewRecording, string>} With the reason why it isn't saved, or none while it is being sent. */
+const recordings = new Map();
+/** @type {(() => unknown)[]} */
+const guards = [() => recordings.size];
+
+/** @param {() => unknown} hasUnsaved */
+export function askBeforeLeaving(hasUnsaved) {
+  guards.push(hasUnsaved);
+}
+
+addEventListener("beforeunload", (event) => guards.some((guard) => guard()) && event.preventDefault());
+
+/** @param {NewRecording} recording */
+export async function saveRecording(recording) {
+  recordings.set(recording, recordings.get(recording) ?? "");
+  try {
+    await api("POST", "/recordings", recording);
+    recordings.delete(recording);
+    await refresh();
+  } catch (error) {
+    recordings.set(recording, sentence(/** @type {Error} */ (error).message));
+    redraw();
+  }
+}
+
+export function unsavedBars() {
+  return [...recordings]
+    .filter(([, reason]) => reason)
+    .map(
+      ([recording, reason]) => html`<div class="bar unsaved" role="alert">
+        <span><strong>Your recording isn't saved yet.</strong> ${reason}</span>
+        <button class="primary" @click=${clicks(() => saveRecording(recording))}>Try again</button>
+        <button @click=${() => downloadTrack("recording.csv", recording.samples)}>Save as a file</button>
+        <button @click=${() => confirm("Throw this recording away?") && recordings.delete(recording)}>Discard</button>
+      </div>`,
+    );
+}

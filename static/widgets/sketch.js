@@ -1,0 +1,33 @@
+const BY_HAND = 3; // palm lengths; a take within which the fingertip stays is pictured by the hand, not by its path
+
+/** @type {WeakMap<Row[], Sketch>} */
+const known = new WeakMap();
+
+/**
+ * Enough of some samples to picture them. It is the same object each time, so their picture isn't painted anew.
+ * @param {Row[]} rows
+ */
+export function sketchOf(rows) {
+  const sketch = known.get(rows) ?? make(rows);
+  known.set(rows, sketch);
+  return sketch;
+}
+
+/**
+ * @param {Row[]} rows
+ * @returns {Sketch}
+ */
+function make(rows) {
+  const seen = /** @type {[number, number, number, number | null, number, number[]][]} */ (
+    rows.filter(([, x]) => x !== null)
+  );
+  const [xs, ys] = [seen.map(([, x]) => x), seen.map(([, , y]) => y)];
+  const hands = seen.filter((row) => row[5]);
+  const wrists = hands.map(([, , , , , [x, y]]) => Math.hypot(x - hands[0][5][0], y - hands[0][5][1]));
+  const span = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
+  const palm = hands[0]?.[3] ?? 0;
+  if (!palm || Math.max(span(xs), span(ys)) > BY_HAND * palm || span(wrists) > 1.5 * palm) {
+    return seen.map(([t, x, y]) => [t, x, y]);
+  }
+  return hands.filter((_, n) => n % Math.ceil(hands.length / 12) === 0).map(([t, x, y, , , all]) => [t, x, y, all]);
+}

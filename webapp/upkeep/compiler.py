@@ -1,0 +1,74 @@
+"""Gets each method ready when it is first wanted.
+
+Another process compiles it, since that takes Python's lock for most of a minute, and 300 MB that are never given back.
+This one then loads it from numba's cache.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass, field
+
+from spotting.kernels import NotCompiledError, without_compiling
+from spotting.spotters.base import spot
+from spotting.spotters.registry import find_method, make_spotter
+from spotting.vocabulary.kinds import read_gestures
+from spotting.vocabulary.starters import starter
+
+DEFAULT_METHOD = "shape"
+
+
+@dataclass
+class Job:
+    looked_up: threading.Event = field(default_factory=threading.Event)  # in the cache
+    done: threading.Event = field(default_factory=threading.Event)
+
+
+class Compiler:
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock, self._one_at_a_time = threading.Lock(), threading.Lock()
+
+    def start(self, method: str = DEFAULT_METHOD) -> Job:
+        find_method(method)
+        with self._lock:
+            if method not in self._jobs:
+                self._jobs[method] = Job()
+                threading.Thread(target=self._prepare, args=[method, self._jobs[method]], daemon=True).start()
+            return self._jobs[method]
+
+    def is_ready(self, method: str = DEFAULT_METHOD) -> bool:
+        """It waits for a method that has been compiled before, and for no other."""
+        job = self.start(method)
+        job.looked_up.wait()
+        return job.done.is_set()
+
+    def wait(self, method: str = DEFAULT_METHOD) -> None:
+        self.start(method).done.wait()
+
+    def _prepare(self, method: str, job: Job) -> None:
+        try:
+            with contextlib.suppress(NotCompiledError), without_compiling():
+                return exercise(method)
+            job.looked_up.set()
+            with self._one_at_a_time:  # numba's cache can't take two writers
+                read_gestures(starter("basics"))  # here, since the pages need these few kernels at once
+                environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+                subprocess.run([sys.executable, "-P", "-m", __name__, method], env=environment, capture_output=True)
+                return exercise(method)
+        finally:
+            job.done.set()
+            job.looked_up.set()
+
+
+def exercise(method: str) -> None:
+    """Runs each of its kernels."""
+    spotter = make_spotter(starter("basics"), method)
+    for takes in starter("basics").gestures.values():
+        list(spot(spotter, takes["1"]))
+
+
+if __name__ == "__main__":
+    exercise(sys.argv[1])
