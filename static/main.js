@@ -19,7 +19,7 @@ import { spotFor } from "./shell/spotting.js";
 import { stage } from "./shell/stage.js";
 import { teacher } from "./shell/teacher.js";
 import { undoBar } from "./shell/undo.js";
-import { unsavedBars } from "./shell/unsaved.js";
+import { mayLeave, unsavedBars } from "./shell/unsaved.js";
 import { link } from "./stream/link.js";
 
 /** @type {Record<string, Page>} */
@@ -39,7 +39,7 @@ function draw() {
   arming.follow(page);
   const refused = refusal();
   render(html`${arming.view()} ${soundSwitch()}`, find("#switches", HTMLElement));
-  render(chooser.view(teacher.busy), find("#chooser", HTMLElement));
+  render(chooser.view(), find("#chooser", HTMLElement));
   render(
     html`<h1 class="unseen" tabindex="-1">${page.title}</h1>
       ${refused ? html`<p class="card bad" role="alert">${sentence(refused.message)}</p>` : ""}
@@ -76,7 +76,7 @@ addEventListener("click", (event) => {
   const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
   if (!plain || anchor?.origin !== location.origin || !Object.hasOwn(PAGES, anchor.pathname)) return;
   event.preventDefault();
-  if (teacher.hasTake && !confirm("Leave, and lose the take that isn't saved yet?")) return;
+  if (!mayLeave()) return;
   leave();
   if (anchor.pathname === location.pathname) history.replaceState(null, "", anchor.href);
   else history.pushState(null, "", anchor.href);
@@ -86,6 +86,12 @@ addEventListener("click", (event) => {
   find("h1", HTMLElement).focus({ preventScroll: true });
 });
 addEventListener("popstate", () => {
+  if (!mayLeave())
+    return history.pushState(
+      null,
+      "",
+      Object.keys(PAGES).find((path) => PAGES[path] === page),
+    );
   leave();
   arrive();
 });

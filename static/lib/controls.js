@@ -16,7 +16,7 @@ let lastClick;
 addEventListener("input", ({ target }) => target && touched.add(target), { capture: true });
 addEventListener("click", (click) => {
   if (click.target instanceof HTMLInputElement && click.target.type === "checkbox") touched.add(click.target);
-  lastClick = click;
+  if (!isSecond(click)) lastClick = click;
 });
 addEventListener("focusout", ({ target }) => target instanceof Element && !target.ariaBusy && touched.delete(target));
 

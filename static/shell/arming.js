@@ -58,7 +58,7 @@ class Arming {
     /** @type {Binding[] | undefined} */
     const bindings = page.acts && chooser.loaded ? ask(`${chooser.path}/actions`).value : undefined;
     this.waker = bindings && (bindings.find(({ enabled, action }) => enabled && action.kind === "wake")?.gesture ?? "");
-    const fires = Boolean(page.acts) && stage.source === "camera";
+    const fires = Boolean(page.acts) && chooser.loaded && stage.source === "camera";
     if (fires !== Boolean(this.#letGo)) this.#claim(fires);
   }
 

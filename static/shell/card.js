@@ -13,16 +13,16 @@ let showsSettings = false;
  * @param {Page} page
  */
 export function cameraCard(page) {
-  const { prompt, connection, trouble, compiling, tracking, seesHand } = stage.says;
+  const { prompt, compiling, tracking, seesHand } = stage.says;
   const [unused, flash] = [stage.legend?.unused ?? [], latestDetection()];
   const inviting = !stage.source && !prompt && !stage.legend?.guide;
-  const state = connection || trouble ? "bad" : seesHand ? "good" : "";
+  const state = stage.trouble ? "bad" : seesHand ? "good" : "";
   return html`<section id="stage" class="card" aria-label="Camera" data-source=${stage.source}>
     <div class="picture ${inviting ? "inviting" : ""}">
       ${stage.video} ${stage.canvas} ${page.over?.()}
       ${flash ? keyed(flash, html`<p class="flash" aria-hidden="true"><span>${flash.gesture}</span></p>`) : nothing}
       <p class="prompt" aria-live="assertive">${prompt}</p>
-      <p class="waiting" role="status" aria-label="Waiting">${compiling && !connection ? waitingFor(compiling) : nothing}</p>
+      <p class="waiting" role="status" aria-label="Waiting">${compiling && !stage.trouble ? waitingFor(compiling) : nothing}</p>
       <div class="invitation" ?hidden=${stage.filming}>
         <p ?hidden=${!inviting}>Raise a hand, and make a gesture</p>
         <button class="primary" name="start" @click=${start}>Start camera</button>
@@ -31,7 +31,7 @@ export function cameraCard(page) {
     </div>
     ${teacher.panel()}
     <div class="row">
-      <p class="status grow ${state}" role="status" aria-label="Tracking">${connection || trouble || tracking}</p>
+      <p class="status grow ${state}" role="status" aria-label="Tracking">${stage.trouble || tracking}</p>
       <button name="stop" ?hidden=${!stage.filming} @click=${() => stage.stop()}>Stop</button>
       <button aria-expanded=${showsSettings} @click=${() => (showsSettings = !showsSettings)}>Settings</button>
     </div>
@@ -43,7 +43,7 @@ export function cameraCard(page) {
 /** @param {string} method */
 function waitingFor(method) {
   return html`<span><strong>Getting ready…</strong> The method “${method}” is being compiled for this computer. That
-    happens only once, and takes about a minute at most.</span>`;
+    happens only once, and takes about a minute.</span>`;
 }
 
 const start = clicks(() => stage.startCamera());

@@ -6,6 +6,7 @@ import { recall, remember } from "../lib/memory.js";
 import { complain } from "../lib/problem.js";
 import { ask, drawn, refresh } from "../lib/state.js";
 import { edit, say } from "./undo.js";
+import { mayLeave } from "./unsaved.js";
 
 /** @type {Schemas["Shown"]} */
 const NOT_LOADED = {
@@ -84,10 +85,16 @@ class Chooser {
   }
 
   /** @param {string} key */
-  choose(key) {
-    this.#keys[this.#shelf] = key;
-    remember(this.#shelf, key);
+  choose(key, shelf = this.#shelf) {
+    this.#keys[shelf] = key;
+    remember(shelf, key);
     return drawn();
+  }
+
+  /** A function that chooses the current one again, for this page. */
+  bookmark() {
+    const [{ key }, shelf] = [this.current, this.#shelf];
+    return () => this.choose(key, shelf);
   }
 
   /**
@@ -96,9 +103,9 @@ class Chooser {
    * @param {Call} call
    */
   async make(said, call) {
-    const { key } = this.current;
-    const id = await edit(said, call, () => this.choose(key));
-    if (id) await this.choose(String(id)); // an account's download has many
+    const shelf = this.#shelf;
+    const id = await edit(said, call, this.bookmark());
+    if (id) await this.choose(String(id), shelf); // an account's download has many
   }
 
   /**
@@ -128,8 +135,7 @@ class Chooser {
     return gesture;
   }
 
-  /** @param {boolean} locked */
-  view(locked) {
+  view() {
     const group = (/** @type {string} */ label, /** @type {boolean} */ starters) => {
       const some = this.entries.filter(({ starter }) => starter === starters);
       const choices = options(
@@ -139,17 +145,17 @@ class Chooser {
       return html`<optgroup label=${label} ?hidden=${!some.length}>${choices}</optgroup>`;
     };
     return html`<label class="inline"><span>Vocabulary</span>
-      <select ?disabled=${locked} @change=${changes((select) => this.choose(select.value))}>
+      <select @change=${changes((select) => mayLeave() && this.choose(select.value))}>
         ${group("Yours", false)} ${group("Starters", true)}
       </select></label>`;
   }
 
   async #goToCopy() {
-    const { key, name } = this.current;
+    const [{ key, name }, shelf] = [this.current, this.#shelf];
     const body = { name: `my ${name}`, copy_of: key };
     const copy = this.copy?.key ?? String((await api("POST", "/vocabularies", body)).id);
     await refresh();
-    await this.choose(copy);
+    await this.choose(copy, shelf);
     const notice = `“${name}” is a starter, so your changes go into your copy, “my ${name}”.`;
     say(notice);
     return notice;
@@ -173,7 +179,8 @@ class Chooser {
    * @param {string} starter
    */
   #usual(starter) {
-    const bound = this.#shelf === "vocabulary" ? this.entries.find(({ bound }) => bound) : undefined;
+    const isNew = this.#shelf === "vocabulary" && !this.#keys[this.#shelf] && !recall(this.#shelf);
+    const bound = isNew ? this.entries.find(({ bound }) => bound) : undefined;
     return bound ?? this.ownOr(starter) ?? this.entries[0];
   }
 

@@ -1,13 +1,13 @@
 // Keeps the server's spotter as the page wants it, and hands its results to that page.
 
 import { latest } from "../lib/events.js";
-import { attempt } from "../lib/problem.js";
+import { sentence } from "../lib/words.js";
 import { link } from "../stream/link.js";
 import { chooser } from "./chooser.js";
 import { showsMask } from "./settings.js";
 import { stage } from "./stage.js";
 
-const ASK_AGAIN_MS = 500;
+const [COMPILED_YET_MS, ASK_AGAIN_MS] = [500, 5000];
 
 /** @typedef {{ page: Page, opening: Opening, spotters: string, tables: string }} Wish */
 
@@ -17,6 +17,7 @@ let wanted;
 let sent;
 /** @type {Page | undefined} */
 let listener;
+let again = 0;
 let lost = false; // the connection
 
 /**
@@ -36,22 +37,23 @@ export function spotFor(page) {
   open();
 }
 
-const open = attempt(
-  latest(async () => {
-    const [before, wish] = [sent, /** @type {Wish} */ (wanted)];
-    const same = before?.spotters === wish.spotters && wish.opening.lanes[0].tables;
-    sent = undefined;
-    const answer = same ? link.call("watch", { tables: JSON.parse(wish.tables) }) : link.call("open", wish.opening);
-    /** @type {{ lanes?: Schemas["Past"][], compiling?: string }} */
-    const { lanes, compiling } = await answer;
-    stage.say({ compiling: compiling ?? "" });
-    if (compiling) setTimeout(() => sent || open(), ASK_AGAIN_MS);
-    if (!lanes) return;
+const open = latest(async () => {
+  const [before, wish] = [sent, /** @type {Wish} */ (wanted)];
+  const same = before?.spotters === wish.spotters && wish.opening.lanes[0].tables;
+  sent = undefined;
+  const answer = same ? link.call("watch", { tables: JSON.parse(wish.tables) }) : link.call("open", wish.opening);
+  /** @type {{ lanes?: Schemas["Past"][], compiling?: string, offline?: boolean, error?: string }} */
+  const { lanes, compiling = "", offline, error = "" } = await answer.catch(({ message }) => ({ error: message }));
+  stage.say({ compiling, refusal: offline ? "The server isn't answering." : sentence(error) });
+  if (lanes) {
     [sent, listener] = [wish, wish.page];
     listener.opened?.(lanes);
     stage.showLegend((lanes.find(({ legend }) => legend.guide) ?? lanes[lanes.length - 1]).legend);
-  }),
-);
+  } else if (!lost) {
+    clearTimeout(again);
+    again = setTimeout(() => sent || open(), compiling ? COMPILED_YET_MS : ASK_AGAIN_MS);
+  }
+});
 
 link.results.listen((result) => listener === wanted?.page && listener?.hear?.(result));
 link.connection.listen((state) => {

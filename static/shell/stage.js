@@ -42,7 +42,7 @@ class Stage {
   /** Whether the next video file is a selfie that a phone has mirrored. */
   mirrored = false;
   /** What is said large over the picture, what is wrong, the method that it waits for, and what the tracker sees. */
-  says = { prompt: "", connection: "", trouble: "", compiling: "", tracking: "", seesHand: false };
+  says = { prompt: "", connection: "", trouble: "", refusal: "", compiling: "", tracking: "", seesHand: false };
   /** @type {Legend | undefined} */
   legend;
 
@@ -84,6 +84,11 @@ class Stage {
     return this.source === "camera" || this.source === "file";
   }
 
+  /** Why no gesture can be spotted, if there is a reason. */
+  get trouble() {
+    return this.says.connection || this.says.trouble || this.says.refusal;
+  }
+
   /** Starts the camera again if it was running when this tab was last loaded. */
   resume() {
     const deviceId = recall("camera", sessionStorage);
@@ -101,6 +106,7 @@ class Stage {
       track.addEventListener("ended", () => this.stop("The camera was unplugged or switched off."));
       this.#switchTo("camera", sendCamera(stream, this.video));
       remember("camera", deviceId, sessionStorage);
+      this.say({ tracking: "" });
       this.cameras = { chosen: track.getSettings().deviceId ?? "", all: await cameras() };
     } catch (error) {
       if (mine === this.#switches) this.stop(/** @type {Error} */ (error).message);

@@ -1,4 +1,5 @@
 import { api, Refusal } from "../lib/api.js";
+import { clicks } from "../lib/controls.js";
 import { html, nothing } from "../lib/lit.js";
 import { attempt } from "../lib/problem.js";
 import { redraw, refresh } from "../lib/state.js";
@@ -52,7 +53,7 @@ export function undoBar() {
   if (!news) return nothing;
   return html`<div id="undo" class="bar">
     <span role="status" aria-label="Last change">${news}</span>
-    <button ?hidden=${!steps.length} title=${steps.at(-1)?.said ?? ""} @click=${undo}>Undo</button>
+    <button ?hidden=${!steps.length} title=${steps.at(-1)?.said ?? ""} @click=${clicks(undo)}>Undo</button>
     <button aria-label="Hide this bar" @click=${() => say("")}>×</button>
   </div>`;
 }

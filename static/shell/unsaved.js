@@ -11,15 +11,25 @@ import { sentence } from "../lib/words.js";
 
 /** @type {Map<NewRecording, string>} With the reason why it isn't saved, or none while it is being sent. */
 const recordings = new Map();
-/** @type {(() => unknown)[]} */
+/** @type {(() => unknown)[]} Each says whether there is something that would be lost with the tab. */
 const guards = [() => recordings.size];
+/** @type {(() => unknown)[]} And these, with the page or its vocabulary too. */
+const drafts = [];
+
+/** @param {() => unknown} hasUnsaved */
+export function askBeforeClosing(hasUnsaved) {
+  guards.push(hasUnsaved);
+}
 
 /** @param {() => unknown} hasUnsaved */
 export function askBeforeLeaving(hasUnsaved) {
   guards.push(hasUnsaved);
+  drafts.push(hasUnsaved);
 }
 
-addEventListener("beforeunload", (event) => guards.some((guard) => guard()) && event.preventDefault());
+export const mayLeave = () => !drafts.some((has) => has()) || confirm("Leave, and lose what you haven't saved yet?");
+
+addEventListener("beforeunload", (event) => guards.some((has) => has()) && event.preventDefault());
 
 /** @param {NewRecording} recording */
 export async function saveRecording(recording) {

@@ -26,6 +26,8 @@ let newest;
 /** @type {unknown} The latest "open", to be repeated to a server that has restarted. */
 let opening;
 let isOpen = false; // the server has a spotter for the frames
+/** @type {Call | undefined} A "record" that waits for that. */
+let recording;
 let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
@@ -142,12 +144,15 @@ async function send() {
       const mine = run;
       const call = calls.shift() ?? (await encodeNewest());
       if (call.event === "frame" && mine !== run) continue;
-      if (!isOpen && !call.id && call.event !== "open") continue;
+      if (!isOpen && !call.id && call.event === "record") recording = call;
+      if (!isOpen && !call.id && ["samples", "record"].includes(call.event)) continue;
       const answer = await socket
         .timeout(ANSWER_WITHIN_MS)
         .emitWithAck(call.event, call.data)
         .catch(() => ({ offline: true }));
-      if (call.event === "open") isOpen = Boolean(answer.lanes) || (isOpen && !answer.compiling);
+      if (call.event === "open") isOpen = Boolean(answer.lanes);
+      if (isOpen && recording) calls.unshift(recording);
+      if (isOpen) recording = undefined;
       if (answer.full) waitForRoom(answer.error);
       postMessage({ type: "answer", id: call.id, answer, run: mine, captured: call.captured });
     }

@@ -1,11 +1,15 @@
 """What all pages share: the camera, the vocabulary, the header, and working for everyone."""
 
+import os
+
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.harness import FAKE_CAMERA
+from tests.support.harness import FAKE_CAMERA, Server
 from tests.support.motion import HEART
-from tests.support.user import choose, chosen, draw, go, press, said, serious_barriers, settled, shows, status
+from tests.support.services import eventually
+from tests.support.user import choose, chosen, draw, go, press, said, serious_barriers, settled, shows, status, teach
 
 PAGES = ["Studio", "Actions", "Present", "Inspect", "Evaluate", "Live"]
 TRACK = "document.querySelector('video').srcObject?.getTracks()[0]"
@@ -92,3 +96,38 @@ def test_axe_finds_nothing_serious_on_any_page(visit, mine, theme):
         press(page, "Presenter's window")
     expect(opened.value.get_by_role("timer")).to_be_visible()
     assert serious_barriers(opened.value) == []
+
+
+def test_losing_the_vocabulary_does_not_lead_to_another_whose_gestures_fire(visit, mine):
+    api = mine.api()
+    api("POST", "/vocabularies/1/actions", gesture="heart", action={"kind": "wake"})
+    key = api("POST", "/vocabularies", name="other", copy_of="slides")["id"]
+    page = visit(mine, "/actions?vocabulary=other")
+    expect(chosen(page)).to_have_text("other")
+    api("PATCH", f"/vocabularies/{key}", deleted=True)
+    expect(chosen(page)).to_have_text("basics")
+
+
+def test_leaving_a_take_that_is_not_saved_asks_first(visit, server):
+    page, asked = visit(server, "/studio"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    go(page, "Live")
+    shows(page, "circle")
+    teach(page, "heart")
+    draw(page, HEART)
+    go(page, "Actions")
+    choose(page, "digits")
+    page.evaluate("history.back()")
+    eventually(lambda: page.evaluate("0") or len(asked) == 3)
+    press(page, "Keep")
+    expect(chosen(page)).to_have_text("my basics")
+    expect(page).to_have_title("Live · handspot")
+
+
+def test_the_page_opens_before_its_method_is_compiled_and_says_so(visit, tmp_path):
+    with Server(tmp_path / "data", env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}) as server:
+        page = visit(server, "/?vocabulary=slides")
+        expect(page.get_by_role("status", name="Waiting")).to_contain_text("“shape” is being compiled")
+        shows(page, "next")
+        for child in psutil.Process(server.process.pid).children():
+            child.kill()

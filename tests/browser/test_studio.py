@@ -63,7 +63,8 @@ def test_takes_and_gestures_are_managed_and_the_check_keeps_up(visit, mine, tmp_
     press(page, "Delete vocabulary")
     expect(page.get_by_text("is a starter")).to_be_visible()
     for expected in [["heart 2"], ["heart", "heart 2"], ["heart"]]:
-        press(page, "Undo")
+        page.get_by_role("button", name="Undo").press("Enter")
+        settled(page.locator("#undo"))
         expect(names(page)).to_have_text(begin_with("right", "corner", *expected))
 
 

@@ -48,6 +48,11 @@ class Compiler:
     def wait(self, method: str = DEFAULT_METHOD) -> None:
         self.start(method).done.wait()
 
+    def wait_for_all(self) -> None:
+        """For the default method, and any other that has been wanted."""
+        for method in [DEFAULT_METHOD, *self._jobs]:
+            self.wait(method)
+
     def _prepare(self, method: str, job: Job) -> None:
         try:
             with contextlib.suppress(NotCompiledError), without_compiling():

@@ -48,7 +48,7 @@ def _from_helper(turns: Turns, helpers: Helpers, compiler: Compiler) -> Response
             with (folder / BODY).open("wb") as body:
                 shutil.copyfileobj(request.stream, body)
                 (folder / REQUEST).write_bytes(pickle.dumps(_environ(body.tell())))
-            compiler.wait()  # or the helper would compile it too
+            compiler.wait_for_all()  # or the helper would compile them too
             helpers.answer(folder, lambda: _has_hung_up(request.environ))
         status, headers = pickle.loads((folder / HEAD).read_bytes())
         file = stack.enter_context((folder / ANSWER).open("rb"))

@@ -17,7 +17,7 @@ class Form {
   #cameFrom = null;
 
   constructor() {
-    chooser.switched.listen(() => (this.#open = undefined));
+    chooser.switched.listen(() => this.forget());
     askBeforeLeaving(() => this.#open?.typed);
   }
 
@@ -34,6 +34,10 @@ class Form {
     ];
     await drawn();
     /** @type {HTMLElement | null} */ (document.querySelector(".binder select:enabled, .binder input"))?.focus();
+  }
+
+  forget() {
+    this.#open = undefined;
   }
 
   /** @param {Binding} binding */

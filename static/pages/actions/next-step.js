@@ -32,7 +32,7 @@ function missing(bindings, keys, listeners) {
   const enabled = doing.filter(({ enabled }) => enabled);
   const presses = enabled.some(({ action }) => action.kind === "keys");
   const refusal = enabled.find(({ refusal }) => refusal)?.refusal;
-  const trouble = stage.says.connection || stage.says.trouble;
+  const { trouble } = stage;
   if (stage.says.connection) return [stage.says.connection];
   if (!doing.length && !listeners) return ["No gesture does anything yet. Take a set-up, or add an action below."];
   if (!enabled.length && !listeners) return ["All of these actions are switched off. Switch one on below."];

@@ -2,6 +2,7 @@ import { html } from "../../lib/lit.js";
 import { chooser } from "../../shell/chooser.js";
 import { log } from "../../shell/log.js";
 import { rows } from "./bindings.js";
+import { form } from "./form.js";
 import { keySwitch, nextStep } from "./next-step.js";
 import { readyMade } from "./ready-made.js";
 import { tokens } from "./tokens.js";
@@ -11,6 +12,7 @@ export const actions = {
   title: "Actions",
   starter: "basics",
   acts: true,
+  leave: () => form.forget(),
   beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
   view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows()] : ""}
     <section class="card">${keySwitch()} ${tokens()}</section>`,

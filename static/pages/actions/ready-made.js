@@ -2,6 +2,7 @@ import { clicks } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
 import { ask } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
+import { mayLeave } from "../../shell/unsaved.js";
 
 /** @typedef {Schemas["ShownReadyMade"]} ReadyMade */
 
@@ -21,7 +22,9 @@ function take({ name, title }) {
 
 export function readyMade() {
   /** @param {ReadyMade} setUp */
-  const tile = (setUp) => html`<button aria-pressed=${setUp === currentSetUp()} @click=${clicks(() => take(setUp))}>
+  const tile = (
+    setUp,
+  ) => html`<button aria-pressed=${setUp === currentSetUp()} @click=${clicks(() => mayLeave() && take(setUp))}>
     <strong>${setUp.title}</strong> <span class="quiet">${setUp.about}</span></button>`;
   return html`<div class="row ready" role="group" aria-label="Ready-made set-ups">${all().map(tile)}</div>`;
 }

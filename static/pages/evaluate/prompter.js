@@ -4,7 +4,7 @@ import { redraw } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { sound } from "../../shell/sounds.js";
 import { stage } from "../../shell/stage.js";
-import { askBeforeLeaving, saveRecording } from "../../shell/unsaved.js";
+import { askBeforeClosing, saveRecording } from "../../shell/unsaved.js";
 import { link } from "../../stream/link.js";
 import { silenceActions } from "../../stream/turn.js";
 import { picture } from "../../widgets/picture.js";
@@ -32,7 +32,7 @@ export class Prompter {
     // Another source has another clock.
     stage.switched.listen(() => this.#queue.length && (this.#labels.length ? this.finish() : this.#begin()));
     chooser.switched.listen(() => this.finish());
-    askBeforeLeaving(() => this.#labels.length);
+    askBeforeClosing(() => this.#labels.length);
   }
 
   /** @param {Result} result */

@@ -1,5 +1,6 @@
 import { api } from "../../lib/api.js";
 import { darkTheme, polyline, sheet } from "../../lib/canvas.js";
+import { clicks } from "../../lib/controls.js";
 import { latest } from "../../lib/events.js";
 import { download, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
@@ -154,7 +155,7 @@ export class Timeline {
       </select></label>
       <label class="inline">Start <input type="number" step="any" .value=${label[1].toFixed(2)} @change=${set(1)}></label>
       <label class="inline">End <input type="number" step="any" .value=${label[2].toFixed(2)} @change=${set(2)}></label>
-      <button @click=${remove}>Remove label</button>`;
+      <button @click=${clicks(remove)}>Remove label</button>`;
   }
 
   paint() {

@@ -49,7 +49,7 @@ export function hear({ lanes: [{ detections }] }) {
   if (step === SHOW && stage.says.seesHand) goTo(COPY);
   if (step > COPY || teacher.busy) return;
   for (const { gesture } of detections) copied.add(gesture);
-  if (step === COPY && toCopy().every(({ name }) => copied.has(name))) goTo(TEACH);
+  if (step === COPY && chooser.loaded && toCopy().every(({ name }) => copied.has(name))) goTo(TEACH);
 }
 
 export const asksForName = () => step === TEACH && !teacher.busy;

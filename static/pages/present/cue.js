@@ -18,11 +18,10 @@ export function announce(text, onSlide) {
 
 /** @returns {[state: "off" | "trouble" | "seen" | "unseen", words: string]} */
 export function hand() {
-  const { connection, trouble, seesHand } = stage.says;
-  if (connection || trouble) return ["trouble", connection || trouble];
+  if (stage.trouble) return ["trouble", stage.trouble];
   if (stage.says.compiling) return ["trouble", "The method is being compiled"];
   if (stage.source !== "camera") return ["off", "The camera is off"];
-  return seesHand ? ["seen", "Your hand is seen"] : ["unseen", "No hand in view"];
+  return stage.says.seesHand ? ["seen", "Your hand is seen"] : ["unseen", "No hand in view"];
 }
 
 /** @returns {[armed: boolean, words: string]} */

@@ -37,7 +37,9 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves }) {
     ]);
   const addFiles = async (/** @type {File[]} */ files) => {
     for (const file of files) {
+      const { key } = chooser.current;
       const body = { gesture: name, samples: await stage.readTrack(file), cut: true };
+      if (key !== chooser.current.key) throw new Error(`${file.name} wasn't added, since the vocabulary has changed.`);
       await chooser.change(`Added ${file.name} to “${name}”.`, () => ["POST", `${chooser.path}/takes`, body]);
     }
   };

@@ -6,7 +6,7 @@ import { times } from "../../lib/words.js";
 import { addNegative } from "../../shell/negatives.js";
 import { setUp } from "../../shell/settings.js";
 import { stage } from "../../shell/stage.js";
-import { askBeforeLeaving, saveRecording } from "../../shell/unsaved.js";
+import { askBeforeClosing, saveRecording } from "../../shell/unsaved.js";
 import { picture } from "../../widgets/picture.js";
 import { sketchOf } from "../../widgets/sketch.js";
 import { talkReport } from "./health.js";
@@ -20,7 +20,7 @@ class Talk {
 
   constructor() {
     stage.switched.listen(() => this.#rows?.length && this.finish());
-    askBeforeLeaving(() => this.#rows?.length);
+    askBeforeClosing(() => this.#rows?.length);
   }
 
   /** @param {Result} result */

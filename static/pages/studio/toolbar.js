@@ -5,6 +5,7 @@ import { html } from "../../lib/lit.js";
 import { freeName } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
 import { sensitivity } from "../../shell/settings.js";
+import { teacher } from "../../shell/teacher.js";
 import { edit } from "../../shell/undo.js";
 
 let showsMore = false;
@@ -30,19 +31,19 @@ function importZip([file]) {
 export function toolbar() {
   const [{ key, name, starter }, { path, copy }] = [chooser.current, chooser];
   const rename = (/** @type {string} */ to) => edit(`Renamed “${name}”.`, ["PATCH", path, { name: to }]);
-  const remove = () => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], () => chooser.choose(key));
+  const remove = () => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], chooser.bookmark());
   const aStarter = html`<div class="grow"><h2 class="title">${name}</h2>
     <p class="quiet">This is a starter. ${
       copy
         ? html`Changes go into your copy, <a href="/studio?${new URLSearchParams({ vocabulary: copy.name })}">${copy.name}</a>.`
         : "Your first change makes your own copy."
     }</p></div>`;
-  return html`<div class="row">
+  return html`<div class="row" ?inert=${teacher.hasTake}>
       ${starter ? aStarter : nameField("Name of the vocabulary", name, rename)}
       <button @click=${clicks(() => create("untitled", null))}>New vocabulary</button>
       <button aria-expanded=${showsMore} @click=${() => (showsMore = !showsMore)}>Manage</button>
     </div>
-    <div class="row" ?hidden=${!showsMore}>
+    <div class="row" ?hidden=${!showsMore} ?inert=${teacher.hasTake}>
       ${sensitivity()}
       <button @click=${clicks(() => create(starter ? `my ${name}` : name, key))}>Copy vocabulary</button>
       <button @click=${clicks(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
