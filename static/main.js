@@ -100,7 +100,7 @@ link.results.listen(({ lanes: [{ detections }] }) => {
   if (!teacher.busy && detections.some(({ gesture }) => page.heeds?.(gesture) ?? true)) sound("spotted");
 });
 link.changed.listen(() => refresh());
-link.news.listen(({ event }) => event === "acted" && refresh("/actions"));
+link.news.listen(({ event }) => event === "acted" && refresh("/actions", "/home-assistant"));
 
 chooser.readAddress();
 drawWith(draw);

@@ -68,6 +68,7 @@ interface Setting {
   type: "number" | "integer" | "boolean" | "string";
   default: number | boolean | string;
   enum?: string[];
+  titles?: Record<string, string>;
   minimum?: number;
   maximum?: number;
   examples?: string[];

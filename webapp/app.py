@@ -18,18 +18,20 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from spotting.errors import InputError, first_fault, first_problem
 from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
-from webapp.api import actions, advice, gestures, methods, recordings, vocabularies
+from webapp.api import actions, advice, brokers, gestures, methods, recordings, vocabularies
 from webapp.api.common import Error
 from webapp.config import Config
 from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
+from webapp.live.outside import SavedSwitch, Sockets
 from webapp.pages import shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
 from webapp.sockets.events import attach_socket
 from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
+from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
@@ -84,17 +86,19 @@ def create_app(config: Config) -> App:
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
-    dispatcher, turns, helpers = Dispatcher(database, socketio, config), Turns(), Helpers(config)
+    switch, audience = SavedSwitch(database, socketio, config.clock), Sockets(socketio)
+    dispatcher, announcer = Dispatcher(database, switch, audience, config), Announcer(database, audience, config)
+    turns, helpers = Turns(), Helpers(config)
     chores = Chores(database, socketio, connections, health, helpers)
     compiler = Compiler()
     share(app, turns, helpers if config.helpers else None, compiler, chores.sweep)
     app.extensions["handspot"] = Services(
-        config, database, socketio, connections, dispatcher, chores, Awake(), turns, compiler, owner
+        config, database, socketio, connections, switch, dispatcher, announcer, chores, Awake(), turns, compiler, owner
     )
 
     app.jinja_env.globals["accounts"] = config.accounts
     app.register_blueprint(shells.blueprint)
-    for resource in (vocabularies, gestures, advice, actions, recordings, methods):
+    for resource in (vocabularies, gestures, advice, actions, brokers, recordings, methods):
         app.register_api(resource.blueprint)
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     app.add_url_rule("/health", "health", health.check)

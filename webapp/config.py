@@ -14,11 +14,12 @@ class Config:
     accounts: bool = False
     proxy: bool = False
     certificate: tuple[Path, Path] | None = None  # and its key
-    allowed: tuple[str, ...] = ()  # HOST:PORT, where OSC and MQTT may go once there are accounts
+    allowed: tuple[str, ...] = ()  # HOST:PORT, where actions may go once there are accounts
     workers: int = 1
     cameras: int = 6  # for each worker
     helpers: int = 0  # processes for heavy requests, for each worker; without any, it answers them itself
     clock: Callable[[], float] = time.time  # by which actions are armed, and dropped when they are late
 
-    def may_reach(self, destination: str) -> bool:
-        return not self.accounts or destination in self.allowed
+    def refusal_of(self, destination: str) -> str | None:
+        allowed = not self.accounts or destination in self.allowed
+        return None if allowed else f"The administrator hasn't allowed messages to {destination}."

@@ -12,9 +12,11 @@ from webapp.accounts.sessions import user_id
 from webapp.config import Config
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
+from webapp.live.outside import SavedSwitch
 from webapp.live.rooms import user_room
 from webapp.storage.database import Database
 from webapp.storage.user_data import UserData
+from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
@@ -27,7 +29,9 @@ class Services:
     database: Database
     socketio: SocketIO
     connections: Connections
+    switch: SavedSwitch
     dispatcher: Dispatcher
+    announcer: Announcer
     chores: Chores
     awake: Awake
     turns: Turns

@@ -33,6 +33,7 @@ class Legend:
     supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
     lists_all: bool = False  # whether a gesture waits only for those on its list
     unused: Sequence[str] = ()  # the gestures that it can't use
+    poses: Sequence[str] = ()  # and those that can be held
 
 
 SAME_COLUMN = -1

@@ -97,8 +97,13 @@ export async function drawn() {
   }
 }
 
-/** Asks again: for everything, or for the paths that end so. */
-export function refresh(ending = "") {
-  for (const [path, question] of questions) if (path.endsWith(ending)) question.outdate.abort();
+/**
+ * Asks again: for everything, or for the paths that end so.
+ * @param {string[]} endings
+ */
+export function refresh(...endings) {
+  for (const [path, question] of questions) {
+    if (!endings.length || endings.some((ending) => path.endsWith(ending))) question.outdate.abort();
+  }
   return drawn();
 }

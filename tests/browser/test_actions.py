@@ -6,7 +6,7 @@ from spotting.vocabulary.starters.hands import POSES
 from tests.support.camera import BY_HAND, show
 from tests.support.hands import frames_of, pose
 from tests.support.motion import slide_gestures
-from tests.support.services import eventually
+from tests.support.services import eventually, mosquitto, subscribed
 from tests.support.sprite import film, save_webcam
 from tests.support.tab import tab_with_camera
 from tests.support.user import answers_held, arming, chosen, click_twice, logged, press, settled, tab_to, teach
@@ -155,3 +155,22 @@ def test_spotting_goes_on_in_a_hidden_tab(server, tmp_path):
         eventually(lambda: tab.run(f"{LOGGED}.length") >= before + 3, 60)
         assert set(tab.run(LOGGED)[before:]) == {"next", "previous"}
         assert tab.run("document.hidden")
+
+
+def test_a_broker_is_typed_once_for_home_assistant_and_for_a_dial(visit, server, tmp_path):
+    with mosquitto(tmp_path, "maker", "sesame") as broker, subscribed(broker) as heard:
+        page = visit(server, "/actions?vocabulary=poses")
+        page.get_by_role("switch", name="Home Assistant").click()
+        for label, value in {"Port": str(broker.port), "User name": "maker", "Password": "sesame"}.items():
+            page.get_by_label(label).fill(value)
+        press(page, "Save broker")
+        expect(page.get_by_role("status", name="Home Assistant")).to_contain_text("The broker has it")
+
+        begin(page, "fist", "mqtt", Topic="lamp", Payload="{value}")
+        expect(page.get_by_label("Password")).to_have_count(0)
+        page.get_by_label("Send it").select_option("turning")
+        press(page, "Bind")
+        press(page.get_by_role("listitem", name="fist publishes"), "Try it")
+        eventually(lambda: ("lamp", "0.5") in heard)
+        page.get_by_role("switch", name="Home Assistant").uncheck()
+        eventually(lambda: heard[-1] == (heard[0][0], ""))

@@ -10,6 +10,7 @@ from spotting.track import Track, rounded
 from spotting.tracking import Tracking
 from tests.support.hands import GRAB, performed
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, take
+from webapp.actions import parse_action
 
 NAMES = ["<b>", "../x", "CON", "=1+1", "ü", "左", "a", "A", ".hidden", "vocabulary.json"]
 DESIGN = Design(
@@ -36,7 +37,9 @@ def plain(design):
     def takes(some):
         return [replace(one, track=(one.track.rows.tobytes(), landmarks(one.track)), id=None) for one in some]
 
-    gestures = [replace(g, takes=takes(g.takes), actions=list(g.actions), id=None) for g in design.gestures]
+    gestures = [
+        replace(g, takes=takes(g.takes), actions=list(map(parse_action, g.actions)), id=None) for g in design.gestures
+    ]
     return replace(design, gestures=gestures, negatives=takes(design.negatives))
 
 

@@ -82,9 +82,10 @@ class Server:
         for entry in api("GET", "/vocabularies"):
             if not entry["starter"]:
                 api("PATCH", f"/vocabularies/{entry['key']}", deleted=True)
-        for path in [f"/{kind}/{one['id']}" for kind in ["recordings", "tokens"] for one in api("GET", f"/{kind}")]:
-            api("DELETE", path)
         api("DELETE", "/deleted")
+        for kind in ["recordings", "tokens", "brokers"]:
+            for one in api("GET", f"/{kind}"):
+                api("DELETE", f"/{kind}/{one['id']}")
         for switch in ["/arming", "/keys"]:
             api("PUT", switch, on=False)
 

@@ -9,7 +9,6 @@ import numpy as np
 from spotting import Sample, Track
 from spotting.design import Design, Gesture, Setup, Take
 from tests.support.needs import ROOT
-from webapp.actions import parse_action, shareable
 
 KEPT = ROOT / "tests/kept"
 EXPORTED_BY = {1: 5, 2: 6, 3: 7}  # the database version that went with each export version
@@ -38,7 +37,7 @@ def stored_by(version):
     if version < 3:
         return Design([right, Gesture("左 corner", corner)])
     corner[1] = replace(corner[1], enabled=False, mirrored=True, trim=(0, 0.75))
-    actions = [shareable(parse_action({"kind": "mqtt", "topic": "lamp"}).model_dump())] * (version >= 4)
+    actions = [{"kind": "mqtt", "topic": "lamp"}] * (version >= 4)
     hands = [Gesture("hand", [Take("1", with_landmarks(line(1, 0)))], kind="pose")] * (version >= 6)
     return Design(
         [

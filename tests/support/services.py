@@ -6,10 +6,12 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import closing, contextmanager
 
 import psycopg
+from paho.mqtt.client import CallbackAPIVersion, Client
 from pythonosc.osc_message import OscMessage
 
 from tests.support.needs import program
@@ -94,6 +96,21 @@ def mosquitto(folder, username, password):
     broker = Service(port, program("mosquitto"), "-c", folder / "mosquitto.conf")
     broker.tls_port, broker.authority = tls_port, authority.read_text()
     return broker
+
+
+@contextmanager
+def subscribed(broker):
+    client, heard, ready = Client(CallbackAPIVersion.VERSION2), [], threading.Event()
+    client.username_pw_set("maker", "sesame")
+    client.on_message = lambda _client, _data, message: heard.append((message.topic, message.payload.decode()))
+    client.on_subscribe = lambda *_: ready.set()
+    client.connect("127.0.0.1", broker.port)
+    client.subscribe("#", qos=1)
+    client.loop_start()
+    assert ready.wait(10)
+    yield heard
+    client.disconnect()
+    client.loop_stop()
 
 
 class Desktop:

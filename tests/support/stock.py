@@ -17,6 +17,7 @@ def fill(api):
         "negatives": api("POST", f"{path}/negatives", samples=SAMPLES),
         "actions": api("POST", f"{path}/actions", gesture=gesture, action=action),
         "recordings": api("POST", "/recordings", name=f"{SECRET}talk", samples=SAMPLES, labels=[[gesture, 0, 1]]),
+        "brokers": api("POST", "/brokers", username=f"{SECRET}maker"),
         "tokens": api("POST", "/tokens", name=f"{SECRET}program"),
     }
     return {"vocabularies": key} | {collection: answer["id"] for collection, answer in made.items()}

@@ -55,6 +55,8 @@ def requests_for(app, ids, own):
         "POST /api/vocabularies/<key>/negatives": [{"samples": SAMPLES}],
         "POST /api/vocabularies/<key>/actions": [{"gesture": f"={SECRET}heart", "action": {"kind": "wake"}}],
         "PATCH /api/vocabularies/<key>/supergestures": [{}],
+        "PUT /api/vocabularies/<key>/home-assistant": [{"broker": None}],
+        "PATCH /api/brokers/<int:id>": [{"fields": {}}],
         "PATCH /api/recordings/<int:id>": [{"labels": []}],
         "POST /api/replay": [{"vocabulary": key, "lane": {}, "samples": SAMPLES, "since": 0}],
         "POST /api/evaluation": [evaluation, evaluation | {"vocabulary": "digits"}],
@@ -68,6 +70,9 @@ def requests_for(app, ids, own):
             for body in bodies.get(named, [{"deleted": True}]):
                 yield method, path, body, named in bodies or bool(row and rule.arguments)
     yield "POST", f"/api/vocabularies/{own['vocabularies']}/gestures", {"name": "a", "copy_of": ids["gestures"]}, True
+    mine, broker = f"/api/vocabularies/{own['vocabularies']}", {"broker": ids["brokers"]}
+    yield "POST", f"{mine}/actions", {"gesture": "a", "action": {"kind": "mqtt"}} | broker, True
+    yield "PUT", f"{mine}/home-assistant", broker, True
     yield "PATCH", f"/api/takes/{own['takes']}", {"gesture_id": ids["gestures"]}, True
 
 

@@ -20,19 +20,19 @@ from unittest.mock import MagicMock
 import pytest
 import requests
 import socketio
-from paho.mqtt.client import CallbackAPIVersion, Client
 
 from spotting.advice.check import check
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.spotters.base import Detection
+from spotting.track import Sample
 from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support import services
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
 from tests.support.motion import Script
 from tests.support.needs import ROOT
-from tests.support.services import eventually
+from tests.support.services import eventually, subscribed
 from webapp import context
 from webapp.accounts.owner import PROOF_HEADER
 from webapp.actions import keys, parse_action
@@ -117,7 +117,8 @@ def test_a_take_that_was_drawn_while_teaching_or_has_fired_does_not_fire_later()
     def fired(*frames):
         firings = []
         trigger = Trigger(SimpleNamespace(fire=firings.append, clock=lambda: 0), user_id=1)
-        assert [gesture for frame in frames for gesture in trigger.feed(*frame)] == [one.gesture for one in firings]
+        meant = [found for t, *rest in frames for found in trigger.feed(Sample(t), *rest)]
+        assert [found.gesture for found in meant] == [one.gesture for one in firings]
         return len(firings)
 
     found = [Detection("next", 1, 2, at=2.2, score=1)]
@@ -137,21 +138,6 @@ def test_a_wake_gesture_arms_for_a_while(maker, osc, shared_server):
         assert maker.api("GET", "/arming")["woken_for"] == left
     maker.camera.draw("previous", "first", "quit")
     assert len(osc.until("quit")) == 1
-
-
-@contextmanager
-def subscribed(broker):
-    client, heard, ready = Client(CallbackAPIVersion.VERSION2), [], threading.Event()
-    client.username_pw_set("maker", "sesame")
-    client.on_message = lambda _client, _data, message: heard.append((message.topic, message.payload.decode()))
-    client.on_subscribe = lambda *_: ready.set()
-    client.connect("127.0.0.1", broker.port)
-    client.subscribe("#", qos=1)
-    client.loop_start()
-    assert ready.wait(10)
-    yield heard
-    client.disconnect()
-    client.loop_stop()
 
 
 def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(maker, osc, shared_server, tmp_path):
@@ -190,7 +176,9 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
 
 def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
     now, stopped, app_has = [0.0], threading.Event(), context.services(app)
-    dispatcher = Dispatcher(app_has.database, app_has.socketio, replace(app_has.config, clock=lambda: now[0]))
+    dispatcher = Dispatcher(
+        app_has.database, app_has.switch, MagicMock(), replace(app_has.config, clock=lambda: now[0])
+    )
     with UserData.writing(app_has.database, OWNER) as data:
         action = parse_action({"kind": "osc", "port": osc.port})
         data.create("mine", Design([Gesture("next", [])])).gestures[0].bindings.append(Binding(action={}, enabled=True))
@@ -198,7 +186,7 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
 
     def problem():
         firing = Firing(OWNER, "1", "next", 1, stopped, keys=False, time=0)
-        return dispatcher.deliver(OWNER, 1, action, Event("next", "mine", 1, 0), firing)
+        return dispatcher.deliver(OWNER, (Binding, 1), action, Event("next", "mine", 1, 0), firing)
 
     now[0] = FRESH_S
     assert problem() == ""
@@ -326,7 +314,7 @@ def test_a_name_is_filled_into_an_osc_address_and_into_words(osc):
     ("kind", "field", "value"),
     [
         *[("osc", "address", "lamp"), ("osc", "arguments", '"a'), ("osc", "host", "http://a"), ("osc", "port", "")],
-        *[("mqtt", "topic", "a/#"), ("mqtt", "port", 70_000), ("wake", "seconds", 0)],
+        *[("mqtt", "topic", "a/#"), ("mqtt", "port", 70_000), ("wake", "seconds", 0), ("osc", "every", 0)],
     ],
 )
 def test_a_refusal_names_its_field_and_gives_an_example(client, kind, field, value):

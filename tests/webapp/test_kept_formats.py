@@ -12,6 +12,7 @@ from tests.support.harness import PASSWORD, add_users, handspot
 from tests.support.kept import EXPORTED_BY, KEPT, VERSIONS, line, restore, stored_by
 from webapp.accounts import people
 from webapp.storage.database import Database
+from webapp.storage.rows import action_of
 from webapp.storage.user_data import OWNER, UserData
 
 
@@ -23,7 +24,9 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         assert plain(data.design(data.key_of("kept ü"))) == plain(stored_by(version))
         recordings = [(r.name, r.labels, r.track.rows.tolist()) for r in data.recordings()]
         assert recordings == [("a recording", [["right", 0, 0.5]], line(1, 1).rows.tolist())] * (version >= 2)
-        assert [(b.enabled, b.action["password"]) for b in data.bindings("1")] == [(True, "sesame")] * (version >= 4)
+        assert [(b.enabled, action_of(b).password) for b in data.bindings("1")] == [(True, "sesame")] * (version >= 4)
+        assert [broker.fields["password"] for broker in data.user.brokers] == ["sesame"] * (version >= 4)
+        assert (data.announcement("1") is not None) == (version >= 8)
         assert [token.name for token in data.user.tokens] == ["a program"] * (version >= 4)
         assert people.knows_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])

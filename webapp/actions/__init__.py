@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 
 from spotting.errors import InputError, first_problem
-from webapp.actions.action import Wake
+from webapp.actions.action import Dial, Wake
 from webapp.actions.keys import Keys
 from webapp.actions.mqtt import Mqtt
 from webapp.actions.osc import Osc
+from webapp.actions.webhook import Webhook
 
-ActionKind = Keys | Osc | Mqtt | Wake
+ActionKind = Keys | Osc | Mqtt | Webhook | Dial | Wake
 AnyAction = Annotated[ActionKind, Field(discriminator="kind")]
-CREDENTIALS = {"username", "password"}  # some brokers take a token as the user name
 
 _ADAPTER: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)
 
@@ -23,7 +23,3 @@ def parse_action(fields: Mapping[str, Any]) -> AnyAction:
         return _ADAPTER.validate_python(fields)
     except ValidationError as error:
         raise InputError(f"an action can't be used: {first_problem(error)}") from error
-
-
-def shareable(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if name not in CREDENTIALS}

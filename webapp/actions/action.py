@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, cast
 
 from pydantic import Field
 
@@ -16,7 +16,17 @@ Host = Annotated[
     advice("a host is a name or a number alone, such as broker.local or 192.168.1.20"),
 ]
 Wait = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
-PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score)\}")
+Interval = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10 seconds, such as 0.3")]
+Dialling = Literal["turning", "across", "up"]
+WHEN = {
+    "once": "once",
+    "held": "again and again, while it is held",
+    "turning": "as a dial, while it is held and the hand turns",
+    "across": "as a dial, while it is held and moves across",
+    "up": "as a dial, while it is held and moves up or down",
+}
+TIMEOUT_S = 2.0  # for a destination's answer
+PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value)\}")
 
 
 @dataclass(frozen=True)
@@ -25,10 +35,25 @@ class Event:
     vocabulary: str
     score: float
     time: float  # seconds since 1970
+    value: float | None = None  # a dial's, from 0 to 1
+
+    def fields(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def field(self, name: str) -> Any:
+        """What is no dial has the value 1, as a pressed button does."""
+        return self.fields().get(name, 1.0)
 
     def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """With its fields in place of {gesture}, {vocabulary} and {score}."""
-        return PLACEHOLDER.sub(lambda found: escape(str(getattr(self, found[1]))), text)
+        """With its fields in place of {gesture}, {vocabulary}, {score} and {value}."""
+        return PLACEHOLDER.sub(lambda found: escape(str(self.field(found[1]))), text)
+
+
+class Hold(NamedTuple):
+    """What an action wants of a pose that is held."""
+
+    dial: Dialling | None
+    every_s: float = 0  # if it is no dial
 
 
 class ActionError(Exception):
@@ -45,6 +70,18 @@ class Action(Message):
         """Actions with one destination run in order, and never wait for those with another."""
         return type(self).__name__
 
+    @property
+    def hold(self) -> Hold | None:
+        return None
+
+    @property
+    def is_dial(self) -> bool:
+        return bool(self.hold and self.hold.dial)
+
+    def shareable(self) -> dict[str, Any]:
+        """Its fields without its secrets. Some brokers take a token as the user name."""
+        return self.model_dump(exclude={"username", "password"})
+
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         """Carry it out, or raise ActionError or OSError.
 
@@ -53,15 +90,45 @@ class Action(Message):
         raise NotImplementedError
 
 
-class Remote(Action):
-    """An action that goes over the network."""
+def when_field(default: str) -> Any:
+    return Field(default=default, title="Send it", json_schema_extra={"titles": dict(WHEN)})
 
+
+class Repeatable(Action):
+    when: str = when_field("once")  # each kind says which it allows
+    every: Interval = Field(default=0.3, title="Seconds between repeats")
+
+    @property
+    def hold(self) -> Hold | None:
+        if self.when == "once":
+            return None
+        return Hold(None, self.every) if self.when == "held" else Hold(cast(Dialling, self.when))
+
+
+class Remote(Repeatable):
+    """An action that goes over the network. Its destination is HOST:PORT."""
+
+
+class Server(Message):
     host: Host = "127.0.0.1"
     port: Port
 
     @property
     def destination(self) -> str:
         return f"{self.host.lower()}:{self.port}"
+
+
+class Dial(Action, title="Be a dial, for the event stream alone"):
+    SUMMARY = "tells the event stream"
+    kind: Literal["dial"]
+    when: Dialling = when_field("turning")
+
+    @property
+    def hold(self) -> Hold:
+        return Hold(self.when)
+
+    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+        """The event stream hears of every dial."""
 
 
 class Wake(Action, title="Wake: arm the actions for a while"):

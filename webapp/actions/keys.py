@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from webapp.actions.action import Action, ActionError, Event
+from webapp.actions.action import ActionError, Event, Repeatable, when_field
 
 MODIFIERS = ["ctrl", "alt", "shift", "cmd"]
 NAMED = [
@@ -32,9 +32,10 @@ SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
 }
 
 
-class Keys(Action, title="Press a key"):
+class Keys(Repeatable, title="Press a key"):
     SUMMARY = "presses {keys}"
     kind: Literal["keys"]
+    when: Literal["once", "held"] = when_field("once")
     keys: str = Field(max_length=80, title="Key", examples=["ctrl+shift+f5"], json_schema_extra={"format": "keys"})
 
     @field_validator("keys")

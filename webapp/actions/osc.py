@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
-from webapp.actions.action import Event, Port, Remote
+from webapp.actions.action import Dialling, Event, Port, Remote, Server, when_field
 from webapp.wire import advice
 
 Address = Annotated[
@@ -33,19 +33,22 @@ Arguments = Annotated[
 ]
 
 
-class Osc(Remote, title="Send an OSC message"):
+class Osc(Server, Remote, title="Send an OSC message"):
     SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
+    when: Literal["once", "held", Dialling] = when_field("once")
     port: Port = 9000
     address: Address = "/handspot"
     arguments: Arguments = Field(
         default="{gesture} {score}",
         examples=['1 0.5 "some text"'],
-        description="Separated by spaces: numbers, words, text in quotes, {gesture} and {score}.",
+        description="Separated by spaces: numbers, words, text in quotes, {gesture}, {score} and a dial's {value}.",
     )
 
     def send(self, event: Event, confirm: Callable[[], None]) -> None:
         values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
+        if event.value is not None and "{value}" not in self.arguments:
+            values.append(event.value)
         with closing(SimpleUDPClient(_address_of(self.host), self.port)) as client:
             confirm()
             client.send_message(event.fill(self.address, _as_part), values)
@@ -67,4 +70,6 @@ def _value(word: str, event: Event) -> str | int | float:
         return int(word)
     if re.fullmatch(r"-?\d{0,9}\.\d+", word):
         return float(word)
-    return event.score if word == "{score}" else event.fill(word[1:-1] if word[0] in "'\"" else word)
+    if word in ("{score}", "{value}"):
+        return float(event.field(word[1:-1]))
+    return event.fill(word[1:-1] if word[0] in "'\"" else word)

@@ -11,15 +11,18 @@ from webapp.accounts.owner import NO_PROOF
 from webapp.accounts.sessions import user_id
 from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Event
+from webapp.actions.broker import Broker
 from webapp.actions.keys import Keys, obstacle
 from webapp.actions.ready_made import READY_MADE
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, services, writing
-from webapp.live.dispatcher import NO_KEYS, Arming
+from webapp.live.dispatcher import NO_KEYS
+from webapp.live.outside import Arming
 from webapp.storage import editing
 from webapp.storage.models import Binding
-from webapp.storage.user_data import NotFoundError
-from webapp.wire import Fields, Message
+from webapp.storage.rows import action_of
+from webapp.storage.user_data import NotFoundError, UserData
+from webapp.wire import Fields, Id, Message
 
 blueprint = resource("actions")
 
@@ -34,11 +37,16 @@ def _guard_keys(concerns_keys: bool) -> None:
         abort(403, NO_PROOF)
 
 
+def _broker_fields(data: UserData, broker_id: int | None) -> dict[str, Any]:
+    return {} if broker_id is None else data.broker(broker_id).fields
+
+
 class ShownBinding(BaseModel):
     id: int
     gesture: str
     enabled: bool
     action: dict[str, Any] = Field(description="Without its password.")
+    broker: int | None = Field(description="An MQTT action's.")
     summary: str
     refusal: str = Field(description="Why it isn't allowed, if it isn't.")
     tried_at: float | None = Field(description="When it last ran, in seconds since 1970.")
@@ -49,12 +57,13 @@ class ShownBinding(BaseModel):
 def list_bindings(path: Key) -> list[ShownBinding]:
     """What its gestures are bound to."""
     with reading() as data:
-        actions = {binding: parse_action(binding.action) for binding in data.bindings(path.key)}
+        actions = {binding: action_of(binding) for binding in data.bindings(path.key)}
         return [
             ShownBinding(
                 **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem"]},
                 gesture=binding.gesture.name,
                 action=action.model_dump(exclude={"password"}),
+                broker=binding.broker_id,
                 summary=action.SUMMARY.format_map(vars(action)),
                 refusal=services().dispatcher.refusal(action, data.user) or "",
             )
@@ -64,17 +73,23 @@ def list_bindings(path: Key) -> list[ShownBinding]:
 
 @blueprint.get("/action-kinds")
 def list_kinds() -> list[dict[str, Any]]:
-    """Each kind of action, with the JSON Schema of each of its fields."""
+    """Each kind of action, with the JSON Schema of each of its fields, and the names of those that are a broker's."""
     schemas = [kind.model_json_schema() for kind in get_args(ActionKind)]
     return [
-        {"kind": s["properties"].pop("kind")["const"], "title": s["title"], "fields": list(s["properties"].items())}
-        for s in schemas
+        {
+            "kind": (kind := schema["properties"].pop("kind")["const"]),
+            "title": schema["title"],
+            "fields": sorted(schema["properties"].items(), key=lambda field: field[0] in ("when", "every")),
+            "broker": list(Broker.model_fields) if kind == "mqtt" else [],
+        }
+        for schema in schemas
     ]
 
 
 class NewBinding(Message):
     gesture: Name
     action: AnyAction
+    broker: Id | None = Field(default=None, description="A saved one, in place of an MQTT action's own fields.")
 
 
 @blueprint.post("/vocabularies/<key>/actions", responses={201: Done})
@@ -85,7 +100,8 @@ def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
         gesture = editing.find_gesture(data.saved(path.key), body.gesture)
         if not gesture:
             raise NotFoundError("there is no such gesture")
-        gesture.bindings.append(Binding(action=body.action.model_dump(), enabled=True))
+        action = parse_action(body.action.model_dump() | _broker_fields(data, body.broker))
+        gesture.bindings.append(Binding(action=action.model_dump(), enabled=True))
         return made(gesture.bindings[-1])
 
 
@@ -117,8 +133,7 @@ def make_ready_made(body: Wanted) -> tuple[Done, int]:
     with writing() as data:
         vocabulary = data.create(ready.title, ready.design())
         for gesture in vocabulary.gestures:
-            _, keys = ready.keys[gesture.name]
-            gesture.bindings.append(Binding(action=Keys(kind="keys", keys=keys).model_dump(), enabled=True))
+            gesture.bindings.append(Binding(action=ready.action(gesture.name).model_dump(), enabled=True))
         return made(vocabulary)
 
 
@@ -126,6 +141,7 @@ class BindingChange(Message):
     enabled: bool = True
     deleted: bool = False
     action: Fields = Field(default_factory=dict, description="The fields to change.")
+    broker: Id | None = Field(default=None, description="Another saved one, for an MQTT action.")
 
 
 @blueprint.patch("/actions/<int:id>", responses={200: Done})
@@ -133,12 +149,15 @@ def change_binding(path: ById, body: BindingChange) -> Done:
     """Change, switch, delete or restore a binding. A change of password can't be undone."""
     with writing() as data:
         binding = data.part(Binding, path.id)
-        action = parse_action(binding.action | body.action)
-        before = editing.change(binding, body.sent() | {"action": action.model_dump()})
+        old = action_of(binding)
+        action = parse_action(old.model_dump() | _broker_fields(data, body.broker) | body.action)
+        before = editing.change(binding, body.model_dump(include=body.model_fields_set & {"enabled", "deleted"}))
         _guard_keys(isinstance(action, Keys) and (binding.fires or bool(body.action)))
-        if binding.action != before["action"]:
-            binding.tried_at, binding.problem = None, ""  # they were the old action's
-        before["action"] = {name: before["action"].get(name) for name in body.action if name != "password"}
+        if action != old:
+            binding.action, binding.tried_at, binding.problem = action.model_dump(), None, ""
+        before["action"] = old.model_dump(include=body.action.keys() - {"password"})
+        if body.broker is not None:
+            before["broker"] = binding.broker_id
         return done(binding, before)
 
 
@@ -151,13 +170,13 @@ def try_binding(path: ById) -> dict[str, Any]:
     """Carry it out once, armed or not."""
     with reading() as data:
         binding = data.part(Binding, path.id)
-        action, now = parse_action(binding.action), services().config.clock()
-        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, now)
+        action, now = action_of(binding), services().config.clock()
+        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, now, 0.5 if action.is_dial else None)
     _guard_keys(isinstance(action, Keys))
-    return {"problem": services().dispatcher.deliver(user_id(), path.id, action, event, None)}
+    return {"problem": services().dispatcher.deliver(user_id(), (Binding, path.id), action, event, None)}
 
 
-class Switch(Message):
+class OnOrOff(Message):
     on: bool
 
 
@@ -165,13 +184,13 @@ class Switch(Message):
 def show_arming() -> Arming:
     """Whether actions fire."""
     with reading() as data:
-        return services().dispatcher.arming(data.user)
+        return services().switch.state(data.user)
 
 
 @blueprint.put("/arming", responses={200: RootModel[Arming]})
-def set_arming(body: Switch) -> Arming:
+def set_arming(body: OnOrOff) -> Arming:
     """Arm or disarm all actions, and the event stream."""
-    return services().dispatcher.set_arming(user_id(), armed=body.on, woken_until=0)
+    return services().switch.turn(user_id(), body.on)
 
 
 class Keyboard(BaseModel):
@@ -194,7 +213,7 @@ def _keyboard() -> dict[str, Any]:
 
 
 @blueprint.put("/keys", responses={200: Keyboard})
-def allow_keys(body: Switch) -> dict[str, Any]:
+def allow_keys(body: OnOrOff) -> dict[str, Any]:
     """Let gestures press keys, or forbid it."""
     if services().config.accounts:
         raise InputError(NO_KEYS)

@@ -7,12 +7,12 @@ import sys
 import click
 
 from spotting.errors import InputError
-from webapp.cli import evaluating, serving, spotting, users, vocabularies
+from webapp.cli import evaluating, running, serving, spotting, users, vocabularies
 
 
 @click.group(
     commands=[
-        *(serving.serve, spotting.spot, spotting.track, evaluating.evaluate, users.user, users.sign_out),
+        *(serving.serve, running.run, spotting.spot, spotting.track, evaluating.evaluate, users.user, users.sign_out),
         *vocabularies.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

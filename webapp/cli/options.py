@@ -111,9 +111,14 @@ def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
         yield data
 
 
+def is_saved(source: str) -> bool:
+    """Whether it can only be the name of a vocabulary in the app."""
+    return source not in STARTERS and not (source and os.path.exists(source))  # noqa: PTH110, since it may be no valid path
+
+
 def find_design(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
     """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
-    if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since a name may be no valid path
+    if not is_saved(source):
         return load(source, tracking, progress, mirrored)
     with owners_data(config) as saved:
         if not (key := saved.key_of(source)):

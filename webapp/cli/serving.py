@@ -24,7 +24,7 @@ CAMERAS_A_CORE = 3  # each then still gets about 15 frames a second; see docs/fi
 @click.option("--certificate", type=PATH, help="Serve HTTPS, which browsers need for the camera. PEM.")
 @click.option("--key", type=PATH, help="The certificate's private key.")
 @click.option("--proxy", is_flag=True, help="Trust one proxy's X-Forwarded headers. Implies --accounts.")
-@click.option("--allow", multiple=True, metavar="HOST:PORT", help="With accounts, where OSC and MQTT may go.")
+@click.option("--allow", multiple=True, metavar="HOST:PORT", help="With accounts, where actions may go.")
 @click.option("--redis", metavar="URL", envvar="HANDSPOT_REDIS", show_envvar=True, help="Joins several workers.")
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Several need --redis and --accounts.")
 @click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_A_CORE} a core]")

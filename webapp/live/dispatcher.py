@@ -2,24 +2,28 @@
 
 import functools
 import threading
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
 
-from flask_socketio import SocketIO
 from sqlalchemy import update
-from typing_extensions import TypedDict
 
-from webapp.actions import parse_action
-from webapp.actions.action import Action, ActionError, Event, Remote, Wake
+from webapp.actions import home_assistant
+from webapp.actions.action import Action, ActionError, Event, Hold, Remote, Wake
+from webapp.actions.broker import Broker
 from webapp.actions.keys import Keys
 from webapp.config import Config
+from webapp.live.outside import Audience, Switch
 from webapp.live.queues import Queues
-from webapp.live.rooms import EVENTS, token_room, user_room
 from webapp.storage.database import Database
-from webapp.storage.models import Binding, User
+from webapp.storage.models import Announcement, Binding, User
+from webapp.storage.rows import action_of
 from webapp.storage.user_data import NotFoundError, UserData
 
 FRESH_S = 1.5  # an event that can't be sent within this time is dropped
 NO_KEYS = "A server with accounts never sends keys."
+
+Row = tuple[type[Binding] | type[Announcement], int]  # that an action is sent for
 
 
 @dataclass(frozen=True)
@@ -31,92 +35,98 @@ class Firing:
     stopped: threading.Event  # its camera
     keys: bool  # whether it may press keys; the slides page is itself the program in front
     time: float
-
-
-class Arming(TypedDict):
-    armed: bool
-    woken_for: float  # seconds for which a wake gesture has armed the actions
+    hold: Hold | None = None  # if it comes of a pose's being held on
+    value: float | None = None  # a dial's
 
 
 class Dispatcher:
-    def __init__(self, database: Database, socketio: SocketIO, config: Config) -> None:
-        self._database, self._socketio, self._config = database, socketio, config
+    def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
+        self._database, self._switch, self._audience, self._config = database, switch, audience, config
         self._queues, self.clock = Queues(), config.clock
 
     def fire(self, firing: Firing) -> None:
         """Returns at once."""
         self._queues.post(firing.user_id, lambda: self._dispatch(firing))
 
-    def arming(self, user: User) -> Arming:
-        return {"armed": user.armed, "woken_for": max(user.woken_until - self.clock(), 0)}
-
-    def is_armed(self, user: User) -> bool:
-        return user.armed or self.clock() < user.woken_until
-
-    def set_arming(self, user_id: int, **fields: object) -> Arming:
-        with self._database.writing() as session:
-            session.execute(update(User).filter_by(id=user_id).values(fields))
-            state = self.arming(session.get_one(User, user_id))
-        self._socketio.emit("arming", state, to=user_room(user_id))
-        return state
-
     def refusal(self, action: Action, user: User) -> str | None:
         """Why this user may not have it carried out."""
         if isinstance(action, Keys) and self._config.accounts:
             return NO_KEYS
         if isinstance(action, Keys) and not user.keys_allowed:
-            return "Keys are off. Switch on “Allow keys”."
-        if isinstance(action, Remote) and not self._config.may_reach(action.destination):
-            return f"The administrator hasn't allowed messages to {action.destination}."
-        return None
+            return "Keys are off. Allow them on the Actions page."
+        return self._config.refusal_of(action.destination) if isinstance(action, Remote) else None
 
-    def deliver(self, user_id: int, binding_id: int, action: Action, event: Event, firing: Firing | None) -> str:
+    def deliver(self, user_id: int, row: Row, action: Action, event: Event, firing: Firing | None) -> str:
         """Carry out one action, and store and announce how it went. Without a firing, it is only being tried."""
+        table, row_id = row
+        last_problem = ""
 
         def confirm() -> None:
+            nonlocal last_problem
             with self._database.reading() as session:
                 user = session.get_one(User, user_id)
-                armed, binding = self.is_armed(user) or isinstance(action, Wake), session.get(Binding, binding_id)
+                saved = cast(Binding | Announcement | None, session.get(table, row_id))
+                armed = self._switch.is_armed(user) or isinstance(action, Wake)
+                last_problem = saved.problem if saved and saved.tried_at else "never tried"
                 if objection := self.refusal(action, user) or (firing and self._objection(firing, armed)):
                     raise ActionError(objection)
-                if firing and not (binding and binding.fires):
+                if firing and not (saved and saved.fires):
                     raise ActionError("Dropped, since you had switched it off.")
 
-        try:
+        def carry_out() -> None:
             confirm()
             if isinstance(action, Wake):
-                self.set_arming(user_id, woken_until=self.clock() + action.seconds)
+                self._switch.wake(user_id, action.seconds)
             else:
                 action.send(event, confirm)
-            problem = ""
-        except ActionError as error:
-            problem = str(error)
-        except (OSError, ValueError) as error:
-            problem = f"{action.destination} can't be reached: {getattr(error, 'strerror', None) or error}"
-        with self._database.writing() as session:
-            session.execute(update(Binding).filter_by(id=binding_id).values(problem=problem, tried_at=self.clock()))
-        self._socketio.emit("acted", to=user_room(user_id))
+
+        problem = problem_of(carry_out, action.destination)
+        if not (firing and firing.hold) or problem != last_problem:  # or a dial would write many times a second
+            with self._database.writing() as session:
+                session.execute(update(table).filter_by(id=row_id).values(problem=problem, tried_at=self.clock()))
+            self._audience.hear_outcome(user_id, problem)
         return problem
 
     def _dispatch(self, firing: Firing) -> None:
         with UserData.reading(self._database, firing.user_id) as data:
             try:
-                bindings = data.bindings(firing.vocabulary, firing.gesture)
+                actions = _actions_for(firing, data)
             except NotFoundError:  # it has just been deleted
                 return
-            actions = {binding.id: parse_action(binding.action) for binding in bindings if binding.fires}
-            event = Event(firing.gesture, data.names()[firing.vocabulary], round(firing.score, 3), firing.time)
-            armed, rooms = self.is_armed(data.user), [token_room(token.digest) for token in data.user.tokens]
-        for binding_id, action in actions.items():
-            job = functools.partial(self.deliver, firing.user_id, binding_id, action, event, firing)
+            name = data.names()[firing.vocabulary]
+            event = Event(firing.gesture, name, round(firing.score, 3), firing.time, firing.value)
+            armed, tokens = self._switch.is_armed(data.user), [token.digest for token in data.user.tokens]
+        for row, action in actions.items():
+            job = functools.partial(self.deliver, firing.user_id, row, action, event, firing)
             if isinstance(action, Wake):
                 job()  # here, so that the next gesture finds the actions armed
             elif armed and (firing.keys or not isinstance(action, Keys)):
-                self._queues.post((firing.user_id, action.destination), job)
-        if rooms and not self._objection(firing, armed):
-            self._socketio.emit("gesture", asdict(event), to=rooms, namespace=EVENTS)
+                self._queues.post((firing.user_id, action.destination), job, replaces=row if firing.hold else None)
+        if not (firing.hold and firing.value is None) and not self._objection(firing, armed):
+            self._audience.hear_event(event, tokens)
 
     def _objection(self, firing: Firing, armed: bool) -> str | None:
         if not armed or firing.stopped.is_set():
             return "Dropped, since you had disarmed or stopped."
         return "Dropped, since it would have come too late." if self.clock() - firing.time > FRESH_S else None
+
+
+def _actions_for(firing: Firing, data: UserData) -> dict[Row, Action]:
+    bindings = data.bindings(firing.vocabulary, firing.gesture)
+    actions: dict[Row, Action] = {(Binding, binding.id): action_of(binding) for binding in bindings if binding.fires}
+    if firing.hold:
+        return {row: action for row, action in actions.items() if action.hold == firing.hold}
+    if shown := data.announcement(firing.vocabulary):
+        actions[Announcement, shown.id] = home_assistant.telling(shown.uid, Broker(**shown.broker.fields))
+    return {row: action for row, action in actions.items() if not action.is_dial}
+
+
+def problem_of(send: Callable[[], None], destination: str) -> str:
+    """What went wrong in sending, if anything."""
+    try:
+        send()
+    except ActionError as error:
+        return str(error)
+    except (OSError, ValueError) as error:
+        return f"{destination} can't be reached: {getattr(error, 'strerror', None) or error}"
+    return ""

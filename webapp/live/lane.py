@@ -42,8 +42,8 @@ class LaneChoice(Message):
 class Lane:
     def __init__(self, vocabulary: Vocabulary, choice: LaneChoice) -> None:
         self.choice = choice
-        self._spotter = make_spotter(vocabulary, choice.method, choice.settings)
-        self._models = self._spotter.legend.models
+        self.spotter = make_spotter(vocabulary, choice.method, choice.settings)
+        self._models = self.spotter.legend.models
         self._by_gesture: dict[str, list[int]] = {}
         for index, model in enumerate(self._models):
             self._by_gesture.setdefault(model.gesture, []).append(index)
@@ -56,23 +56,23 @@ class Lane:
         self._leader: int | None = None
 
     def update(self, sample: Sample) -> View:
-        self._note(sample.t, self._spotter.update(sample))
+        self._note(sample.t, self.spotter.update(sample))
         return self._view(*self._history[-1])
 
     def flush(self) -> View:
-        t, detections = self._history[-1][0] if self._history else 0, self._spotter.flush()
+        t, detections = self._history[-1][0] if self._history else 0, self.spotter.flush()
         self._history.clear()
         self._cells = 0
-        return self._view(t, replace(self._spotter.snapshot(), columns=[]), detections)
+        return self._view(t, replace(self.spotter.snapshot(), columns=[]), detections)
 
     def catch_up(self, samples: Sequence[Sample]) -> None:
         """Take in as much of the past as the history holds."""
         for sample in samples[-self._reach :]:
-            self._note(sample.t, self._spotter.update(sample))
+            self._note(sample.t, self.spotter.update(sample))
 
     def replay(self, track: Track, since: float) -> list[View]:
         for sample in track[track.t < since]:
-            self._spotter.update(sample)
+            self.spotter.update(sample)
         return within_limit(map(self.update, track.between(since, np.inf)), cells_in, MAX_CELLS)
 
     def past(self) -> list[View]:
@@ -84,7 +84,7 @@ class Lane:
         return list(views)
 
     def legend(self) -> ShownLegend:
-        legend = self._spotter.legend
+        legend = self.spotter.legend
         places = np.vstack([model.points for model in self._models]) if self._models and legend.anchored else None
         tables: list[Heading] = [
             {
@@ -107,7 +107,7 @@ class Lane:
         }
 
     def _note(self, t: float, detections: list[Detection]) -> None:
-        self._history.append((t, snapshot := self._spotter.snapshot(), detections))
+        self._history.append((t, snapshot := self.spotter.snapshot(), detections))
         self._cells += sum(len(column.cost) for column in snapshot.columns)
         # A quick hand makes many columns a sample.
         while len(self._history) > (self._reach if self._cells <= 2 * HISTORY_CELLS else 1):
@@ -138,7 +138,7 @@ class Lane:
 
     def _nearness(self, snapshot: Snapshot) -> list[tuple[str, float]]:
         """By how much of a gesture has been made, or by how near its trace is to the threshold."""
-        legend = self._spotter.legend
+        legend = self.spotter.legend
         far = legend.trace_range[0 if legend.fires_above else 1]
         shares = {
             g: (1 - min(max((value - snapshot.threshold) / far, 0), 1)) ** 2 for g, value in snapshot.traces.items()
@@ -151,7 +151,7 @@ class Lane:
         """Each gesture's trace; of many gestures, only the best."""
         if len(self._by_gesture) <= MAX_TABLES:
             return list(map(traces.get, self._by_gesture))
-        return [(max if self._spotter.legend.fires_above else min)(traces.values(), default=None)]
+        return [(max if self.spotter.legend.fires_above else min)(traces.values(), default=None)]
 
     def _leader_table(self, snapshot: Snapshot) -> Leader | None:
         leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Hashable
 
 MOST_WAITING = 100  # for one destination; beyond this the oldest are dropped
@@ -14,15 +13,19 @@ class Queues:
     """A destination has a thread for as long as it has jobs, which run in order."""
 
     def __init__(self) -> None:
-        self._queues: dict[Hashable, deque[Job]] = {}
+        self._queues: dict[Hashable, dict[Hashable, Job]] = {}
         self._lock = threading.Lock()
 
-    def post(self, destination: Hashable, job: Job) -> None:
+    def post(self, destination: Hashable, job: Job, replaces: Hashable = None) -> None:
+        """Of the jobs that replace the same thing, only the newest waits."""
         with self._lock:
             if destination not in self._queues:
-                self._queues[destination] = deque(maxlen=MOST_WAITING)
+                self._queues[destination] = {}
                 threading.Thread(target=self._work, args=[destination], daemon=True).start()
-            self._queues[destination].append(job)
+            jobs = self._queues[destination]
+            jobs[replaces or object()] = job
+            if len(jobs) > MOST_WAITING:
+                del jobs[next(iter(jobs))]
 
     def _work(self, destination: Hashable) -> None:
         while job := self._next(destination):
@@ -33,7 +36,7 @@ class Queues:
 
     def _next(self, destination: Hashable) -> Job | None:
         with self._lock:
-            if self._queues[destination]:
-                return self._queues[destination].popleft()
+            if jobs := self._queues[destination]:
+                return jobs.pop(next(iter(jobs)))
             del self._queues[destination]
             return None

@@ -58,7 +58,8 @@ class Stream:
         result, sight = self.sample(sample), tracker.sight()
         if self.shows_motions and (segments := self._segmenter.update(sample)):
             result["motions"] = segments
-        result["meant"], result["advice"] = self.trigger.feed(t, acts, result["lanes"][0]["detections"]), sight.advice
+        meant = self.trigger.feed(sample, acts, result["lanes"][0]["detections"])
+        result["meant"], result["advice"] = [found.gesture for found in meant], sight.advice
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
         return result

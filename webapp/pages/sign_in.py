@@ -84,6 +84,6 @@ def sign_in() -> Response:
         return _form(destination, "That name and password don't match.")
     session.clear()
     admit(user)
-    if services().dispatcher.is_armed(user):
-        services().dispatcher.set_arming(user.id, armed=False, woken_until=0)
+    if services().switch.is_armed(user):
+        services().switch.turn(user.id, on=False)
     return redirect(destination, 303)

@@ -69,7 +69,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
         server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
     if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
-    services(app).chores.start()
+    services(app).chores.start(services(app).announcer.announce)
     for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
         if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)

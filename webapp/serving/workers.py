@@ -48,5 +48,5 @@ class Workers(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         app = create_app(self._config)
-        services(app).chores.start()
+        services(app).chores.start(services(app).announcer.announce)
         return app

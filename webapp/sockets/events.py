@@ -15,6 +15,7 @@ from spotting.vocabulary import Kind
 from webapp.context import reading, services
 from webapp.live import transport
 from webapp.live.connections import Connection, FullError
+from webapp.live.holding import holds_of
 from webapp.live.jpeg import MAX_FRAME_BYTES
 from webapp.live.lane import MAX_CELLS, Lane, LaneChoice, Tables, cells_in, within_limit
 from webapp.live.rooms import EVENTS
@@ -106,7 +107,8 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     opened.spot_with(lanes)
     opened.track_with(message.tracking)
     owner = services().owner
-    opened.trigger.vocabulary = message.vocabulary
+    with reading() as data:
+        opened.trigger.aim(message.vocabulary, holds_of(data, message.vocabulary, lanes[0].spotter.legend))
     opened.trigger.keys = message.keys and (not owner or owner.accepts(message.proof))
     opened.shows_mask, opened.shows_motions, connection.stream = message.mask, message.motions, opened
     return legends(connection)

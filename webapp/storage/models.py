@@ -41,7 +41,7 @@ class Tracked:
         self.landmarks = None if track.landmarks is None else track.landmarks.astype("<f4").tobytes()
 
 
-def parent(table: str, **options: Any) -> Mapped[int]:
+def parent(table: str, **options: Any) -> Mapped[Any]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True, **options)
 
 
@@ -73,6 +73,7 @@ class User(Base):
     woken_until: Mapped[float] = mapped_column(Double, default=0)  # seconds since 1970
     keys_allowed: Mapped[bool] = mapped_column(default=False)
     tokens: Mapped[list["Token"]] = children("Token.id")
+    brokers: Mapped[list["SavedBroker"]] = children("SavedBroker.id")
 
 
 class Token(Base):
@@ -84,6 +85,23 @@ class Token(Base):
     user_id: Mapped[int] = parent("users")
     name: Mapped[str]
     digest: Mapped[str] = mapped_column(unique=True)
+
+
+class SavedBroker(Base):
+    """An MQTT broker, which bindings and announcements refer to."""
+
+    __tablename__ = "brokers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    fields: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class Tried:
+    """A row for which something is sent, and how that last went."""
+
+    tried_at: Mapped[float | None] = mapped_column(Double)
+    problem: Mapped[str] = mapped_column(default="")
 
 
 class Undoable(Base):
@@ -137,17 +155,17 @@ class SavedGesture(Undoable):
     bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
 
 
-class Binding(Undoable):
-    """An action that a gesture fires, and how that last went."""
+class Binding(Tried, Undoable):
+    """An action that a gesture fires."""
 
     __tablename__, NOUN = "bindings", "binding"
 
     gesture_id: Mapped[int] = parent("gestures")
     gesture: Mapped[SavedGesture] = relationship(back_populates="bindings")
-    action: Mapped[dict[str, Any]] = mapped_column(JSON)
+    action: Mapped[dict[str, Any]] = mapped_column(JSON)  # without the fields that its broker has
+    broker_id: Mapped[int | None] = parent("brokers")
+    broker: Mapped[SavedBroker | None] = relationship()
     enabled: Mapped[bool]
-    tried_at: Mapped[float | None] = mapped_column(Double)
-    problem: Mapped[str] = mapped_column(default="")
 
     @property
     def fires(self) -> bool:
@@ -156,6 +174,23 @@ class Binding(Undoable):
     @property
     def vocabulary(self) -> SavedVocabulary:
         return self.gesture.vocabulary
+
+
+class Announcement(Tried, Base):
+    """Shows a vocabulary in Home Assistant. It outlives that, until the broker has been told to remove it."""
+
+    __tablename__ = "announcements"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    uid: Mapped[str]  # among all that any handspot makes
+    broker_id: Mapped[int] = parent("brokers")
+    broker: Mapped[SavedBroker] = relationship()
+    vocabulary_id: Mapped[int | None] = mapped_column(ForeignKey("vocabularies.id", ondelete="SET NULL"), index=True)
+    vocabulary: Mapped[SavedVocabulary | None] = relationship()
+
+    @property
+    def fires(self) -> bool:
+        return bool(self.vocabulary and not self.vocabulary.deleted)
 
 
 class SavedTake(Tracked, Undoable):

@@ -4,7 +4,7 @@ from typing import cast
 
 from spotting.design import Command, Design, Gesture, Setup, Take
 from spotting.vocabulary import Kind
-from webapp.actions import parse_action, shareable
+from webapp.actions import AnyAction, parse_action
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
 
 
@@ -29,9 +29,13 @@ def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
 
 def gesture_of(saved: SavedGesture) -> Gesture:
     takes = [take_of(take) for take in kept(saved.takes)]
-    actions = [shareable(binding.action) for binding in kept(saved.bindings)]
+    actions = [action_of(binding).shareable() for binding in kept(saved.bindings)]
     kind, command = cast(Kind | None, saved.kind), cast(Command | None, saved.command)
     return Gesture(saved.name, takes, saved.sensitivity, kind, actions, command, saved.id)
+
+
+def action_of(saved: Binding) -> AnyAction:
+    return parse_action((saved.broker.fields if saved.broker else {}) | saved.action)
 
 
 def take_of(saved: SavedTake) -> Take:

@@ -14,11 +14,13 @@ from spotting.errors import InputError
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from spotting.vocabulary.starters import STARTERS, starter
-from webapp.storage import editing
+from webapp.storage import brokers, editing
 from webapp.storage.database import Database
 from webapp.storage.models import (
+    Announcement,
     Binding,
     Negative,
+    SavedBroker,
     SavedGesture,
     SavedRecording,
     SavedTake,
@@ -67,6 +69,9 @@ class UserData:
             event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))
             yield data
             session.flush()
+            for binding in [row for row in changed if isinstance(row, Binding)]:
+                brokers.refer(session, data.user, binding)
+            session.flush()
             for vocabulary in {row.vocabulary for row in changed if isinstance(row, PARTS)}:
                 editing.check(vocabulary)
             if any(isinstance(row, SavedVocabulary) for row in changed):
@@ -82,7 +87,7 @@ class UserData:
 
     def erase(self) -> None:
         """Everything, and for good."""
-        for table in (SavedVocabulary, SavedRecording, Token):
+        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker):
             self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
     def empty_the_bin(self) -> None:
@@ -133,6 +138,17 @@ class UserData:
         query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
         query = query if gesture is None else query.where(SavedGesture.name == gesture)
         return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
+
+    def broker(self, broker_id: int) -> SavedBroker:
+        found = self.session.get(SavedBroker, broker_id)
+        if not found or found.user_id != self.user_id:
+            raise NotFoundError("there is no such broker")
+        return found
+
+    def announcement(self, key: str) -> Announcement | None:
+        if key in STARTERS:
+            return None
+        return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
 
     def bound_keys(self) -> set[str]:
         """Of the vocabularies that have bindings."""

@@ -31,10 +31,10 @@ class Chores:
         self._strangers: dict[str, float] = {}
         self._health, self._helpers, self._emptied_at = health, helpers, -math.inf
 
-    def start(self) -> None:
+    def start(self, *others: Callable[[], None]) -> None:
         own = [self.sweep, self._close_strangers, self._empty_the_bin, self._checkpoint]
-        for chore in [*own, self._health.report, self._helpers.retire]:
-            threading.Thread(target=_repeat, args=[chore], daemon=True).start()
+        for chore in [*own, self._health.report, self._helpers.retire, *others]:
+            keep_doing(chore)
 
     def sweep(self) -> None:
         """Close the sockets of those who have signed out, and announce changes that nobody else has."""
@@ -73,6 +73,10 @@ class Chores:
             with self._database.writing() as session:
                 empty_old_bins(session)
             self._database.drop_backups(UNDO_S)
+
+
+def keep_doing(chore: Callable[[], None]) -> None:
+    threading.Thread(target=_repeat, args=[chore], daemon=True).start()
 
 
 def _repeat(chore: Callable[[], None]) -> None:

@@ -52,7 +52,8 @@ class ShapeSpotter(PathSpotter):
         models = [model for finder in self._finders for model in finder.models]
         waits = learn_waits(readings, self._motions, self._poses)
         lists = {inner: [wait.outer for wait in some] for inner, some in waits.items()}
-        self.legend = Legend(models, (0, 7), "log odds", trace_range=(-12, 14), fires_above=True, supergestures=lists)
+        held = [name for name, reading in readings.items() if reading.kind == "pose"]
+        self.legend = Legend(models, (0, 7), "log odds", (-12, 14), fires_above=True, supergestures=lists, poses=held)
         waves = {name for name, reading in readings.items() if reading.waves}
         self._new_decider = functools.partial(Decider, vocabulary.pairs, waits, waves)
         self._begin_stream()

@@ -13,6 +13,14 @@ import { titleOf } from "./keys.js";
 
 const SWITCH_WINDOWS_S = 3; // before a key is tried
 
+/** @type {Record<string, string>} */
+const WHILE_HELD = {
+  held: ", again while held",
+  turning: ", as a dial that turns",
+  across: ", as a dial that moves across",
+  up: ", as a dial that moves up",
+};
+
 /** @type {Map<number, number>} The seconds until a binding is tried, by its id. */
 const countdowns = new Map();
 const pages = new Pages();
@@ -41,7 +49,7 @@ function line(binding) {
   const wrong = problem || (action.kind !== "keys" && refusal); // the line above the rows speaks of keys
   return html`<li class="row small" aria-label="${gesture} ${summary}">
     <div class="grow">
-      <p class=${enabled ? "" : "quiet"}>${summary}</p>
+      <p class=${enabled ? "" : "quiet"}>${summary}<span class="quiet">${WHILE_HELD[String(action.when)]}</span></p>
       <p class="quiet ${wrong && !countdown ? "bad" : ""}" role="status">${countdown || last || wrong || ""}</p>
     </div>
     ${checkbox("On", enabled, (on) => change(on ? "Switched on" : "Switched off", { enabled: on }))}

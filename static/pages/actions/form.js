@@ -1,12 +1,14 @@
 import { submits } from "../../lib/controls.js";
-import { html, keyed } from "../../lib/lit.js";
-import { ask, drawn } from "../../lib/state.js";
+import { html, keyed, repeat } from "../../lib/lit.js";
+import { drawn } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { askBeforeLeaving } from "../../shell/unsaved.js";
-import { keyField } from "./keys.js";
+import { brokers } from "./brokers.js";
+import { inputs, kinds, valuesOf } from "./fields.js";
 
-/** @typedef {{ kind: string, title: string, fields: [name: string, schema: Setting][] }} Kind */
-/** @typedef {{ gesture: string, binding?: Binding, typed?: boolean }} Opened */
+/** @typedef {{ gesture: string, binding?: Binding, typed?: boolean, broker?: number }} Opened */
+
+const ANOTHER = 0; // in place of a saved broker's id
 
 /** The form that makes or changes one binding. Its fields come from the schema of the action's kind. */
 class Form {
@@ -51,19 +53,39 @@ class Form {
   }
 
   view() {
-    /** @type {Kind[]} */
-    const kinds = ask("/action-kinds").value ?? [];
     const open = /** @type {Opened} */ (this.#open);
-    const fields = kinds.find(({ kind }) => kind === this.#kind)?.fields ?? [];
-    const choose = (/** @type {any} */ event) => (this.#kind = event.target.value);
-    return html`<form class="binder stack" novalidate @submit=${submits((typed) => this.#save(open, fields, typed))}>
-      <div class="field"><label>Do this <select ?disabled=${Boolean(open.binding)} @change=${choose}>
-        ${kinds.map(({ kind, title }) => html`<option value=${kind} ?selected=${kind === this.#kind}>${title}</option>`)}
-      </select></label></div>
+    const isPose = chooser.current.gestures.some(({ name, kind }) => name === open.gesture && kind === "pose");
+    const offered = kinds().filter(({ kind }) => isPose || kind !== "dial" || open.binding);
+    const kind = offered.find(({ kind }) => kind === this.#kind) ?? offered[0];
+    if (!kind) return "";
+    const saved = kind.broker.length ? brokers() : [];
+    const broker = saved.length ? (open.broker ?? open.binding?.broker ?? saved[0].id) : ANOTHER;
+    const canHold = isPose || (open.binding?.action.when ?? "once") !== "once";
+    const hidden = [...(broker ? kind.broker : []), ...(canHold ? [] : ["when", "every"])];
+    const fields = kind.fields.filter(([name]) => !hidden.includes(name));
+    const save = submits((typed) =>
+      this.#save(open, { action: { kind: kind.kind, ...valuesOf(fields, typed) }, broker: broker || null }),
+    );
+    return html`<form class="binder stack" novalidate @submit=${save}>
+      <div class="fields">
+        <div class="field"><label>Do this
+          <select ?disabled=${Boolean(open.binding)} @change=${(/** @type {any} */ { target }) => (this.#kind = target.value)}>
+            ${offered.map((one) => html`<option value=${one.kind} ?selected=${one === kind}>${one.title}</option>`)}
+          </select></label></div>
+        <div class="field" ?hidden=${!saved.length}><label>Broker
+          <select @change=${(/** @type {any} */ { target }) => (open.broker = Number(target.value))}>
+            ${saved.map(({ id, name }) => html`<option value=${id} ?selected=${id === broker}>${name}</option>`)}
+            <option value=${ANOTHER} ?hidden=${Boolean(open.binding)}>another…</option>
+          </select></label></div>
+      </div>
       <div class="fields" @input=${() => (open.typed = true)}>
         ${keyed(
-          this.#kind,
-          fields.map((field) => html`<div class="field">${input(field, open.binding?.action)}</div>`),
+          kind.kind,
+          repeat(
+            fields,
+            ([name]) => name,
+            (field) => inputs([field], open.binding?.action),
+          ),
         )}
       </div>
       <div class="row">
@@ -80,41 +102,14 @@ class Form {
 
   /**
    * @param {Opened} open
-   * @param {Kind["fields"]} fields
-   * @param {FormData} typed
+   * @param {{ action: object, broker: number | null }} body
    */
-  async #save({ gesture, binding }, fields, typed) {
-    /** @type {Record<string, unknown>} */
-    const action = { kind: this.#kind };
-    for (const [name, { type, format }] of fields) {
-      const text = String(typed.get(name) ?? "");
-      if (type === "boolean") action[name] = typed.has(name);
-      else if (format !== "password") action[name] = text.trim();
-      else if (text) action[name] = text;
-    }
+  async #save({ gesture, binding }, body) {
     if (binding)
-      await chooser.change(`Changed an action of “${gesture}”.`, () => ["PATCH", `/actions/${binding.id}`, { action }]);
-    else await chooser.change(`Bound “${gesture}”.`, () => ["POST", `${chooser.path}/actions`, { gesture, action }]);
+      await chooser.change(`Changed an action of “${gesture}”.`, () => ["PATCH", `/actions/${binding.id}`, body]);
+    else await chooser.change(`Bound “${gesture}”.`, () => ["POST", `${chooser.path}/actions`, { gesture, ...body }]);
     this.#close();
   }
-}
-
-/**
- * @param {Kind["fields"][0]} field
- * @param {Binding["action"]} [saved]
- */
-function input([name, { title, description, type, format, default: usual, examples: [hint] = [""] }], saved) {
-  const [shown, secret] = [saved?.[name] ?? usual ?? "", format === "password"];
-  if (format === "keys") return keyField(name, String(shown), hint);
-  if (type === "boolean")
-    return html`<label class="inline"><input type="checkbox" name=${name} ?checked=${shown}>${title}</label>`;
-  if (format === "lines") {
-    return html`<label>${title} <textarea name=${name} rows="1" placeholder=${hint} .value=${shown}></textarea></label>`;
-  }
-  return html`<label>${title} <input name=${name} type=${type === "string" ? (format ?? "text") : "number"}
-    value=${shown} spellcheck="false" placeholder=${secret && saved ? "unchanged" : hint}
-    autocomplete=${secret ? "new-password" : "off"}></label>
-    <small class="quiet">${description}</small>`;
 }
 
 export const form = new Form();

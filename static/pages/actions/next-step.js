@@ -8,6 +8,7 @@ import { quoted } from "../../lib/words.js";
 import { arming } from "../../shell/arming.js";
 import { chooser } from "../../shell/chooser.js";
 import { stage } from "../../shell/stage.js";
+import { announced } from "./brokers.js";
 import { currentSetUp } from "./ready-made.js";
 
 /** @typedef {[words: string, button?: string, action?: () => unknown]} Step */
@@ -24,7 +25,7 @@ async function allowKeys(on) {
 /**
  * @param {Binding[]} bindings
  * @param {Schemas["Keyboard"]} keys
- * @param {boolean} listeners whether any program has a token
+ * @param {boolean} listeners whether any program has a token, or Home Assistant is told
  * @returns {Step | undefined}
  */
 function missing(bindings, keys, listeners) {
@@ -52,7 +53,10 @@ function missing(bindings, keys, listeners) {
 
 export function nextStep() {
   const [bindings, keys, tokens] = [ask(`${chooser.path}/actions`).value, keyboard(), ask("/tokens").value];
-  const step = bindings && keys && tokens ? missing(bindings, keys, tokens.length > 0) : /** @type {Step} */ ([""]);
+  const step =
+    bindings && keys && tokens
+      ? missing(bindings, keys, tokens.length > 0 || Boolean(announced().broker))
+      : /** @type {Step} */ ([""]);
   const [words, button, action = () => {}] = step ?? [
     currentSetUp()?.afterwards ?? "This tab may stay in the background.",
   ];

@@ -2,6 +2,7 @@ import { html } from "../../lib/lit.js";
 import { chooser } from "../../shell/chooser.js";
 import { log } from "../../shell/log.js";
 import { rows } from "./bindings.js";
+import { homeAssistant } from "./brokers.js";
 import { form } from "./form.js";
 import { keySwitch, nextStep } from "./next-step.js";
 import { readyMade } from "./ready-made.js";
@@ -14,6 +15,6 @@ export const actions = {
   acts: true,
   leave: () => form.forget(),
   beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
-  view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows()] : ""}
+  view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows(), homeAssistant()] : ""}
     <section class="card">${keySwitch()} ${tokens()}</section>`,
 };

@@ -1,0 +1,59 @@
+// The fields of an action or a broker, from their schemas.
+
+import { html } from "../../lib/lit.js";
+import { ask } from "../../lib/state.js";
+import { keyField } from "./keys.js";
+
+/** @typedef {[name: string, schema: Setting]} Field */
+/** @typedef {{ kind: string, title: string, fields: Field[], broker: string[] }} Kind */
+
+/** @returns {Kind[]} */
+export const kinds = () => ask("/action-kinds").value ?? [];
+
+/**
+ * @param {Field[]} fields
+ * @param {Record<string, unknown>} [saved]
+ */
+export function inputs(fields, saved) {
+  return fields.map((field) => html`<div class="field" data-name=${field[0]}>${input(field, saved)}</div>`);
+}
+
+/**
+ * A password that is left empty stays as it is.
+ * @param {Field[]} fields
+ * @param {FormData} typed
+ */
+export function valuesOf(fields, typed) {
+  /** @type {Record<string, unknown>} */
+  const values = {};
+  for (const [name, { type, format }] of fields) {
+    const text = String(typed.get(name) ?? "");
+    if (type === "boolean") values[name] = typed.has(name);
+    else if (format !== "password") values[name] = text.trim();
+    else if (text) values[name] = text;
+  }
+  return values;
+}
+
+/**
+ * @param {Field} field
+ * @param {Record<string, unknown>} [saved]
+ */
+function input([name, schema], saved) {
+  const { title, description, type, format, enum: choices, titles, examples: [hint] = [""] } = schema;
+  const [shown, secret] = [saved?.[name] ?? schema.default ?? "", format === "password"];
+  if (format === "keys") return keyField(name, String(shown), hint);
+  if (type === "boolean")
+    return html`<label class="inline"><input type="checkbox" name=${name} ?checked=${shown}>${title}</label>`;
+  if (choices) {
+    const option = (/** @type {string} */ value) =>
+      html`<option value=${value} ?selected=${value === shown}>${titles?.[value]}</option>`;
+    return html`<label>${title} <select name=${name}>${choices.map(option)}</select></label>`;
+  }
+  if (format === "lines")
+    return html`<label>${title} <textarea name=${name} rows="1" placeholder=${hint} .value=${shown}></textarea></label>`;
+  return html`<label>${title} <input name=${name} type=${type === "string" ? (format ?? "text") : "number"}
+    value=${shown} spellcheck="false" placeholder=${secret && saved ? "unchanged" : hint}
+    autocomplete=${secret ? "new-password" : "off"}></label>
+    <small class="quiet">${description}</small>`;
+}

@@ -1,0 +1,130 @@
+"""`handspot run`. It has no browser, but these tests run in real time as the browser's do."""
+
+import time
+from contextlib import ExitStack
+
+import cv2
+import numpy as np
+import pytest
+
+from spotting.errors import InputError
+from spotting.track import Sample
+from spotting.tracking import camera as cameras
+from spotting.tracking.camera import Camera
+from tests.support import services
+from tests.support.glove import TRACKING, picture
+from tests.support.harness import handspot
+from tests.support.motion import slide_gestures
+from tests.support.services import eventually, free_port, subscribed
+from tests.support.streams import MjpegCamera, Run, rtsp_relay
+
+EMPTY = picture(Sample(0), 240)
+
+
+def drawing(*gestures):
+    return [picture(sample, 240) for sample in slide_gestures(*gestures)]
+
+
+@pytest.fixture
+def shelf(server):
+    """A vocabulary of that name. Gives a function that binds one of its gestures."""
+    api = server.api()
+    api("POST", "/vocabularies", name="shelf", copy_of="slides")
+    api("PATCH", "/vocabularies/1", tracking=TRACKING)
+    return lambda gesture, **action: api("POST", "/vocabularies/1/actions", gesture=gesture, action=action)
+
+
+@pytest.mark.parametrize("protocol", ["MJPEG", "RTSP"])
+def test_a_gesture_arrives_once_and_the_next_after_the_stream_is_cut(server, shelf, tmp_path, protocol):
+    with ExitStack() as stack:
+        broker = stack.enter_context(services.mosquitto(tmp_path, "maker", "sesame"))
+        heard, camera = stack.enter_context(subscribed(broker)), stack.enter_context(MjpegCamera(EMPTY))
+        stream = stack.enter_context(rtsp_relay(camera)) if protocol == "RTSP" else camera
+        for gesture in ["next", "previous"]:
+            shelf(gesture, kind="mqtt", port=broker.port, username="maker", password="sesame", payload="{gesture}")
+        url = stream.url.replace("://", "://admin:hunter2@")
+        run = stack.enter_context(Run("--camera", url, "--vocabulary", "shelf", "--data", server.data))
+        run.says("watching for 5 gestures")
+        camera.play(drawing("next"))
+        eventually(lambda: heard)
+        stream.stop()
+        run.says("trying again")
+        stream.start()
+        run.says("the camera is back")
+        camera.play(drawing("previous"))
+        eventually(lambda: len(heard) > 1)
+    assert [payload for _, payload in heard] == [line["gesture"] for line in run.printed] == ["next", "previous"]
+    assert (run.status, "hunter2" in str(run.warnings)) == (0, False)
+
+
+def test_it_picks_up_edits_waits_for_a_wake_gesture_and_presses_no_key_unless_allowed(server, shelf, osc):
+    api = server.api()
+    api.http.headers["X-Handspot-Token"] = server.token
+    shelf("next", kind="osc", port=osc.port)
+    api("POST", "/vocabularies/1/actions", gesture="next", action={"kind": "keys", "keys": "right"})
+    with (
+        MjpegCamera(EMPTY) as camera,
+        Run("--camera", camera.url, "--vocabulary", "shelf", "--data", server.data) as run,
+    ):
+        run.says("watching")
+        api("PATCH", "/gestures/1", name="onward")
+        run.says("watching", 2)
+        shelf("previous", kind="wake", seconds=600)
+        run.says("watching", 3)
+        camera.play(drawing("next", "previous", "next"))
+        run.says("Keys are off")
+        assert len(osc.until("onward")) == 1
+    osc.socket.setblocking(False)
+    with pytest.raises(BlockingIOError):
+        osc.until("onward")
+    assert [line["gesture"] for line in run.printed] == ["onward", "previous", "onward"]
+    assert api("GET", "/arming") == {"armed": False, "woken_for": 0}
+
+
+@pytest.mark.parametrize("protocol", ["MJPEG", "RTSP"])
+def test_however_slowly_frames_are_taken_they_are_the_newest(protocol):
+    with ExitStack() as stack:
+        source = stack.enter_context(MjpegCamera(EMPTY * 0))
+        url = stack.enter_context(rtsp_relay(source)).url if protocol == "RTSP" else source.url
+        camera = stack.enter_context(Camera(url, print))
+        eventually(lambda: camera.take(1))
+        source.play([np.full_like(EMPTY, grey) for grey in range(100, 160)] + [np.full_like(EMPTY, 250)] * 15)
+        assert camera.take(1)[0].mean() > 200
+
+
+def test_a_local_camera_that_is_unplugged_is_opened_again(monkeypatch):
+    class Capture:
+        def __init__(self, _number):
+            self._frames = [EMPTY] * 3
+
+        isOpened = set = release = staticmethod(lambda *_: True)  # noqa: N815
+
+        def read(self):
+            time.sleep(0.03)
+            return (True, self._frames.pop()) if self._frames else (False, None)
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    monkeypatch.setattr(cameras, "RETRY_S", 0.1)
+    told = []
+    with Camera("0", told.append) as camera:
+        eventually(lambda: "the camera is back" in told)
+        assert (camera.take(1)[0] == EMPTY).all()
+
+
+@pytest.mark.parametrize("url", ["rtsp://a:hunter/2@127.0.0.1:{}/x", "http://127.0.0.1:{}/?password=hunter2"])
+def test_no_part_of_a_url_is_told(url, monkeypatch):
+    def refuse(url, **_):
+        raise cameras.av.error.ConnectionRefusedError(111, "Connection refused", url)
+
+    monkeypatch.setattr(cameras.av, "open", refuse)
+    told = []
+    with Camera(url.format(free_port()), told.append):
+        assert eventually(lambda: told) == ["no picture from the camera: Connection refused; trying again"]
+    with pytest.raises(InputError) as refusal:
+        Camera(url.replace("://", ":"), print)
+    assert "hunter" not in str(refusal.value)
+
+
+def test_a_camera_that_is_not_there_is_one_line(tmp_path):
+    done = handspot("run", "--camera", "99", "--vocabulary", "slides", "--data", tmp_path)
+    assert (done.returncode, done.stderr.count("\n"), "camera 99" in done.stderr) == (1, 1, True)

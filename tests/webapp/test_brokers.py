@@ -1,0 +1,98 @@
+"""Saved brokers, and Home Assistant's discovery through them."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support import services
+from tests.support.services import eventually, subscribed
+from webapp import context
+from webapp.live.dispatcher import Firing
+from webapp.storage.user_data import OWNER
+
+LOGIN = {"username": "maker", "password": "sesame"}
+
+
+@pytest.fixture
+def database_url(either_database):
+    return either_database
+
+
+@pytest.fixture
+def api(client):
+    def call(verb, path, /, **body):
+        answer = client.open(f"/api{path}", method=verb, json=body or None)
+        assert answer.status_code < 300, answer.text
+        return answer.json
+
+    call("POST", "/vocabularies", name="shelf", copy_of="slides")
+    return call
+
+
+def bind(api, gesture, broker=None, **action):
+    return api("POST", "/vocabularies/1/actions", gesture=gesture, action={"kind": "mqtt", **action}, broker=broker)[
+        "id"
+    ]
+
+
+def hosts(api):
+    return [binding["action"]["host"] for binding in api("GET", "/vocabularies/1/actions")]
+
+
+def test_a_broker_is_saved_once_and_changed_for_all_or_for_one(api, client):
+    first, _ = (bind(api, gesture, host="hub", **LOGIN) for gesture in ["next", "previous"])
+    [broker] = api("GET", "/brokers")
+    bind(api, "last", broker["id"], topic="end")
+    assert (broker["name"], "sesame" in json.dumps(broker), len(api("GET", "/brokers"))) == ("maker@hub:1883", False, 1)
+    api("PATCH", f"/brokers/{broker['id']}", fields={"host": "attic"})
+    assert hosts(api) == ["attic"] * 3
+
+    for host in ["cellar", "garden"]:
+        undo = api("PATCH", f"/actions/{first}", action={"host": host})["undo"]
+    assert (hosts(api), len(api("GET", "/brokers"))) == (["garden", "attic", "attic"], 2)
+    api("PATCH", undo["path"], **undo["body"])
+    undo = api("PATCH", f"/actions/{first}", broker=broker["id"])["undo"]
+    assert hosts(api) == ["attic"] * 3
+    api("PATCH", undo["path"], **undo["body"])
+    assert hosts(api) == ["cellar", "attic", "attic"]
+    assert "“previous” in “shelf” uses it" in client.delete(f"/api/brokers/{broker['id']}").json["error"]
+
+
+def test_a_copy_does_not_get_the_saved_brokers_password(api):
+    bind(api, "next", host="hub", **LOGIN)
+    key = api("POST", "/vocabularies", name="copy", copy_of="1")["id"]
+    [copied] = api("GET", f"/vocabularies/{key}/actions")
+    assert (copied["action"]["host"], copied["action"]["username"]) == ("hub", "")
+
+
+def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_path):
+    has = context.services(app)
+
+    def after(verb, path, /, **body):
+        """What the broker is next told."""
+        count = len(heard)
+        api(verb, path, **body)
+        has.announcer.announce()
+        eventually(lambda: len(heard) > count)
+        return json.loads(heard[-1][1] or "null")
+
+    with services.mosquitto(tmp_path, **LOGIN) as broker, subscribed(broker) as heard:
+        saved = api("POST", "/brokers", port=broker.port, **LOGIN)["id"]
+        entity = after("PUT", "/vocabularies/1/home-assistant", broker=saved)
+        assert entity["event_types"] == ["next", "previous", "first", "last", "quit"]
+        assert after("PATCH", "/gestures/1", name='on "ü"')["event_types"][0] == 'on "ü"'
+        assert len(after("PATCH", "/gestures/2", deleted=True)["event_types"]) == 4
+        assert after("PATCH", "/vocabularies/1", name="hall")["device"]["name"] == "hall"
+        assert after("PATCH", "/vocabularies/1", deleted=True) is None
+        assert after("PATCH", "/vocabularies/1", deleted=False)["unique_id"] == entity["unique_id"]
+        with subscribed(broker) as later:
+            assert eventually(lambda: later) == heard[-1:]
+
+        api("PUT", "/arming", on=True)
+        camera = SimpleNamespace(is_set=lambda: False)
+        has.dispatcher.fire(Firing(OWNER, "1", 'on "ü"', 0.9, camera, False, has.config.clock() + 60))
+        eventually(lambda: heard[-1][0] == entity["state_topic"])
+        assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9}
+        assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None
+        assert len({topic for topic, _ in heard}) == 2

@@ -1,0 +1,99 @@
+"""Poses that are held: repeats and dials, from a page's stream to their receivers."""
+
+import time
+
+import pytest
+
+from spotting import make_spotter
+from spotting.synthetic.acting import Cue
+from spotting.synthetic.hand import FIST, Turn
+from spotting.vocabulary.starters import starter
+from spotting.vocabulary.starters.hands import POSES
+from tests.support.hands import RELAXED, performed, pose
+from tests.support.services import eventually
+from webapp.actions.action import Hold
+from webapp.context import services
+from webapp.live.holding import holds_of
+from webapp.live.trigger import Trigger
+from webapp.storage.user_data import OWNER, UserData
+
+UP, DOWN = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
+LETTING_GO = [Cue(0.3, RELAXED), Cue(1.5, RELAXED)]
+
+
+class Firings(list):
+    clock = time.time
+    fire = list.append
+
+
+def play(trigger, cues, vocabulary="poses", **manner):
+    spotter = make_spotter(starter(vocabulary))
+    for sample in performed(cues, **manner):
+        trigger.feed(sample, True, spotter.update(sample))
+
+
+def fired(holds, cues, **manner):
+    trigger = Trigger(firings := Firings(), OWNER)
+    trigger.aim("1", holds)
+    play(trigger, cues, **manner)
+    return firings
+
+
+def fist(seconds, degrees=0, x=0, y=0):
+    return Cue(seconds, FIST._replace(turn=Turn(degrees)), x, y)
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+@pytest.mark.parametrize(("seconds", "count"), [(0.75, 1), (3.1, 8)])
+def test_a_pose_repeats_for_as_long_as_it_is_held(seconds, count, fps):
+    firings = fired({"thumbs_up": {Hold(None, 0.3)}}, [*pose(UP, seconds), *LETTING_GO], fps=fps)
+    assert [firing.gesture for firing in firings] == ["thumbs_up"] * len(firings)
+    assert len(firings) == pytest.approx(count, abs=count // 8)
+
+
+def test_a_thumb_that_turns_down_no_longer_repeats_as_up():
+    firings = fired({"thumbs_up": {Hold(None, 0.3)}}, [*pose(UP, 0.7), Cue(0.4, DOWN), Cue(3, DOWN)])
+    assert [firing.gesture for firing in firings] == ["thumbs_up", "thumbs_down"]
+
+
+@pytest.mark.parametrize("scale", [1, 0.4])
+@pytest.mark.parametrize(
+    ("dial", "move", "value"),
+    [("turning", (36, 0, 0), 0.8), ("turning", (-80, 0, 0), 0), ("across", (0, -1, 0), 0.25), ("up", (0, 0, -3), 1)],
+)
+def test_a_dial_follows_the_hand_and_nothing_else_fires_meanwhile(dial, move, value, scale):
+    first, *moves = fired({"fist": {Hold(dial)}}, [fist(0), fist(1.5), fist(1, *move), fist(2, *move)], scale=scale)
+    values = [firing.value for firing in moves]
+    assert (first.value, values[-1]) == (None, pytest.approx(value, abs=0.04))
+    assert values == sorted(values, reverse=value < 0.5)
+
+
+def test_a_dial_goes_on_from_where_it_was_let_go():
+    grab = [fist(0.5), fist(1.5), fist(0.7, x=0.6), fist(0.5, x=0.6), Cue(0.3, RELAXED, 0.6), Cue(2, RELAXED)]
+    once, twice = (fired({"fist": {Hold("across")}}, [Cue(0, RELAXED), *grab * n])[-1].value - 0.5 for n in (1, 2))
+    assert once > 0.1
+    assert twice == pytest.approx(2 * once, abs=0.03)
+
+
+def test_a_dials_values_reach_osc_and_the_event_stream_and_not_the_gestures_other_actions(
+    app, client, osc, monkeypatch
+):
+    has, told = services(app), []
+    monkeypatch.setattr(has.socketio, "emit", lambda name, *data, **_: told.append((name, *data)))
+    client.post("/api/vocabularies", json={"name": "mine", "copy_of": "poses"})
+    for fields in [{"when": "turning", "arguments": "level"}, {"arguments": "once"}]:
+        client.post(
+            "/api/vocabularies/1/actions",
+            json={"gesture": "fist", "action": {"kind": "osc", "port": osc.port} | fields},
+        )
+    client.post("/api/tokens", json={"name": "lamp"})
+    client.put("/api/arming", json={"on": True})
+    trigger = Trigger(has.dispatcher, OWNER)
+    monkeypatch.setattr(has.dispatcher, "clock", lambda: 0)
+    with UserData.reading(has.database, OWNER) as data:
+        trigger.aim("1", holds_of(data, "1", make_spotter(starter("poses")).legend))
+    play(trigger, [fist(0), fist(1.5), fist(1, 80), fist(1, 80)])
+    first, *levels = (arguments for _, arguments in osc.until(1.0))
+    assert (first, {word for word, _ in levels}) == (["once"], {"level"})
+    eventually(lambda: any(name == "dial" and data[0]["value"] == 1 for name, *data in told))
+    assert [name for name, *_ in told].count("gesture") == 1

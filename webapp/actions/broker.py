@@ -1,0 +1,63 @@
+"""An MQTT broker, and how to reach it."""
+
+import ssl
+import time
+from collections.abc import Callable
+
+from paho.mqtt.client import Client
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+from pydantic import Field
+
+from webapp.actions.action import TIMEOUT_S, ActionError, Port, Server
+
+
+class Broker(Server):
+    """Each message has a connection of its own. So nothing is queued anywhere, to arrive late."""
+
+    port: Port = 1883
+    username: str = Field(default="", max_length=1000, title="User name")
+    password: str = Field(default="", max_length=4000, json_schema_extra={"format": "password"})
+    authority: str = Field(
+        default="",
+        max_length=20_000,
+        title="Certificate to trust",
+        examples=["PEM, if it is self-signed"],
+        json_schema_extra={"format": "lines"},
+    )
+    tls: bool = Field(default=False, title="Use TLS")
+
+    def _tls_context(self) -> ssl.SSLContext:
+        """Alike on every Python. From 3.13 on, the default refuses most home-made authorities for a lack of form."""
+        context = ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None)
+        context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
+        return context
+
+    def publish(self, topic: str, payload: str, confirm: Callable[[], None], retain: bool = False) -> None:
+        """With QoS 0, or if it is to be retained, with 1."""
+        client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()
+        client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
+        client.connect_timeout = TIMEOUT_S
+        if self.username:
+            client.username_pw_set(self.username, self.password)
+        if self.tls:
+            client.tls_set_context(self._tls_context())
+        client.connect(self.host, self.port)
+        try:
+            if not _comes_about(client, lambda: bool(answers)):
+                raise ActionError("The broker didn't answer. Is the port right, and does it need TLS?")
+            if answers[0].is_failure:
+                raise ActionError(f"The broker refused: {answers[0]}.")
+            confirm()
+            message = client.publish(topic, payload, qos=int(retain), retain=retain)
+            if message.rc or not _comes_about(client, message.is_published):
+                raise ActionError("The broker didn't take the message.")
+        finally:
+            client.disconnect()
+
+
+def _comes_about(client: Client, condition: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + TIMEOUT_S
+    while not condition() and time.monotonic() < deadline and not client.loop(0.1):
+        pass
+    return condition()

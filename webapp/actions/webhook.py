@@ -1,0 +1,71 @@
+"""Posts the event, as JSON, to a URL."""
+
+import http.client
+import json
+import re
+from collections.abc import Callable
+from contextlib import closing
+from typing import Annotated, Any, Literal
+from urllib.parse import quote, urlsplit, urlunsplit
+
+from pydantic import AfterValidator, Field
+
+from webapp.actions.action import TIMEOUT_S, ActionError, Event, Remote, when_field
+from webapp.wire import advice
+
+CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
+PORTS = {"http": 80, "https": 443}
+
+
+def _is_plain(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in CONNECTIONS or not re.fullmatch(r"[A-Za-z0-9._:\[\]-]+", parts.netloc):
+        raise ValueError(url)
+    if not parts.hostname or parts.port == 0:
+        raise ValueError(url)
+    return url
+
+
+Url = Annotated[
+    str,
+    Field(max_length=2000),
+    AfterValidator(_is_plain),
+    advice("give an http or https address without a user name, such as http://192.168.1.20:8123/api/webhook/lamp"),
+]
+Token = Annotated[str, Field(pattern=r"^[!-~]{0,4000}$"), advice("a token has no spaces or accents, such as abc123")]
+
+
+class Webhook(Remote, title="Call a webhook"):
+    """It follows no redirect, which could lead where the administrator hasn't allowed."""
+
+    SUMMARY = "posts to {url}"
+    kind: Literal["webhook"]
+    when: Literal["once", "held"] = when_field("once")
+    url: Url = Field(title="Address", examples=["https://example.org/hook"])
+    password: Token = Field(default="", title="Bearer token, if it needs one", json_schema_extra={"format": "password"})
+
+    @property
+    def destination(self) -> str:
+        parts = urlsplit(self.url)
+        return f"{parts.hostname}:{parts.port or PORTS[parts.scheme]}"
+
+    def shareable(self) -> dict[str, Any]:
+        """The path is what admits a caller to most webhooks."""
+        return super().shareable() | {"url": urlunsplit([*urlsplit(self.url)[:2], "/", "", ""])}
+
+    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+        parts, (host, _, port) = urlsplit(self.url), self.destination.rpartition(":")
+        target = quote(urlunsplit(["", "", parts.path or "/", parts.query, ""]), safe="%/?:@!$&'()*+,;=")
+        headers = {"Content-Type": "application/json", "User-Agent": "handspot"}
+        if self.password:
+            headers["Authorization"] = f"Bearer {self.password}"
+        with closing(CONNECTIONS[parts.scheme](host, int(port), timeout=TIMEOUT_S)) as connection:
+            connection.connect()
+            confirm()
+            try:
+                connection.request("POST", target, json.dumps(event.fields()), headers)
+                status = connection.getresponse().status
+            except http.client.HTTPException as error:
+                raise ActionError("It didn't answer in HTTP. Is the port right, and does it need https?") from error
+        if not 200 <= status < 300:
+            raise ActionError(f"It answered {status} {http.client.responses.get(status, '')}".strip() + ".")

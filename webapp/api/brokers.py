@@ -1,0 +1,107 @@
+"""MQTT brokers, and showing a vocabulary in Home Assistant through one."""
+
+import secrets
+from typing import Any
+
+from pydantic import BaseModel, Field, RootModel, ValidationError
+
+from spotting.errors import InputError, first_problem
+from webapp.actions.broker import Broker
+from webapp.api.common import ById, Key, resource
+from webapp.context import reading, writing
+from webapp.storage import brokers
+from webapp.storage.models import Announcement, Binding, SavedBroker
+from webapp.wire import Fields, Id, Message
+
+blueprint = resource("brokers")
+
+
+class ShownBroker(BaseModel):
+    id: int
+    name: str
+    fields: dict[str, Any] = Field(description="Without its password.")
+
+
+def shown(saved: SavedBroker) -> ShownBroker:
+    broker = Broker(**saved.fields)
+    name = f"{broker.username}@{broker.destination}" if broker.username else broker.destination
+    return ShownBroker(id=saved.id, name=name, fields=broker.model_dump(exclude={"password"}))
+
+
+@blueprint.get("/brokers", responses={200: RootModel[list[ShownBroker]]})
+def list_brokers() -> list[ShownBroker]:
+    """Those that you have saved, or that a binding has brought."""
+    with reading() as data:
+        return list(map(shown, data.user.brokers))
+
+
+@blueprint.post("/brokers", responses={201: ShownBroker})
+def add_broker(body: Broker) -> tuple[ShownBroker, int]:
+    """Save one, unless it is saved already."""
+    with writing() as data:
+        saved = brokers.find_or_add(data.user, body.model_dump())
+        data.session.flush()
+        return shown(saved), 201
+
+
+class BrokerChange(Message):
+    fields: Fields = Field(description="Those to change.")
+
+
+@blueprint.patch("/brokers/<int:id>", responses={200: ShownBroker})
+def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
+    """For all that refer to it."""
+    with writing() as data:
+        saved = data.broker(path.id)
+        try:
+            saved.fields = Broker.model_validate(saved.fields | body.fields).model_dump()
+        except ValidationError as error:
+            raise InputError(first_problem(error)) from error
+        for user in brokers.users_of(data.session, saved):
+            user.tried_at, user.problem = None, ""
+        return shown(saved)
+
+
+@blueprint.delete("/brokers/<int:id>")
+def delete_broker(path: ById) -> dict[str, Any]:
+    """Only if nothing refers to it, not even a deleted binding that could be restored."""
+    with writing() as data:
+        saved = data.broker(path.id)
+        for user in brokers.users_of(data.session, saved):
+            if user.vocabulary:
+                what = f"an action of “{user.gesture.name}”" if isinstance(user, Binding) else "Home Assistant"
+                raise InputError(f"{what} in “{user.vocabulary.name}” uses it, or would if it were restored")
+        data.user.brokers.remove(saved)
+    return {}
+
+
+class Announced(BaseModel):
+    broker: int | None = Field(description="Null if the vocabulary isn't shown.")
+    tried_at: float | None = Field(default=None, description="When the broker was last told, in seconds since 1970.")
+    problem: str = ""
+
+
+@blueprint.get("/vocabularies/<key>/home-assistant", responses={200: Announced})
+def show_announcement(path: Key) -> Announced:
+    """Whether the vocabulary is shown in Home Assistant."""
+    with reading() as data:
+        if not (row := data.announcement(path.key)):
+            return Announced(broker=None)
+        return Announced(broker=row.broker_id, tried_at=row.tried_at, problem=row.problem)
+
+
+class Announcing(Message):
+    broker: Id | None = Field(description="The one that Home Assistant listens to; or null, to remove the entity.")
+
+
+@blueprint.put("/vocabularies/<key>/home-assistant", responses={200: Announced})
+def announce(path: Key, body: Announcing) -> Announced:
+    """Show it as an event entity, which follows its renames and deletions."""
+    with writing() as data:
+        vocabulary, old = data.saved(path.key), data.announcement(path.key)
+        if old and old.broker_id != body.broker:
+            old.vocabulary = None
+        if body.broker is not None and not (old and old.vocabulary):
+            broker = data.broker(body.broker)
+            data.session.add(Announcement(uid=secrets.token_hex(6), broker=broker, vocabulary=vocabulary))
+    return Announced(broker=body.broker)

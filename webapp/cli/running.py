@@ -1,0 +1,38 @@
+"""`handspot run`."""
+
+import click
+
+from spotting.tracking import Tracking
+from webapp.cli import options
+from webapp.config import Config
+
+
+@click.command()
+@click.option(
+    "--camera",
+    required=True,
+    metavar="NUMBER|URL",
+    envvar="HANDSPOT_CAMERA",
+    show_envvar=True,
+    help="0 for the first one that is plugged in, or an RTSP or MJPEG stream.",
+)
+@options.vocabulary_option
+@options.tracking_options
+@options.json_option
+@options.data_options
+def run(camera: str, source: str, tracking: Tracking | None, mirrored: bool, as_json: bool, config: Config) -> None:
+    """Watch a camera without a browser: print each gesture, and carry out a saved vocabulary's bindings."""
+    from spotting.tracking.camera import Camera
+    from webapp.headless.terminal import Terminal
+    from webapp.headless.watch import Watch, stop_signal
+
+    stop, terminal = stop_signal(), Terminal(as_json)
+    frames, design = Camera(camera, terminal.warn), options.find_taught(source, config, tracking, False)
+    with options.open_database(config) as database:
+        watch = Watch(database, config, terminal, tracking)
+        if options.is_saved(source):
+            watch.follow(source)
+        else:
+            watch.keep_to(design)
+        with frames:
+            watch.run(frames, mirrored, stop)

@@ -1,0 +1,1 @@
+"""Watches a camera without a browser or a web server."""

@@ -1,0 +1,36 @@
+"""What `handspot run` prints: gestures and dials on standard output, and trouble on standard error."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import click
+
+from spotting.spotters.base import Detection
+from webapp.actions.action import Event
+
+
+class Terminal:
+    def __init__(self, as_json: bool) -> None:
+        self._as_json, self._last_problem = as_json, ""
+
+    def show(self, found: Detection) -> None:
+        fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
+        self._print(fields | {"time": round(time.time(), 3)}, f"{found.gesture}  ({found.score:.2f})")
+
+    def warn(self, words: str) -> None:
+        click.echo(f"handspot: {words}", err=True)
+
+    def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
+        if event.value is not None:
+            fields = {"dial": event.gesture, "value": event.value, "time": round(event.time, 3)}
+            self._print(fields, f"{event.gesture} at {event.value:.2f}")
+
+    def hear_outcome(self, user_id: int, problem: str) -> None:
+        if problem and problem != self._last_problem:
+            self.warn(problem)
+        self._last_problem = problem
+
+    def _print(self, fields: object, words: str) -> None:
+        click.echo(json.dumps(fields) if self._as_json else f"{time.strftime('%X')}  {words}")

@@ -1,0 +1,144 @@
+"""The loop of `handspot run`. It fires through the same trigger and dispatcher as a page's camera."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import cv2
+
+from spotting.design import Design
+from spotting.spotters.base import Spotter
+from spotting.track import Sample, rounded
+from spotting.tracking import Tracking
+from spotting.tracking.camera import Camera
+from webapp.actions import keys
+from webapp.actions.action import Hold, Wake
+from webapp.config import Config
+from webapp.headless.terminal import Terminal
+from webapp.live.dispatcher import Dispatcher
+from webapp.live.holding import holds_of
+from webapp.live.trigger import Trigger
+from webapp.storage.database import Database
+from webapp.storage.models import User
+from webapp.storage.rows import action_of
+from webapp.storage.user_data import OWNER, UserData
+from webapp.upkeep.announcer import Announcer
+from webapp.upkeep.chores import keep_doing
+from webapp.upkeep.compiler import Compiler
+
+LOOK_UP_S = 0.2  # how soon a signal is noticed while no frames come
+CUT_S = 1.0  # without a frame, after which what was under way is dropped
+
+
+def stop_signal() -> threading.Event:
+    """It is set by Ctrl+C, and by a service manager."""
+    stop = threading.Event()
+    for name in {"SIGINT", "SIGTERM", "SIGBREAK"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), lambda *_: stop.set())
+    return stop
+
+
+class OwnSwitch:
+    """Running is the arming, unless there is a wake gesture. The pages' switch has no say."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.waits_for_waking = True
+        self._clock, self._woken_until = clock, 0.0
+
+    def is_armed(self, user: User) -> bool:
+        return not self.waits_for_waking or self._clock() < self._woken_until
+
+    def wake(self, user_id: int, seconds: float) -> None:
+        self._woken_until = self._clock() + seconds
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to spot, and whose bindings it fires."""
+
+    spotter: Spotter
+    tracking: Tracking
+    key: str | None = None
+    holds: dict[str, set[Hold]] = field(default_factory=dict)
+    has_wake: bool = False
+
+
+class Watch:
+    def __init__(self, database: Database, config: Config, terminal: Terminal, tracking: Tracking | None) -> None:
+        self._database, self._terminal, self._tracking = database, terminal, tracking
+        self._switch, self._compiler = OwnSwitch(config.clock), Compiler()
+        self._trigger = Trigger(Dispatcher(database, self._switch, terminal, config), OWNER)
+        self._announcer = Announcer(database, terminal, config)
+        self._plan: Plan | None = None  # another thread puts each new one here
+        self._revision = -1
+
+    def keep_to(self, design: Design) -> None:
+        """A vocabulary that isn't saved in the app."""
+        if any(gesture.actions for gesture in design.gestures):
+            self._terminal.warn("an export's bindings are off; import it, and switch them on")
+
+        def prepare() -> None:
+            self._plan = self._plan or Plan(self._spotter(design), self._tracking or design.setup.tracking)
+
+        keep_doing(prepare)
+
+    def follow(self, name: str) -> None:
+        """A saved vocabulary, through every edit, even of its name."""
+        with UserData.reading(self._database, OWNER) as data:
+            key = data.key_of(name) or ""
+
+        def pick_up_edits() -> None:
+            with UserData.reading(self._database, OWNER) as data:
+                if (revision := data.user.revision) != self._revision:
+                    self._plan, self._revision = self._saved_plan(data, key), revision
+
+        for chore in [pick_up_edits, self._announcer.announce]:
+            keep_doing(chore)
+
+    def run(self, camera: Camera, mirrored: bool, stop: threading.Event) -> None:
+        cv2.setNumThreads(1)
+        keys.prepare()
+        began = last = time.monotonic()
+        plan = None
+        while not stop.is_set():
+            if not (taken := camera.take(LOOK_UP_S)) or not (newest := self._plan):
+                continue
+            frame, arrived = taken
+            if not plan or newest.tracking != plan.tracking:
+                tracker = newest.tracking.make()
+            if newest is not plan:
+                self._begin(plan := newest)
+            if arrived - last > CUT_S:
+                plan.spotter.flush()
+            last = arrived
+            self._spot(plan, rounded(tracker.update(cv2.flip(frame, 1) if mirrored else frame, arrived - began)))
+        self._trigger.stop()
+
+    def _begin(self, plan: Plan) -> None:
+        self._switch.waits_for_waking = plan.has_wake
+        self._trigger.aim(plan.key or "", plan.holds)
+        self._terminal.warn(f"watching for {len({model.gesture for model in plan.spotter.legend.models})} gestures")
+
+    def _spot(self, plan: Plan, sample: Sample) -> None:
+        detections = plan.spotter.update(sample)
+        for found in self._trigger.feed(sample, True, detections) if plan.key else detections:
+            self._terminal.show(found)
+
+    def _saved_plan(self, data: UserData, key: str) -> Plan:
+        if key not in data.names():
+            self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
+            return Plan(self._spotter(Design()), Tracking())
+        design = data.design(key)
+        spotter = self._spotter(design)
+        has_wake = any(binding.fires and isinstance(action_of(binding), Wake) for binding in data.bindings(key))
+        return Plan(
+            spotter, self._tracking or design.setup.tracking, key, holds_of(data, key, spotter.legend), has_wake
+        )
+
+    def _spotter(self, design: Design) -> Spotter:
+        if not self._compiler.is_ready(design.setup.method):
+            self._terminal.warn("compiling, which happens only once")
+            self._compiler.wait(design.setup.method)
+        return design.spotter()
