@@ -11,6 +11,7 @@ import numpy as np
 from spotting.advice.likeness import Likeness
 from spotting.advice.trials import Place, Trial, left_out, play, sampled
 from spotting.design import Design
+from spotting.motion.cutting import is_large
 from spotting.motion.forms import outlines, straightness
 from spotting.motion.paths import breaks
 from spotting.spotters.shape.finder import STRAIGHT
@@ -55,6 +56,13 @@ def check(design: Design) -> Report:
         if trial.fired != [gesture] and gesture not in known and (gesture, take) not in odd:
             findings.append(_misfires(gesture, take, trial.fired))
     for name, take, track in vocabulary.takes():
+        if (
+            readings[name].kind != "pose"
+            and track.has_landmarks.any()
+            and not is_large(track)
+            and (name, take) not in odd
+        ):
+            findings.append(_still_take(name, take))
         if fault := tracking_fault(track):
             advice = "Record it again in better light, with the whole hand in view; or trim the bad part off."
             findings.append(Finding("poor tracking", name, f"In take {take} of “{name}”, {fault}.", advice, take))
@@ -127,6 +135,11 @@ def _odd_take(gesture: str, take: str, other: str | None) -> Finding:
         return Finding("odd take", gesture, problem, f"Move it to “{other}”, or switch it off.", take, other)
     advice = "Trim it or switch it off. If it is another way of making the gesture, add a second take like it."
     return Finding("odd take", gesture, f"Take {take} of “{gesture}” is unlike the others.", advice, take)
+
+
+def _still_take(gesture: str, take: str) -> Finding:
+    problem = f"In take {take} of “{gesture}” the hand hardly moves, so a resting hand may fire it."
+    return Finding("odd take", gesture, problem, "Delete it, or move it to a pose.", take)
 
 
 def _confusable(gesture: str, other: str) -> Finding:

@@ -73,6 +73,7 @@ class Arming {
 
   get #state() {
     if (!this.on) return "disarmed";
+    if (stage.says.connection) return "no server";
     if (!this.#page?.acts) return "paused here";
     if (this.paused) return "paused in this tab";
     if (this.#armed) return "armed";

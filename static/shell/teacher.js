@@ -16,6 +16,7 @@ import { Verdict } from "./verdict.js";
 const COUNTDOWN_S = 3;
 const KEEP_AFTER_S = 5; // so that someone across the room needn't come back to the keyboard
 const TAKES = 3;
+const GIVE_UP_S = 45; // without a take, or it would record whatever came next
 
 /** @typedef {"idle" | "countdown" | "drawing" | "review" | "saving"} Phase */
 
@@ -23,8 +24,8 @@ const TAKES = 3;
 class Teacher {
   /** @type {Signal<string>} A take of this gesture has been saved. */
   taught = new Signal();
-  verdict = new Verdict();
 
+  #verdict = new Verdict();
   /** @type {Phase} */
   #phase = "idle";
   #gesture = "";
@@ -48,6 +49,11 @@ class Teacher {
 
   get busy() {
     return this.#phase !== "idle";
+  }
+
+  /** Of the last take, once there is no other to come. */
+  get verdict() {
+    return this.busy ? "" : this.#verdict.text;
   }
 
   /** Whether one isn't saved yet. */
@@ -111,10 +117,15 @@ class Teacher {
   #next() {
     if (!stage.filming) return this.#enter("drawing", "Draw it here");
     this.#enter("countdown");
-    this.#count(COUNTDOWN_S, String, () => {
-      sound("go");
-      this.#enter("drawing", this.#kind === "pose" ? "Hold it" : "Go, then hold still");
-    });
+    this.#count(
+      COUNTDOWN_S,
+      (left) => `Get ready: ${left}`,
+      () => {
+        sound("go");
+        this.#enter("drawing", this.#kind === "pose" ? "Hold it" : "Go, then hold still");
+        this.#timer = setTimeout(() => this.finish(), 1000 * GIVE_UP_S);
+      },
+    );
   }
 
   /** @param {Row[]} samples */
@@ -126,7 +137,7 @@ class Teacher {
     sound("spotted");
     this.#count(
       KEEP_AFTER_S,
-      (left) => `Keeping it in ${left}`,
+      (left) => `Got it. Saving in ${left}`,
       () => this.#keep(),
     );
   }
@@ -141,7 +152,7 @@ class Teacher {
         `${chooser.path}/takes`,
         { gesture, samples },
       ]);
-      this.verdict.openOnTake(id, gesture);
+      this.#verdict.openOnTake(id, gesture);
     } catch (error) {
       this.#take.problem = sentence(/** @type {Error} */ (error).message);
       if (this.busy) this.#enter("review");

@@ -6,13 +6,6 @@ export const COLOURS =
 const JOINED_S = 0.25; // values further apart than this aren't joined by a line
 
 /**
- * That of a gesture's trace.
- * @param {string} gesture
- * @param {Legend | undefined} legend
- */
-export const colourOf = (gesture, legend) => COLOURS[legend?.traced.indexOf(gesture) ?? -1] ?? "var(--accent)";
-
-/**
  * Draws each gesture's trace against the threshold, as in Lee and Kim's Figure 3, and marks the detections.
  * @param {HTMLCanvasElement} canvas
  * @param {View[]} views
@@ -20,7 +13,7 @@ export const colourOf = (gesture, legend) => COLOURS[legend?.traced.indexOf(gest
  * @param {number} now
  * @param {boolean} level whether to take the threshold off, so that it is a level line
  */
-export function drawTraces(canvas, views, legend, now, level) {
+export function drawTraces(canvas, views, legend, now, level, colours = COLOURS) {
   const { pen, width, height } = sheet(canvas);
   if (!views.length) return;
   const ink = darkTheme.matches ? "#e6edef" : "#172125";
@@ -59,7 +52,7 @@ export function drawTraces(canvas, views, legend, now, level) {
       pen.lineTo(x(view.t), y(value - base(view)));
       last = view.t;
     }
-    pen.strokeStyle = COLOURS[table];
+    pen.strokeStyle = colours[table];
     pen.lineWidth = 1.6;
     pen.stroke();
   });

@@ -34,7 +34,7 @@ def bind_osc(page, gesture, port):
 
 def test_the_set_ups_lead_from_one_click_to_keys_that_arrive(visit, timeless_server, desktop):
     page = visit(timeless_server, f"/actions?token={timeless_server.token}", script=BY_HAND)
-    expect(firing(page)).to_contain_text("No gesture does anything yet")
+    expect(firing(page)).to_contain_text("No gesture has an action yet")
     with desktop.window_in_front() as pressed:
         click_twice(page.get_by_role("button", name="Slides in any program"))
         for step in ["Allow keys", "Turn the camera on", "Arm them"]:

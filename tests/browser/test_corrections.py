@@ -70,6 +70,16 @@ def test_lowering_the_hand_to_the_mouse_is_not_saved(visit, mine, pause):
     assert np.ptp(np.array(take["stroke"])[:, 1:], axis=0) == pytest.approx([0.3, 0.25], abs=0.05)
 
 
+def test_a_hand_that_is_held_still_can_only_have_been_a_pose(visit, server):
+    page = visit(server, script=BY_HAND)
+    shows(page, "circle")
+    press(page, "Start camera")
+    show(film(Script().rest(1.6, (0.6, 0.3)).track), page)
+    motions(page).filter(has_text="held still").click()
+    answers = page.get_by_role("group", name="What it was").get_by_role("button")
+    expect(answers).to_have_text(["Nothing", "thumbs_up", "peace"])
+
+
 def test_a_motion_is_judged_only_in_the_vocabulary_that_saw_it(visit, mine):
     page = visit(mine, "/?vocabulary=mine")
     shows(page, "right")

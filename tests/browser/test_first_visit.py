@@ -48,8 +48,10 @@ def test_the_steps_lead_a_hand_to_a_gesture_of_its_own(visit, server):
     expect(step(page)).to_contain_text("Now make “heart”")
     assert page.evaluate("notes.length") == 10
     step(page).get_by_role("link", name="Turn your slides").click()
-    expect(page.get_by_role("status", name="Slide")).to_have_text("1 / 6")
-    expect(chosen(page)).to_have_text("slides")
+    expect(page.get_by_role("img", name="The gesture heart")).to_be_visible()
+    expect(chosen(page)).to_have_text("my basics")
+    show(stroke(HEART), page)
+    expect(page.get_by_role("status", name="Slide")).to_have_text("2 / 6")
 
 
 def test_the_steps_work_with_the_mouse_can_be_skipped_and_come_only_once(visit, server):

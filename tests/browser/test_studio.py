@@ -34,7 +34,7 @@ def test_takes_and_gestures_are_managed_and_the_check_keeps_up(visit, mine, tmp_
     thumbnail(page, "heart", 2).click()
     page.get_by_label("Another gesture").select_option("corner")
     press(page, "Move to")
-    expect(page.get_by_text("Leave-one-out accuracy: 100%")).to_be_visible()
+    expect(page.get_by_text("100% do so when")).to_be_visible()
     expect(page.get_by_text("looks more like")).to_be_hidden()
     expect(card(page, "corner")).to_contain_text("Fires 4 of 4")
 

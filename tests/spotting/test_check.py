@@ -8,10 +8,13 @@ from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
 from spotting.advice.nesting import find_parts, nested_pairs, wait_s
 from spotting.design import Design, Setup
 from spotting.errors import InputError
+from spotting.synthetic.acting import drawing
+from spotting.synthetic.hand import POINTING
+from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import STARTERS, starter
 from spotting.vocabulary.starters.hands import OK, PEACE
 from spotting.vocabulary.supergestures import refuse_cycles
-from tests.support.hands import pose, taught_hands
+from tests.support.hands import performed, pose, taught_hands
 from tests.support.motion import GRAFFITI, HEART, RIGHT, ZIGZAG, Script, take, taught
 
 STROKES = {"heart": HEART, "zigzag": ZIGZAG, "3": GRAFFITI["3"]}
@@ -107,3 +110,8 @@ def test_the_offered_sensitivity_is_the_highest_that_silences_the_talk():
     designs = [replace(design, setup=Setup(sensitivity=s)) for s in (0, offered + 0.1, offered)]
     counts = [len(false_alarms(one, talk)[0]) for one in designs]
     assert counts == [1, 1, 0]
+
+
+def test_a_hold_among_the_takes_of_a_stroke_is_odd():
+    takes = {str(n): drawing(take(HEART, n), POINTING) for n in range(3)} | {"held": performed(pose(POINTING))}
+    assert ("odd take", "heart", "held", None) in found(Vocabulary({"heart": takes}))

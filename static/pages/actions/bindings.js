@@ -8,6 +8,7 @@ import { chooser } from "../../shell/chooser.js";
 import { edit } from "../../shell/undo.js";
 import { PAGE, Pages } from "../../widgets/pages.js";
 import { picture } from "../../widgets/picture.js";
+import { titleOf as commandTitle } from "../present/commands.js";
 import { form } from "./form.js";
 import { titleOf } from "./keys.js";
 
@@ -63,8 +64,8 @@ function line(binding) {
  * @param {Gesture} gesture
  * @param {Binding[]} bindings
  */
-function row({ name, stroke }, bindings) {
-  const nothingYet = html`<li class="quiet">does nothing yet</li>`;
+function row({ name, stroke, command }, bindings) {
+  const nothingYet = html`<li class="quiet">no action yet${command ? `; on Present, ${commandTitle(command)}` : ""}</li>`;
   return html`<li class="bound" aria-label=${name}>
     ${stroke ? picture(stroke, `How to make ${name}`) : html`<span></span>`}
     <strong>${name}</strong>

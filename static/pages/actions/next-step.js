@@ -35,7 +35,7 @@ function missing(bindings, keys, listeners) {
   const refusal = enabled.find(({ refusal }) => refusal)?.refusal;
   const { trouble } = stage;
   if (stage.says.connection) return [stage.says.connection];
-  if (!doing.length && !listeners) return ["No gesture does anything yet. Take a set-up, or add an action below."];
+  if (!doing.length && !listeners) return ["No gesture has an action yet. Take a set-up, or add an action below."];
   if (!enabled.length && !listeners) return ["All of these actions are switched off. Switch one on below."];
   if (presses && keys.obstacle) return [keys.obstacle];
   if (presses && !keys.on)
@@ -47,7 +47,12 @@ function missing(bindings, keys, listeners) {
   if (stage.says.compiling) return ["The method is being compiled."];
   if (arming.paused) return ["Another tab has the turn at firing, or is teaching."];
   if (!arming.on && arming.waker) return [`Make ${quoted([arming.waker])} to wake the other gestures.`];
-  if (!arming.on) return ["The actions are disarmed.", "Arm them", () => arming.set(true)];
+  if (!arming.on)
+    return [
+      "One step is left: the actions are disarmed, as after every start of handspot.",
+      "Arm them",
+      () => arming.set(true),
+    ];
   return undefined;
 }
 

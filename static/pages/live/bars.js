@@ -3,9 +3,8 @@
 import { painter } from "../../lib/canvas.js";
 import { html } from "../../lib/lit.js";
 import { chooser } from "../../shell/chooser.js";
-import { stage } from "../../shell/stage.js";
 import { picture } from "../../widgets/picture.js";
-import { colourOf } from "../../widgets/trace.js";
+import { COLOURS } from "../../widgets/trace.js";
 
 const FALL_MS = 500; // from full to empty; a spotter says nothing of a gesture between two of its steps
 const FIRED_MS = 900;
@@ -13,6 +12,15 @@ const SHORT_OF_FIRING = 0.92;
 
 /** @type {Map<string, number>} When each bar will have fallen to nothing. */
 const emptyAt = new Map();
+
+/**
+ * Of its bar, and of its trace.
+ * @param {string} gesture
+ */
+export function colourOf(gesture) {
+  const { gestures } = chooser.current;
+  return COLOURS[gestures.length > COLOURS.length ? 0 : gestures.findIndex(({ name }) => name === gesture)];
+}
 
 /** @param {Result} result */
 export function hear({ lanes: [{ nearness, detections }] }) {
@@ -41,9 +49,7 @@ export function view() {
   const { gestures } = chooser.current;
   if (!gestures.length)
     return html`<p class="quiet" ?hidden=${!chooser.loaded}>No gestures yet. Teach the first one.</p>`;
-  const item = (
-    /** @type {Gesture} */ { name, stroke },
-  ) => html`<li .style=${`--colour: ${colourOf(name, stage.legend)}`}>
+  const item = (/** @type {Gesture} */ { name, stroke }) => html`<li .style=${`--colour: ${colourOf(name)}`}>
     ${stroke ? picture(stroke, `How to make ${name}`) : html`<span></span>`}
     <span class="name">${name}</span>
     <progress value="0" aria-label="How near ${name} is to firing"></progress>

@@ -7,6 +7,7 @@ import { sentence } from "../../lib/words.js";
 import { teacher } from "../../shell/teacher.js";
 import { drawTable } from "../../widgets/table.js";
 import { drawTraces, WINDOW_S } from "../../widgets/trace.js";
+import { colourOf } from "./bars.js";
 
 const COLUMNS_SHOWN = 120;
 
@@ -41,7 +42,14 @@ export function hear({ lanes: [view] }) {
 export const repaint = painter(() => {
   const [table, trace] = document.querySelectorAll(".charts canvas");
   if (!legend || !(table instanceof HTMLCanvasElement && trace instanceof HTMLCanvasElement)) return;
-  drawTraces(trace, views, legend, views.at(-1)?.t ?? 0, false);
+  drawTraces(
+    trace,
+    views,
+    legend,
+    views.at(-1)?.t ?? 0,
+    false,
+    legend.traced.length ? legend.traced.map(colourOf) : undefined,
+  );
   const edges = Array.from({ length: columns.length + 1 }, (_, n) => COLUMNS_SHOWN - columns.length + n);
   drawTable(table, columns, edges, COLUMNS_SHOWN, legend.shades);
 });
@@ -50,10 +58,10 @@ addEventListener("resize", repaint);
 
 export function view() {
   return html`<section class="card charts">
-    <h2>DP table <span class="quiet">${leading ? `of ${leading}: it runs upwards, and your motion to the right` : "fills as your hand moves"}</span></h2>
+    <h2>DP table <span class="quiet">${leading ? `how well each part of ${leading} (upwards) fits your motion` : "fills as your hand moves"}</span></h2>
     <canvas id="table" class="table" role="img" aria-label="The DP table of the leading gesture"
       title="Strong colour is a good match, blank cells are pruned, and the line is the best path."></canvas>
-    <h2>Likelihood traces <span class="quiet">a gesture fires beyond the dashed line</span></h2>
+    <h2>Likelihood traces <span class="quiet">how likely each gesture is; it fires past the dashes</span></h2>
     <canvas id="trace" class="table" role="img" aria-label="Each gesture's trace, over the last eight seconds"></canvas>
   </section>`;
 }

@@ -2,7 +2,7 @@
 
 import { clicks } from "../../lib/controls.js";
 import { html, nothing, repeat } from "../../lib/lit.js";
-import { redraw } from "../../lib/state.js";
+import { drawn, redraw } from "../../lib/state.js";
 import { quoted } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
 import { addNegative } from "../../shell/negatives.js";
@@ -106,7 +106,8 @@ function addMotion(span, samples) {
  * @param {string} fired
  */
 function add(span, samples, fired) {
-  if (teacher.busy || samples.length < 2) return;
+  const hasPoses = chooser.current.gestures.some(({ kind }) => kind === "pose");
+  if (teacher.busy || samples.length < 2 || (span.held && !fired && !hasPoses)) return;
   if (span.held) motions = motions.filter((other) => other.fired || !other.held); // or rests would crowd the others out
   motions = [...motions.slice(1 - SHOWN), { ...span, samples, fired }];
 }
@@ -136,19 +137,30 @@ function question(motion) {
       await save();
       [motions, picked, frozen] = [motions.filter((other) => other !== motion), undefined, undefined];
     });
+  // A hand that is held still, taken for a stroke, would fire whenever it rests.
+  const isHeld =
+    motion.held || chooser.current.gestures.some(({ name, kind }) => name === motion.fired && kind === "pose");
+  const possible = chooser.current.gestures.filter(({ kind }) => !kind || (kind === "pose") === Boolean(isHeld));
   return html`<div class="row small answers" role="group" aria-label="What it was">
     <strong>It was</strong>
     <button class="primary" @click=${answer(() => wasNothing(motion))}>Nothing</button>
-    ${chooser.current.gestures.map(({ name }) => html`<button @click=${answer(() => wasGesture(motion, name))}>${name}</button>`)}
+    ${possible.map(({ name }) => html`<button @click=${answer(() => wasGesture(motion, name))}>${name}</button>`)}
   </div>`;
+}
+
+/** @param {Motion} motion */
+async function pick(motion) {
+  picked = motion === picked ? undefined : motion;
+  await drawn();
+  document.querySelector(".answers")?.scrollIntoView({ block: "nearest" });
 }
 
 export function view() {
   frozen = picked || (pointed && motions.length) ? (frozen ?? motions) : undefined;
   /** @param {Motion} motion */
   const thumbnail = (motion) => html`<li><button class="thumbnail ${motion.fired ? "spotted" : ""}"
-    aria-pressed=${motion === picked} @click=${() => (picked = motion === picked ? undefined : motion)}>
-    ${picture(sketchOf(motion.samples), "The motion", { plain: true })}<span>${motion.fired || "not spotted"}</span></button></li>`;
+    aria-pressed=${motion === picked} @click=${() => pick(motion)}>
+    ${picture(sketchOf(motion.samples), "The motion", { plain: true })}<span>${motion.fired || (motion.held ? "held still" : "not spotted")}</span></button></li>`;
   /** @param {PointerEvent} event */
   const point = ({ type, pointerType }) => {
     pointed = type === "pointerenter" && pointerType === "mouse";

@@ -23,7 +23,7 @@ export const live = {
   view: () => html`<section class="card">
       <div class="row"><h2 class="grow">Gestures</h2>${sensitivity()}</div>
       ${bars.view()} ${steps.asksForName() ? "" : teacher.form()}
-      <p class="quiet" role="status" aria-label="Taught">${teacher.verdict.text}</p>
+      <p class="quiet" role="status" aria-label="Taught">${teacher.verdict}</p>
     </section>
     <section class="card">
       <div class="row"><h2>Detections</h2><p class="quiet grow thinking">${charts.thinking}</p></div>

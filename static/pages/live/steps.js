@@ -2,10 +2,12 @@
 
 import { html, nothing } from "../../lib/lit.js";
 import { recall, remember } from "../../lib/memory.js";
+import { attempt } from "../../lib/problem.js";
 import { redraw } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { stage } from "../../shell/stage.js";
 import { teacher } from "../../shell/teacher.js";
+import { edit } from "../../shell/undo.js";
 import { picture } from "../../widgets/picture.js";
 
 const [SHOW, COPY, TEACH, GO_ON, OVER] = [1, 2, 3, 4, 5];
@@ -31,6 +33,7 @@ function goTo(next) {
 stage.strokes.listen(() => step === SHOW && goTo(COPY));
 teacher.taught.listen((gesture) => {
   taught = gesture;
+  copied.delete(gesture);
   if (step <= TEACH) goTo(GO_ON);
 });
 
@@ -47,7 +50,7 @@ function toCopy() {
 /** @param {Result} result */
 export function hear({ lanes: [{ detections }] }) {
   if (step === SHOW && stage.says.seesHand) goTo(COPY);
-  if (step > COPY || teacher.busy) return;
+  if (step === OVER || teacher.busy) return;
   for (const { gesture } of detections) copied.add(gesture);
   if (step === COPY && chooser.loaded && toCopy().every(({ name }) => copied.has(name))) goTo(TEACH);
 }
@@ -84,16 +87,28 @@ function copying() {
     : "Draw it here with the mouse.";
   const skip = () => (next === all.findLast(({ name }) => !copied.has(name)) ? goTo(TEACH) : copied.add(next.name));
   return html`<div class="ghost">${picture(next.stroke, `The ghost of ${next.name}`)}</div>
-    ${card(`Copy this: ${next.name}`, `${how} (${all.filter(({ name }) => copied.has(name)).length + 1} of ${all.length})`, skip)}`;
+    ${card(`Copy this: ${next.name}`, `${how} ${all.map(({ name }) => (copied.has(name) ? "●" : "○")).join(" ")}`, skip)}`;
 }
 
 export function view() {
   if (teacher.busy || !chooser.loaded || step === OVER) return nothing;
   if (step === SHOW) return showing();
   if (step === COPY) return copying();
-  if (step === TEACH) return card("Teach one of your own", teacher.form(), () => goTo(GO_ON));
+  if (step === GO_ON) return goingOn();
+  const what = html`A pose, a motion of the fingers, or a shape in the air. Name it, and then show it up to three times.`;
+  return card("Teach one of your own", [what, teacher.form()], () => goTo(GO_ON));
+}
+
+function goingOn() {
+  const own = chooser.current.gestures.find(({ name }) => name === taught);
+  const actions = html`or <a href="/actions">control other programs</a>.`;
+  if (!own) return card("Put it to work", html`<a href="/present">Turn your slides</a> with gestures, ${actions}`);
+  const assign = attempt(() =>
+    edit(`“${taught}” goes to the next slide.`, ["PATCH", `/gestures/${own.id}`, { command: "next" }]),
+  );
+  const address = `/present?${new URLSearchParams({ vocabulary: chooser.current.name })}`;
   return card(
-    taught ? `Now make “${taught}”` : "Put it to work",
-    html`<a href="/present">Turn your slides</a> with gestures, or <a href="/actions">control other programs</a>.`,
+    copied.has(taught) ? `“${taught}” was spotted` : `Now make “${taught}”`,
+    html`<a href=${address} @click=${assign}>Turn your slides with it</a>, ${actions}`,
   );
 }

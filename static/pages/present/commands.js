@@ -2,6 +2,7 @@
 
 import { changes, clicks, options } from "../../lib/controls.js";
 import { html, repeat } from "../../lib/lit.js";
+import { recall } from "../../lib/memory.js";
 import { chooser } from "../../shell/chooser.js";
 import { picture } from "../../widgets/picture.js";
 
@@ -30,6 +31,9 @@ const STARTERS = { slides: "Drawn shapes", swipes: "Swipes", poses: "Poses" };
 /** @param {Gesture} gesture */
 export const commandOf = ({ name, command }) => command ?? USUAL.get(name.toLowerCase()) ?? "nothing";
 
+/** @param {Command} command */
+export const titleOf = (command) => TITLES.find(([one]) => one === command)?.[1];
+
 /** @param {Gesture} gesture */
 function item(gesture) {
   const { name, stroke } = gesture;
@@ -43,18 +47,29 @@ function item(gesture) {
   </li>`;
 }
 
-/** @param {[starter: string, title: string]} way */
-function starterButton([starter, title]) {
-  const entry = chooser.ownOr(starter);
-  return html`<button aria-pressed=${entry?.key === chooser.current.key} @click=${clicks(() => entry && chooser.choose(entry.key))}>
+/**
+ * @param {VocabularyEntry | undefined} entry
+ * @param {string} title
+ */
+function wayButton(entry, title) {
+  if (!entry) return "";
+  return html`<button aria-pressed=${entry.key === chooser.current.key} @click=${clicks(() => chooser.choose(entry.key))}>
     ${title}</button>`;
+}
+
+/** The starters, and the user's own vocabulary on the other pages. */
+function ways() {
+  const starters = Object.entries(STARTERS).map(([starter, title]) => ({ entry: chooser.ownOr(starter), title }));
+  const own = chooser.entries.find(({ key, starter }) => !starter && key === recall("vocabulary"));
+  const more = own && !starters.some(({ entry }) => entry === own) ? wayButton(own, own.name) : "";
+  return [...starters.map(({ entry, title }) => wayButton(entry, title)), more];
 }
 
 export function commands() {
   const { gestures } = chooser.current;
   const stuck = chooser.loaded && !gestures.some((gesture) => commandOf(gesture) === "next");
   return html`<section class="card">
-    <div class="row small"><h2 class="grow">Turn slides with</h2>${Object.entries(STARTERS).map(starterButton)}</div>
+    <div class="row small"><h2 class="grow">Turn slides with</h2>${ways()}</div>
     <ul class="plain commands small" aria-label="Gestures">${repeat(gestures, ({ name }) => name, item)}</ul>
     <p class="quiet bad" ?hidden=${!stuck}>No gesture goes to the next slide yet. Choose one.</p>
   </section>`;

@@ -6,7 +6,7 @@ import { picture } from "../../widgets/picture.js";
 import { commandOf } from "./commands.js";
 
 export const LESSONS = [
-  ["Turn slides with your hand", "Start the camera, and make this gesture to go on.", "next"],
+  ["Turn slides with your hand", "Make this gesture before the camera to go on.", "next"],
   ["Go back", "This one goes back. Then go on again.", "previous"],
   ["Talk as you always do", "Only your gestures count. Pause for a moment, make one, and hold still.", "next"],
   ["Jump to the end", "For when time is up. The keyboard and a clicker keep working too.", "last"],
@@ -17,8 +17,8 @@ export const LESSONS = [
 /** @param {number} number */
 export function lesson(number) {
   const [title, text, command] = LESSONS[number - 1];
-  const { name, stroke } =
-    chooser.current.gestures.find((gesture) => gesture.stroke && commandOf(gesture) === command) ?? {};
+  const able = chooser.current.gestures.filter((gesture) => gesture.stroke && commandOf(gesture) === command);
+  const { name, stroke } = able.find((gesture) => gesture.command) ?? able[0] ?? {};
   return html`<div class="lesson">
     <div><h2>${title}</h2><p>${text}</p></div>
     <figure>${stroke ? html`${picture(stroke, `The gesture ${name}`)}${name}` : html`<p>No gesture does this yet.</p>`}</figure>

@@ -31,7 +31,7 @@ function commandFor(gesture) {
  */
 function objection(command, meant) {
   if (stage.source === "file") return "a video turns no slides";
-  if (command === "nothing") return "does nothing";
+  if (command === "nothing") return "does nothing; choose what it does under the slides";
   if (!arming.on) return "disarmed";
   if (stage.source === "camera" && !meant) return "paused in this tab";
   return show.place.cover === "quit" && command !== "quit" ? "the talk has ended" : "";

@@ -75,7 +75,7 @@ function card(gesture, firstTakes) {
   return html`<li class="card gesture ${isOpen ? "open" : ""}" aria-label=${name}>
     <div class="head">
       ${stroke ? picture(stroke, `How to make ${name}`) : html`<span></span>`}
-      <div><h2>${name} <span class="quiet">${waves ? "wave" : kind}</span></h2>${health(gesture)}</div>
+      <div><h2>${name} <span class="quiet">${waves ? "motion" : kind}</span></h2>${health(gesture)}</div>
     </div>
     ${findings.map(({ problem, advice }) => html`<p class="finding">${problem} <span class="quiet">${advice}</span></p>`)}
     <ul class="plain takes" aria-label="Takes of ${name}">

@@ -21,7 +21,7 @@ import { picture } from "../../widgets/picture.js";
 const KINDS = {
   pose: "A pose fires when it is held for a moment, with either hand.",
   motion: "A motion of the fingers or the wrist fires as it ends.",
-  wave: "A wave fires once for each bout, from either side.",
+  wave: "A wave fires once, however long it goes on.",
   stroke: "A stroke fires as its path ends.",
 };
 
@@ -53,7 +53,7 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves }) {
         <select @change=${changes((select) => change("Changed the kind of", { kind: select.value || null }))}>
           ${options(
             [
-              ["", "its takes say"],
+              ["", "its takes show"],
               ["pose", "a pose"],
               ["motion", "a motion"],
               ["stroke", "a stroke"],

@@ -54,7 +54,7 @@ export function summary() {
       ? `The check has ${findings.length} ${findings.length > 1 ? "findings" : "finding"}, on the cards.`
       : "The check finds nothing wrong.",
     fire !== null && `Played back, ${percent(fire)} of the takes fire their gesture.`,
-    leave_one_out !== null && `Leave-one-out accuracy: ${percent(leave_one_out)}.`,
+    leave_one_out !== null && `${percent(leave_one_out)} do so when the spotter isn't taught them (leave-one-out).`,
   ];
   return html`<p class="quiet" role="status" aria-label="The check" aria-busy=${busy} ?hidden=${!chooser.current.gestures.length}>
     ${value ? parts.filter(Boolean).join(" ") : excuse}</p>`;

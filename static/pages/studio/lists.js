@@ -76,7 +76,7 @@ export function lists() {
     <p class="quiet" ?hidden=${first.length > 0 && !problem}>${none}</p>
     ${list(first)}
     <details ?hidden=${!standing.length}>
-      <summary>${rest.length ? `${rest.length + more} that cost no wait, and the graph` : "The graph"}</summary>
+      <summary>${rest.length ? `Pairs that cost no wait (${rest.length + more}), and the graph` : "The graph"}</summary>
       <div class="stack">
         ${list(rest)}
         <p class="quiet" ?hidden=${!more}>And ${more} more; handspot check lists them all.</p>

@@ -17,7 +17,7 @@ export const studio = {
   beside: () => html`${chooser.loaded ? talk.view() : ""}`,
   view: () => html`<section class="card" aria-label="The vocabulary">
       ${toolbar()} ${teacher.form()}
-      <p class="quiet" role="status" aria-label="Taught">${teacher.verdict.text}</p>
+      <p class="quiet" role="status" aria-label="Taught">${teacher.verdict}</p>
     </section>
     ${chooser.loaded ? [cards(), summary(), lists(), negatives(), deleted()] : ""}`,
 };
