@@ -29,7 +29,7 @@ cli.main()
 """
 RUNS = {
     "live page": ("/", HANDSPOT),
-    "inspector, ten tables": ("/inspect", HANDSPOT),
+    "inspector, ten tables": ("/inspect?vocabulary=digits", HANDSPOT),
     "server slowed by 100 ms": ("/", [sys.executable, "-c", SLOWED]),
 }
 
@@ -55,7 +55,7 @@ def main():
                 Server(Path(scratch), command=command) as server,
                 launch_chromium(playwright, webcam) as browser,
             ):
-                page = browser.new_page(viewport={"width": 1280, "height": 900})
+                page = browser.new_page(viewport={"width": 1440, "height": 900})
                 page.goto(server.url)
                 page.goto(server.origin + path)
                 fps, lag = np.array(list(readings(page))).T

@@ -1,10 +1,11 @@
-"""The `hand` tracker beside MediaPipe Hands with two hands, on the same frames in the same run.
+"""The `hand` tracker beside MediaPipe Hands with two hands, on the same frames in the same run; and its range.
 
     uv run benchmarks/tracker.py FOLDER...    # folders of videos
 
 MediaPipe 0.10.21 needs an older NumPy and Python, so uv runs it in an environment of its own.
 """
 
+import itertools
 import pickle
 import subprocess
 import sys
@@ -14,10 +15,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from spotting import Tracking
+from spotting import Track, Tracking, Vocabulary
 from spotting.tracking.sources import Video
-from tests.support.motion import GRAFFITI, Script
-from tests.support.sprite import Photograph, film
+from tests.support.motion import GRAFFITI, Script, spotted
+from tests.support.sprite import Photograph, film, follow
 
 PEER = """
 import pickle, sys, time
@@ -33,17 +34,35 @@ while sys.stdin.buffer.peek(1):
 """
 
 
+def noisy(frames):
+    rng = np.random.default_rng(0)
+    return [(cv2.add(frame, rng.integers(0, 7, frame.shape, np.uint8)), n / 30) for n, frame in enumerate(frames)]
+
+
 def made_up():
-    rng, room = np.random.default_rng(0), Photograph.room()
-    yield (
-        "a still, empty scene",
-        [[(cv2.add(room, rng.integers(0, 7, (480, 640, 3), np.uint8)), n / 30) for n in range(200)]],
+    yield "a still, empty room", [noisy([Photograph.room()] * 300)]
+    t = np.arange(300) / 30
+    sway = np.column_stack([np.sin(1.3 * t) + 0.2 * np.sin(23 * t), np.cos(0.9 * t) + 0.2 * np.sin(31 * t)])
+    yield "a hand that hardly moves", [noisy(film(Track.through(t, [1, 0.3] + 0.006 * sway), Photograph()))]
+
+
+def afar(lines, height):
+    """The hand comes, draws each digit at its own scale, and leaves. The takes are from close by."""
+    near = {
+        digit: Script(jitter=0).draw(stroke, centre=(1, 0.35), before=0, after=0).track
+        for digit, stroke in GRAFFITI.items()
+    }
+    vocabulary = Vocabulary({digit: {"1": follow(film(track, Photograph()), track)} for digit, track in near.items()})
+    script, scale = Script(jitter=0).away(1), height / lines / (165 / 480)
+    for digit, centre in zip(GRAFFITI, itertools.cycle([(1.1, 0.3), (0.25, 0.25), (0.65, 0.6), (0.2, 0.7)])):
+        script.draw(GRAFFITI[digit], centre=centre, height=0.32 * scale, speed=0.55 * scale).away(1.2)
+    truth, room = script.track, cv2.resize(Photograph.room(), (lines * 4 // 3, lines), interpolation=cv2.INTER_CUBIC)
+    found = follow((frame for frame, _ in noisy(film(truth, Photograph(height), room))), truth)
+    share = np.sum(np.linalg.norm(found.xy - truth.xy, axis=1) < 0.03) / len(truth.seen())
+    print(
+        f"a hand {height} px high in {lines} lines: fingertip in {share:.1%} of its frames,",
+        f"digits {' '.join(spotted(vocabulary, found))}",
     )
-    clips = []
-    for digit, centre in zip("238", [(1.1, 0.3), (0.25, 0.25), (0.65, 0.6)], strict=True):
-        track = Script(jitter=0).draw(GRAFFITI[digit], centre=centre, height=0.1, speed=0.15, before=0).track
-        clips.append(list(zip(film(track, Photograph(45)), track.t, strict=True)))
-    yield "the sprite, 45 px high", clips
 
 
 def main():
@@ -65,6 +84,8 @@ def main():
                 f"{title}: hand in {found:.1%} of frames (MediaPipe {peer_found:.1%}), "
                 f"{1e3 * cpu:.1f} ms a frame, {cpu / peer_cpu:.2f} of its {1e3 * peer_cpu:.1f}"
             )
+    afar(480, 45)
+    afar(720, 52)
 
 
 if __name__ == "__main__":

@@ -105,4 +105,4 @@ link.news.listen(({ event }) => event === "acted" && refresh("/actions", "/home-
 chooser.readAddress();
 drawWith(draw);
 arrive();
-stage.resume();
+addEventListener("load", () => stage.resume()); // a video without a frame yet would hold the loading up

@@ -1,1 +1,13 @@
 """The web app and the command line."""
+
+import gc
+
+# Importing makes a million objects and no garbage, and looking for some takes a fifth of a command's start.
+_USUAL_THRESHOLD = gc.get_threshold()
+gc.set_threshold(100_000)
+
+
+def collect_garbage_as_usual() -> None:
+    """For a process that goes on running, once it has imported what it needs."""
+    gc.freeze()
+    gc.set_threshold(*_USUAL_THRESHOLD)

@@ -22,6 +22,7 @@ class Sight:
 
     mask: Bools | None = None  # the pixels taken for the hand, in a small mirrored copy of the frame
     advice: str = ""  # what would make tracking better
+    wants_detail: bool = False  # whether the next frame should have all the camera's pixels
 
 
 class Tracker(Protocol):

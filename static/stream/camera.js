@@ -21,7 +21,7 @@ export async function openCamera(deviceId) {
   const choice = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "user" };
   try {
     return await navigator.mediaDevices.getUserMedia({
-      video: { ...choice, height: { ideal: 480 }, frameRate: { ideal: 30 } },
+      video: { ...choice, height: { ideal: 720 }, frameRate: { ideal: 30 } },
     });
   } catch (error) {
     const { name, message } = /** @type {Error} */ (error);

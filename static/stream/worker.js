@@ -6,7 +6,7 @@
 import { io } from "../vendor/socket.io-client/dist/socket.io.esm.min.js";
 
 const ANSWER_WITHIN_MS = 10_000;
-const LINES = 480;
+const [LINES, LINES_IN_DETAIL] = [480, 720];
 const MOST_COLUMNS = 1920;
 const JPEG_QUALITY = 0.8;
 const MOST_SAMPLES = 500;
@@ -28,6 +28,7 @@ let opening;
 let isOpen = false; // the server has a spotter for the frames
 /** @type {Call | undefined} A "record" that waits for that. */
 let recording;
+let detail = false; // the hand is far away, or may be
 let sending = false;
 let run = 0; // counts sources, so that a stopped one's frames are dropped
 let timer = 0;
@@ -153,6 +154,7 @@ async function send() {
       if (call.event === "open") isOpen = Boolean(answer.lanes);
       if (isOpen && recording) calls.unshift(recording);
       if (isOpen) recording = undefined;
+      if (call.event === "frame") detail = Boolean(answer.results?.[0].detail);
       if (answer.full) waitForRoom(answer.error);
       postMessage({ type: "answer", id: call.id, answer, run: mine, captured: call.captured });
     }
@@ -167,7 +169,11 @@ async function encodeNewest() {
   newest = undefined;
   const [width, height] =
     "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
-  const scale = Math.min(1, LINES / Math.min(width, height), MOST_COLUMNS / Math.max(width, height));
+  const scale = Math.min(
+    1,
+    (detail ? LINES_IN_DETAIL : LINES) / Math.min(width, height),
+    MOST_COLUMNS / Math.max(width, height),
+  );
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });

@@ -1,11 +1,15 @@
+import io
 import re
 
+import cv2
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.camera import BY_HAND, show
 from tests.support.harness import FAKE_CAMERA
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script
-from tests.support.sprite import film, save_video
+from tests.support.sprite import Sprite, film, room, save_video
 from tests.support.user import chosen, draw, go, log, logged, press, shows, status, teach
 
 DIGITS = "/?vocabulary=digits"
@@ -121,6 +125,21 @@ def test_the_page_says_why_the_camera_did_not_start(visit, server, arguments, sc
     page = visit(server, arguments=arguments, script=script)
     press(page, "Start camera")
     expect(status(page)).to_contain_text(words)
+
+
+def test_a_distant_hand_is_sent_with_all_the_cameras_lines_and_a_near_one_is_not(visit, server):
+    far = Script(jitter=0).away(0.3).draw(GRAFFITI["7"], centre=(1.2, 0.3), height=0.07, speed=0.12).track
+    page, wall = visit(server, DIGITS, script=BY_HAND), cv2.resize(room(), (1280, 720))
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    page.reload()
+    shows(page, "7")
+    press(page, "Start camera")
+    for track, sprite, lines in [(far, Sprite(52), 720), (Script().rest(0.5, (1, 0.3)).track, Sprite(250), 480)]:
+        show(film(track, sprite, wall), page)
+        assert Image.open(io.BytesIO([data for data in sent if isinstance(data, bytes)][-1])).height == lines
+        show([wall] * 25, page)
+    assert logged(page, 1) == ["7"]
 
 
 def test_a_gestures_bar_rises_as_it_is_made(visit, server):

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 
 from spotting.formats.tracks import read_samples
+from spotting.synthetic.acting import Cue, acted
+from spotting.synthetic.hand import OPEN, POINTING
 from spotting.track import Track
 from spotting.tracking import Tracking
-from spotting.tracking.hand import networks
+from spotting.tracking.hand import flow, networks
 from spotting.tracking.hand.skeleton import Skeleton
 from spotting.tracking.hand.tracker import Hand
 from spotting.vocabulary import Vocabulary
+from tests.support.hands import filmed, pose
 from tests.support.motion import GRAFFITI, Script, spotted
 from tests.support.needs import recordings
 from tests.support.sprite import Photograph, Sprite, film, follow, room
@@ -123,3 +126,36 @@ def test_frames_may_change_size():
     truth = Script(jitter=0).rest(1, (0.3, 0.3)).track
     frames = [frame[::2, ::2].copy() if n > 3 else frame for n, frame in enumerate(film(truth))]
     assert errors_px(follow(frames, truth), truth)[-1] < 10
+
+
+@either_hand
+def test_a_distant_hand_is_found_as_soon_as_it_comes_each_time(hand):
+    script = Script(jitter=0).away(0.5)
+    for centre in [(1.1, 0.3), (0.25, 0.25)]:
+        script.draw(GRAFFITI["1"], centre=centre, height=0.09, speed=0.15).away(1)
+    truth = script.track
+    errors = errors_px(follow(film(truth, hand(45)), truth), truth)
+    assert np.sum(errors < 0.03 * 480) > 0.95 * len(truth.seen())
+
+
+def counting_reads(monkeypatch):
+    reads, read = [], networks.LandmarkModel.__call__
+    monkeypatch.setattr(networks.LandmarkModel, "__call__", lambda *given: reads.append(1) or read(*given))
+    return reads
+
+
+def test_a_hand_that_hardly_moves_is_followed_in_every_frame_with_few_reads(monkeypatch):
+    t, reads = np.arange(60) / 30, counting_reads(monkeypatch)
+    truth = Track.through(t, np.column_stack([0.6 + 0.006 * np.sin(12 * t), np.full(60, 0.3)]))
+    found = follow(film(truth), truth)
+    assert np.corrcoef(np.diff(found.xy[8:, 0]), np.diff(truth.xy[8:, 0]))[0, 1] > 0.7
+    assert len(reads) < len(t) / 3
+
+
+def test_fingers_that_move_on_a_still_hand_are_read_at_once(monkeypatch):
+    truth = acted([*pose(OPEN, 0.4), Cue(0.3, POINTING)])
+    frames = list(filmed(truth))
+    carried = follow(frames, truth)
+    monkeypatch.setattr(flow, "LONGEST_S", 0)
+    apart = np.linalg.norm(carried.landmarks[..., :2] - follow(frames, truth).landmarks[..., :2], axis=2)
+    assert np.nanmax(apart.mean(axis=1)) < 0.02

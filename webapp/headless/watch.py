@@ -13,6 +13,7 @@ from spotting.spotters.base import Spotter
 from spotting.track import Sample, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
+from webapp import collect_garbage_as_usual
 from webapp.actions import keys
 from webapp.actions.action import Hold, Wake
 from webapp.config import Config
@@ -100,6 +101,7 @@ class Watch:
     def run(self, camera: Camera, mirrored: bool, stop: threading.Event) -> None:
         cv2.setNumThreads(1)
         keys.prepare()
+        collect_garbage_as_usual()
         began = last = time.monotonic()
         plan = None
         while not stop.is_set():

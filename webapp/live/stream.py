@@ -60,6 +60,7 @@ class Stream:
             result["motions"] = segments
         meant = self.trigger.feed(sample, acts, result["lanes"][0]["detections"])
         result["meant"], result["advice"] = [found.gesture for found in meant], sight.advice
+        result["detail"] = sight.wants_detail
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
         return result

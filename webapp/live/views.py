@@ -73,6 +73,7 @@ class Result(TypedDict):
     sample: Row
     lanes: list[View]
     mask: NotRequired[str]
+    detail: NotRequired[bool]  # whether the next frame should have all the camera's lines
     advice: NotRequired[str]
     take: NotRequired[list[Row]]
     motions: NotRequired[list[Segment]]  # those that have just ended, spotted or not

@@ -13,6 +13,7 @@ import psutil
 from flask import Flask
 from werkzeug import Response
 
+from webapp import collect_garbage_as_usual
 from webapp.app import create_app
 from webapp.upkeep.helpers import ANSWER, BODY, HEAD, REQUEST
 
@@ -40,6 +41,7 @@ def answer(app: Flask, folder: Path) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process of the terminal
     app, folders = create_app(pickle.load(sys.stdin.buffer)), queue.SimpleQueue[Path]()
+    collect_garbage_as_usual()
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:

@@ -18,6 +18,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from spotting.errors import InputError, blaming
 from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
+from webapp import collect_garbage_as_usual
 from webapp.accounts import people
 from webapp.accounts.guard import LOOPBACK_NAMES
 from webapp.actions import keys
@@ -47,6 +48,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     prepare_storage(config)
     listener = listen(host, port)
     load_tracker()
+    collect_garbage_as_usual()
     sys.setswitchinterval(SWITCH_S)
     name = EVERYWHERE.get(host, host)
     url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"

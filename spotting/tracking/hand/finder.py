@@ -1,6 +1,7 @@
 """Gets the most out of the two networks: where to point them, and how to light the picture."""
 
 import math
+from collections import deque
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ LEAST_PALM_SCORE = 0.2  # low, because the landmark model is the better judge
 LEAST_GLIMPSE = 0.1  # the presence at which a palm is worth a second, better framed look
 LEAST_NEW_PRESENCE = 0.9  # to take up a hand; lower finds hands in faces and curtains
 PALMS_TRIED = 2
+NO_HAND = 0.03  # the presence below which a palm is something else, such as a face, and is left alone for a while
+SEARCHES_LEFT_ALONE = 12
 WELL_LIT = 120  # the grey level to which a dark hand is raised
 MOST_LIFT = 0.45  # the smallest gamma; stronger lifts only amplify noise
 
@@ -23,6 +26,7 @@ class Finder:
     def __init__(self) -> None:
         self._palms = PalmDetector()
         self._landmarks = LandmarkModel()
+        self._false_palms: deque[list[Region]] = deque(maxlen=SEARCHES_LEFT_ALONE)
         self.runs = 0
 
     def read(self, frame: Image, region: Region, level: bool = True) -> Skeleton:
@@ -39,15 +43,26 @@ class Finder:
         unknown = [
             region
             for region in regions
-            if all(math.dist(region.centre, skeleton.region().centre) > skeleton.size for skeleton in known)
+            if all(math.dist(region.centre, skeleton.region.centre) > skeleton.size for skeleton in known)
         ]
+        false_palms = [palm for some in self._false_palms for palm in some]
+        self._false_palms.append([])
         for region in unknown[:PALMS_TRIED]:
+            if any(_same_place(region, palm) for palm in false_palms):
+                self.runs += 1  # so that what this saves isn't spent on more searches
+                continue
             skeleton = self.read(frame, region)
+            if skeleton.presence < NO_HAND:
+                self._false_palms[-1].append(region)
             if skeleton.presence > LEAST_GLIMPSE:
-                skeleton = self.read(frame, skeleton.region())
+                skeleton = self.read(frame, skeleton.region)
             if skeleton.presence > LEAST_NEW_PRESENCE and not any(same_hand(skeleton, other) for other in known):
                 return skeleton
         return None
+
+
+def _same_place(one: Region, other: Region) -> bool:
+    return math.dist(one.centre, other.centre) < 0.15 * one.side and 0.7 < one.side / other.side < 1 / 0.7
 
 
 def same_hand(one: Skeleton, other: Skeleton) -> bool:

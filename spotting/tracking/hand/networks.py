@@ -18,6 +18,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 PALM_MODEL = "palm_detection_full.tflite"
 LANDMARK_MODEL = "hand_landmark_full.tflite"
 OUTPUTS = ["Identity", "Identity_1"]
+SHARES = np.linspace(0, 1, 256, dtype=np.float32)  # of each level of a colour
 
 
 class TfliteModel:
@@ -36,12 +37,12 @@ class TfliteModel:
             self._opencv = cv2.dnn.readNetFromTFLite(str(file))
 
     def __call__(self, picture: Image) -> list[Image]:
-        batch = cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)[None] * np.float32(1 / 255)
+        rgb = cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
         if Interpreter:
-            self._litert.set_tensor(self._input, batch)
+            cv2.LUT(rgb, SHARES, self._litert.tensor(self._input)()[0])
             self._litert.invoke()
             return [self._litert.get_tensor(index) for index in self._outputs]
-        self._opencv.setInput(batch.transpose(0, 3, 1, 2))
+        self._opencv.setInput(cv2.LUT(rgb, SHARES)[None].transpose(0, 3, 1, 2))
         return list(self._opencv.forward(OUTPUTS))
 
 

@@ -1,5 +1,6 @@
-"""Where a hand is in a frame: its landmarks, and the square round it."""
+"""Where a hand is in a frame: its landmarks, and the square round it. Lengths are in frame heights."""
 
+import functools
 import math
 from dataclasses import dataclass, replace
 
@@ -15,25 +16,25 @@ STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending
 
 @dataclass(frozen=True)
 class Region:
-    """A square of the frame, in pixels, turned clockwise by `angle` radians."""
+    """A square of the frame, turned clockwise by `angle` radians."""
 
     centre: Floats
     side: float
     angle: float = 0.0
 
-    @property
+    @functools.cached_property
     def axes(self) -> Floats:
         """The square's rightward and downward unit vectors, as rows."""
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         return np.array([[cos, sin], [-sin, cos]])
 
     def to_frame(self, shares: Floats) -> Floats:
-        """Turn (..., 2) coordinates that run from 0 to 1 across the square into pixels of the frame."""
+        """Turn (..., 2) coordinates that run from 0 to 1 across the square into those of the frame."""
         return self.centre + (shares - 0.5) * self.side @ self.axes
 
     def crop(self, frame: Image, pixels: int, border: int) -> Image:
-        origin = self.to_frame(np.full(2, 0.5 / pixels)) - 0.5  # OpenCV counts from pixels' centres
-        matrix = np.column_stack([self.axes.T * self.side / pixels, origin])
+        origin = len(frame) * self.to_frame(np.full(2, 0.5 / pixels)) - 0.5  # OpenCV counts from pixels' centres
+        matrix = np.column_stack([self.axes.T * len(frame) * self.side / pixels, origin])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(frame, matrix, (pixels, pixels), flags=flags, borderMode=border)
 
@@ -48,7 +49,7 @@ def upright(centre: Floats, side: float, up: Floats) -> Region:
 
 @dataclass(frozen=True)
 class Skeleton:
-    """A hand's 21 landmarks, as (21, 3) pixels, and the model's belief that there is a hand."""
+    """A hand's 21 landmarks, as (21, 3), and the model's belief that there is a hand."""
 
     landmarks: Floats
     presence: float
@@ -57,20 +58,21 @@ class Skeleton:
     def points(self) -> Floats:
         return self.landmarks[:, :2]
 
-    @property
+    @functools.cached_property
     def palm(self) -> Floats:
         return np.asarray(self.points[PALM].mean(axis=0))
 
-    @property
+    @functools.cached_property
     def size(self) -> float:
         """The palm's length. Depth counts, so that tilting the hand changes it little."""
         return float(np.linalg.norm(self.landmarks[PALM[1:]] - self.landmarks[WRIST], axis=1).mean())
 
-    @property
+    @functools.cached_property
     def up(self) -> Floats:
         """From the wrist towards the fingers."""
         return np.asarray(np.array([0.25, 0.5, 0.25]) @ self.points[[5, 9, 13]] - self.points[WRIST])
 
+    @functools.cached_property
     def region(self) -> Region:
         """Where to look for this hand next, framed as the landmark model was trained."""
         axes = upright(self.palm, 1, self.up).axes

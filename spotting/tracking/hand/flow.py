@@ -1,0 +1,54 @@
+"""Carries a skeleton to the next frames by optical flow, at a twentieth of the landmark model's cost."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from spotting.arrays import Floats, Image
+from spotting.tracking.hand.skeleton import Region, Skeleton
+
+PIXELS, PALMS = 96, 4.0  # across the picture of a hand
+WINDOW = (11, 11)
+MOST_ERROR = 10.0  # grey levels round a landmark
+RIGID = 0.08  # palm lengths by which a landmark may stray from the rest; beyond that, the model reads the fingers
+STILL, STILL_FOR_S = 0.15, 0.125  # a hand that stays within so many palm lengths is carried for so long
+MOVING_FOR_S = 0.05  # and any other for one frame in two
+LONGEST_S = 0.3  # while the model fails
+
+
+class Carried(NamedTuple):
+    skeleton: Skeleton
+    is_enough: bool  # or else the model should look again
+
+
+class Flow:
+    """From a frame in which the model has read the skeleton."""
+
+    def __init__(self, frame: Image, t: float, skeleton: Skeleton) -> None:
+        self.t, self._skeleton = t, skeleton
+        self._region = Region(skeleton.points.mean(axis=0), PALMS * skeleton.size)
+        self._grey = _grey(frame, self._region)
+        self._points = (((skeleton.points - self._region.centre) / self._region.side + 0.5) * PIXELS).astype(np.float32)
+
+    def carry(self, frame: Image, t: float, expected: Floats) -> Carried | None:
+        """Where the landmarks are now, if the hand has kept its shape. Its region's centre should be at `expected`."""
+        if t - self.t > LONGEST_S:
+            return None
+        shift = expected - self._skeleton.region.centre
+        size, grey = self._skeleton.size, _grey(frame, self._region.shifted(shift))
+        points, found, errors = cv2.calcOpticalFlowPyrLK(
+            self._grey, grey, self._points, self._points.copy(), winSize=WINDOW, maxLevel=1
+        )
+        if not found.all() or errors.max() > MOST_ERROR:
+            return None
+        moves = shift + (points - self._points) / PIXELS * self._region.side
+        common = np.median(moves, axis=0)
+        if np.sort(np.linalg.norm(moves - common, axis=1))[-2] > RIGID * size:
+            return None
+        skeleton = Skeleton(self._skeleton.landmarks + np.append(common, 0), self._skeleton.presence)
+        return Carried(skeleton, t - self.t < (STILL_FOR_S if np.linalg.norm(common) < STILL * size else MOVING_FOR_S))
+
+
+def _grey(frame: Image, region: Region) -> Image:
+    return cv2.cvtColor(region.crop(frame, PIXELS, cv2.BORDER_REPLICATE), cv2.COLOR_BGR2GRAY)
