@@ -18,6 +18,8 @@ SCHEMES = "rtsp", "rtsps", "http", "https"
 WANTED_SIZE = 1280, 720
 SILENT_S = 5.0  # after which a stream is taken to be cut
 RETRY_S = 1.0
+LOGIN_RETRY_S = 60.0  # many cameras lock an account after a few quick failures
+REFUSED, NO_STREAM = "it refuses the name or password", "no stream of them comes from it"
 MOST_BEHIND_S = 2.0  # by which decoding may fall behind, before the stream is opened anew
 STREAM_OPTIONS = {
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,http,https,tcp,tls",
@@ -72,23 +74,24 @@ class Camera:
     def _read(self) -> None:
         trouble = ""
         while not self._closed.is_set():
+            cause = NO_STREAM
             try:
                 for picture in self._local_pictures() if self._is_local else _streamed_pictures(self._source):
                     if self._closed.is_set():
                         return
+                    cause = "its pictures have stopped"
                     if trouble:
                         trouble = ""
                         self._tell("the camera is back")
                     with self._arrived:
                         self._newest = picture, time.monotonic()
                         self._arrived.notify()
-                cause = "its pictures have stopped"
             except CameraError as error:
                 cause = str(error)
             if cause != trouble:
                 self._tell(f"no picture from the camera: {cause}; trying again")
             trouble = cause
-            self._closed.wait(RETRY_S)
+            self._closed.wait(LOGIN_RETRY_S if cause == REFUSED else RETRY_S)
 
     def _local_pictures(self) -> Iterator[Picture]:
         capture, self._capture = self._capture or _capture(int(self._source)), None
@@ -101,9 +104,8 @@ class Camera:
 
 def _capture(number: int) -> cv2.VideoCapture:
     capture = cv2.VideoCapture(number)
-    capture.set(
-        cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
-    )  # without it, USB 2 allows few frames at this size
+    # Without compression, USB 2 allows few frames at this size.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
     return capture
@@ -113,7 +115,7 @@ def _streamed_pictures(url: str) -> Iterator[Picture]:
     try:
         with av.open(url, options=STREAM_OPTIONS, timeout=SILENT_S) as container:
             if not container.streams.video:
-                raise CameraError("it sends no video")
+                raise CameraError(NO_STREAM)
             stream, soonest = container.streams.video[0], np.inf
             for packet in container.demux(stream):
                 if stream.codec_context.name == "mjpeg" and packet.size:
@@ -127,6 +129,10 @@ def _streamed_pictures(url: str) -> Iterator[Picture]:
                     yield functools.partial(_from_frame, frame)
     except av.ExitError:
         raise CameraError("it doesn't answer") from None
+    except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+        raise CameraError(REFUSED) from None
+    except av.InvalidDataError:
+        raise CameraError(NO_STREAM) from None
     except av.FFmpegError as error:
         raise CameraError(error.strerror) from None
     except ValueError:

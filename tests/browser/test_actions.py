@@ -174,3 +174,6 @@ def test_a_broker_is_typed_once_for_home_assistant_and_for_a_dial(visit, server,
         eventually(lambda: ("lamp", "0.5") in heard)
         page.get_by_role("switch", name="Home Assistant").uncheck()
         eventually(lambda: heard[-1] == (heard[0][0], ""))
+        page.get_by_role("switch", name="Home Assistant").click()
+        press(page, f"Use maker@127.0.0.1:{broker.port}")
+        eventually(lambda: heard[-1] == heard[0])

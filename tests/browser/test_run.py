@@ -1,7 +1,9 @@
 """`handspot run`. It has no browser, but these tests run in real time as the browser's do."""
 
+import threading
 import time
 from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 import numpy as np
@@ -16,6 +18,7 @@ from tests.support.glove import TRACKING, picture
 from tests.support.harness import handspot
 from tests.support.motion import slide_gestures
 from tests.support.services import eventually, free_port, subscribed
+from tests.support.sprite import jpeg
 from tests.support.streams import MjpegCamera, Run, rtsp_relay
 
 EMPTY = picture(Sample(0), 240)
@@ -57,7 +60,11 @@ def test_a_gesture_arrives_once_and_the_next_after_the_stream_is_cut(server, she
     assert (run.status, "hunter2" in str(run.warnings)) == (0, False)
 
 
-def test_it_picks_up_edits_waits_for_a_wake_gesture_and_presses_no_key_unless_allowed(server, shelf, osc):
+def test_it_picks_up_edits_waits_for_a_wake_gesture_and_presses_no_key_unless_allowed(
+    server, shelf, osc, tmp_path, monkeypatch
+):
+    (tmp_path / "shelf").mkdir()  # a folder of the same name
+    monkeypatch.chdir(tmp_path)
     api = server.api()
     api.http.headers["X-Handspot-Token"] = server.token
     shelf("next", kind="osc", port=osc.port)
@@ -66,14 +73,21 @@ def test_it_picks_up_edits_waits_for_a_wake_gesture_and_presses_no_key_unless_al
         MjpegCamera(EMPTY) as camera,
         Run("--camera", camera.url, "--vocabulary", "shelf", "--data", server.data) as run,
     ):
-        run.says("watching")
+        run.says("bindings that are on: 2")
         api("PATCH", "/gestures/1", name="onward")
         run.says("watching", 2)
         shelf("previous", kind="wake", seconds=600)
         run.says("watching", 3)
         camera.play(drawing("next", "previous", "next"))
-        run.says("Keys are off")
+        run.says("onward, to ")
+        assert "Keys are off" in run.warnings[-1]
         assert len(osc.until("onward")) == 1
+        api("PATCH", "/vocabularies/1", deleted=True)
+        run.says("has been deleted")
+        api("DELETE", "/deleted")
+        assert api("POST", "/vocabularies", name="another", copy_of="digits")["id"] == 1
+        run.says("watching for 0 gestures", 2)
+        assert "watching for 10" not in str(run.warnings)
     osc.socket.setblocking(False)
     with pytest.raises(BlockingIOError):
         osc.until("onward")
@@ -123,6 +137,24 @@ def test_no_part_of_a_url_is_told(url, monkeypatch):
     with pytest.raises(InputError) as refusal:
         Camera(url.replace("://", ":"), print)
     assert "hunter" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "words"),
+    [(401, b"", "refuses the name or password"), (200, b"<p>Sign in", "no stream"), (200, jpeg(EMPTY), "no stream")],
+    ids=["password", "page", "snapshot"],
+)
+def test_a_url_that_gives_no_stream_is_explained(status, body, words):
+    class Answer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.0 %d X\r\nContent-Length: %d\r\n\r\n%b" % (status, len(body), body))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Answer) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        told = []
+        with Camera(f"http://127.0.0.1:{server.server_port}/snap.jpg", told.append):
+            assert words in eventually(lambda: told)[0]
+        server.shutdown()
 
 
 def test_a_camera_that_is_not_there_is_one_line(tmp_path):

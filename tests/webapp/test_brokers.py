@@ -8,8 +8,12 @@ import pytest
 from tests.support import services
 from tests.support.services import eventually, subscribed
 from webapp import context
+from webapp.actions.action import ActionError
+from webapp.actions.broker import Broker
 from webapp.live.dispatcher import Firing
+from webapp.live.queues import Queues
 from webapp.storage.user_data import OWNER
+from webapp.upkeep.announcer import Announcer
 
 LOGIN = {"username": "maker", "password": "sesame"}
 
@@ -59,11 +63,33 @@ def test_a_broker_is_saved_once_and_changed_for_all_or_for_one(api, client):
     assert "“previous” in “shelf” uses it" in client.delete(f"/api/brokers/{broker['id']}").json["error"]
 
 
-def test_a_copy_does_not_get_the_saved_brokers_password(api):
+def test_a_copy_refers_to_the_same_broker_and_is_switched_off(api):
     bind(api, "next", host="hub", **LOGIN)
     key = api("POST", "/vocabularies", name="copy", copy_of="1")["id"]
     [copied] = api("GET", f"/vocabularies/{key}/actions")
-    assert (copied["action"]["host"], copied["action"]["username"]) == ("hub", "")
+    assert (copied["action"]["username"], copied["enabled"], len(api("GET", "/brokers"))) == ("maker", False, 1)
+
+
+def test_a_removal_that_is_still_to_be_sent_is_shown_until_the_entity_is_wanted_again(api):
+    broker, states = api("POST", "/brokers", port=services.free_port())["id"], []
+    for chosen in [broker, None, broker]:
+        api("PUT", "/vocabularies/1/home-assistant", broker=chosen)
+        states.append(api("GET", "/brokers")[0]["unremoved"])
+    assert states == [False, True, False]
+
+
+def test_an_announcer_for_one_user_leaves_the_others_brokers_alone(api, app, monkeypatch):
+    has, posted = context.services(app), []
+    monkeypatch.setattr(Queues, "post", lambda _, queue, *job: posted.append(queue))
+    api("PUT", "/vocabularies/1/home-assistant", broker=api("POST", "/brokers", host="hub")["id"])
+    for only in [OWNER + 1, OWNER]:
+        Announcer(has.database, None, has.config, only).announce()
+    assert posted == [(OWNER, "hub:1883")]
+
+
+def test_a_certificate_that_cannot_be_read_is_named():
+    with pytest.raises(ActionError, match="certificate to trust"):
+        Broker(tls=True, authority="MIIB").publish("lamp", "", lambda: None)
 
 
 def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_path):
@@ -95,4 +121,5 @@ def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_
         eventually(lambda: heard[-1][0] == entity["state_topic"])
         assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9}
         assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None
+        assert after("PUT", "/vocabularies/1/home-assistant", broker=saved)["unique_id"] == entity["unique_id"]
         assert len({topic for topic, _ in heard}) == 2

@@ -29,7 +29,12 @@ class Broker(Server):
 
     def _tls_context(self) -> ssl.SSLContext:
         """Alike on every Python. From 3.13 on, the default refuses most home-made authorities for a lack of form."""
-        context = ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None)
+        try:
+            context = ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None)
+        except (ssl.SSLError, UnicodeError) as error:
+            raise ActionError(
+                "The certificate to trust can't be read. Paste it with its BEGIN and END lines."
+            ) from error
         context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
         return context
 

@@ -65,6 +65,8 @@ class Webhook(Remote, title="Call a webhook"):
             try:
                 connection.request("POST", target, json.dumps(event.fields()), headers)
                 status = connection.getresponse().status
+            except TimeoutError as error:
+                raise ActionError(f"It was sent, but no answer came within {TIMEOUT_S:g} s.") from error
             except http.client.HTTPException as error:
                 raise ActionError("It didn't answer in HTTP. Is the port right, and does it need https?") from error
         if not 200 <= status < 300:

@@ -1,9 +1,9 @@
 """MQTT brokers, and showing a vocabulary in Home Assistant through one."""
 
-import secrets
 from typing import Any
 
 from pydantic import BaseModel, Field, RootModel, ValidationError
+from sqlalchemy import delete
 
 from spotting.errors import InputError, first_problem
 from webapp.actions.broker import Broker
@@ -11,6 +11,7 @@ from webapp.api.common import ById, Key, resource
 from webapp.context import reading, writing
 from webapp.storage import brokers
 from webapp.storage.models import Announcement, Binding, SavedBroker
+from webapp.storage.user_data import UserData
 from webapp.wire import Fields, Id, Message
 
 blueprint = resource("brokers")
@@ -20,19 +21,21 @@ class ShownBroker(BaseModel):
     id: int
     name: str
     fields: dict[str, Any] = Field(description="Without its password.")
+    unremoved: bool = Field(description="Whether it has yet to be told to remove an entity from Home Assistant.")
 
 
-def shown(saved: SavedBroker) -> ShownBroker:
+def shown(data: UserData, saved: SavedBroker) -> ShownBroker:
     broker = Broker(**saved.fields)
     name = f"{broker.username}@{broker.destination}" if broker.username else broker.destination
-    return ShownBroker(id=saved.id, name=name, fields=broker.model_dump(exclude={"password"}))
+    unremoved = any(not user.vocabulary for user in brokers.users_of(data.session, saved))
+    return ShownBroker(id=saved.id, name=name, fields=broker.model_dump(exclude={"password"}), unremoved=unremoved)
 
 
 @blueprint.get("/brokers", responses={200: RootModel[list[ShownBroker]]})
 def list_brokers() -> list[ShownBroker]:
     """Those that you have saved, or that a binding has brought."""
     with reading() as data:
-        return list(map(shown, data.user.brokers))
+        return [shown(data, saved) for saved in data.user.brokers]
 
 
 @blueprint.post("/brokers", responses={201: ShownBroker})
@@ -41,7 +44,7 @@ def add_broker(body: Broker) -> tuple[ShownBroker, int]:
     with writing() as data:
         saved = brokers.find_or_add(data.user, body.model_dump())
         data.session.flush()
-        return shown(saved), 201
+        return shown(data, saved), 201
 
 
 class BrokerChange(Message):
@@ -59,7 +62,7 @@ def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
             raise InputError(first_problem(error)) from error
         for user in brokers.users_of(data.session, saved):
             user.tried_at, user.problem = None, ""
-        return shown(saved)
+        return shown(data, saved)
 
 
 @blueprint.delete("/brokers/<int:id>")
@@ -103,5 +106,6 @@ def announce(path: Key, body: Announcing) -> Announced:
             old.vocabulary = None
         if body.broker is not None and not (old and old.vocabulary):
             broker = data.broker(body.broker)
-            data.session.add(Announcement(uid=secrets.token_hex(6), broker=broker, vocabulary=vocabulary))
+            data.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))  # a removal
+            data.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
     return Announced(broker=body.broker)

@@ -50,7 +50,11 @@ class NewVocabulary(Message):
 def create_vocabulary(body: NewVocabulary) -> tuple[Done, int]:
     """Make an empty vocabulary, or a copy. Its key is the id that comes back."""
     with writing() as data:
-        return made(data.create(body.name, data.design(body.copy_of) if body.copy_of else Design()))
+        copy = data.create(body.name, data.design(body.copy_of) if body.copy_of else Design())
+        copied = [binding for gesture in copy.gestures for binding in gesture.bindings]
+        for binding, original in zip(copied, data.bindings(body.copy_of) if body.copy_of else [], strict=True):
+            binding.action, binding.broker = original.action, original.broker  # an export's would have no login
+        return made(copy)
 
 
 class ShownGesture(BaseModel):

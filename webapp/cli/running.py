@@ -3,6 +3,7 @@
 import click
 
 from spotting.tracking import Tracking
+from spotting.vocabulary.starters import STARTERS
 from webapp.cli import options
 from webapp.config import Config
 
@@ -25,14 +26,17 @@ def run(camera: str, source: str, tracking: Tracking | None, mirrored: bool, as_
     from spotting.tracking.camera import Camera
     from webapp.headless.terminal import Terminal
     from webapp.headless.watch import Watch, stop_signal
+    from webapp.storage.user_data import OWNER, UserData
 
     stop, terminal = stop_signal(), Terminal(as_json)
-    frames, design = Camera(camera, terminal.warn), options.find_taught(source, config, tracking, False)
+    frames = Camera(camera, terminal.warn)
     with options.open_database(config) as database:
         watch = Watch(database, config, terminal, tracking)
-        if options.is_saved(source):
-            watch.follow(source)
+        with UserData.reading(database, OWNER) as data:
+            key = data.key_of(source)
+        if key and key not in STARTERS:  # before a folder of that name, which would have no bindings
+            watch.follow(key)
         else:
-            watch.keep_to(design)
+            watch.keep_to(options.find_taught(source, config, tracking, False))
         with frames:
             watch.run(frames, mirrored, stop)

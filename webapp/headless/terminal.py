@@ -13,7 +13,8 @@ from webapp.actions.action import Event
 
 class Terminal:
     def __init__(self, as_json: bool) -> None:
-        self._as_json, self._last_problem = as_json, ""
+        self._as_json = as_json
+        self._problems: dict[str, str] = {}
 
     def show(self, found: Detection) -> None:
         fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
@@ -27,10 +28,10 @@ class Terminal:
             fields = {"dial": event.gesture, "value": event.value, "time": round(event.time, 3)}
             self._print(fields, f"{event.gesture} at {event.value:.2f}")
 
-    def hear_outcome(self, user_id: int, problem: str) -> None:
-        if problem and problem != self._last_problem:
-            self.warn(problem)
-        self._last_problem = problem
+    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
+        if problem and problem != self._problems.get(what):
+            self.warn(f"{what}: {problem}")
+        self._problems[what] = problem
 
     def _print(self, fields: object, words: str) -> None:
         click.echo(json.dumps(fields) if self._as_json else f"{time.strftime('%X')}  {words}")

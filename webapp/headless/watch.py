@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -15,7 +15,7 @@ from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
 from webapp import collect_garbage_as_usual
 from webapp.actions import keys
-from webapp.actions.action import Hold, Wake
+from webapp.actions.action import Action, Hold, Wake
 from webapp.config import Config
 from webapp.headless.terminal import Terminal
 from webapp.live.dispatcher import Dispatcher
@@ -63,7 +63,7 @@ class Plan:
     tracking: Tracking
     key: str | None = None
     holds: dict[str, set[Hold]] = field(default_factory=dict)
-    has_wake: bool = False
+    actions: Sequence[Action] = ()  # those that are switched on
 
 
 class Watch:
@@ -71,7 +71,7 @@ class Watch:
         self._database, self._terminal, self._tracking = database, terminal, tracking
         self._switch, self._compiler = OwnSwitch(config.clock), Compiler()
         self._trigger = Trigger(Dispatcher(database, self._switch, terminal, config), OWNER)
-        self._announcer = Announcer(database, terminal, config)
+        self._announcer = Announcer(database, terminal, config, only=OWNER)
         self._plan: Plan | None = None  # another thread puts each new one here
         self._revision = -1
 
@@ -85,15 +85,15 @@ class Watch:
 
         keep_doing(prepare)
 
-    def follow(self, name: str) -> None:
+    def follow(self, key: str) -> None:
         """A saved vocabulary, through every edit, even of its name."""
         with UserData.reading(self._database, OWNER) as data:
-            key = data.key_of(name) or ""
+            uid = data.saved(key).uid
 
         def pick_up_edits() -> None:
             with UserData.reading(self._database, OWNER) as data:
                 if (revision := data.user.revision) != self._revision:
-                    self._plan, self._revision = self._saved_plan(data, key), revision
+                    self._plan, self._revision = self._saved_plan(data, key, uid), revision
 
         for chore in [pick_up_edits, self._announcer.announce]:
             keep_doing(chore)
@@ -119,25 +119,25 @@ class Watch:
         self._trigger.stop()
 
     def _begin(self, plan: Plan) -> None:
-        self._switch.waits_for_waking = plan.has_wake
+        self._switch.waits_for_waking = any(isinstance(action, Wake) for action in plan.actions)
         self._trigger.aim(plan.key or "", plan.holds)
-        self._terminal.warn(f"watching for {len({model.gesture for model in plan.spotter.legend.models})} gestures")
+        gestures = {model.gesture for model in plan.spotter.legend.models}
+        self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
 
     def _spot(self, plan: Plan, sample: Sample) -> None:
         detections = plan.spotter.update(sample)
         for found in self._trigger.feed(sample, True, detections) if plan.key else detections:
             self._terminal.show(found)
 
-    def _saved_plan(self, data: UserData, key: str) -> Plan:
-        if key not in data.names():
+    def _saved_plan(self, data: UserData, key: str, uid: str) -> Plan:
+        if key not in data.names() or data.saved(key).uid != uid:
             self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
             return Plan(self._spotter(Design()), Tracking())
         design = data.design(key)
         spotter = self._spotter(design)
-        has_wake = any(binding.fires and isinstance(action_of(binding), Wake) for binding in data.bindings(key))
-        return Plan(
-            spotter, self._tracking or design.setup.tracking, key, holds_of(data, key, spotter.legend), has_wake
-        )
+        actions = [action_of(binding) for binding in data.bindings(key) if binding.fires]
+        holds = holds_of(data, key, spotter.legend)
+        return Plan(spotter, self._tracking or design.setup.tracking, key, holds, actions)
 
     def _spotter(self, design: Design) -> Spotter:
         if not self._compiler.is_ready(design.setup.method):

@@ -1,6 +1,7 @@
 """Turns a camera's detections into actions and events, if its user has armed them."""
 
 import functools
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from webapp.storage.rows import action_of
 from webapp.storage.user_data import NotFoundError, UserData
 
 FRESH_S = 1.5  # an event that can't be sent within this time is dropped
+RETELL_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
 NO_KEYS = "A server with accounts never sends keys."
 
 Row = tuple[type[Binding] | type[Announcement], int]  # that an action is sent for
@@ -43,6 +45,7 @@ class Dispatcher:
     def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
         self._database, self._switch, self._audience, self._config = database, switch, audience, config
         self._queues, self.clock = Queues(), config.clock
+        self._told: dict[Row, tuple[float, str]] = {}
 
     def fire(self, firing: Firing) -> None:
         """Returns at once."""
@@ -59,15 +62,12 @@ class Dispatcher:
     def deliver(self, user_id: int, row: Row, action: Action, event: Event, firing: Firing | None) -> str:
         """Carry out one action, and store and announce how it went. Without a firing, it is only being tried."""
         table, row_id = row
-        last_problem = ""
 
         def confirm() -> None:
-            nonlocal last_problem
             with self._database.reading() as session:
                 user = session.get_one(User, user_id)
                 saved = cast(Binding | Announcement | None, session.get(table, row_id))
                 armed = self._switch.is_armed(user) or isinstance(action, Wake)
-                last_problem = saved.problem if saved and saved.tried_at else "never tried"
                 if objection := self.refusal(action, user) or (firing and self._objection(firing, armed)):
                     raise ActionError(objection)
                 if firing and not (saved and saved.fires):
@@ -81,10 +81,12 @@ class Dispatcher:
                 action.send(event, confirm)
 
         problem = problem_of(carry_out, action.destination)
-        if not (firing and firing.hold) or problem != last_problem:  # or a dial would write many times a second
+        told_at, told = self._told.get(row, (-math.inf, ""))
+        if not (firing and firing.hold) or problem != told or self.clock() - told_at > RETELL_S:
+            self._told[row] = self.clock(), problem
             with self._database.writing() as session:
                 session.execute(update(table).filter_by(id=row_id).values(problem=problem, tried_at=self.clock()))
-            self._audience.hear_outcome(user_id, problem)
+            self._audience.hear_outcome(user_id, f"{event.gesture}, to {action.destination}", problem)
         return problem
 
     def _dispatch(self, firing: Firing) -> None:

@@ -23,8 +23,8 @@ class Audience(Protocol):
     def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
         """A gesture, or a dial's value, for the programs whose tokens have these digests."""
 
-    def hear_outcome(self, user_id: int, problem: str) -> None:
-        """An action has been sent, or hasn't."""
+    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
+        """What is so described has been sent, or hasn't."""
 
 
 class Arming(TypedDict):
@@ -69,5 +69,5 @@ class Sockets:
             name = "gesture" if event.value is None else "dial"
             self._socketio.emit(name, event.fields(), to=list(map(token_room, tokens)), namespace=EVENTS)
 
-    def hear_outcome(self, user_id: int, problem: str) -> None:
+    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
         self._socketio.emit("acted", to=user_room(user_id))

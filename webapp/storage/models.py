@@ -133,6 +133,7 @@ class SavedVocabulary(Undoable):
     __tablename__, NOUN = "vocabularies", "vocabulary"
 
     user_id: Mapped[int] = parent("users")
+    uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # unlike its id, never another's
     name: Mapped[str]
     method: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double)
@@ -182,7 +183,7 @@ class Announcement(Tried, Base):
     __tablename__ = "announcements"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    uid: Mapped[str]  # among all that any handspot makes
+    uid: Mapped[str]  # its vocabulary's
     broker_id: Mapped[int] = parent("brokers")
     broker: Mapped[SavedBroker] = relationship()
     vocabulary_id: Mapped[int | None] = mapped_column(ForeignKey("vocabularies.id", ondelete="SET NULL"), index=True)

@@ -4,15 +4,16 @@ Another process compiles it, since that takes Python's lock for most of a minute
 This one then loads it from numba's cache.
 """
 
+import atexit
 import contextlib
 import os
 import subprocess
 import sys
 import threading
 from dataclasses import dataclass, field
+from subprocess import DEVNULL
 
 from spotting.kernels import NotCompiledError, without_compiling
-from spotting.spotters.base import spot
 from spotting.spotters.registry import find_method, make_spotter
 from spotting.vocabulary.kinds import read_gestures
 from spotting.vocabulary.starters import starter
@@ -60,19 +61,28 @@ class Compiler:
             job.looked_up.set()
             with self._one_at_a_time:  # numba's cache can't take two writers
                 read_gestures(starter("basics"))  # here, since the pages need these few kernels at once
-                environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-                subprocess.run([sys.executable, "-P", "-m", __name__, method], env=environment, capture_output=True)
+                _compile_elsewhere(method)
                 return exercise(method)
         finally:
             job.done.set()
             job.looked_up.set()
 
 
+def _compile_elsewhere(method: str) -> None:
+    command, environment = [sys.executable, "-P", "-m", __name__, method], {"PYTHONPATH": os.pathsep.join(sys.path)}
+    child = subprocess.Popen(command, env=os.environ | environment, stdout=DEVNULL, stderr=DEVNULL)
+    atexit.register(child.kill)
+    child.wait()
+
+
 def exercise(method: str) -> None:
     """Runs each of its kernels."""
     spotter = make_spotter(starter("basics"), method)
     for takes in starter("basics").gestures.values():
-        list(spot(spotter, takes["1"]))
+        for sample in takes["1"]:
+            spotter.update(sample)
+            spotter.snapshot()
+        spotter.flush()
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ function announce(broker) {
 function form({ broker, thenAnnounce }) {
   const mqtt = kinds().find(({ broker }) => broker.length);
   const fields = mqtt?.fields.filter(([name]) => mqtt.broker.includes(name)) ?? [];
+  const use = (/** @type {number} */ id) => announce(id).then(() => (open = undefined));
   const save = submits(async (typed) => {
     const values = valuesOf(fields, typed);
     const { id } = await (broker
@@ -38,6 +39,10 @@ function form({ broker, thenAnnounce }) {
   });
   return html`<form class="binder stack" aria-label="Broker" novalidate @submit=${save}>
     <p ?hidden=${!thenAnnounce}>Which MQTT broker does Home Assistant use?</p>
+    <div class="row" ?hidden=${!thenAnnounce || !brokers().length}>
+      ${brokers().map(({ id, name }) => html`<button type="button" @click=${clicks(() => use(id))}>Use ${name}</button>`)}
+      <span class="quiet">or another:</span>
+    </div>
     <div class="fields">${inputs(fields, broker?.fields)}</div>
     <div class="row">
       <button class="primary">Save broker</button> <button type="button" @click=${() => (open = undefined)}>Cancel</button>
@@ -47,10 +52,12 @@ function form({ broker, thenAnnounce }) {
 
 /** @param {Broker} broker */
 function row(broker) {
+  const warning = broker.unremoved ? " It has yet to be told to remove an entity from Home Assistant." : "";
   const remove = () =>
-    confirm(`Delete the broker ${broker.name}?`) && api("DELETE", `/brokers/${broker.id}`).then(() => refresh());
+    confirm(`Delete the broker ${broker.name}?${warning}`) &&
+    api("DELETE", `/brokers/${broker.id}`).then(() => refresh());
   return html`<li class="row small" aria-label="Broker ${broker.name}">
-    <span class="grow"><span class="quiet">Broker</span> ${broker.name}</span>
+    <span class="grow"><span class="quiet">Broker</span> ${broker.name} <span class="quiet">${warning}</span></span>
     <button @click=${() => (open = { broker })}>Edit</button> <button @click=${clicks(remove)}>Delete</button>
   </li>`;
 }
@@ -58,8 +65,8 @@ function row(broker) {
 export function homeAssistant() {
   const [all, { broker, tried_at, problem }] = [brokers(), announced()];
   const toggle = changes(({ checked }) => {
-    if (checked && !all.length) open = { thenAnnounce: true };
-    else return announce(checked ? all[0].id : null);
+    if (checked) open = { thenAnnounce: true };
+    else return announce(null);
   });
   const outcome = tried_at
     ? problem || "The broker has it. It is an event entity of the MQTT integration."
