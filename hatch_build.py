@@ -34,6 +34,7 @@ LIBRARIES: dict[str, dict[str, str | None]] = {
         "directive.js": "lit-html/directive.js",
         "directive-helpers.js": None,
     },
+    "mediabunny": {"dist/bundles/mediabunny.min.mjs": "mediabunny"},
     "pdfjs-dist": {
         "legacy/build/pdf.min.mjs": "pdfjs-dist",
         "legacy/build/pdf.worker.min.mjs": None,

@@ -1,5 +1,9 @@
 from .design import Design as Design
 from .errors import InputError as InputError
+from .evaluation.figures import evaluate as evaluate
+from .evaluation.sample import sample_recording as sample_recording
+from .formats.labels import Label as Label
+from .formats.labels import Recording as Recording
 from .formats.load import load as load
 from .formats.tracks import read_samples as read_samples
 from .spotters.base import Detection as Detection

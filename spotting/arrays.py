@@ -11,3 +11,4 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Image = NDArray[Any]
 Records = NDArray[Any]  # with named fields: `rows["x"]` in Python, and `rows[i].x` in a kernel
+Record = Any  # one of them

@@ -92,6 +92,9 @@ class Design:
             {gesture.name: gesture.kind for gesture in self.gestures if gesture.kind},
         )
 
-    def spotter(self, /, **settings: object) -> Spotter:
-        """With the saved method and sensitivity."""
-        return make_spotter(self.vocabulary(), self.setup.method, {"sensitivity": self.setup.sensitivity, **settings})
+    def spotter(self, /, method: str | type | None = None, preset: str | None = None, **settings: Any) -> Spotter:
+        """With the saved method and sensitivity, unless others are given."""
+        return make_spotter(self.vocabulary(), method or self.setup.method, self.settings(settings), preset)
+
+    def settings(self, given: Mapping[str, object]) -> dict[str, object]:
+        return ({"sensitivity": self.setup.sensitivity} if self.setup.sensitivity else {}) | dict(given)

@@ -4,9 +4,11 @@ import math
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from numbers import Real
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spotting.arrays import Bools, Floats, Ints, Singles
 from spotting.errors import InputError
@@ -14,8 +16,12 @@ from spotting.errors import InputError
 MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
 LANDMARKS = (21, 3)
+INDEX_TIP, KNUCKLES = 8, [5, 9, 13, 17]
+RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 USUAL_PALM = 0.15  # frame heights, at a desk; motion is scaled as if every hand were this far away
+
+AnyTrack = TypeVar("AnyTrack", bound="Track")
 
 
 class Sample(NamedTuple):
@@ -101,6 +107,33 @@ class Track:
         """A track of one hand, of unknown size."""
         return cls(t, xy, np.full(len(t), np.nan), np.zeros(len(t)))
 
+    @classmethod
+    def from_xy(cls, xy: ArrayLike, fps: float = 30, t: ArrayLike | None = None) -> Self:
+        """From (n, 2) positions in a Sample's units, NaN without a hand. `t` has their times, if those are uneven."""
+        places = _numbers(xy, (2,), "xy")
+        times = _times(len(places), fps) if t is None else _numbers(t, (), "t")
+        if len(times) != len(places):
+            raise InputError(f"there are {len(times)} times for {len(places)} positions")
+        places[np.isnan(places).any(axis=1)] = np.nan
+        return _sound(cls.through(times, places))
+
+    @classmethod
+    def from_landmarks(cls, points: ArrayLike, fps: float = 30, aspect: float = 4 / 3, mirrored: bool = False) -> Self:
+        """From MediaPipe's normalised (n, 21, 3) landmarks, NaN without a hand. It follows the index fingertip.
+
+        `aspect` is the picture's width over its height, and `mirrored` says that it was a mirror's already.
+        """
+        hands = _numbers(points, LANDMARKS, "the landmarks")
+        hands[np.isnan(hands).any(axis=(1, 2))] = np.nan
+        if (abs(hands) > MAX_COORDINATE).any():
+            raise InputError("the landmarks are like pixels; give them as MediaPipe does, from 0 to 1")
+        hands[..., 0] = hands[..., 0] if mirrored else 1 - hands[..., 0]
+        hands[..., 2] -= hands[:, :1, 2]
+        hands *= _positive(aspect, "aspect"), 1, aspect  # its z is in picture widths, like x
+        size = np.linalg.norm((hands[:, KNUCKLES] - hands[:, :1]) * (1, 1, RAW_DEPTH), axis=2).mean(axis=1)
+        xy = hands[:, INDEX_TIP, :2]
+        return _sound(cls(_times(len(hands), fps), xy, size, np.zeros(len(hands)), hands.astype(np.float32)))
+
     def __len__(self) -> int:
         return len(self.t)
 
@@ -138,6 +171,42 @@ class Track:
 
     def between(self, start: float, end: float) -> Self:
         return self[(start <= self.t) & (self.t <= end)]
+
+
+def _numbers(values: ArrayLike, each_row: tuple[int, ...], name: str) -> Floats:
+    shape = " × ".join(["n", *map(str, each_row)])
+    try:
+        numbers = np.array(values, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be {shape} numbers, with NaN where there is no hand") from error
+    if not numbers.ndim or not len(numbers) or numbers.shape[1:] != each_row:
+        raise InputError(f"{name} must be {shape} numbers, and not {numbers.shape}")
+    return numbers
+
+
+def _positive(value: float, name: str) -> float:
+    if not isinstance(value, Real) or not 0 < value < math.inf:
+        raise InputError(f"{name} must be a number above 0, and not {value!r:.30}")
+    return value
+
+
+def _times(count: int, fps: float) -> Floats:
+    return np.arange(count) / _positive(fps, "fps")
+
+
+def _sound(track: AnyTrack) -> AnyTrack:
+    if not (abs(track.seen().xy) <= MAX_COORDINATE).all():
+        raise InputError("the positions are like pixels; divide x and y by the frame's height")
+    if not is_orderly(track):
+        raise InputError("the times must be numbers that never go back")
+    in_seconds(track)
+    return track
+
+
+def is_orderly(track: Track) -> bool:
+    """Whether its times and places are such as a spotter takes."""
+    places = (abs(track.xy) <= MAX_COORDINATE).all() or (abs(track.seen().xy) <= MAX_COORDINATE).all()
+    return bool(places and np.isfinite(track.t).all() and (np.diff(track.t) >= 0).all())
 
 
 def in_seconds(track: Track) -> Track:

@@ -81,9 +81,3 @@ interface Method {
   settings: [name: string, schema: Setting][];
   presets: Record<string, Record<string, Setting["default"]>>;
 }
-
-// Chromium has this, and TypeScript's DOM types don't.
-declare class MediaStreamTrackProcessor {
-  constructor(options: { track: MediaStreamTrack; maxBufferSize?: number });
-  readable: ReadableStream<VideoFrame>;
-}

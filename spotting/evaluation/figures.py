@@ -1,84 +1,111 @@
-"""Every figure of a method, and how each is shown."""
+"""Every figure of a method."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from spotting.design import Design
 from spotting.errors import InputError
-from spotting.evaluation.grades import grade, ratio
-from spotting.formats.labels import IGNORE, Recording
+from spotting.evaluation.grades import Grades, grade, ratio
+from spotting.formats.labels import IGNORE, Recording, read_recording
+from spotting.formats.tracks import path_of
 from spotting.spotters.base import Spotter, spot
-from spotting.spotters.registry import find_method, make_spotter
-from spotting.vocabulary import Vocabulary
+from spotting.spotters.registry import find_method, make_spotter, name_of
+from spotting.vocabulary import Vocabulary, check_takes
 
 ISOLATION_S = 0.1  # kept on each side of a gesture that is cut out
 
-# Each figure's title and format.
-FIGURES = {
-    "gestures": ("gestures", "{}"),
-    "detection_rate": ("detection rate (Alon et al.)", "{:.1%}"),
-    "false_matches": ("false matches (Alon et al.)", "{}"),
-    "correct": ("correct (Lee and Kim)", "{}"),
-    "insertions": ("insertions", "{}"),
-    "deletions": ("deletions", "{}"),
-    "substitutions": ("substitutions", "{}"),
-    "reliability": ("reliability", "{:.1%}"),
-    "isolated": ("isolated recognition", "{:.1%}"),
-    "f1": ("F1", "{:.3f}"),
-    "false_per_min": ("false a minute", "{:.2f}"),
-    "delay_p50": ("median delay", "{:.2f} s"),
-    "delay_p95": ("95th percentile of delay", "{:.2f} s"),
-    "pruned": ("cells pruned", "{:.1%}"),
-    "cpu_us_per_sample": ("CPU time a sample", "{:.0f} µs"),
-}
+
+class Trial(NamedTuple):
+    """One person's takes, and their labelled recordings."""
+
+    design: Design
+    recordings: Sequence[Recording]
 
 
-def formatted(figures: Mapping[str, Any]) -> dict[str, str]:
-    """The figures as text, by title."""
+class Contender(NamedTuple):
+    method: str | type
+    settings: Mapping[str, object]
+    preset: str | None = None
+
+    def spotter(self, design: Design) -> Spotter:
+        return make_spotter(design.vocabulary(), self.method, design.settings(self.settings), self.preset)
+
+
+def evaluate(
+    vocabulary: Design | Vocabulary,
+    recordings: Sequence[Recording | Path | str],
+    method: str | type = "shape",
+    settings: Mapping[str, object] | None = None,
+    preset: str | None = None,
+) -> dict[str, Any]:
+    """Every figure for one method. A recording may be a file, with its NAME.labels.csv beside it."""
+    if not isinstance(vocabulary, Design):
+        check_takes(vocabulary)
+        vocabulary = Design.of(vocabulary)
+    if not isinstance(recordings, list | tuple) or not recordings or not isinstance(settings, Mapping | None):
+        raise InputError("evaluate needs a list of Recordings or files, and its settings as a dict")
+    tracking = vocabulary.setup.tracking
+    labelled = [one if isinstance(one, Recording) else read_recording(path_of(one), tracking) for one in recordings]
+    return measure([Trial(vocabulary, labelled)], Contender(method, settings or {}, preset))
+
+
+def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
+    """Every figure, over all the trials."""
+    grades, recognised, pruned, seconds, samples = Grades(), Counter[str](), 0.0, 0.0, 0
+    for design, recordings in trials:
+        _check_names(design, recordings)
+        recognised += isolated(contender.spotter(design), recordings)  # which also loads the kernels
+        spotter, length = contender.spotter(design), sum(len(recording.track) for recording in recordings)
+        for recording in recordings:
+            began = time.thread_time()
+            detections = list(spot(spotter, recording.track))
+            seconds += time.thread_time() - began
+            grades.add(recording, detections)
+        samples, pruned = samples + length, pruned + length * spotter.snapshot().pruned
+    figures, by_gesture = grades.figures(), grades.by_gesture()
+    for gesture, own in by_gesture.items():
+        own["isolated"] = ratio(recognised[gesture], own["gestures"])
     return {
-        title: "–" if figures[name] is None else form.format(figures[name]) for name, (title, form) in FIGURES.items()
+        "method": name_of(contender.method),
+        "preset": contender.preset,
+        **figures,
+        "isolated": ratio(recognised.total(), figures["gestures"]),
+        "pruned": ratio(pruned, samples),
+        "cpu_us_per_sample": ratio(1e6 * seconds, samples),
+        "by_gesture": by_gesture,
+        "confusion": grades.confusion(),
     }
 
 
-def isolated(spotter: Spotter, recordings: Sequence[Recording]) -> float | None:
-    """Lee and Kim's section 3.1: the share of gestures that are recognised when cut out of their stream."""
-    outcomes = []
+def isolated(spotter: Spotter, recordings: Sequence[Recording]) -> Counter[str]:
+    """Lee and Kim's section 3.1: how often each gesture is recognised when it is cut out of its stream."""
+    recognised = Counter[str]()
     for recording in recordings:
         for label in recording.labels:
             if label.gesture != IGNORE:
                 alone = recording.track.between(label.start - ISOLATION_S, label.end + ISOLATION_S)
                 longest = max(spot(spotter, alone), key=lambda found: found.end - found.start, default=None)
-                outcomes.append(longest is not None and longest.gesture == label.gesture)
-    return ratio(sum(outcomes), len(outcomes))
+                recognised[label.gesture] += longest is not None and longest.gesture == label.gesture
+    return recognised
 
 
-def evaluate(
-    vocabulary: Vocabulary, recordings: Sequence[Recording], method: str, settings: Mapping[str, object]
-) -> dict[str, Any]:
-    """Every figure for one method."""
-    for recording in recordings:
-        if unknown := {label.gesture for label in recording.labels} - {IGNORE, *vocabulary.gestures}:
-            raise InputError(f"{recording.name}: the vocabulary has no gesture named {min(unknown)!r}")
-    spotter = make_spotter(vocabulary, method, settings)
-    recognised = isolated(make_spotter(vocabulary, method, settings), recordings)  # which also loads the kernels
-    began = time.thread_time()
-    grades = grade(spotter, recordings)
-    seconds = time.thread_time() - began
-    return {
-        "method": method,
-        **grades.figures(),
-        "isolated": recognised,
-        "pruned": spotter.snapshot().pruned,
-        "cpu_us_per_sample": ratio(1e6 * seconds, sum(len(recording.track) for recording in recordings)),
-        "confusion": grades.confusion(),
-    }
-
-
-def sweep(
-    vocabulary: Vocabulary, recordings: Sequence[Recording], method: str, settings: Mapping[str, object]
-) -> dict[str, Any]:
+def sweep(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     """Lee and Kim's Figure 6: the errors at each value of p(TM), or of the method's threshold."""
-    name, values = find_method(method).sweep
-    runs = [grade(make_spotter(vocabulary, method, {**settings, name: v}), recordings).figures() for v in values]
-    errors = {kind: [run[kind] for run in runs] for kind in ["insertions", "deletions", "substitutions"]}
+    name, values = find_method(contender.method).sweep
+    runs = []
+    for value in values:
+        varied = contender._replace(settings={**contender.settings, name: value})
+        runs.append([grade(varied.spotter(design), recordings).figures() for design, recordings in trials])
+    kinds = ["insertions", "deletions", "substitutions"]
+    errors = {kind: [sum(figures[kind] for figures in run) for run in runs] for kind in kinds}
     return {"setting": name, "values": list(values), "errors": errors}
+
+
+def _check_names(design: Design, recordings: Sequence[Recording]) -> None:
+    known = {IGNORE, *design.vocabulary().gestures}
+    for recording in recordings:
+        if unknown := {label.gesture for label in recording.labels} - known:
+            raise InputError(f"{recording.name}: the vocabulary has no gesture named {min(unknown)!r}")

@@ -1,6 +1,6 @@
 """Grades a spotter on labelled recordings, by the definitions of both papers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -68,6 +68,21 @@ class Grades:
             "delay_p50": median,
             "delay_p95": late,
         }
+
+    def by_gesture(self) -> dict[str, dict[str, Any]]:
+        """The rows of Lee and Kim's Table 2."""
+        parts = defaultdict[str, Grades](Grades)
+        for label, found in self.correct:
+            parts[label.gesture].correct.append((label, found))
+        for label, found in self.substitutions:
+            parts[label.gesture].substitutions.append((label, found))
+        for label in self.deletions:
+            parts[label.gesture].deletions.append(label)
+        for found in self.insertions:
+            parts[found.gesture].insertions.append(found)
+        names = ["gestures", "insertions", "deletions", "substitutions", "correct", "reliability"]
+        rows = {gesture: part.figures() for gesture, part in parts.items()}
+        return {gesture: {name: figures[name] for name in names} for gesture, figures in rows.items()}
 
     def confusion(self) -> list[tuple[str | None, str | None, int]]:
         """What was drawn, what was reported, and how often. None stands for no gesture."""

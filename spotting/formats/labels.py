@@ -34,19 +34,27 @@ class Recording:
     track: Track
     labels: Sequence[Label]
 
+    def __post_init__(self) -> None:
+        try:
+            labels = [Label(str(gesture), float(start), float(end)) for gesture, start, end in self.labels]
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{self.name}: each label must be (gesture, start, end)") from error
+        if not isinstance(self.track, Track) or not len(self.track):
+            raise InputError(f"{self.name}: a recording needs a Track with samples")
+        check_labels(labels, self.track)
+        object.__setattr__(self, "labels", labels)
+
 
 def read_recording(
     file: Path, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
 ) -> Recording:
     """A track or video, with the labels in NAME.labels.csv beside it."""
-    track, beside = (
-        Track.of(read_samples(file, tracking, progress, mirrored)),
-        file.with_name(file.stem + LABELS_SUFFIX),
-    )
+    track, name = Track.of(read_samples(file, tracking, progress, mirrored)), file.stem + LABELS_SUFFIX
+    beside = file.with_name(name)
+    if not beside.exists():
+        beside = next((other for other in file.parent.iterdir() if other.name.lower() == name.lower()), beside)
     with blaming(beside):
-        labels = parse_labels(read_table_bytes(beside))
-        check_labels(labels, track)
-    return Recording(str(file), track, labels)
+        return Recording(str(file), track, parse_labels(read_table_bytes(beside)))
 
 
 def parse_labels(data: bytes) -> list[Label]:
@@ -70,7 +78,7 @@ def format_labels(labels: Iterable[Label]) -> str:
 
 def check_labels(labels: Iterable[Label], track: Track) -> None:
     for gesture, start, end in labels:
-        if start >= end:
+        if not start < end:
             raise InputError(f"the label {gesture!r} at {start:g} s must end after it starts")
         if start > track.t[-1] or end < track.t[0]:
             span = f"{track.t[0]:g} to {track.t[-1]:g} s"

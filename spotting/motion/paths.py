@@ -3,6 +3,9 @@
 import math
 from itertools import pairwise
 
+import numpy as np
+
+from spotting.arrays import Bools, Floats
 from spotting.track import Sample, Track
 
 MAX_GAP_S = 0.45  # a hand lost for longer has left; a shorter loss is bridged with a straight line
@@ -15,12 +18,22 @@ def breaks(before: Sample, sample: Sample) -> bool:
     dt = sample.t - before.t
     if not sample.seen:
         return dt > MAX_GAP_S
-    travel = math.hypot(sample.x - before.x, sample.y - before.y)
-    return not 0 <= dt <= MAX_GAP_S or sample.hand != before.hand or travel > LEAP + FASTEST * dt
+    return bool(_apart(dt, math.hypot(sample.x - before.x, sample.y - before.y), sample.hand - before.hand))
 
 
 def paths(track: Track) -> list[Track]:
     """Each has only the samples with a hand."""
     seen = track.seen()
-    starts = [n for n, (before, sample) in enumerate(pairwise(seen), 1) if breaks(before, sample)]
+    travel = np.hypot(*np.diff(seen.xy, axis=0).T)
+    starts = 1 + np.flatnonzero(_apart(np.diff(seen.t), travel, np.diff(seen.hand)))
     return [seen[start:end] for start, end in pairwise([0, *starts, len(seen)]) if start < end]
+
+
+def ended_at(path: Track, track: Track, following: Track | None) -> float:
+    """The time of the track's sample by which one of its paths has ended."""
+    too_late = np.searchsorted(track.t, path.t[-1] + MAX_GAP_S, side="right")
+    return float(min(track.t[min(too_late, len(track) - 1)], following.t[0] if following else math.inf))
+
+
+def _apart(dt: Floats | float, travel: Floats | float, other_hand: Floats | float) -> Bools | bool:
+    return (dt < 0) | (dt > MAX_GAP_S) | (other_hand != 0) | (travel > LEAP + FASTEST * dt)

@@ -10,6 +10,7 @@ from spotting.arrays import Floats, Records
 from spotting.track import Sample, Track
 
 FRAME_S = 1 / 30  # the rate of Alon et al.
+EARLY_S = FRAME_S / 4  # so that a camera at the same rate gives one frame for each sample
 DIRECTION_FRAMES = 3  # between two frames, a slow hand's direction is mostly jitter
 LEAST_SPEED = 0.1  # frame heights a second, below which there is no direction
 
@@ -24,20 +25,22 @@ class Frame(NamedTuple):
     dy: float = 0.0
 
 
+FRAME_FIELDS = np.dtype([(name, float) for name in Frame._fields])
+
+
 class Framer:
     """Follows one unbroken path."""
 
-    def __init__(self, first: Sample) -> None:
+    def __init__(self, first: Sample, direction_frames: int = DIRECTION_FRAMES) -> None:
         self._sample = first
         self._start, self._count = first.t, 0
-        self._recent: deque[Frame] = deque(maxlen=DIRECTION_FRAMES)
+        self._recent: deque[Frame] = deque(maxlen=direction_frames)
 
     def advance(self, sample: Sample) -> list[Frame]:
         """The frames up to this sample. Give it the first sample too."""
         before, self._sample = self._sample, sample
         frames = []
-        # A little early, so that a camera at the same rate gives one frame for each sample.
-        while (t := self._start + self._count * FRAME_S) <= sample.t + FRAME_S / 4:
+        while (t := self._start + self._count * FRAME_S) <= sample.t + EARLY_S:
             share = (t - before.t) / (sample.t - before.t) if t < sample.t else 1
             x, y = before.x + share * (sample.x - before.x), before.y + share * (sample.y - before.y)
             dx, dy = (x - self._recent[0].x, y - self._recent[0].y) if self._recent else (0, 0)
@@ -49,13 +52,19 @@ class Framer:
         return frames
 
 
-def frames_of(take: Track) -> Records:
-    """A whole take's frames. All gaps are bridged."""
-    samples = list(take.seen())
-    framer = Framer(samples[0])
-    return np.array(
-        [frame for sample in samples for frame in framer.advance(sample)], [(name, float) for name in Frame._fields]
-    )
+def frames_of(take: Track, direction_frames: int = DIRECTION_FRAMES) -> Records:
+    """What a Framer makes of a whole take, all at once. All gaps are bridged."""
+    seen = take.seen()
+    numbers = np.arange(int((seen.duration + EARLY_S) / FRAME_S) + 1)
+    frames, ticks = np.zeros(len(numbers), FRAME_FIELDS), seen.t[0] + numbers * FRAME_S
+    frames["t"] = t = np.minimum(ticks, seen.t[np.searchsorted(seen.t[:-1] + EARLY_S, ticks)])
+    frames["x"], frames["y"] = x, y = [np.interp(t, seen.t, axis) for axis in seen.xy.T]
+    back = np.minimum(numbers, direction_frames)
+    dx, dy = x - x[numbers - back], y - y[numbers - back]
+    travel = np.sqrt(dx * dx + dy * dy)
+    travel[travel <= LEAST_SPEED * FRAME_S * back] = np.inf
+    frames["dx"], frames["dy"] = dx / travel, dy / travel
+    return frames
 
 
 def directions(frames: Records) -> Floats:

@@ -67,6 +67,10 @@ class PathSpotter:
         last, self._last, self._flushed = self._last, None, True
         return self._end_path() if last else []
 
+    def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
+        """A method may have a quicker way through a whole stream, with the same outcome."""
+        return _sample_by_sample(self, samples)
+
     def _clear_news(self) -> None:
         """Forget what the snapshot tells of the update before."""
 
@@ -83,6 +87,10 @@ class PathSpotter:
 
 def spot(spotter: Spotter, samples: Iterable[Sample]) -> Iterator[Detection]:
     """The gestures in a whole stream."""
+    return spotter.spot(samples) if isinstance(spotter, PathSpotter) else _sample_by_sample(spotter, samples)
+
+
+def _sample_by_sample(spotter: "Spotter | PathSpotter", samples: Iterable[Sample]) -> Iterator[Detection]:
     for sample in each(samples):
         yield from spotter.update(sample)
     yield from spotter.flush()

@@ -1,5 +1,6 @@
 """The spotters, by the names that users know them by."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,10 +9,11 @@ from pydantic import ValidationError
 
 from spotting.errors import InputError, first_problem
 from spotting.spotters.base import Settings, Spotter
-from spotting.spotters.cdp.settings import CdppSettings, CdppsSettings, CdpSettings
+from spotting.spotters.cdp.settings import PAPER_CDP, PAPER_CDPP, PAPER_CDPPS, CdppSettings, CdppsSettings, CdpSettings
 from spotting.spotters.cdp.spotter import CdpSpotter
-from spotting.spotters.hmm.settings import LITERAL, HmmSettings
+from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.hmm.spotter import HmmSpotter
+from spotting.spotters.own import OwnSpotter, import_class, settings_of
 from spotting.spotters.shape.spotter import ShapeSpotter
 from spotting.vocabulary import Vocabulary, check_takes
 
@@ -31,10 +33,10 @@ P_TMS = "p_tm", [0.99999, 0.999, 0.9, 0.1, 1e-2, 1e-4, 1e-6, 1e-8, 1e-10]  # as 
 
 METHODS = {
     "shape": Method("any place, size and speed", Settings, ShapeSpotter, SENSITIVITIES),
-    "cdp": Method("continuous DP", CdpSettings, CdpSpotter, THRESHOLDS),
-    "cdpp": Method("with pruning", CdppSettings, CdpSpotter, THRESHOLDS),
-    "cdpps": Method("with pruning and subgestures", CdppsSettings, CdpSpotter, THRESHOLDS),
-    "hmm": Method("the threshold model", HmmSettings, HmmSpotter, P_TMS, {"As in the paper": LITERAL}),
+    "cdp": Method("continuous DP", CdpSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDP}),
+    "cdpp": Method("with pruning", CdppSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDPP}),
+    "cdpps": Method("with pruning and subgestures", CdppsSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDPPS}),
+    "hmm": Method("the threshold model", HmmSettings, HmmSpotter, P_TMS, {"paper": PAPER_HMM}),
 }
 if TYPE_CHECKING:
     MethodName = str
@@ -43,19 +45,39 @@ else:
 
 
 def make_spotter(
-    vocabulary: Vocabulary, method: str = "shape", settings: Mapping[str, object] | None = None
+    vocabulary: Vocabulary,
+    method: str | type = "shape",
+    settings: Mapping[str, object] | None = None,
+    preset: str | None = None,
 ) -> Spotter:
-    """A spotter for the vocabulary. Its models are derived here, so there is nothing to train."""
-    chosen = find_method(method)
+    """A spotter for the vocabulary. Its models are derived here, so there is nothing to train.
+
+    `method` may name a module to import, so one that comes from a page or a file must first pass as a MethodName.
+    """
+    chosen, name = find_method(method), name_of(method)
     check_takes(vocabulary)
+    if preset is not None and not (isinstance(preset, str) and preset in chosen.presets):
+        offers = ", ".join(other for other in METHODS if METHODS[other].presets)
+        raise InputError(f"{name} has no preset {preset!r}; the methods {offers} have 'paper'")
+    if not isinstance(settings, Mapping | None):
+        raise InputError(f"{name}: the settings must be a dict")
     try:
-        valid = chosen.settings.model_validate(settings or {})
+        valid = chosen.settings.model_validate({**(chosen.presets[preset] if preset else {}), **(settings or {})})
     except ValidationError as error:
-        raise InputError(f"{method}: {first_problem(error)}") from error
+        raise InputError(f"{name}: {first_problem(error)}") from error
     return chosen.make(vocabulary, valid)
 
 
-def find_method(name: str) -> Method:
-    if not isinstance(name, str) or name not in METHODS:
-        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
-    return METHODS[name]
+def find_method(method: str | type) -> Method:
+    """One of ours, or a researcher's own class, which may be named as module:Class."""
+    if isinstance(method, str) and ":" in method:
+        method = import_class(method)
+    if isinstance(method, type):
+        return Method(method.__name__, settings_of(method), functools.partial(OwnSpotter, method), SENSITIVITIES)
+    if not isinstance(method, str) or method not in METHODS:
+        raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}, or give module:Class")
+    return METHODS[method]
+
+
+def name_of(method: str | type) -> str:
+    return method.__name__ if isinstance(method, type) else method

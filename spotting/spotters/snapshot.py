@@ -87,8 +87,9 @@ class Span:
     start: float
     end: float
 
-    def because(self, fate: Fate, other: str = "") -> "Candidate":
-        return Candidate(self.gesture, self.start, self.end, fate.value.format(other))
+    def because(self, fate: Fate, other: str = "", rule: str = "") -> "Candidate":
+        """`rule` is what its paper calls the one that applies."""
+        return Candidate(self.gesture, self.start, self.end, fate.value.format(other) + (rule and f" ({rule})"))
 
 
 @dataclass(frozen=True)

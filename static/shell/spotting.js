@@ -20,6 +20,12 @@ let listener;
 let again = 0;
 let lost = false; // the connection
 
+/** The method and sensitivity that are saved with the vocabulary. */
+export function savedLane() {
+  const { method, sensitivity } = chooser.current.setup;
+  return { method, settings: { sensitivity } };
+}
+
 /**
  * Call it after a page is drawn.
  * @param {Page} page
@@ -27,9 +33,14 @@ let lost = false; // the connection
 export function spotFor(page) {
   if (!chooser.loaded) return;
   const { key, revision, setup } = chooser.current;
-  const lanes = [{ method: setup.method, settings: { sensitivity: setup.sensitivity } }];
   /** @type {Opening} */
-  const opening = { vocabulary: key, lanes, tracking: setup.tracking, mask: showsMask, ...page.opening?.() };
+  const opening = {
+    vocabulary: key,
+    lanes: [savedLane()],
+    tracking: setup.tracking,
+    mask: showsMask,
+    ...page.opening?.(),
+  };
   const spotters = JSON.stringify([revision, opening], (name, value) => (name === "tables" ? Boolean(value) : value));
   const tables = JSON.stringify(opening.lanes.map(({ tables }) => tables));
   if (page === wanted?.page && spotters === wanted.spotters && tables === wanted.tables) return;

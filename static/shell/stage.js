@@ -5,6 +5,7 @@ import { recall, remember } from "../lib/memory.js";
 import { redraw } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
+import { sendEveryFrame } from "../stream/decode.js";
 import { link } from "../stream/link.js";
 import { Pointer } from "../stream/pointer.js";
 import { Meter } from "../widgets/meter.js";
@@ -31,8 +32,8 @@ class Stage {
   strokes = new Signal();
   /** @type {Signal<string[]>} The colours under a click on the picture. */
   picks = new Signal();
-  /** A file has played to its end. */
-  played = new Signal();
+  /** The pointer has begun a stroke. */
+  drawing = new Signal();
 
   video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, ariaHidden: "true" });
   canvas = Object.assign(document.createElement("canvas"), { role: "img", ariaLabel: "The hand and its trail" });
@@ -73,9 +74,7 @@ class Stage {
     this.video.addEventListener("ended", async () => {
       if (this.source !== "file") return;
       await link.call("end");
-      if (this.source !== "file" || !this.video.ended) return;
-      this.played.tell();
-      this.stop();
+      if (this.source === "file" && this.video.ended) this.stop();
     });
   }
 
@@ -135,22 +134,32 @@ class Stage {
   }
 
   /**
-   * The samples of a track file, or of a video, which is played through the tracker to get them.
+   * The samples of a track file, or of a video, whose every frame goes through the tracker.
    * @param {File} file
    * @returns {Promise<Row[]>}
    */
   async readTrack(file) {
     if (/\.(csv|tsv|txt)$/i.test(file.name)) return (await api("POST", "/files/track", file)).samples;
-    this.play(file);
+    this.stop();
+    this.video.classList.toggle("mirrored", this.mirrored);
+    const stopped = new AbortController();
+    this.#switchTo("file", () => {
+      stopped.abort(new Error("it was stopped before its end"));
+      this.video.srcObject = null;
+    });
     /** @type {Row[]} */
     const rows = [];
-    const listening = [link.results.listen(({ sample }) => rows.push(sample))];
-    return new Promise((resolve, reject) => {
-      listening.push(this.played.listen(() => resolve(rows)));
-      listening.push(this.switched.listen(() => reject(new Error(`The file ${file.name} didn't play to its end.`))));
-    }).finally(() => {
-      for (const stop of listening) stop();
-    });
+    const stopListening = link.results.listen(({ sample }) => rows.push(sample));
+    try {
+      await sendEveryFrame(file, this.video, this.mirrored, stopped.signal);
+      stopped.signal.throwIfAborted();
+      return rows;
+    } catch (error) {
+      throw new Error(`The file ${file.name} can't be used: ${(stopped.signal.reason ?? error).message}`);
+    } finally {
+      stopListening();
+      if (!stopped.signal.aborted) this.stop();
+    }
   }
 
   /** @param {Partial<Stage["says"]>} news */
@@ -173,6 +182,7 @@ class Stage {
     if (this.filming) return this.picks.tell(coloursAt(event, this.video));
     if (!this.source) this.#switchTo("pointer", () => {});
     this.#overlay.clear();
+    this.drawing.tell();
     this.strokes.tell(await this.#pointer.send(event));
   }
 

@@ -35,9 +35,26 @@ class Link {
    * @param {object} [data]
    * @returns {Promise<any>} the answer, which is `{ offline: true }` if there was none
    */
-  async call(event, data = {}) {
+  call(event, data = {}) {
+    return this.#ask({ type: "call", event, data: event === "open" ? { ...data, proof: proof() } : data });
+  }
+
+  /**
+   * Sends a frame that mustn't be dropped, and waits for its result.
+   * @param {{ picture: ImageBitmap, t: number, mirrored: boolean }} frame
+   */
+  async frame(frame) {
+    const { results } = await this.#ask({ type: "frame", ...frame }, [frame.picture]);
+    if (!results) throw new Error("the server isn't answering");
+  }
+
+  /**
+   * @param {object} message
+   * @param {Transferable[]} transfer
+   */
+  async #ask(message, transfer = []) {
     const id = ++this.#calls;
-    this.post({ type: "call", event, data: event === "open" ? { ...data, proof: proof() } : data, id });
+    this.post({ ...message, id }, transfer);
     const answer = await new Promise((resolve) => this.#waiting.set(id, resolve));
     if (answer.error) throw new Error(answer.error);
     return answer;

@@ -13,7 +13,7 @@ const MOST_SAMPLES = 500;
 const TIMER_FPS = 30;
 const ASK_AGAIN_MS = 3000; // after a full server has turned us away
 
-/** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured: number, mirrored?: boolean }} Frame */
+/** @typedef {{ picture: VideoFrame | ImageBitmap, t: number, captured?: number, mirrored?: boolean, id?: number }} Frame */
 /** @typedef {{ event: string, data: any, id?: number, captured?: number }} Call */
 
 const socket = io({ transports: ["websocket"], reconnectionDelayMax: 2000 });
@@ -50,7 +50,8 @@ for (const event of ["disconnect", "connect_error"]) {
     if (cause === "io client disconnect") return;
     postMessage({ type: "connection", state: socket.active ? (blocked ? "blocked" : "down") : "refused" });
     if (event === "connect_error" && socket.active) findOutIfBlocked();
-    for (const { id } of calls.splice(0)) postMessage({ type: "answer", id, answer: { offline: true } });
+    for (const { id } of calls.splice(0)) giveUp(id);
+    dropFrame();
   });
 }
 socket.onAny((event, data) => postMessage({ type: "news", event, data }));
@@ -97,7 +98,7 @@ const handlers = {
   /** @param {Frame} frame */
   frame(frame) {
     if (newest && socket.connected && isOpen) dropped += 1;
-    newest?.picture.close();
+    dropFrame();
     newest = frame;
     send();
   },
@@ -111,11 +112,21 @@ const handlers = {
     run += 1;
     acts = false;
     clearInterval(timer);
-    newest?.picture.close();
-    newest = undefined;
+    dropFrame();
   },
 };
 addEventListener("message", ({ data }) => handlers[data.type](data));
+
+/** @param {number | undefined} id of what the page may be waiting for */
+function giveUp(id) {
+  postMessage({ type: "answer", id, answer: { offline: true } });
+}
+
+function dropFrame() {
+  if (newest?.id) giveUp(newest.id);
+  newest?.picture.close();
+  newest = undefined;
+}
 
 /**
  * Asks again later, on a new connection, which may reach a worker that has room.
@@ -144,7 +155,10 @@ async function send() {
     while (socket.connected && (calls.length || (newest && isOpen))) {
       const mine = run;
       const call = calls.shift() ?? (await encodeNewest());
-      if (call.event === "frame" && mine !== run) continue;
+      if (call.event === "frame" && mine !== run) {
+        giveUp(call.id);
+        continue;
+      }
       if (!isOpen && !call.id && call.event === "record") recording = call;
       if (!isOpen && !call.id && ["samples", "record"].includes(call.event)) continue;
       const answer = await socket
@@ -165,13 +179,13 @@ async function send() {
 
 /** @returns {Promise<Call>} */
 async function encodeNewest() {
-  const { picture, t, captured, mirrored } = /** @type {Frame} */ (newest);
+  const { picture, t, captured, mirrored, id } = /** @type {Frame} */ (newest);
   newest = undefined;
   const [width, height] =
     "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
   const scale = Math.min(
     1,
-    (detail ? LINES_IN_DETAIL : LINES) / Math.min(width, height),
+    (detail || id ? LINES_IN_DETAIL : LINES) / Math.min(width, height),
     MOST_COLUMNS / Math.max(width, height),
   );
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
@@ -183,5 +197,5 @@ async function encodeNewest() {
   const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
   const data = { t, jpeg, acts, dropped: Math.min(dropped, 10_000) };
   dropped = 0;
-  return { event: "frame", data, captured };
+  return { event: "frame", data, captured, id };
 }

@@ -1,4 +1,5 @@
 import { darkTheme, polyline, sheet } from "../lib/canvas.js";
+import { html } from "../lib/lit.js";
 
 const SAME_COLUMN = -1;
 const cells = new OffscreenCanvas(1, 1);
@@ -54,4 +55,13 @@ export function drawTable(canvas, columns, edges, slots, [best, worst]) {
     height - ((row + 0.5) * height) / rows,
   ]);
   polyline(pen, path, darkTheme.matches ? "#ffc857" : "#e8590c", 2);
+}
+
+/** @param {Legend["shades"]} shades */
+export function shadeKey([best, worst]) {
+  const cost = (/** @type {number} */ value) => Number(value.toPrecision(2));
+  return html`<div class="key quiet" role="group" aria-label="Key to the tables">
+    <span>cost so far ${cost(best)}</span><i class="shades"></i><span>${cost(worst)} or more</span>
+    <i class="pruned"></i><span>pruned</span> <i class="path"></i><span>best path</span>
+  </div>`;
 }

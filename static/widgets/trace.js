@@ -1,9 +1,20 @@
 import { darkTheme, polyline, sheet } from "../lib/canvas.js";
+import { html } from "../lib/lit.js";
 
 export const WINDOW_S = 8;
-export const COLOURS =
-  "#1f77b4 #e8590c #2ca02c #d62728 #9467bd #a6761d #e377c2 #17becf #9a9b00 #6b7fd7 #b5446e #00a37a".split(" ");
+// Okabe and Ito's, which most colour-blind people tell apart too. After six they come again, dotted.
+const HUES = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+export const MOST_TRACES = 2 * HUES.length;
 const JOINED_S = 0.25; // values further apart than this aren't joined by a line
+
+export const colourOf = (/** @type {number} */ trace) => HUES[trace % HUES.length];
+const dashesOf = (/** @type {number} */ trace) => (trace < HUES.length ? [] : [2, 2.5]);
+
+/** @param {number} trace */
+export function swatch(trace) {
+  return html`<svg class="swatch" viewBox="0 0 16 8" aria-hidden="true">
+    <path d="M0 4H16" stroke=${colourOf(trace)} stroke-width="3" stroke-dasharray=${dashesOf(trace).join(" ")} /></svg>`;
+}
 
 /**
  * Draws each gesture's trace against the threshold, as in Lee and Kim's Figure 3, and marks the detections.
@@ -11,9 +22,12 @@ const JOINED_S = 0.25; // values further apart than this aren't joined by a line
  * @param {View[]} views
  * @param {Legend} legend
  * @param {number} now
- * @param {boolean} level whether to take the threshold off, so that it is a level line
+ * @param {object} options
+ * @param {string[]} options.names the gesture of each trace
+ * @param {number[]} [options.styles] the number of each one's colour and line
+ * @param {boolean} [options.level] whether to take the threshold off, so that it is a level line
  */
-export function drawTraces(canvas, views, legend, now, level, colours = COLOURS) {
+export function drawTraces(canvas, views, legend, now, { names, styles, level }) {
   const { pen, width, height } = sheet(canvas);
   if (!views.length) return;
   const ink = darkTheme.matches ? "#e6edef" : "#172125";
@@ -42,27 +56,37 @@ export function drawTraces(canvas, views, legend, now, level, colours = COLOURS)
     pen.fillText(gesture, middle, 22 + 14 * line);
     pen.fillText("▾", x(at), 9);
   }
-  views[views.length - 1].traces.forEach((_, table) => {
+  /** @type {{ name: string, x: number, y: number }[]} Where each trace comes nearest to firing. */
+  const peaks = [];
+  const sign = legend.fires_above ? 1 : -1;
+  views[views.length - 1].traces.forEach((_, trace) => {
     pen.beginPath();
-    let last = -Infinity;
+    let [last, best] = [-Infinity, -Infinity];
     for (const view of views) {
-      const value = view.traces[table];
+      const value = view.traces[trace];
       if (typeof value !== "number") continue;
-      if (view.t - last > JOINED_S) pen.moveTo(x(view.t) - 0.5, y(value - base(view)));
-      pen.lineTo(x(view.t), y(value - base(view)));
+      const point = { x: x(view.t), y: y(value - base(view)) };
+      if (view.t - last > JOINED_S) pen.moveTo(point.x - 0.5, point.y);
+      pen.lineTo(point.x, point.y);
       last = view.t;
+      if (sign * (value - view.threshold) <= best || point.x < 0) continue;
+      best = sign * (value - view.threshold);
+      peaks[trace] = { name: names[trace] ?? "", ...point };
     }
-    pen.strokeStyle = colours[table];
-    pen.lineWidth = 1.6;
+    pen.strokeStyle = colourOf(styles?.[trace] ?? trace);
+    pen.setLineDash(dashesOf(styles?.[trace] ?? trace));
+    pen.lineWidth = 1.8;
     pen.stroke();
   });
+  pen.font = "11px system-ui";
+  pen.fillStyle = ink;
+  for (const peak of peaks.filter(({ y }) => 0 < y && y < height))
+    pen.fillText(peak.name, peak.x, peak.y + 4 - 8 * sign);
   pen.setLineDash([5, 4]);
   const line = views.map((view, n) => [x(view.t), y(thresholds[n])]);
   polyline(pen, line, ink, 1.2);
   pen.setLineDash([]);
-  pen.font = "11px system-ui";
   pen.textAlign = "left";
-  pen.fillStyle = ink;
   pen.fillText(high.toPrecision(3), 3, 11);
   pen.fillText(low.toPrecision(3), 3, height - 3);
 }

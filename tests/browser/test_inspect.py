@@ -9,9 +9,11 @@ from playwright.sync_api import expect
 from spotting.formats.tracks import parse_track
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary.starters import starter
+from tests.support.glove import TRACKING
+from tests.support.glove import picture as gloved
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
-from tests.support.sprite import save_webcam
+from tests.support.sprite import save_video, save_webcam
 from tests.support.user import answers_held, click_twice, draw, press, status
 
 PIXELS = """canvas => {
@@ -78,7 +80,7 @@ def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, server, 
     low, high = np.add([min(thresholds), max(thresholds)], spotter.legend.trace_range)
     picture = pixels(trace)
     y, x = int(len(picture) * (high - peak.traces["8"]) / (high - low)), int(picture.shape[1] * across(t))
-    assert (np.abs(picture[y - 2 : y + 3, x - 2 : x + 3, :3] - [0x9A, 0x9B, 0]).max(axis=2) < 25).any()
+    assert (np.abs(picture[y - 2 : y + 3, x - 2 : x + 3, :3] - [0x00, 0x9E, 0x73]).max(axis=2) < 25).any()
 
 
 def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, server):
@@ -113,6 +115,61 @@ def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, server
         press(page, "Save picture")
     with Image.open(picture.value.path()) as saved:
         assert len(saved.getcolors(10**6)) > 100
+
+
+def test_what_a_video_ended_on_stays_through_other_tables_and_parameters(visit, server, tmp_path):
+    api = server.api()
+    api("POST", "/vocabularies", name="gloved", copy_of="digits")
+    api("PATCH", "/vocabularies/1", tracking=TRACKING)
+    frames = [gloved(sample, 240) for sample in Script().draw(GRAFFITI["5"], after=0).track]
+    page = visit(server, "/inspect?vocabulary=gloved")
+    expect(page.get_by_role("img", name="Table of 5")).to_be_attached()
+    press(page, "Settings")
+    page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "five.webm", frames))
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    page.get_by_text("Parameters").click()
+    sensitivity = page.get_by_role("slider", name="Sensitivity")
+    for change in [page.get_by_role("checkbox", name="3", exact=True).uncheck, lambda: sensitivity.fill("0.2")]:
+        with page.expect_response("**/api/replay") as replay:
+            change()
+        replay.value.finished()
+        expect(page.get_by_role("list", name="Candidates")).to_contain_text("5 reported")
+        expect(page.get_by_role("list", name="Candidates")).not_to_contain_text("waiting")
+        assert pixels(page.get_by_role("img", name="Table of 5"))[..., 3].any()
+        assert pixels(page.get_by_role("img", name="Traces"))[..., 3].any()
+
+
+def test_drawing_leads_back_from_a_file(visit, server, tmp_path):
+    page = visit(server, "/inspect")
+    expect(page.get_by_role("img", name="Table of 8")).to_be_attached()
+    file = save_track(tmp_path / "a.csv", Script().draw(GRAFFITI["8"], after=1).track)
+    chosen, candidates = page.get_by_label("Input", exact=True).locator(":checked"), page.get_by_label("Candidates")
+    for digit in "23":
+        page.get_by_label("Open a file").set_input_files(file)
+        expect(chosen).to_have_text("The file")
+        expect(candidates).to_contain_text("8 reported")
+        draw(page, GRAFFITI[digit])
+        expect(candidates).to_contain_text(f"{digit} reported")
+        expect(chosen).to_contain_text("Live")
+
+
+def test_one_click_plays_the_sample_and_the_charts_can_be_read(visit, server):
+    page = visit(server, "/inspect?vocabulary=poses")
+    page.get_by_role("combobox", name="Method").select_option("cdpps")
+    press(page, "Play the sample")
+    candidates = page.get_by_role("list", name="Candidates")
+    expect(candidates).to_contain_text("8 reported")
+    press(page, "Pause")
+    page.get_by_role("slider", name="Time", exact=True).fill("130")
+    expect(candidates).to_contain_text("5 replaced by 8 (step 4a")
+    expect(page.get_by_role("img", name="Time in seconds").last.locator("text")).to_have_text(list("01234"))
+    expect(page.get_by_role("group", name="Key to the tables")).to_contain_text("pruned")
+    lines = page.locator(".swatch path").evaluate_all("paths => paths.map((path) => path.outerHTML)")
+    assert len(set(lines)) == len(lines) == 10
+
+    with page.expect_request("**/api/replay") as replay:
+        page.get_by_label("As in the paper").check()
+    assert replay.value.post_data_json["lane"]["settings"]["containment"] == "listed"
 
 
 def test_keep_as_a_recording_keeps_one_however_often_it_is_clicked(visit, server):

@@ -13,8 +13,8 @@ FLOORS = {
     "shape": {"digits": 0.97, "shapes": 0.93, "slides": 0.90},
     "cdp": {"in-place": 0.83},
     "cdpp": {"in-place": 0.95},
-    "cdpps": {"in-place": 0.95},
-    "hmm": {"digits": 0.89, "slides": 0.77},
+    "cdpps": {"in-place": 0.96},
+    "hmm": {"digits": 0.91, "slides": 0.80},
 }
 HAND_FLOORS = {"desk": 0.85, "mixed": 0.71, "poses": 0.93}
 
@@ -24,6 +24,16 @@ def test_f1_stays_above_its_floor(method, task):
     people = corpus.load(recordings("bench"), [task])[::3]
     grades = corpus.total([grade(make_spotter(person.vocabulary, method), person.streams) for person in people])
     assert grades.figures()["f1"] >= FLOORS[method][task]
+
+
+@pytest.mark.parametrize("preset", [None, "paper"])
+def test_pruning_helps_and_subgesture_reasoning_helps_again(preset):
+    people = corpus.load(recordings("bench"), ["in-place-2"])
+    cdp, cdpp, cdpps = (
+        corpus.total([grade(make_spotter(p.vocabulary, method, preset=preset), p.streams) for p in people]).figures()
+        for method in ["cdp", "cdpp", "cdpps"]
+    )
+    assert cdp["f1"] + 0.02 < cdpp["f1"] < cdpps["f1"] - 0.02
 
 
 @pytest.mark.parametrize(("task", "floor"), HAND_FLOORS.items())

@@ -1,6 +1,6 @@
 """Alon et al., sections 3.1 and 3.2, and the three spotters as wholes."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -11,12 +11,12 @@ from librosa.sequence import dtw
 from spotting import spot
 from spotting.motion.align import best_path, warp
 from spotting.motion.forms import forms
-from spotting.motion.resample import Frame, directions, frames_of
+from spotting.motion.resample import FRAME_FIELDS, Framer, directions, frames_of
 from spotting.motion.steps import places
 from spotting.spotters.cdp.models import Models, make_models
-from spotting.spotters.cdp.settings import CdppSettings
+from spotting.spotters.cdp.settings import PAPER_CDPP, PAPER_CDPPS, CdppSettings, CdppsSettings
 from spotting.spotters.cdp.sparse import ROW_FIELDS
-from spotting.spotters.cdp.table import Table
+from spotting.spotters.cdp.table import advance, make_table
 from spotting.spotters.registry import make_spotter
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
@@ -45,12 +45,13 @@ def random_models(rng):
 
 def columns(models, frames, pruned):
     """Each column's costs, and each model's start of its complete path."""
-    table, costs, starts = Table(models, pruned), np.full((len(frames), len(models.rows)), np.inf), []
-    for column, frame in zip(costs, frames, strict=True):
-        table.advance(Frame(*frame))
-        column[table.live] = table.costs
-        starts.append(table.survey(np.ones(len(models.described))).start)
-    return costs, np.array(starts)
+    count = len(models.described)
+    table, costs, starts = make_table(models, np.arange(count), np.ones(count), pruned), [], []
+    for frame in frames if frames.dtype.names else frames.view(FRAME_FIELDS).ravel():
+        assert advance(table, frame) == np.isfinite(table.cost).sum()
+        costs.append(table.cost.copy())
+        starts.append(np.where(np.isfinite(table.cost), table.start, np.inf)[models.offsets[1:] - 1])
+    return np.array(costs), np.array(starts)
 
 
 @given(seeds)
@@ -90,7 +91,7 @@ VARIED = {
 }
 
 
-@given(sampled_from([{}, {"prune_by_cost": False}, {"least_transition": 0.3}]))
+@given(sampled_from([{}, {"prune_by_cost": True}, {"least_transition": 0.3}]))
 def test_without_any_margin_no_take_is_pruned_from_any_model_of_its_form(options):
     settings = CdppSettings(position_margin=0, direction_margin=0, **options)
     models = make_models(Vocabulary({"heart": VARIED}), settings)
@@ -104,7 +105,7 @@ def test_a_stump_is_the_largest_aligned_distance_plus_the_margin():
     takes = {str(y): replace(dot, xy=dot.xy + np.array([0, y])) for y in (0, 0.03, 0.1)}
     rows = make_models(Vocabulary({"line": takes}), CdppSettings()).rows[:31]
     assert rows["reach"] == pytest.approx(0.1 + 20 / 240)
-    assert np.degrees(np.arccos(rows["least_cosine"][1:])) == pytest.approx(25)
+    assert np.degrees(np.arccos(rows["least_cosine"][1:])) == pytest.approx(30)
 
 
 @pytest.mark.parametrize("option", [{"prune_by_cost": True}, {"least_transition": 0.15}])
@@ -123,6 +124,49 @@ def test_frames_come_at_one_rate_whatever_the_camera_and_a_slow_hand_has_no_dire
     np.testing.assert_allclose(places(slow[:70]), places(fast[:70]), atol=0.02)
     assert not directions(fast[-5:]).any()
     assert np.hypot(*directions(fast)[10]) == pytest.approx(1)
+
+
+def broken(rng):
+    """A digit before an uneven camera, with gaps, leaps and another hand."""
+    script = Script(rng.choice([10, 30, 60]))
+    for digit in rng.choice(list(GRAFFITI), 4):
+        script.draw(GRAFFITI[digit], before=rng.uniform(0, 0.4), after=rng.uniform(0, 0.4)).away(rng.uniform(0, 0.7))
+    track = script.track[rng.random(len(script.track)) > 0.1]
+    return replace(track, t=track.t + rng.uniform(0, 0.008, len(track)), hand=1.0 * (track.t > rng.uniform(0, 9)))
+
+
+@given(seeds, sampled_from([1, 3]))
+def test_a_whole_takes_frames_are_those_of_its_samples_one_by_one(rng, direction_frames):
+    samples = list(broken(rng).seen())
+    framer = Framer(samples[0], direction_frames)
+    expected = [frame for sample in samples for frame in framer.advance(sample)]
+    np.testing.assert_allclose(matrix(frames_of(Track.of(samples), direction_frames)), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("preset", [None, "paper"])
+@pytest.mark.parametrize("method", ["cdp", "cdpp", "cdpps"])
+def test_a_whole_track_gives_what_its_samples_give_one_by_one(method, preset):
+    spotter, count = make_spotter(taught(GRAFFITI), method, preset=preset), 0
+    for track in (broken(np.random.default_rng(seed)) for seed in range(8)):
+        whole, single = ([astuple(found) for found in spot(spotter, samples)] for samples in (track, list(track)))
+        assert whole == [pytest.approx(found) for found in single]
+        count += len(whole)
+    assert count > 8
+
+
+def test_cdpps_differs_from_cdpp_in_nothing_but_its_reasoning():
+    for preset in [{}, {"cdpp": PAPER_CDPP, "cdpps": PAPER_CDPPS}]:
+        cdpps = CdppsSettings(**preset.get("cdpps", {})).model_dump(exclude={"containment"})
+        assert cdpps == CdppSettings(**preset.get("cdpp", {})).model_dump()
+
+
+def test_as_in_the_paper_a_gestures_takes_are_pooled_and_the_margins_are_its_own():
+    takes = {"L": take(DIGITS["4"][0]), "written": take(DIGITS["4"][2])}
+    pooled, apart = (make_models(Vocabulary({"4": takes}), CdppSettings(**s)).rows for s in (PAPER_CDPP, {}))
+    assert pooled["reach"].max() > 1.5 * apart["reach"].max()
+    lone = make_models(Vocabulary({"4": {"L": takes["L"]}}), CdppSettings(**PAPER_CDPP)).rows
+    assert lone["reach"] == pytest.approx(20 / 240)
+    assert np.degrees(np.arccos(lone["least_cosine"].max())) == pytest.approx(25)
 
 
 def test_takes_are_grouped_into_forms():

@@ -1,7 +1,8 @@
 import pytest
 
+from spotting.design import Design
 from spotting.errors import InputError
-from spotting.evaluation.figures import evaluate, sweep
+from spotting.evaluation.figures import Contender, Trial, evaluate, sweep
 from spotting.evaluation.grades import Grades
 from spotting.formats.labels import Label, Recording, check_labels, format_labels, parse_labels
 from spotting.spotters.base import Detection
@@ -20,6 +21,7 @@ def test_the_figures_follow_each_papers_definitions():
     assert figures["reliability"] == 2 / (4 + 1)
     assert (figures["detection_rate"], figures["false_matches"]) == (1 / 4, 3)  # one ends a second early
     assert (figures["f1"], figures["false_per_min"], figures["delay_p50"]) == pytest.approx((0.5, 4, -0.3))
+    assert [list(row.values()) for row in grades.by_gesture().values()] == [[2, 0, 0, 0, 2, 1], [2, 1, 1, 1, 0, 0]]
     assert set(grades.confusion()) == {("a", "a", 2), ("b", "a", 1), ("b", None, 1), (None, "b", 1)}
 
 
@@ -30,7 +32,8 @@ def test_a_method_is_run_in_the_stream_in_isolation_and_across_its_threshold():
     assert (figures["correct"], figures["substitutions"], figures["isolated"]) == (2, 1, 2 / 3)
     assert 0.5 < figures["pruned"] < 1
     script = Script().draw(HEART, "heart", centre=(0.71, 0.45))
-    deletions = sweep(job[0], [Recording("r", script.track, script.labels)], "cdp", {})["errors"]["deletions"]
+    trial = Trial(Design.of(job[0]), [Recording("r", script.track, script.labels)])
+    deletions = sweep([trial], Contender("cdp", {}))["errors"]["deletions"]
     assert (deletions[0], deletions[-2]) == (1, 0)
 
 

@@ -9,12 +9,13 @@ from hmmlearn.hmm import CategoricalHMM
 from hypothesis import given
 from hypothesis.strategies import booleans
 
+from spotting import spot
 from spotting.spotters.hmm.baum_welch import Hmm, expect, maximise
 from spotting.spotters.hmm.codes import CODES, Quantiser, codes_of, quantise
 from spotting.spotters.hmm.endpoints import EndPoint, EndPointDetector
 from spotting.spotters.hmm.models import LeftRight, train
 from spotting.spotters.hmm.network import advance, empty_trellis, make_network
-from spotting.spotters.hmm.settings import LITERAL, HmmSettings
+from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary import Vocabulary
 from tests.support import naive
@@ -105,7 +106,27 @@ def test_the_literal_model_works_given_many_takes():
         for name, stroke in {"heart": HEART, "zigzag": ZIGZAG}.items()
     }
     track = Script().draw(ZIGZAG).away().draw(HEART).track
-    assert spotted(Vocabulary(takes), track, "hmm", **LITERAL) == ["zigzag", "heart"]
+    assert spotted(Vocabulary(takes), track, "hmm", **PAPER_HMM) == ["zigzag", "heart"]
+
+
+def test_as_in_the_paper_a_code_that_no_take_has_ends_every_path_and_harms_nothing():
+    right = "0,0 100,0"
+    track = Script(jitter=0).draw("0,100 0,0").draw(right).track
+    vocabulary = Vocabulary({"right": {"1": Script(jitter=0).draw(right, before=0, after=0).track}})
+    assert train([vocabulary.takes()[0][2]], 0, HmmSettings(**PAPER_HMM)).emissions[:, 1:].max() == 0
+    assert spotted(vocabulary, track, "hmm", **PAPER_HMM | {"pay_p_tm": True}) == ["right"]
+
+
+def test_a_shape_that_the_hand_rushes_out_of_needs_a_larger_lead():
+    vocabulary = taught({"heart": HEART, "zigzag": ZIGZAG})
+    rushed = Script().draw(ZIGZAG + " 400,300", ease=0, height=0.32).track
+    stopped = Script().draw(ZIGZAG, ease=0).track
+
+    def scores(track):
+        return [next(spot(make_spotter(vocabulary, "hmm", {"slowing": s}), track)).score for s in (0, 5)]
+
+    assert scores(rushed)[1] < scores(rushed)[0]
+    assert scores(stopped)[1] == scores(stopped)[0]
 
 
 def offered(*points, end_point="last"):
@@ -127,7 +148,7 @@ def test_case_1_when_no_gesture_follows_one_candidate_is_chosen(end_point, end):
 def test_case_2a_a_gesture_that_started_before_the_first_candidate_swallows_it():
     detector, reported = offered(*RUN, ("b", 0.9, 2, 1))
     assert reported == []
-    assert [(c.gesture, c.reason) for c in detector.dropped] == [("a", "replaced by b")]
+    assert [(c.gesture, c.reason) for c in detector.dropped] == [("a", "replaced by b (case 2a)")]
     assert [point.gesture for point in detector.due(9, 0)] == ["b"]
 
 

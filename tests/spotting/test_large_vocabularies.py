@@ -5,7 +5,7 @@ import pytest
 
 from spotting.advice.nesting import find_parts
 from spotting.motion import shortlist
-from spotting.spotters.cdp.table import Table
+from spotting.spotters.cdp import relations
 from spotting.spotters.hmm import network, spotter
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary import Vocabulary
@@ -35,10 +35,10 @@ def test_the_shortlist_keeps_the_nested_pairs(find, monkeypatch):
 
 
 def test_cdpps_plays_each_take_to_a_bounded_number_of_models(monkeypatch):
-    sizes, make = [], Table.__init__
-    monkeypatch.setattr(Table, "__init__", lambda t, m, pruned: (sizes.append(len(m.described)), make(t, m, pruned))[1])
+    sizes, firings = [], relations.firings
+    monkeypatch.setattr(relations, "firings", lambda table, f: (sizes.append(len(table.limits)), firings(table, f))[1])
     make_spotter(MANY, "cdpps")
-    assert sizes == [120] + [shortlist.KEPT] * 120
+    assert sizes == [shortlist.KEPT] * 120
 
 
 def test_the_likeliest_states_of_the_threshold_model_give_nearly_the_same_leads_as_all(monkeypatch):

@@ -75,6 +75,19 @@ def test_a_video_and_its_track_give_the_same_events_with_takes_from_video(tmp_pa
     assert from_video["gesture"] == "heart"
 
 
+def test_evaluate_sums_a_folder_of_people_each_with_their_own_takes_and_runs_a_class_beside_ours(tmp_path):
+    for person, digit in [("one", "3"), ("two", "7")]:
+        save_folder(tmp_path / person / "exemplars", taught({"a": GRAFFITI[digit]}))
+        save_track(tmp_path / person / "streams/1.csv", Script().draw(GRAFFITI[digit]).track)
+        (tmp_path / person / "streams/1.Labels.csv").write_text("gesture,start,end\na,0.4,1.9\n")
+    (tmp_path / "mine.py").write_text("class Mute:\n def __init__(self, v): pass\n def update(self, s): return []\n")
+    results = events(handspot("evaluate", tmp_path, "--preset", "paper", "--json"))
+    assert [(r["method"], r["preset"], r["gestures"]) for r in results] == [(m, "paper", 2) for m in [*METHODS][1:]]
+    text = handspot("evaluate", ".", "--method", "mine:Mute", "--method", "cdpp", cwd=tmp_path).stdout
+    assert re.search(r"mine:Mute +cdpp\n(.*\n){2}detection rate.* 0.0% +100.0%", text)
+    assert re.search(r"^a +2 +0 +2 +0 +0 +0.0% +0.0%$", text, re.MULTILINE)
+
+
 def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
     file = save_track(tmp_path / "a.csv", Script().draw(GRAFFITI["3"]).away().draw(GRAFFITI["2"]).track)
     (tmp_path / "a.labels.csv").write_text("gesture,start,end\n3,0.4,1.9\n7,3.5,5\n")
@@ -96,8 +109,12 @@ def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
         ("spot --vocabulary empty words.csv", "empty: no takes"),
         ("spot --vocabulary still words.csv", "1.csv: the hand hardly moves"),
         ("spot --vocabulary nothing --data data words.csv", "nothing: not a folder"),
-        ("spot --vocabulary digits --method magic words.csv", "'magic' is not"),
+        ("spot --vocabulary digits --method magic words.csv", "no method 'magic'"),
         ("spot --vocabulary digits --set sensitivity=9 words.csv", "shape: sensitivity: Input should be less"),
+        ("evaluate still", "no NAME.labels.csv in it"),
+        ("evaluate still/a/1.csv", "give --vocabulary"),
+        ("spot --vocabulary digits --preset paper still/a/1.csv", "shape has no preset"),
+        ("spot --vocabulary digits --method mine:Class still/a/1.csv", "can't be imported"),
         ("evaluate --vocabulary digits still/a/1.csv", "1.labels.csv: No such file"),
         ("track --tracker glove words.mp4", "needs the glove's --colour"),
         ("import words.csv --name a --data data", "words.csv: not a zip file"),

@@ -3,6 +3,9 @@ from dataclasses import asdict
 
 import pytest
 
+from spotting.errors import InputError
+from spotting.formats.manifest import parse_manifest
+from spotting.spotters import registry
 from spotting.spotters.base import spot
 from spotting.spotters.registry import METHODS, make_spotter
 from spotting.tracking.sources import Video
@@ -11,6 +14,7 @@ from tests.support.harness import handspot, save_track
 from tests.support.motion import GRAFFITI, HEART, Script
 from tests.support.sprite import BLACK, claiming, film, jpeg, save_video
 from webapp.live.jpeg import decode
+from webapp.sockets.events import Open
 from webapp.wire import rows_of, track_from
 
 
@@ -90,7 +94,7 @@ BAD = [
     ("samples", {"samples": [[0, 300, 200, None, 0]]}, "less than or equal to 10"),
     ("samples", {"samples": [[1, 0, 0, None, 0], [0, 0, 0, None, 0]]}, "order of time"),
     ("open", {"vocabulary": "99"}, "no such vocabulary"),
-    ("open", {"vocabulary": "digits", "lanes": [{"method": "magic"}]}, "no method"),
+    ("open", {"vocabulary": "digits", "lanes": [{"method": "magic"}]}, "should be 'shape'"),
     ("open", "digits", "valid dictionary"),
 ]
 
@@ -99,3 +103,23 @@ def test_a_bad_message_is_answered_and_the_stream_goes_on(socket):
     for t, (event, message, cause) in enumerate(BAD):
         assert cause in socket.call(event, message)["error"]
         assert socket.call("frame", {"t": t, "jpeg": BLACK})["results"][0]["sample"][:2] == [t, None]
+
+
+def test_no_page_or_export_can_name_a_module_to_import(app, client, monkeypatch):
+    imported, method = [], "mine:Class"
+    monkeypatch.setattr(registry, "import_class", imported.append)
+    client.post("/api/vocabularies", json={"name": "mine"})
+    replay = {"vocabulary": "digits", "lane": {"method": method}, "samples": [[0, 0, 0, None, 0]], "since": 0}
+    evaluation = {"vocabulary": "digits", "recordings": ["sample"], "method": method}
+    answers = [
+        client.post("/api/replay", json=replay),
+        client.post("/api/evaluation", json=evaluation),
+        client.post("/api/evaluation/plot", json=evaluation),
+        client.patch("/api/vocabularies/1", json={"method": method}),
+    ]
+    assert all("should be 'shape'" in answer.json["error"] for answer in answers)
+    with pytest.raises(ValueError, match="should be 'shape'"):
+        Open(vocabulary="digits", lanes=[{"method": method}])
+    with pytest.raises(InputError, match="should be 'shape'"):
+        parse_manifest(json.dumps({"version": 3, "gestures": [], "setup": {"method": method}}).encode())
+    assert imported == []

@@ -1,16 +1,17 @@
 """Runs the spotters on recordings: for the inspector, and for evaluation."""
 
 import io
-from typing import Any
+from typing import Any, Literal
 
 from flask import Response
 from pydantic import Field, RootModel
 
 from spotting.errors import InputError
-from spotting.evaluation.figures import evaluate, formatted, sweep
+from spotting.evaluation.figures import Contender, Trial, measure, sweep
+from spotting.evaluation.sample import sample_recording
+from spotting.evaluation.tables import formatted, title_of
 from spotting.formats.labels import Label, Recording
-from spotting.spotters.registry import METHODS
-from spotting.vocabulary import Vocabulary
+from spotting.spotters.registry import METHODS, MethodName
 from webapp.api.common import resource
 from webapp.context import reading
 from webapp.live.lane import Lane, LaneChoice
@@ -61,24 +62,27 @@ def replay(body: Replay) -> Past:
 
 class Evaluation(Message):
     vocabulary: str
-    recordings: set[Id] = Field(min_length=1, max_length=500)
-    method: str
-    settings: Fields = Field(default_factory=dict)
+    recordings: set[Id | Literal["sample"]] = Field(min_length=1, max_length=500)
+    method: MethodName
+    settings: Fields = Field(default_factory=dict, description="The sensitivity is the vocabulary's, unless given.")
+    preset: Literal["paper"] | None = None
 
-    def material(self) -> tuple[Vocabulary, list[Recording]]:
+    def job(self) -> tuple[list[Trial], Contender]:
         with reading() as data:
-            saved = [data.recording(recording_id) for recording_id in sorted(self.recordings)]
+            saved = [data.recording(number) for number in sorted(n for n in self.recordings if n != "sample")]
             if sum(recording.seconds for recording in saved) > MAX_EVALUATION_S:
                 raise InputError(f"the page evaluates {MAX_EVALUATION_S // 60} minutes at most; use handspot evaluate")
             recordings = [Recording(r.name, r.track, [Label(*label) for label in r.labels]) for r in saved]
-            return data.vocabulary(self.vocabulary), recordings
+            recordings += [sample_recording()] if "sample" in self.recordings else []
+            trial = Trial(data.design(self.vocabulary), recordings)
+        return [trial], Contender(self.method, self.settings, self.preset)
 
 
 @blueprint.post("/evaluation")
 @heavy
 def evaluation(body: Evaluation) -> dict[str, Any]:
-    figures = evaluate(*body.material(), body.method, body.settings)
-    return figures | {"text": list(formatted(figures).items())}
+    result = measure(*body.job())
+    return result | {"title": title_of(result), "text": list(formatted(result).items())}
 
 
 @blueprint.post("/evaluation/plot")
@@ -88,5 +92,5 @@ def evaluation_plot(body: Evaluation) -> Response:
     from spotting.evaluation.plots import plot_sweeps
 
     picture = io.BytesIO()
-    plot_sweeps({body.method: sweep(*body.material(), body.method, body.settings)}).savefig(picture, dpi=140)
+    plot_sweeps({title_of(body.model_dump()): sweep(*body.job())}).savefig(picture, dpi=140)
     return Response(picture.getvalue(), mimetype="image/png")

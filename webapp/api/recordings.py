@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from flask import request
 from pydantic import BaseModel, Field, RootModel
 
+from spotting.evaluation.sample import sample_recording
 from spotting.formats.labels import Label, check_labels, parse_labels
 from spotting.formats.tracks import parse_track
 from spotting.track import Track
@@ -57,6 +58,14 @@ def create_recording(body: NewRecording) -> tuple[ShownRecording, int]:
         recording = data.add_recording(body.name, track, body.talk)
         recording.labels = checked(body.labels, track)
         return ShownRecording.model_validate(recording), 201
+
+
+@blueprint.get("/recordings/sample")
+def show_sample() -> dict[str, Any]:
+    """One that is built in: our model hand draws the starter `digits`."""
+    sample = sample_recording()
+    shown = {"name": sample.name, "seconds": sample.track.duration, "labels": sample.labels}
+    return shown | {"samples": rows_of(sample.track)}
 
 
 @blueprint.get("/recordings/<int:id>")

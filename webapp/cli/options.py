@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ import platformdirs
 from spotting.design import Design
 from spotting.errors import InputError
 from spotting.formats.load import load
+from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import TrackerName, Tracking
 from spotting.tracking.base import Point
 from spotting.vocabulary.starters import STARTERS
@@ -24,6 +26,23 @@ if TYPE_CHECKING:
     from webapp.storage.user_data import UserData
 
 PATH = click.Path(path_type=Path)
+
+
+class MethodType(click.ParamType[str]):
+    name = "method"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"[{'|'.join(METHODS)}|module:Class]"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if ":" in value:
+            sys.path.append(str(Path.cwd()))  # where the user's module is likely to be
+        find_method(value)
+        return value
+
+
+METHOD = MethodType()
+preset_option = click.option("--preset", type=click.Choice(["paper"]), help="A paper's method as it is written.")
 
 
 def data_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -111,14 +130,9 @@ def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
         yield data
 
 
-def is_saved(source: str) -> bool:
-    """Whether it can only be the name of a vocabulary in the app."""
-    return source not in STARTERS and not (source and os.path.exists(source))  # noqa: PTH110, since it may be no valid path
-
-
 def find_design(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
     """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
-    if not is_saved(source):
+    if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since it may be no valid path
         return load(source, tracking, progress, mirrored)
     with owners_data(config) as saved:
         if not (key := saved.key_of(source)):

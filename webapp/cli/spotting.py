@@ -1,7 +1,7 @@
 """`handspot spot` and `handspot track`."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from spotting.formats.tracks import format_track, read_samples
 from spotting.spotters.base import spot as spot_stream
-from spotting.spotters.registry import METHODS
+from spotting.spotters.registry import make_spotter
 from spotting.tracking import Tracking
 from webapp.cli import options
 from webapp.config import Config
@@ -18,7 +18,8 @@ from webapp.terminal import progress
 
 @click.command()
 @options.vocabulary_option
-@click.option("--method", type=click.Choice(list(METHODS)), help="[default: the vocabulary's, or shape]")
+@click.option("--method", type=options.METHOD, help="[default: the vocabulary's, or shape]")
+@options.preset_option
 @options.settings_option
 @options.tracking_options
 @options.json_option
@@ -27,6 +28,7 @@ from webapp.terminal import progress
 def spot(
     source: str,
     method: str | None,
+    preset: str | None,
     settings: dict[str, str],
     tracking: Tracking | None,
     mirrored: bool,
@@ -36,10 +38,10 @@ def spot(
 ) -> None:
     """Print the gestures in tracks or videos."""
     design = options.find_taught(source, config, tracking, mirrored)
-    setup = design.setup.model_copy(update={"method": method or design.setup.method})
-    spotter, tracking = replace(design, setup=setup).spotter(**settings), tracking or setup.tracking
+    method, tracking = method or design.setup.method, tracking or design.setup.tracking
+    spotter = make_spotter(design.vocabulary(), method, design.settings(settings), preset)
     if unused := spotter.legend.unused:
-        click.echo(f"handspot: {setup.method} follows one point, so it can't spot {', '.join(unused)}", err=True)
+        click.echo(f"handspot: {method} follows one point, so it can't spot {', '.join(unused)}", err=True)
     for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
         for found in spot_stream(spotter, read_samples(file, tracking, progress, mirrored)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from spotting.errors import InputError
 from spotting.spotters.base import Detection
-from spotting.spotters.registry import make_spotter
+from spotting.spotters.registry import MethodName, make_spotter
 from spotting.spotters.snapshot import Column, Model, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary, share_of
@@ -32,7 +32,7 @@ Tables = Annotated[list[tuple[str, Annotated[int, Field(ge=0)]]], Field(max_leng
 
 
 class LaneChoice(Message):
-    method: str = "shape"
+    method: MethodName = "shape"
     settings: Fields = Field(default_factory=dict)
     tables: Tables | None = Field(
         default=None, description="Each gesture to show, and which of its models. Without it, the leader is shown."

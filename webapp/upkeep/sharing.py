@@ -12,12 +12,14 @@ from typing import Any
 from flask import Flask, Response, current_app, g, request
 from werkzeug.wsgi import ClosingIterator, FileWrapper
 
+from spotting.spotters.registry import METHODS
 from webapp.accounts.sessions import PUBLIC, cookie, signed_in, user_id
 from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.helpers import ANSWER, BODY, HEAD, REQUEST, Helpers
 from webapp.upkeep.turns import Turns
 
 WAITS_FOR_OTHERS = "/try"  # such a request costs nothing, but may take seconds
+RUNS_ANY_METHOD = "/api/evaluation"
 
 
 def share(app: Flask, turns: Turns, helpers: Helpers | None, compiler: Compiler, announce: Callable[[], None]) -> None:
@@ -48,6 +50,8 @@ def _from_helper(turns: Turns, helpers: Helpers, compiler: Compiler) -> Response
             with (folder / BODY).open("wb") as body:
                 shutil.copyfileobj(request.stream, body)
                 (folder / REQUEST).write_bytes(pickle.dumps(_environ(body.tell())))
+            for method in METHODS if request.path.startswith(RUNS_ANY_METHOD) else []:
+                compiler.start(method)
             compiler.wait_for_all()  # or the helper would compile them too
             helpers.answer(folder, lambda: _has_hung_up(request.environ))
         status, headers = pickle.loads((folder / HEAD).read_bytes())

@@ -1,81 +1,108 @@
 """Section 3.3: the list of candidates, and the rules that spot one of them."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from spotting.spotters.cdp.settings import CdpSettings
-from spotting.spotters.snapshot import Candidate, Fate, Span
-from spotting.vocabulary import Pair
-from spotting.vocabulary.supergestures import as_lists
+import numpy as np
 
+from spotting.arrays import Floats, Records
+from spotting.kernels import kernel
+from spotting.spotters.cdp.relations import LEARNED, Relations, affordable, contains
+from spotting.spotters.cdp.table import CompletePath, Table, add_firing, advance, reset
 
-@dataclass(frozen=True)
-class CompletePath(Span):
-    """That of a model which fires: it costs less than the threshold."""
-
-    cost: float  # as a share of the threshold
+FREE = 0  # in place of the number of a rule that holds a candidate back
 
 
-Active = Callable[[float, float], Sequence[str]]
-"""The gestures that have a path which started by a time, and costs under a share of the threshold."""
+class Rules(NamedTuple):
+    settled: bool  # whether rule 2 applies
+    all_active: bool  # or else only the paths that could still replace a candidate
+    time_out: float
+    keep_later: bool
 
 
-class Candidates:
-    """Without supergesture pairs, this is the procedure of CDP and CDPP."""
-
-    def __init__(self, pairs: Collection[Pair], settings: CdpSettings) -> None:
-        self._pairs, self._supergestures, self._settings = pairs, as_lists(pairs), settings
-        self.listed: list[CompletePath] = []
-        self.waiting: list[Candidate] = []
-        self.dropped: list[Candidate] = []
-
-    def update(self, firing: Sequence[CompletePath]) -> None:
-        """Steps 1 to 6, for the models that fire at one frame."""
-        if not firing:  # 1
-            return
-        names = {model.gesture for model in firing}
-        outermost = [m for m in firing if names.isdisjoint(self._supergestures.get(m.gesture, []))]  # 2
-        best = min(outermost, key=lambda model: model.cost)  # 3
-        beaten, included = [], True
-        # The paper says "non-overlapping" in 4(c) and 4(d), but only overlapping candidates compete.
-        for candidate in [candidate for candidate in self.listed if best.start <= candidate.end]:
-            if (candidate.gesture, best.gesture) in self._pairs:  # 4(a)
-                beaten.append(candidate)
-            elif (best.gesture, candidate.gesture) in self._pairs:  # 4(b)
-                included = False
-            elif best.cost < candidate.cost:  # 4(c)
-                beaten.append(candidate)
-            else:  # 4(d)
-                included = False
-        self.listed = [candidate for candidate in self.listed if candidate not in beaten]  # 5
-        self.dropped += [c.because(Fate.REPLACED, best.gesture) for c in beaten if c.gesture != best.gesture]
-        if included:  # 6
-            self.listed.append(best)
-
-    def spot(self, now: float, active: Active) -> list[CompletePath]:
-        """Take out what the rules spot.
-
-        A path counts as active only while it could still replace the candidate. Costs never fall, so waiting
-        for the others would change nothing, and take seconds.
-        """
-        spotted, self.waiting = [], []
-        for path in self.listed:
-            if self.waiting:
-                self.waiting.append(path.because(Fate.QUEUED, self.waiting[0].gesture))
-            elif waiting := self._waiting(path, now, active):
-                self.waiting.append(waiting)
+@kernel
+def best_firing(firing: list[CompletePath], relations: Relations) -> CompletePath:
+    """Steps 2 and 3."""
+    best = CompletePath(-1, 0.0, 0.0, np.inf)
+    for path in firing:
+        if path.cost < best.cost:  # 3
+            for other in firing:
+                if contains(relations, other, path):  # 2
+                    break
             else:
-                spotted.append(path)
-        del self.listed[: len(spotted)]
-        return spotted
+                best = path
+    return best
 
-    def _waiting(self, path: CompletePath, now: float, active: Active) -> Candidate | None:
-        if 0 < self._settings.time_out <= now - path.end:  # rule 3
-            return None
-        for gesture in active(path.end, 1) if path.gesture in self._supergestures else []:
-            if (path.gesture, gesture) in self._pairs:  # rule 1
-                return path.because(Fate.SUPERGESTURE, gesture)
-        if self._settings.report == "settled" and (older := active(path.end, path.cost)):  # rule 2
-            others = [gesture for gesture in older if gesture != path.gesture]
-            return path.because(Fate.ACTIVE_PATH, others[0]) if others else path.because(Fate.BETTER_END)
-        return None
+
+@kernel
+def update(
+    listed: list[CompletePath],
+    best: CompletePath,
+    relations: Relations,
+    dropped: list[tuple[CompletePath, CompletePath]],
+) -> None:
+    """Steps 4 to 6. A candidate that another gesture beats is added to `dropped`, with the winner."""
+    included = True
+    for n in range(len(listed) - 1, -1, -1):
+        candidate = listed[n]
+        # The paper says "non-overlapping" in 4(c) and 4(d), but only overlapping candidates compete.
+        overlaps = best.start <= candidate.end
+        if contains(relations, best, candidate):  # 4(a)
+            beaten = True
+        elif contains(relations, candidate, best):  # 4(b)
+            beaten = included = False
+        else:
+            beaten = overlaps and best.cost < candidate.cost  # 4(c)
+            included &= beaten or not overlaps  # 4(d)
+        if beaten:  # 5
+            listed.pop(n)
+            if candidate.gesture != best.gesture:
+                dropped.append((candidate, best))
+    if included:  # 6
+        listed.append(best)
+
+
+@kernel
+def held_by(candidate: CompletePath, now: float, table: Table, relations: Relations, rules: Rules) -> tuple[int, int]:
+    """The rule that holds a candidate back, or FREE; and the gesture whose active path it waits for."""
+    if 0 < rules.time_out <= now - candidate.end:  # rule 3
+        return FREE, -1
+    for i in table.live:
+        if i == len(table.rows):
+            break
+        if table.start[i] > candidate.end or table.cost[i] == np.inf:
+            continue
+        gesture, cost = table.gestures[table.models[i]], table.cost[i] / table.limits[table.models[i]]
+        # Costs never fall, so a path that costs more than the candidate now can't replace it later.
+        could_contain = cost < affordable(relations, gesture, candidate, np.inf)
+        if relations.kinds[candidate.gesture, gesture] >= LEARNED and (could_contain or rules.all_active):
+            return 1, gesture
+        if rules.settled and (could_contain or cost < candidate.cost or rules.all_active):
+            return 2, gesture
+    return FREE, -1
+
+
+class Progress(NamedTuple):
+    listed: list[CompletePath]
+    spotted: list[tuple[CompletePath, float]]  # each with the time of the frame
+    dropped: list[tuple[CompletePath, CompletePath]]
+    live_cells: int
+
+
+@kernel
+def follow(table: Table, relations: Relations, rules: Rules, candidates: Floats, frames: Records) -> Progress:
+    """The whole procedure for these input frames. `candidates` has a row for each on the list so far."""
+    listed = [CompletePath(int(row[0]), row[1], row[2], row[3]) for row in candidates]
+    firing, live_cells = listed[:0], 0  # empty lists, made so that numba knows their types
+    spotted, dropped = [(path, 0.0) for path in firing], [(path, path) for path in firing]
+    for frame in frames:
+        live_cells += advance(table, frame)
+        add_firing(table, frame.t, firing)
+        if firing:  # 1
+            update(listed, best_firing(firing, relations), relations, dropped)
+            firing.clear()
+        while listed and held_by(listed[0], frame.t, table, relations, rules)[0] == FREE:
+            reset(table, listed[0].end)
+            spotted.append((listed.pop(0), frame.t))
+            if not rules.keep_later:
+                listed.clear()
+    return Progress(listed, spotted, dropped, live_cells)

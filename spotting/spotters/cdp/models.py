@@ -19,7 +19,6 @@ from spotting.vocabulary import Vocabulary
 COPIED = ["x", "y", "dx", "dy"]
 PAPER_LINES = 240
 LONE_POSITION, LONE_DIRECTION = 1.5, 2.4  # widen the margins of a form's only take, whose every τ is zero
-MOST_EXAMPLES = 8  # that a model is aligned with; each one more can only widen its stumps
 TRANSITION_WINDOW = 9  # model frames over which transitions are counted, since three takes give few
 COST_MARGIN = 0.47  # of the position margin, which the classifier on cumulative cost allows for each frame
 
@@ -41,15 +40,16 @@ class Models:
 
 def make_models(vocabulary: Vocabulary, pruning: CdppSettings | None) -> Models:
     blocks, described, offsets = [np.zeros(0, ROW_FIELDS)], [], [0]
+    direction_frames = pruning.direction_frames if pruning else 1
     for gesture, takes in vocabulary.gestures.items():
-        for form in forms(takes):
-            examples = {name: frames_of(take) for name, take in form.items()}
+        for form in forms(takes) if pruning and pruning.forms else [takes]:
+            examples = {name: frames_of(take, direction_frames) for name, take in form.items()}
             for name, frames in examples.items():
                 rows = np.zeros(len(frames), ROW_FIELDS)
                 rows[COPIED] = frames[COPIED]
                 if pruning:
                     others = [example for example in examples.values() if example is not frames]
-                    learn_classifiers(rows, [frames, *others[: MOST_EXAMPLES - 1]], pruning)
+                    learn_classifiers(rows, [frames, *others[: pruning.examples - 1]], pruning)
                 offsets.append(offsets[-1] + len(rows))
                 blocks.append(rows)
                 described.append(Model(gesture, name, places(frames), slice(*offsets[-2:])))
@@ -69,7 +69,7 @@ def learn_classifiers(rows: Records, examples: Sequence[Records], settings: Cdpp
         np.maximum.at(cost, i, distance.cumsum())
         np.add.at(transitions, (i[1:], (np.diff(i) == 0) + 2 * (np.diff(j) == 0)), 1)
 
-    lone = len(examples) == 1
+    lone = settings.forms and len(examples) == 1
     margin = settings.position_margin / PAPER_LINES * (LONE_POSITION if lone else 1)
     angle += math.radians(settings.direction_margin) * (LONE_DIRECTION if lone else 1)
     rows["reach"] = reach + margin + 1e-9

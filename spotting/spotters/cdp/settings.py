@@ -1,40 +1,61 @@
-"""The parameters of `cdp`, `cdpp` and `cdpps`. Each method's defaults are tuned for that method."""
+"""The parameters of `cdp`, `cdpp` and `cdpps`. The last two differ in nothing but subgesture reasoning."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from spotting.motion.resample import DIRECTION_FRAMES
 from spotting.spotters.base import Settings
 
 Threshold = Annotated[
     float, Field(ge=0.005, le=0.2, description="A model fires below this cost for each of its frames, in heights.")
 ]
-DirectionMargin = Annotated[float, Field(ge=0, le=180, description="Added to each direction stump, in degrees.")]
-PruneByCost = Annotated[bool, Field(description="Also prune by cumulative cost.")]
 
 
 class CdpSettings(Settings, frozen=True):
     threshold: Threshold = 0.043
+    by_length: bool = Field(
+        default=True, description="Divide a model's cost by its own length, and not by that of the median model."
+    )
     report: Literal["settled", "at once"] = Field(
         default="settled", description="Wait until no earlier path is active (rule 2), or only for rule 1."
     )
+    active: Literal["could win", "all"] = Field(
+        default="could win", description="The paths that the rules wait for: those that could still win, or all."
+    )
     time_out: float = Field(default=0, ge=0, le=3, description="Rule 3: report after so many seconds. 0 is never.")
+    keep_later: bool = Field(default=True, description="A report keeps the later candidates on the list.")
 
 
 class CdppSettings(CdpSettings, frozen=True):
-    threshold: Threshold = 0.054
+    threshold: Threshold = 0.078
     position_margin: float = Field(
         default=20, ge=0, le=120, description="Added to each position stump, in pixels of a 240-line frame."
     )
-    direction_margin: DirectionMargin = 25
-    prune_by_cost: PruneByCost = True
+    direction_margin: float = Field(default=30, ge=0, le=180, description="Added to each direction stump, in degrees.")
+    direction_frames: int = Field(default=DIRECTION_FRAMES, ge=1, le=6, description="Direction is taken over so many.")
+    forms: bool = Field(default=True, description="Fit a gesture's forms apart, with wider margins for a lone take.")
+    examples: int = Field(default=8, ge=2, le=32, description="The most takes that a model's stumps are learned from.")
+    prune_by_cost: bool = Field(default=False, description="Also prune by cumulative cost.")
     least_transition: float = Field(
         default=0, ge=0, le=0.3, description="Also prune transitions less likely than this."
     )
 
 
 class CdppsSettings(CdppSettings, frozen=True):
-    """It prunes a little less, because a supergesture must stay alive to overrule its subgestures."""
+    containment: Literal["measured", "listed"] = Field(
+        default="measured",
+        description="A supergesture is any longer path that costs little more, or whatever the lists say.",
+    )
 
-    direction_margin: DirectionMargin = 30
-    prune_by_cost: PruneByCost = False
+
+# As in the paper, which gives no threshold. These were chosen on the same data as the defaults.
+PAPER_CDP = {"by_length": False, "active": "all", "keep_later": False}
+PAPER_CDPP = PAPER_CDP | {
+    "threshold": 0.06,
+    "direction_margin": 25,
+    "direction_frames": 1,
+    "forms": False,
+    "examples": 32,
+}
+PAPER_CDPPS = PAPER_CDPP | {"containment": "listed"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, Records
+from spotting.arrays import Floats, Ints, Record, Records
 from spotting.kernels import kernel
 
 # A model frame's features, and its classifiers: τ(i) of the position stump and of the direction stump, the limit on
@@ -14,14 +14,14 @@ ROW_FIELDS = np.dtype(
 
 @kernel
 def advance_sparse(
-    rows: Records, offsets: Ints, frame: tuple[float, ...], cost: Floats, start: Floats, live_before: Ints, live: Ints
+    rows: Records, offsets: Ints, frame: Record, cost: Floats, start: Floats, live_before: Ints, live: Ints
 ) -> int:
-    """Algorithm 1 for an input frame (t, x, y, dx, dy), on all models, in place. Returns the number of live cells.
+    """Algorithm 1 for an input frame, on all models, in place. Returns the number of live cells.
 
     `cost` is infinite where pruned. The paper's linked lists are the sorted arrays of live rows:
     `live_before` and `live`, each ended by the number of rows.
     """
-    t, x, y, dx, dy = frame
+    t, x, y, dx, dy = frame.t, frame.x, frame.y, frame.dx, frame.dy
     leeway = 0.0 if dx or dy else 2.0  # a hand without a direction passes the direction stump
     one = np.uint64(1)  # unsigned indices spare numba its check for negative ones
     count = pointer = np.uint64(0)

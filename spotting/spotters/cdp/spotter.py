@@ -1,133 +1,151 @@
 """`cdp`, `cdpp` and `cdpps`, which differ only in their settings' class."""
 
-import functools
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints
-from spotting.motion.resample import Frame, Framer, frames_of
-from spotting.motion.shortlist import Shortlist
-from spotting.motion.steps import places
+from spotting.arrays import Floats, Records
+from spotting.motion.paths import ended_at, paths
+from spotting.motion.resample import FRAME_FIELDS, Frame, Framer, frames_of
 from spotting.spotters.base import Detection, PathSpotter
-from spotting.spotters.cdp.candidates import Candidates, CompletePath
+from spotting.spotters.cdp.candidates import Rules, follow, held_by
 from spotting.spotters.cdp.models import make_models
+from spotting.spotters.cdp.relations import contains, learn_lists, make_relations, no_relations
 from spotting.spotters.cdp.settings import CdppSettings, CdppsSettings, CdpSettings
-from spotting.spotters.cdp.table import Table
-from spotting.spotters.snapshot import Column, Legend, Snapshot, predecessors
-from spotting.track import Sample, Track
-from spotting.vocabulary import Pair, Vocabulary
+from spotting.spotters.cdp.table import CompletePath, make_table, reset
+from spotting.spotters.snapshot import Candidate, Column, Fate, Legend, Snapshot, Span, predecessors
+from spotting.track import Sample, Track, is_orderly
+from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import by_one_point
-from spotting.vocabulary.supergestures import Match, as_lists, combine, learn_parts
+from spotting.vocabulary.supergestures import as_lists
 
 SENSITIVITY_FACTOR = 2.0  # by which the ends of the sensitivity scale change the threshold
-PROPER_PART = 0.65  # of a supergesture's length; a gesture that fires on more of it is only similar
 SHOWN_PROGRESS = 0.25  # a resting hand matches the first few frames of whatever starts there
-
-Sparse = tuple[Ints, Floats]  # a column's live rows and their costs
 
 
 class CdpSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: CdpSettings) -> None:
         vocabulary, unused = by_one_point(vocabulary)
         pruning = settings if isinstance(settings, CdppSettings) else None
-        self._models = make_models(vocabulary, pruning)
-        self._names = [model.gesture for model in self._models.described]
+        self._names, self._models = list(vocabulary.gestures), make_models(vocabulary, pruning)
+        self._direction_frames = pruning.direction_frames if pruning else 1
         self._threshold = settings.threshold * SENSITIVITY_FACTOR**settings.sensitivity
-        own = np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
-        self._thresholds = self._threshold * SENSITIVITY_FACTOR**own
-        self._table = Table(self._models, pruned=bool(pruning))
-        pairs: set[Pair] = set()
+
+        lengths = np.diff(self._models.offsets)
+        usual = float(np.median(lengths)) if self._names else 1
+        numbers = {name: n for n, name in enumerate(self._names)}
+        gestures = np.array([numbers[model.gesture] for model in self._models.described], np.int64)
+        own = SENSITIVITY_FACTOR ** np.array([vocabulary.sensitivities.get(name, 0.0) for name in self._names])
+        limits = self._threshold * own[gestures] * (lengths if settings.by_length else usual)
+        self._table = make_table(self._models, gestures, limits, pruned=bool(pruning))
+
+        self._relations, lists = no_relations(len(self._names)), None
         if isinstance(settings, CdppsSettings):
-            shortlist = Shortlist([model.points for model in self._models.described], anchored=True)
-            parts = learn_parts(vocabulary, functools.partial(self._matches_in, shortlist), PROPER_PART)
-            pairs = combine(parts, vocabulary.pairs)
-        self._candidates = Candidates(pairs, settings)
-        self._survey = self._table.survey(self._thresholds)
-        self._added: list[tuple[Frame, Sparse, Sparse]] = []
+            pairs = learn_lists(vocabulary, self._models, self._table, self._direction_frames)
+            measured = settings.containment == "measured"
+            self._relations = make_relations(self._names, pairs, vocabulary.pairs, measured, self._threshold)
+            lists = as_lists(pairs)
+        self._rules = Rules(
+            settings.report == "settled", settings.active == "all", float(settings.time_out), settings.keep_later
+        )
+        self._listed: list[CompletePath] = []
+        self._clear_news()
         self._live_cells = self._cells = 0
-        worst = 2 * self._threshold * float(np.median(np.diff(self._models.offsets))) if self._names else 1
         self.legend = Legend(
             self._models.described,
-            shades=(0, worst),
+            shades=(0, 2 * self._threshold * usual),
             trace="cost for each model frame",
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,
             anchored=True,
-            lists_all=isinstance(settings, CdppsSettings),
+            lists_all=lists is not None,
             unused=unused,
-            supergestures=as_lists(pairs) if isinstance(settings, CdppsSettings) else None,
+            supergestures=lists,
         )
 
+    def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
+        """Python costs more for a sample than the pruned tables do, so a track goes to the kernel a path at a time."""
+        if not (isinstance(samples, Track) and self._flushed and is_orderly(samples)):
+            yield from super().spot(samples)
+            return
+        unbroken = paths(samples)
+        for path, following in zip_longest(unbroken, unbroken[1:]):
+            for found, t in self._advance(frames_of(path, self._direction_frames)):
+                yield self._detection(found, float(path.t[np.searchsorted(path.t, t)]))
+            self._now = ended_at(path, samples, following)
+            yield from self._end_path()
+        self._clear_news()
+
     def snapshot(self) -> Snapshot:
-        cost, _, _, progress = self._survey
+        table = self._table
+        firsts, lengths = table.offsets[:-1], np.diff(table.offsets)
+        costs = self._threshold * table.cost[table.offsets[1:] - 1] / table.limits
+        shares = (np.arange(len(table.rows)) + 1 - firsts[table.models]) / lengths[table.models]
+        progress = np.maximum.reduceat(shares * (table.cost < shares * table.limits[table.models]), firsts)
         under_way = [k for k in progress.argsort().tolist() if progress[k] > SHOWN_PROGRESS]
         return Snapshot(
             columns=[self._column(*added) for added in self._added],
-            progress={self._names[k]: float(progress[k]) for k in under_way},
+            progress={self._names[table.gestures[k]]: float(progress[k]) for k in under_way},
             leader=under_way[-1] if under_way else None,
-            traces={self._names[k]: float(cost[k]) for k in (-cost).argsort() if cost[k] < np.inf},
+            traces={self._names[table.gestures[k]]: float(costs[k]) for k in (-costs).argsort() if costs[k] < np.inf},
             threshold=self._threshold,
-            waiting=self._candidates.waiting,
-            dropped=self._candidates.dropped,
+            waiting=self._waiting(),
+            dropped=[self._replaced(*pair) for pair in self._dropped],
             pruned=1 - self._live_cells / self._cells if self._cells else 0,
         )
 
     def _clear_news(self) -> None:
-        self._added, self._candidates.dropped = [], []
+        self._added: list[tuple[Frame, Floats, Floats]] = []
+        self._dropped: list[tuple[CompletePath, CompletePath]] = []
 
     def _begin_path(self, first: Sample) -> None:
-        self._framer = Framer(first)
+        self._framer = Framer(first, self._direction_frames)
 
     def _follow(self, sample: Sample) -> list[Detection]:
-        frames = self._framer.advance(sample) if sample.seen else []
-        return [found for frame in frames for found in self._advance(frame)]
+        detections = []
+        for frame in self._framer.advance(sample) if sample.seen else []:
+            before = self._table.cost.copy()
+            detections += [
+                self._detection(found, self._now) for found, _ in self._advance(np.array([frame], FRAME_FIELDS))
+            ]
+            self._added.append((frame, before, self._table.cost.copy()))
+        return detections
 
     def _end_path(self) -> list[Detection]:
-        self._table.reset()
-        self._survey = self._table.survey(self._thresholds)
-        return self._spot()
+        reset(self._table, math.inf)
+        spotted, self._listed = self._listed if self._rules.keep_later else self._listed[:1], []
+        return [self._detection(found, self._now) for found in spotted]
 
-    def _matches_in(self, shortlist: Shortlist, take: Track) -> Iterator[Match]:
-        """Every firing of a model, before the candidates compete."""
-        frames = frames_of(take)
-        chosen = shortlist.inside(places(frames))
-        table, thresholds = Table(self._models.only(chosen), pruned=True), self._thresholds[chosen]
-        for frame in map(Frame._make, frames.tolist()):
-            table.advance(frame)
-            cost, start, _, _ = table.survey(thresholds)
-            yield from ((self._names[chosen[k]], start[k], frame.t, cost[k]) for k in np.flatnonzero(cost < thresholds))
+    def _advance(self, frames: Records) -> list[tuple[CompletePath, float]]:
+        listed = np.array(self._listed, float).reshape(-1, len(CompletePath._fields))
+        self._listed, spotted, dropped, live = follow(self._table, self._relations, self._rules, listed, frames)
+        self._dropped += dropped
+        self._live_cells += live
+        self._cells += len(frames) * len(self._models.rows)
+        return spotted
 
-    def _advance(self, frame: Frame) -> list[Detection]:
-        before = self._table.live, self._table.costs
-        self._table.advance(frame)
-        self._added.append((frame, before, (self._table.live, self._table.costs)))
-        self._live_cells += len(self._table.live)
-        self._cells += len(self._models.rows)
-        cost, start, _, _ = self._survey = self._table.survey(self._thresholds)
-        self._candidates.update(
-            [
-                CompletePath(self._names[k], float(start[k]), frame.t, float(cost[k] / self._thresholds[k]))
-                for k in (cost < self._thresholds).nonzero()[0]
-                if start[k] < frame.t  # a small model can lie wholly within reach of one frame
-            ]
-        )
-        return self._spot()
+    def _detection(self, path: CompletePath, at: float) -> Detection:
+        return Detection(self._names[path.gesture], path.start, path.end, at, 1 - path.cost / 2)
 
-    def _active(self, started_by: float, share: float) -> list[str]:
-        earliest = self._table.survey(share * self._thresholds).earliest
-        return [self._names[k] for k in (earliest <= started_by).nonzero()[0]]
+    def _because(self, path: CompletePath, fate: Fate, other: int, where: str = "") -> Candidate:
+        return Span(self._names[path.gesture], path.start, path.end).because(fate, self._names[other], where)
 
-    def _spot(self) -> list[Detection]:
-        spotted = self._candidates.spot(self._now, self._active)
-        if spotted:
-            self._table.reset(started_by=spotted[-1].end)
-        return [Detection(c.gesture, c.start, c.end, self._now, 1 - c.cost / 2) for c in spotted]
+    def _waiting(self) -> list[Candidate]:
+        if not self._listed:
+            return []
+        first, *later = self._listed
+        rule, other = held_by(first, first.end, self._table, self._relations, self._rules)
+        fate = Fate.SUPERGESTURE if rule == 1 else Fate.BETTER_END if other == first.gesture else Fate.ACTIVE_PATH
+        queued = [self._because(path, Fate.QUEUED, first.gesture) for path in later]
+        return [self._because(first, fate, other, f"rule {rule}"), *queued]
 
-    def _column(self, frame: Frame, *columns: Sparse) -> Column:
+    def _replaced(self, loser: CompletePath, winner: CompletePath) -> Candidate:
+        step = "step 4a, a supergesture" if contains(self._relations, winner, loser) else "step 4c, a lower cost"
+        return self._because(loser, Fate.REPLACED, winner.gesture, step)
+
+    def _column(self, frame: Frame, before: Floats, cost: Floats) -> Column:
         rows = self._models.rows
-        before, cost = dense = np.full((2, len(rows)), np.inf)
-        for cells, (live, costs) in zip(dense, columns, strict=True):
-            cells[live] = costs
         back = predecessors(before, cost, self._models.offsets[:-1], rows["stay"], rows["climb"])
         return Column(frame.t, frame.x, frame.y, cost.astype(np.float32), back)

@@ -1,76 +1,105 @@
-"""The two columns that online CDP keeps of every model's table."""
+"""The one column that online CDP keeps of every model's table, and what section 3.3 asks of it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints
+from spotting.arrays import Floats, Ints, Record, Records
 from spotting.kernels import kernel
-from spotting.motion.resample import Frame
 from spotting.spotters.cdp.dense import advance_dense
 from spotting.spotters.cdp.models import Models
 from spotting.spotters.cdp.sparse import advance_sparse
 
 
-class Survey(NamedTuple):
-    """For each model, what section 3.3 needs to know of the current column."""
+class CompletePath(NamedTuple):
+    """That of a model which fires: it costs less than the threshold."""
 
-    cost: Floats  # of its complete path, for each model frame; infinite if it has none
-    start: Floats  # of that path
-    earliest: Floats  # the start of its oldest path that can still end below the threshold, or infinity
-    progress: Floats  # the share of its frames that a path has matched well enough to fire
+    gesture: int
+    start: float
+    end: float
+    cost: float  # as a share of the threshold
 
 
-class Table:
-    def __init__(self, models: Models, pruned: bool) -> None:
-        self._models, self._pruned = models, pruned
-        cells = len(models.rows)
-        self._xs, self._ys = models.rows["x"].copy(), models.rows["y"].copy()
-        self._model_of = np.repeat(np.arange(len(models.described)), np.diff(models.offsets))
-        self._column, self._spare = np.full((2, cells), np.inf), np.full((2, cells), np.inf)
-        self._scratch = np.arange(cells + 1)
-        self.live = self._scratch[: 0 if pruned else cells].copy()
+class Table(NamedTuple):
+    pruned: bool
+    # For each model:
+    offsets: Ints
+    gestures: Ints
+    limits: Floats  # the cost below which it fires
+    # For each of their frames:
+    rows: Records
+    xs: Floats
+    ys: Floats
+    models: Ints
+    cost: Floats
+    start: Floats
+    live: Ints  # the rows that aren't pruned, and then the number of rows
+    live_before: Ints
+    distance: Floats
 
-    @property
-    def costs(self) -> Floats:
-        """Of the live cells."""
-        return np.asarray(self._column[0][self.live])
 
-    def advance(self, frame: Frame) -> None:
-        rows, offsets = self._models.rows, self._models.offsets
-        if self._pruned:
-            before = np.append(self.live, len(rows))
-            count = advance_sparse(rows, offsets, frame[:], self._column[0], self._column[1], before, self._scratch)
-            self.live = self._scratch[:count].copy()
-        else:
-            advance_dense(self._xs, self._ys, offsets, frame.t, frame.x, frame.y, self._column, self._spare)
-            self._column, self._spare = self._spare, self._column
-
-    def survey(self, thresholds: Floats) -> Survey:
-        return Survey(*_survey(self._column, self.live, self._model_of, self._models.offsets, thresholds))
-
-    def reset(self, started_by: float = np.inf) -> None:
-        """Forget the paths that started at or before a time."""
-        forgotten = self._column[1][self.live] <= started_by
-        self._column[0][self.live[forgotten]] = np.inf
-        if self._pruned:
-            self.live = self.live[~forgotten]
+def make_table(models: Models, gestures: Ints, limits: Floats, pruned: bool) -> Table:
+    rows, count = models.rows, len(models.rows)
+    return Table(
+        pruned,
+        models.offsets,
+        gestures,
+        limits,
+        rows,
+        xs=rows["x"].copy(),
+        ys=rows["y"].copy(),
+        models=np.repeat(np.arange(len(gestures)), np.diff(models.offsets)),
+        cost=np.full(count, np.inf),
+        start=np.zeros(count),
+        live=np.full(count + 1, count) if pruned else np.arange(count + 1),
+        live_before=np.full(count + 1, count),
+        distance=np.zeros(count),
+    )
 
 
 @kernel
-def _survey(
-    column: Floats, live: Ints, model_of: Ints, offsets: Ints, thresholds: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    models = len(thresholds)
-    cost, start = np.full(models, np.inf), np.full(models, np.inf)
-    earliest, progress = np.full(models, np.inf), np.zeros(models)
-    for i in live:
-        model = model_of[i]
-        matched, length = i - offsets[model] + 1, offsets[model + 1] - offsets[model]
-        if column[0, i] < thresholds[model] * length:
-            earliest[model] = min(earliest[model], column[1, i])
-        if column[0, i] < thresholds[model] * matched:
-            progress[model] = matched / length
-        if matched == length:
-            cost[model], start[model] = column[0, i] / length, column[1, i]
-    return cost, start, earliest, progress
+def advance(table: Table, frame: Record) -> int:
+    """Returns the number of live cells."""
+    if not table.pruned:
+        advance_dense(table.xs, table.ys, table.offsets, frame, table.cost, table.start, table.distance)
+        return len(table.rows)
+    rows, live, live_before = table.rows, table.live, table.live_before
+    for n in range(len(live)):
+        live_before[n] = live[n]
+        if live[n] == len(rows):
+            break
+    return advance_sparse(rows, table.offsets, frame, table.cost, table.start, live_before, live)
+
+
+@kernel
+def add_firing(table: Table, t: float, firing: list[CompletePath]) -> None:
+    offsets, limits, gestures, cost, start = table.offsets, table.limits, table.gestures, table.cost, table.start
+    for model in range(len(limits)):
+        last = np.uint64(offsets[model + 1] - 1)
+        if cost[last] < limits[model] and start[last] < t:  # a small model can lie wholly within reach of one frame
+            firing.append(CompletePath(gestures[model], start[last], t, cost[last] / limits[model]))
+
+
+@kernel
+def firings(table: Table, frames: Records) -> list[CompletePath]:
+    """Every firing of a model, without any competition."""
+    found = [CompletePath(0, 0.0, 0.0, 0.0)][:0]  # empty, but of a type that numba knows
+    for frame in frames:
+        advance(table, frame)
+        add_firing(table, frame.t, found)
+    return found
+
+
+@kernel
+def reset(table: Table, started_by: float) -> None:
+    """Forget the paths that started at or before a time."""
+    kept = 0
+    for i in table.live:
+        if i < len(table.rows) and table.start[i] <= started_by:
+            table.cost[i] = np.inf
+            if table.pruned:
+                continue
+        table.live[kept] = i
+        kept += 1
+        if i == len(table.rows):
+            break

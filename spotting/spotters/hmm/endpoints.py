@@ -33,7 +33,7 @@ class EndPointDetector:
 
     @property
     def waiting(self) -> list[Candidate]:
-        return [self._run.chosen.because(Fate.MAY_GO_ON)] if self._run else []
+        return [self._run.chosen.because(Fate.MAY_GO_ON, rule="case 1 or 2")] if self._run else []
 
     def offer(self, point: EndPoint) -> list[EndPoint]:
         """Take a candidate end point. If it belongs to the next gesture, return the current one."""
@@ -46,7 +46,7 @@ class EndPointDetector:
         if point.gesture == run.chosen.gesture:
             self._run = replace(run, chosen=point if wins else run.chosen, last=point.end)
         elif wins:  # case 2(a): the current gesture is part of a larger one
-            self.dropped.append(run.chosen.because(Fate.REPLACED, point.gesture))
+            self.dropped.append(run.chosen.because(Fate.REPLACED, point.gesture, "case 2a"))
             self._run = fresh
         return []
 

@@ -12,9 +12,9 @@ from spotting.spotters.hmm.codes import CODES, codes_of
 from spotting.spotters.hmm.settings import HmmSettings
 from spotting.track import Track
 
-CODES_A_STATE = 1.3  # in a usual take; with fewer, a small performance can't reach the last state
-UNIFORM = 0.02  # of each emission, so that one wild code doesn't end a path
-LEAST_TRANSITION = 0.01  # likewise, for staying and for skipping
+CODES_A_STATE = 1.25  # in a usual take; with fewer, a small performance can't reach the last state
+UNIFORM = 0.01  # of each emission, so that one wild code doesn't end a path
+LEAST_TRANSITION = 0.12  # likewise, for staying and for skipping
 TURN, STRETCH, SCALES = math.radians(10), 1.2, (0.75, 1.3)
 
 STAY, NEXT, SKIP = range(3)
@@ -33,16 +33,18 @@ def train(takes: Sequence[Track], step: float, settings: HmmSettings) -> LeftRig
     ahead = np.arange(states) - np.arange(states)[:, None]
     allowed = (ahead >= 0) & (ahead <= (SKIP if settings.skips else NEXT))
     blank = Hmm(np.eye(states)[0], allowed / allowed.sum(axis=1)[:, None], np.ones((states, CODES)), np.eye(states)[-1])
-    counts = equal_segments(sequences, states)
-    hmm = smoothed(maximise(blank, counts), allowed, settings.smoothing)
+    counts = guess = equal_segments(sequences, states)
+    hmm = smoothed(maximise(blank, counts), allowed, settings)
     for _ in range(settings.rounds):
-        counts = expect(hmm, sequences)
-        hmm = smoothed(maximise(hmm, counts), allowed, settings.smoothing)
+        counts = Counts(
+            *(seen + settings.prior * first for seen, first in zip(expect(hmm, sequences), guess, strict=True))
+        )
+        hmm = smoothed(maximise(hmm, counts), allowed, settings)
 
     moves = np.column_stack([np.append(hmm.transitions.diagonal(k), [0] * k)[:states] for k in (STAY, NEXT, SKIP)])
     # Training makes the last state absorbing. In the network it is left as soon as the takes left it.
     stay = counts.transitions[-1, -1] / max(counts.emissions[-1].sum(), 1e-9)
-    moves[-1, STAY] = max(stay, LEAST_TRANSITION)
+    moves[-1, STAY] = max(stay, LEAST_TRANSITION * settings.floors)
     moves[-1, NEXT] = 1 - moves[-1, STAY]
     return LeftRight(moves, hmm.emissions)
 
@@ -66,9 +68,10 @@ def equal_segments(sequences: Sequence[Ints], states: int) -> Counts:
     return counts
 
 
-def smoothed(hmm: Hmm, allowed: Floats, degrees: float) -> Hmm:
+def smoothed(hmm: Hmm, allowed: Floats, settings: HmmSettings) -> Hmm:
+    uniform, least = (UNIFORM, LEAST_TRANSITION) if settings.floors else (0, 0)
     apart = (np.arange(CODES) - np.arange(CODES)[:, None] + CODES // 2) % CODES - CODES // 2
-    emissions = hmm.emissions @ np.exp(-0.5 * (apart * 360 / CODES / max(degrees, 1e-3)) ** 2)
-    emissions = (1 - UNIFORM) * emissions / emissions.sum(axis=1, keepdims=True) + UNIFORM / CODES
-    transitions = np.maximum(hmm.transitions, LEAST_TRANSITION) * allowed
+    emissions = hmm.emissions @ np.exp(-0.5 * (apart * 360 / CODES / max(settings.smoothing, 1e-3)) ** 2)
+    emissions = (1 - uniform) * emissions / emissions.sum(axis=1, keepdims=True) + uniform / CODES
+    transitions = np.maximum(hmm.transitions, least) * allowed
     return hmm._replace(transitions=transitions / transitions.sum(axis=1, keepdims=True), emissions=emissions)

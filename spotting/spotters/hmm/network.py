@@ -13,7 +13,9 @@ from spotting.spotters.hmm.codes import CODES
 from spotting.spotters.hmm.models import NEXT, SKIP, STAY, LeftRight
 
 ALL_STATES_UP_TO = 1000
-RUNS, MIXES, KEPT = (1, 2, 4, 8), (0, 0.25, 0.5, 0.75), 3  # lengths; the neighbour's shares; states for each
+UNSEEN = -100.0  # in place of the logarithm of 0
+RUNS = (1, 2, 4, 8)  # their lengths, and the shares in them of three neighbouring codes
+MIXES = [(a, b, 1 - a - b) for a in (0.125, 0.25, 0.5, 0.75, 1) for b in (0, 0.125, 0.25, 0.5) if a + b <= 1]
 
 
 class SpottingNetwork(NamedTuple):
@@ -53,14 +55,20 @@ def make_network(models: Sequence[LeftRight], p_tm: float, feedback: bool) -> Sp
 
 
 def likeliest_states(network: SpottingNetwork) -> Ints:
-    """Those that the threshold model's best paths take: the best for a run of each code, or of two neighbours."""
+    """Those that the threshold model's best paths take: the best for a run of each code, or of neighbours."""
     if len(network.moves) <= ALL_STATES_UP_TO:
         return np.arange(len(network.moves))
-    mixes = [(1 - share) * network.emissions + share * np.roll(network.emissions, 1, axis=0) for share in MIXES]
+    emissions = network.emissions.clip(min=UNSEEN)
+    neighbours = np.stack([np.roll(emissions, shift, axis=0) for shift in range(3)])
+    mixes = np.tensordot(MIXES, neighbours, axes=1)
     scores = np.vstack(
-        [run * mix + (run - 1) * network.moves[:, STAY] + network.leave for mix in mixes for run in RUNS]
+        [
+            run * mix + (run - 1) * network.moves[:, STAY].clip(min=UNSEEN) + network.leave
+            for mix in mixes
+            for run in RUNS
+        ]
     )
-    return np.unique(scores.argpartition(-KEPT, axis=1)[:, -KEPT:])
+    return np.unique(scores.argmax(axis=1))
 
 
 def one_model(network: SpottingNetwork, model: int, rivals: Ints) -> SpottingNetwork:
@@ -81,9 +89,12 @@ def empty_trellis(network: SpottingNetwork) -> Trellis:
     return Trellis(np.full(states, -np.inf), np.zeros(states), np.ones(states, np.int8), np.full(states, -np.inf))
 
 
-def leads(network: SpottingNetwork, trellis: Trellis) -> Floats:
-    """By how much each model's last state is likelier than the threshold model, which pays p(TM)."""
-    return np.asarray(trellis.gesture[network.offsets[1:] - 1] - network.to_threshold)
+def leads(network: SpottingNetwork, trellis: Trellis, pay_p_tm: bool) -> Floats:
+    """By how much each model's last state is likelier than the threshold model.
+
+    A path that stays in that model has paid p(TM) long ago, so p(TM) does little unless it is paid here.
+    """
+    return np.asarray(trellis.gesture[network.offsets[1:] - 1] - pay_p_tm * network.to_threshold)
 
 
 @kernel
@@ -113,6 +124,8 @@ def advance(network: SpottingNetwork, trellis: Trellis, code: int, began: float)
     for i in range(len(threshold)):
         threshold[i] = max(threshold[i] + moves[i, STAY], second if i == best_state else best, entering) + emissions[i]
         gain = max(gain, threshold[i])
+    if gain == -np.inf:  # without floors, a code that no take has ends every path
+        gain = 0.0
     for i in range(len(threshold)):
         threshold[i] -= gain
 

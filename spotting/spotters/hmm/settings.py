@@ -14,18 +14,27 @@ class HmmSettings(Settings, frozen=True):
         default=USUAL_P_TM, gt=0, lt=1, title="p(TM)", description="The transition towards the threshold model."
     )
     step: float = Field(
-        default=0.07, ge=0, le=0.3, description="Travel for each code, in gesture diagonals. 0 is a code a frame."
+        default=0.055, ge=0, le=0.3, description="Travel for each code, in gesture diagonals. 0 is a code a frame."
     )
-    states: int = Field(default=24, ge=2, le=48, description="The most states of a model.")
+    states: int = Field(default=32, ge=2, le=48, description="The most states of a model.")
     skips: bool = Field(default=True, description="A model may skip a state.")
     rounds: int = Field(default=1, ge=0, le=20, description="Of Baum-Welch.")
-    smoothing: float = Field(default=11, ge=0, le=45, description="Spreads emissions round the circle, in degrees.")
+    prior: float = Field(default=2, ge=0, le=10, description="The weight in each round of the first, equal segments.")
+    smoothing: float = Field(default=12, ge=0, le=45, description="Spreads emissions round the circle, in degrees.")
     copies: bool = Field(default=True, description="Also train on turned, stretched and scaled copies.")
+    forms: bool = Field(default=True, description="Give each form of a gesture a model of its own.")
+    floors: bool = Field(default=True, description="Keep every emission and transition above a least probability.")
+    pay_p_tm: bool = Field(
+        default=True, title="Pay p(TM)", description="Compare with a threshold model that has just been entered."
+    )
     feedback: bool = Field(default=False, description="A gesture's end leads back to the start state.")
     lead_share: float = Field(
-        default=0.6, ge=0, le=1, description="The share of its takes' lead over the threshold model that fires."
+        default=0.62, ge=0, le=1, description="The share of its takes' lead over the threshold model that fires."
     )
-    lead_slack: float = Field(default=3, ge=0, le=15, description="Taken off that lead.")
+    lead_slack: float = Field(default=6, ge=0, le=15, description="Taken off that lead.")
+    slowing: float = Field(
+        default=10, ge=0, le=15, description="The lead that is lost by a gesture at whose end the hand doesn't slow."
+    )
     check_duration: bool = Field(default=True, description="Refuse what is far quicker or slower than taught.")
     end_point: Literal["best", "last"] = Field(
         default="best", description="Among candidates, keep the largest lead, or the last as in the paper."
@@ -34,17 +43,21 @@ class HmmSettings(Settings, frozen=True):
     still: float = Field(default=0.3, ge=0.1, le=3, description="Seconds still or out of view that end it.")
 
 
-LITERAL = {
+PAPER_HMM = {
     "step": 0,
     "states": 6,
     "skips": False,
     "rounds": 10,
+    "prior": 0,
     "smoothing": 0,
     "copies": False,
+    "forms": False,
+    "floors": False,
+    "pay_p_tm": False,
     "feedback": True,
     "lead_share": 0,
     "lead_slack": 0,
+    "slowing": 0,
     "check_duration": False,
     "end_point": "last",
 }
-"""The model as the paper has it."""

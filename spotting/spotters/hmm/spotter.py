@@ -28,6 +28,7 @@ from spotting.vocabulary.kinds import by_one_point
 
 DURATIONS = (0.55, 2.0)  # of the takes' median, that are accepted
 LONGEST_CODE_S = 0.2  # a code that took longer began with a rest
+FULL_SLOWING = 4.5  # times as slow as within the gesture
 SENSITIVITY_RANGE = 8.0  # how far the ends of the sensitivity scale move the lead that is needed
 SHOWN_LEAD = 2.0  # from which a path is shown as progress
 
@@ -36,7 +37,11 @@ class HmmSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: HmmSettings) -> None:
         self._settings, (vocabulary, unused) = settings, by_one_point(vocabulary)
         self._step = step_length(vocabulary, settings.step)
-        groups = [(gesture, form) for gesture, takes in vocabulary.gestures.items() for form in forms(takes)]
+        groups = [
+            (gesture, form)
+            for gesture, takes in vocabulary.gestures.items()
+            for form in (forms(takes) if settings.forms else [takes])
+        ]
         self._names = [gesture for gesture, _ in groups]
         takes = [list(form.values()) for _, form in groups]
         models = [train(form, self._step, settings) for form in takes]
@@ -44,10 +49,11 @@ class HmmSpotter(PathSpotter):
 
         # Taken at the usual p(TM), or the lead that is needed would move with it and cancel it.
         usual = make_network(models, USUAL_P_TM, feedback=False)
-        rivals, own = likeliest_states(usual), []
+        rivals, own, self._lengths = likeliest_states(usual), [], []
         for k, form in enumerate(takes):
-            alone = one_model(usual, k, rivals)
-            own.append(np.median([own_lead(alone, codes_of(take, self._step)) for take in form]))
+            alone, sequences = one_model(usual, k, rivals), [codes_of(take, self._step) for take in form]
+            own.append(np.median([own_lead(alone, codes) for codes in sequences]))
+            self._lengths.append(float(np.median([len(codes) for codes in sequences])))
         sensitivity = settings.sensitivity + np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
         self._needed = settings.lead_share * np.array(own) - settings.lead_slack - SENSITIVITY_RANGE * sensitivity
         self._durations = [float(np.median([take.seen().duration for take in form])) for form in takes]
@@ -68,10 +74,11 @@ class HmmSpotter(PathSpotter):
         self._detector = EndPointDetector(settings)
         self._trellis = empty_trellis(self._network)
         self._columns: list[Column] = []
-        self._moved_at = self._likelihood = 0.0
+        self._ending: list[tuple[int, float, float]] = []  # the models that lead at the last code; since when, by what
+        self._moved_at = self._code_s = self._likelihood = 0.0
 
     def snapshot(self) -> Snapshot:
-        scores, margins = self._trellis.gesture, leads(self._network, self._trellis) - self._needed
+        scores, margins = self._trellis.gesture, self._leads() - self._needed
         ahead = np.flatnonzero(scores > SHOWN_LEAD)
         ahead = ahead[scores[ahead].argsort()]
         models = np.searchsorted(self._network.offsets, ahead, side="right") - 1
@@ -95,25 +102,38 @@ class HmmSpotter(PathSpotter):
     def _follow(self, sample: Sample) -> list[Detection]:
         codes = self._quantiser.advance(sample) if sample.seen and self._names else []
         detections = [found for t, code in codes for found in self._advance(t, code, sample)]
+        if sample.t - self._moved_at >= self._settings.still:
+            detections += self._offer(math.inf)
         return detections + self._report(self._detector.due(sample.t, self._moved_at))
 
     def _end_path(self) -> list[Detection]:
-        detections = self._report(self._detector.due(math.inf, self._moved_at))
+        detections = self._offer(math.inf) + self._report(self._detector.due(math.inf, self._moved_at))
         self._trellis, self._likelihood = empty_trellis(self._network), 0.0
         return detections
 
+    def _leads(self) -> Floats:
+        return leads(self._network, self._trellis, self._settings.pay_p_tm)
+
     def _advance(self, t: float, code: int, sample: Sample) -> list[Detection]:
-        trellis = self._trellis
+        detections, trellis = self._offer(t - self._moved_at), self._trellis
         self._likelihood += advance(self._network, trellis, code, max(self._moved_at, t - LONGEST_CODE_S))
-        self._moved_at = t
+        self._moved_at, self._code_s = t, t - self._moved_at
         self._columns.append(Column(t, sample.x, sample.y, -trellis.gesture.astype(np.float32), trellis.back.copy()))
-        points = []
-        lead = leads(self._network, trellis)
-        for k in (lead > self._needed).nonzero()[0].tolist():
-            start = float(trellis.start[self._network.offsets[k + 1] - 1])
-            if not self._settings.check_duration or DURATIONS[0] < (t - start) / self._durations[k] < DURATIONS[1]:
-                score = 0.5 + math.tanh((lead[k] - self._needed[k]) / SENSITIVITY_RANGE) / 2
-                points.append(EndPoint(self._names[k], start, t, lead[k], score))
+        lead, starts = self._leads(), trellis.start[self._network.offsets[1:] - 1]
+        self._ending = [(k, float(starts[k]), float(lead[k])) for k in np.flatnonzero(lead > self._needed).tolist()]
+        return detections
+
+    def _offer(self, next_code_s: float) -> list[Detection]:
+        """The best candidate end point of the last code, once it is known whether the hand has slowed there."""
+        ending, self._ending, points = self._ending, [], []
+        for k, start, lead in ending:
+            duration = max(self._moved_at - start, 1e-3)
+            slower = max(self._code_s, next_code_s) / (duration / self._lengths[k])
+            lead -= self._settings.slowing * (1 - math.log(min(max(slower, 1), FULL_SLOWING), FULL_SLOWING))
+            is_likely = DURATIONS[0] * self._durations[k] < duration < DURATIONS[1] * self._durations[k]
+            if lead > self._needed[k] and (is_likely or not self._settings.check_duration):
+                score = 0.5 + math.tanh((lead - self._needed[k]) / SENSITIVITY_RANGE) / 2
+                points.append(EndPoint(self._names[k], start, self._moved_at, lead, score))
         return self._report(self._detector.offer(max(points, key=lambda point: point.lead))) if points else []
 
     def _report(self, points: list[EndPoint]) -> list[Detection]:

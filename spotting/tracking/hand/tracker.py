@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from spotting.arrays import Floats, Image, Singles
-from spotting.track import Sample
+from spotting.track import RAW_DEPTH, Sample
 from spotting.tracking.base import Point, Sight, check_frame, mirrored
 from spotting.tracking.hand.finder import Finder, brightness, same_hand
 from spotting.tracking.hand.flow import Flow
@@ -30,7 +30,6 @@ REACH = 12.0  # palm lengths between one person's hands
 TINY, PROOF, PROOF_WITHIN_S = 0.06, 0.3, 1.0  # frame heights of palm; palm lengths; seconds
 RESTING_READ_S = 0.15  # between looks at a second hand that is resting
 
-RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 SMALL_PALM_PX = 16
 FAR = 0.06, 0.075  # the size of a palm below which more detail is asked for, and that above which it no longer is
 DETAIL_FOR_S = 2.0  # after a change, while there is no hand

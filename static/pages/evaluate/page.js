@@ -1,10 +1,12 @@
 import { api } from "../../lib/api.js";
-import { clicks, fileButton, submits } from "../../lib/controls.js";
+import { changes, clicks, fileButton, saved, submits } from "../../lib/controls.js";
 import { html, repeat } from "../../lib/lit.js";
 import { ask, drawn, redraw, refresh } from "../../lib/state.js";
 import { quoted } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
+import { chooseSampleVocabulary, fitsSample, SAMPLE } from "../../shell/sample.js";
 import { METHODS } from "../../shell/settings.js";
+import { savedLane } from "../../shell/spotting.js";
 import { stage } from "../../shell/stage.js";
 import { Prompter } from "./prompter.js";
 import { results } from "./results.js";
@@ -15,7 +17,7 @@ import { Timeline } from "./timeline.js";
 const LABELS = /\.labels\.csv$/i;
 
 const [prompter, timeline] = [new Prompter(), new Timeline()];
-/** @type {Map<number, boolean>} */
+/** @type {Map<number | string, boolean>} */
 const ticks = new Map();
 /** @type {{ of: string, outcomes: Outcome[] }} They are shown for as long as the data is as it was. */
 let run = { of: "", outcomes: [] };
@@ -27,9 +29,25 @@ function labelled(/** @type {Recording} */ { labels }, /** @type {boolean} */ kn
   return [...new Set(labels.map(([name]) => name))].filter((name) => name !== "ignore" && names.has(name) === known);
 }
 
-/** Until the user says otherwise, all are chosen but those that were made for another vocabulary. */
-const chosen = (/** @type {Recording} */ recording) =>
-  ticks.get(recording.id) ?? (labelled(recording, true).length > 0 || !labelled(recording, false).length);
+/** Until the user says otherwise, those are chosen whose labels name any of the vocabulary's gestures. */
+const chosen = (/** @type {Recording} */ recording) => ticks.get(recording.id) ?? labelled(recording, true).length > 0;
+
+/** The sample stands in until the user has a recording of their own. */
+const hasSample = (/** @type {Recording[]} */ recordings) =>
+  fitsSample() && (ticks.get(SAMPLE) ?? !recordings.some(chosen));
+
+/** @param {Recording[]} recordings */
+function sampleEntry(recordings) {
+  const isChosen = hasSample(recordings);
+  return html`<li class="row small">
+    <label class="grow">
+      <input type="checkbox" .checked=${saved(isChosen)} ?disabled=${!fitsSample()} @change=${changes((box) => ticks.set(SAMPLE, box.checked))}>
+      The sample <span class="quiet">our model hand draws 20 digits</span>
+    </label>
+    <button ?hidden=${fitsSample()} @click=${clicks(chooseSampleVocabulary)}>Choose digits</button>
+    <a class="button" href="/inspect?recording=${SAMPLE}">Inspect</a>
+  </li>`;
+}
 
 /** @param {Recording} recording */
 function entry(recording) {
@@ -39,8 +57,9 @@ function entry(recording) {
     confirm(`Delete the recording “${name}”?`) && api("DELETE", `/recordings/${id}`).then(() => refresh());
   return html`<li class="row small">
     <label class="grow">
-      <input type="checkbox" .checked=${chosen(recording)} @change=${() => ticks.set(id, !chosen(recording))}>
+      <input type="checkbox" .checked=${saved(chosen(recording))} @change=${changes((box) => ticks.set(id, box.checked))}>
       ${name} <span class="quiet">${Math.round(seconds)} s, ${labels.length} labels</span>
+      <span class="quiet" ?hidden=${labels.length}>Tick it only if it holds no gesture: every detection counts as false.</span>
       <span class="bad" ?hidden=${!strange.length}>${chooser.current.name} has no gesture named ${quoted(strange)}.</span>
     </label>
     <button @click=${clicks(() => timeline.open(id))}>Labels</button>
@@ -70,25 +89,44 @@ function report(text) {
 }
 
 /**
+ * Each chosen method, and beside it the same as its paper has it, if that is wanted.
+ * @param {FormData} typed
+ */
+function jobsOf(typed) {
+  /** @type {Method[]} */
+  const methods = ask("/methods").value ?? [];
+  const hasPaper = (/** @type {unknown} */ method) =>
+    methods.some(({ name, presets }) => name === method && presets.paper);
+  return typed
+    .getAll("method")
+    .flatMap((method) => [
+      { method },
+      ...(typed.has("paper") && hasPaper(method) ? [{ method, preset: "paper" }] : []),
+    ]);
+}
+
+/**
  * @param {Recording[]} recordings
  * @param {FormData} typed
  */
 async function compare(recordings, typed) {
-  const job = { vocabulary: chooser.current.key, recordings: recordings.filter(chosen).map(({ id }) => id) };
-  if (!job.recordings.length) throw new Error("Make or choose a recording first.");
+  const ids = [...recordings.filter(chosen).map(({ id }) => id), ...(hasSample(recordings) ? [SAMPLE] : [])];
+  if (!ids.length) throw new Error("Make or choose a recording first.");
+  const jobs = jobsOf(typed).map((job) => ({ ...job, vocabulary: chooser.current.key, recordings: ids }));
+  if (!jobs.length) throw new Error("Choose a method first.");
   for (const { plot = "" } of run.outcomes) URL.revokeObjectURL(plot);
   await refresh(); // a label may just have changed
   run = { of: chooser.version, outcomes: [] };
   try {
-    for (const method of typed.getAll("method")) {
-      report(`Running ${method}…`);
-      run.outcomes.push(await api("POST", "/evaluation", { ...job, method }));
+    for (const job of jobs) {
+      report(`Running ${job.method}…`);
+      run.outcomes.push(await api("POST", "/evaluation", job));
     }
     await drawn();
     document.querySelector("#results")?.scrollIntoView({ block: "nearest" });
-    for (const outcome of run.outcomes) {
-      report(`Plotting the errors of ${outcome.method}…`);
-      outcome.plot = URL.createObjectURL(await api("POST", "/evaluation/plot", { ...job, method: outcome.method }));
+    for (const [n, outcome] of run.outcomes.entries()) {
+      report(`Plotting the errors of ${outcome.title}…`);
+      outcome.plot = URL.createObjectURL(await api("POST", "/evaluation/plot", jobs[n]));
     }
   } finally {
     report("");
@@ -111,14 +149,16 @@ function view() {
     </section>
     <section class="card">
       <h2>2. Choose recordings, and check their labels</h2>
-      <p class="quiet" ?hidden=${recordings?.length !== 0}>None yet. They hold the hand's positions, and never pictures.</p>
-      <ul class="plain" ?hidden=${!recordings?.length}>${repeat(recordings ?? [], ({ id }) => id, entry)}</ul>
+      <p class="quiet" ?hidden=${recordings?.length !== 0}>None of your own yet. They hold the hand's positions, and never pictures.</p>
+      <ul class="plain">${repeat(recordings ?? [], ({ id }) => id, entry)} ${sampleEntry(recordings ?? [])}</ul>
     </section>
     ${recordings?.some(({ id }) => id === timeline.id) ? timeline.view() : ""}
     <section class="card">
       <h2>3. Compare the methods</h2>
       <form class="row" @submit=${submits((typed) => compare(recordings ?? [], typed))}>
-        ${METHODS.map(box)} <button class="primary">Evaluate</button>
+        ${METHODS.map(box)}
+        <label class="inline"><input type="checkbox" name="paper" ?disabled=${!ask("/methods").value}>also as in the papers</label>
+        <button class="primary">Evaluate</button>
       </form>
       <p class="quiet" role="status">${progress}</p>
     </section>
@@ -130,6 +170,8 @@ export const evaluate = {
   title: "Evaluate",
   starter: "digits",
   ownMethods: true,
+  // The second is there for its guide box.
+  opening: () => ({ lanes: [savedLane(), { method: "cdp", settings: {} }] }),
   hear: (result) => prompter.hear(result),
   leave: () => prompter.finish(),
   drawn: () => timeline.paint(),

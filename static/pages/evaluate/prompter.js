@@ -115,7 +115,8 @@ export class Prompter {
     </form>`;
     const prompt = () => html`<div class="row teaching">
       ${picture(next.stroke ?? [], `How to make ${next.name}`)}
-      <p class="grow">Draw <strong id="wanted">${next.name}</strong> and hold still. ${this.#queue.length} to go.</p>
+      <p class="grow">Draw <strong id="wanted">${next.name}</strong> and hold still. ${this.#queue.length} to go.<br>
+        <span class="quiet" ?hidden=${!stage.legend?.guide}>Fill the box on the picture, since the cdp methods go by position.</span></p>
       <button @click=${clicks(() => this.finish())}>Finish</button>
     </div>`;
     return next ? prompt() : form;

@@ -2,7 +2,7 @@ import { html } from "../../lib/lit.js";
 
 /**
  * @typedef {object} Outcome
- * @property {string} method
+ * @property {string} title of the method
  * @property {[title: string, text: string][]} text
  * @property {[drawn: string | null, reported: string | null, count: number][]} confusion
  * @property {string} [plot] its address
@@ -13,7 +13,7 @@ export function results(outcomes) {
   return html`<h2>Results</h2>
     <div class="scrolls" tabindex="0" role="group" aria-label="Figures">
       <table>
-        <thead><tr><td></td>${outcomes.map(({ method }) => html`<th scope="col">${method}</th>`)}</tr></thead>
+        <thead><tr><td></td>${outcomes.map(({ title }) => html`<th scope="col">${title}</th>`)}</tr></thead>
         <tbody>
           ${outcomes[0].text.map(
             ([title], row) =>
@@ -25,13 +25,13 @@ export function results(outcomes) {
     ${outcomes.map(
       (outcome) => html`<div class="method">
         ${confusion(outcome)}
-        ${outcome.plot && html`<img src=${outcome.plot} alt="Errors of ${outcome.method} against its threshold">`}
+        ${outcome.plot && html`<img src=${outcome.plot} alt="Errors of ${outcome.title} against its threshold">`}
       </div>`,
     )}`;
 }
 
 /** @param {Outcome} outcome */
-function confusion({ method, confusion }) {
+function confusion({ title, confusion }) {
   const gestures = new Set(confusion.flat().filter((name) => typeof name === "string"));
   const names = [...[...gestures].sort(), null];
   const counts = new Map(confusion.map(([drawn, reported, count]) => [JSON.stringify([drawn, reported]), count]));
@@ -39,9 +39,9 @@ function confusion({ method, confusion }) {
   const row = (drawn) => html`<tr><th scope="row">${drawn ?? "nothing"}</th>
     ${names.map((name) => html`<td class=${name === drawn ? "" : "wrong"}>${counts.get(JSON.stringify([drawn, name]))}</td>`)}
   </tr>`;
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Confusions of ${method}">
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Confusions of ${title}">
     <table>
-      <caption>${method} <span class="quiet">drawn ↓, reported →</span></caption>
+      <caption>${title} <span class="quiet">drawn ↓, reported →</span></caption>
       <thead><tr><td></td>${names.map((name) => html`<th scope="col">${name ?? "nothing"}</th>`)}</tr></thead>
       <tbody>${names.map(row)}</tbody>
     </table>

@@ -1,4 +1,5 @@
 import { api } from "../../lib/api.js";
+import { chooser } from "../../shell/chooser.js";
 import { WINDOW_S } from "../../widgets/trace.js";
 import { KEPT_S } from "./tape.js";
 
@@ -28,11 +29,16 @@ export class Lane {
     this.method = method;
   }
 
+  /** The settings that differ from the method's defaults. */
+  get values() {
+    return { sensitivity: chooser.current.setup.sensitivity, ...this.settings };
+  }
+
   /** @param {string[]} gestures */
   choice(gestures) {
     /** @type {[string, number][]} */
     const tables = gestures.map((gesture) => [gesture, this.models.get(gesture) ?? 0]);
-    return { method: this.method, settings: this.settings, tables };
+    return { method: this.method, settings: this.values, tables };
   }
 
   /** @param {Schemas["Past"]} answer of the socket, after a change */
@@ -63,7 +69,7 @@ export class Lane {
     if (tape.rows !== this.#heldRows) {
       this.outdate();
       this.#heldRows = tape.rows;
-      this.#held = tape.recorded || !this.#live ? undefined : { ...this.#live, views: [...this.#live.views] };
+      this.#held = tape.isLatest && this.#live ? { ...this.#live, views: [...this.#live.views] } : undefined;
     }
     return this.#held;
   }

@@ -7,6 +7,7 @@ import { html } from "../../lib/lit.js";
 import { attempt } from "../../lib/problem.js";
 import { ask, redraw, refresh } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
+import { chooseSampleVocabulary, SAMPLE } from "../../shell/sample.js";
 import { stage } from "../../shell/stage.js";
 import { Lane } from "./lane.js";
 import { Panel } from "./panel.js";
@@ -48,19 +49,29 @@ tape.moved.listen(repaint);
 darkTheme.addEventListener("change", repaint);
 addEventListener("resize", repaint);
 stage.switched.listen(() => {
-  if (!stage.source) return; // what a stopped camera saw can still be scrubbed through
+  if (!stage.source) return tape.end();
   for (const lane of lanes) lane.forget();
   input = LIVE;
   tape.restart();
 });
+stage.drawing.listen(() => openInput(LIVE));
 chooser.switched.listen(() => (watched = []));
 
 /** @param {string} chosen */
 async function openInput(chosen) {
-  if (chosen === LIVE) tape.goLive();
-  else tape.load((await api("GET", `/recordings/${chosen}`)).samples);
+  if (chosen === LIVE) {
+    tape.goLive();
+    if (!stage.source) tape.end();
+  } else tape.load((await api("GET", `/recordings/${chosen}`)).samples);
+  if (chosen === SAMPLE) await chooseSampleVocabulary();
   input = chosen;
   redraw();
+}
+
+async function playSample() {
+  await openInput(SAMPLE);
+  tape.hold(0);
+  tape.resume();
 }
 
 /** @param {File[]} files */
@@ -83,6 +94,7 @@ function inputs() {
   /** @type {[string, string][]} */
   const choices = [[LIVE, "Live: the last minute"]];
   if (input === FILE) choices.push([FILE, "The file"]);
+  choices.push([SAMPLE, "The sample: 20 digits"]);
   for (const { id, name } of recordings) choices.push([String(id), name]);
   const savePicture = async () => download("tables.png", await pictureOf(find(".lanes", HTMLElement)));
   return html`<section class="card small">
@@ -90,6 +102,7 @@ function inputs() {
     <div class="row">
       <select class="grow" aria-label="Input" @change=${changes((select) => openInput(select.value))}>${options(choices, input)}</select>
       ${fileButton("Open a file", openFile)}
+      <button class=${tape.rows.length ? "" : "primary"} @click=${clicks(playSample)}>Play the sample</button>
     </div>
     <div class="row">
       <button @click=${() => downloadTrack("track.csv", tape.rows)}>Save track</button>

@@ -1,9 +1,10 @@
 import { find } from "../../lib/dom.js";
 import { html, render } from "../../lib/lit.js";
-import { drawTable } from "../../widgets/table.js";
-import { COLOURS, drawTraces, WINDOW_S } from "../../widgets/trace.js";
+import { drawTable, shadeKey } from "../../widgets/table.js";
+import { drawTraces, swatch, WINDOW_S } from "../../widgets/trace.js";
+import { timeAxis } from "./axis.js";
 import { readOut, showCell } from "./probe.js";
-import { settingsForm } from "./settings.js";
+import { paperSwitch, settingsForm } from "./settings.js";
 
 /** @import { Lane } from "./lane.js" */
 /** @import { Tape } from "./tape.js" */
@@ -58,7 +59,10 @@ export class Panel {
     this.#views = views.filter(({ t }) => tape.now - WINDOW_S - 1 < t && t <= tape.now);
     this.#tables = legend.tables.map((_, table) => this.#views.flatMap((view) => view.tables[table]));
     const [trace, ...canvases] = element.querySelectorAll("canvas");
-    drawTraces(trace, this.#views, legend, tape.now, this.#level);
+    const names = legend.tables.map(({ gesture }) => gesture);
+    drawTraces(trace, this.#views, legend, tape.now, { level: this.#level, names });
+    for (const axis of element.querySelectorAll("div.axis"))
+      render(timeAxis(tape.now), /** @type {HTMLElement} */ (axis));
     this.#tables.forEach((columns, table) => {
       const edges = columns.map(({ t }) => Math.floor((SLOTS - 1) * (1 + (t - tape.now) / WINDOW_S)));
       drawTable(canvases[table], columns, [...edges, SLOTS], SLOTS, legend.shades);
@@ -134,16 +138,25 @@ export class Panel {
       html`<select aria-label="Method" @change=${choose}>
           ${methods.map(({ name, title }) => html`<option value=${name} .selected=${name === lane.method}>${name}: ${title}</option>`)}
         </select>
-        ${settingsForm(method, lane.settings, (settings) => tune({ settings }))}
+        ${paperSwitch(method, lane.values, (settings) => tune({ settings }))}
+        ${settingsForm(method, lane.values, (settings) => tune({ settings }))}
         <div class="chart">
           <label><input type="checkbox" @change=${level}> level the threshold</label>
           <canvas class="table trace" role="img" aria-label="Traces"
             @pointermove=${(/** @type {MouseEvent} */ event) => this.#probeTrace(event)}></canvas>
+          <span class="quiet">seconds</span><div class="axis"></div>
           <span></span>
-          <p class="quiet">${legend && `Traces of ${legend.trace}. A gesture fires ${side} the dashed threshold.`}</p>
+          <p class="quiet">${legend && `Traces of ${legend.trace}. A gesture fires ${side} the dashed threshold.`}
+            A band is a detection, and ▾ its report.</p>
         </div>
         <ul class="candidates" aria-label="Candidates"></ul>
-        ${legend?.tables.map((table, index) => this.#table(table, index))}`,
+        <div class="chart">
+          <span></span>
+          <p class="quiet">Each table has the model's frames upwards, and time across.</p>
+          <span></span>${legend && shadeKey(legend.shades)}
+        </div>
+        ${legend?.tables.map((table, index) => this.#table(table, index))}
+        <div class="chart"><span class="quiet">seconds</span><div class="axis"></div></div>`,
       element,
     );
   }
@@ -158,8 +171,7 @@ export class Panel {
     const chosen = lane.models.get(gesture) ?? 0;
     return html`<div class="chart">
       <div>
-        <svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle cx="1" cy="1" r="1" fill=${COLOURS[index]} /></svg
-        ><strong>${gesture}</strong>${supergestures.length ? ` in ${supergestures.join(", ")}` : ""}
+        ${swatch(index)}<strong>${gesture}</strong>${supergestures.length ? ` in ${supergestures.join(", ")}` : ""}
         <select aria-label="Take of ${gesture}" ?hidden=${choices.length < 2} @change=${choose}>
           ${choices.map((choice, n) => html`<option .selected=${n === chosen}>take ${choice}</option>`)}
         </select>

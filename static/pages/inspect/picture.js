@@ -16,7 +16,7 @@ export function pictureOf(lanes) {
   pen.translate(-whole.left, -whole.top);
   pen.fillStyle = color;
   pen.font = "13px system-ui";
-  const shown = "canvas, .lane > select, .chart :is(strong, .share, p), .candidates li";
+  const shown = "canvas, .lane > select, .chart :is(strong, .share, p, text, .key span), .candidates li";
   for (const element of lanes.querySelectorAll(shown)) {
     const { left, top, width, height } = element.getBoundingClientRect();
     const { textContent } = element instanceof HTMLSelectElement ? (element.selectedOptions[0] ?? element) : element;

@@ -1,3 +1,4 @@
+import { checkbox } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
 
 /** @typedef {Setting["default"]} Value */
@@ -9,7 +10,6 @@ import { html } from "../../lib/lit.js";
  * @param {(values: Record<string, Value>) => void} change
  */
 export function settingsForm(method, values, change) {
-  const presets = Object.entries({ Defaults: {}, ...method.presets });
   return html`<details>
     <summary>Parameters</summary>
     <div class="settings">
@@ -17,8 +17,20 @@ export function settingsForm(method, values, change) {
         control(setting, values[name] ?? setting.default, (value) => change({ ...values, [name]: value })),
       )}
     </div>
-    <div class="row">${presets.map(([name, preset]) => html`<button @click=${() => change(preset)}>${name}</button>`)}</div>
+    <div class="row"><button @click=${() => change({})}>Defaults</button></div>
   </details>`;
+}
+
+/**
+ * A switch for the method as its paper has it, if it comes from one.
+ * @param {Method} method
+ * @param {Record<string, Value>} values
+ * @param {(values: Record<string, Value>) => void} change
+ */
+export function paperSwitch({ presets: { paper } }, values, change) {
+  if (!paper) return "";
+  const isOn = Object.entries(paper).every(([name, value]) => name === "threshold" || values[name] === value);
+  return checkbox("As in the paper", isOn, (on) => change(on ? paper : {}));
 }
 
 /**

@@ -8,7 +8,7 @@ export class Tape {
   rows = [];
   /** @type {number | null} The sample that it is held at. */
   cursor = null;
-  /** Whether the rows are a whole recording, and not the last minute. */
+  /** Whether the rows are whole: a recording, or the last minute of a source that has ended. */
   recorded = false;
   moved = new Signal();
 
@@ -18,6 +18,11 @@ export class Tape {
 
   get live() {
     return this.cursor === null;
+  }
+
+  /** Whether the rows are what the page has seen live. */
+  get isLatest() {
+    return !this.recorded || this.rows === this.#live;
   }
 
   get playing() {
@@ -33,6 +38,13 @@ export class Tape {
     this.#live.push(row);
     while (this.#live[0][0] < row[0] - KEPT_S) this.#live.shift();
     if (this.live) this.goLive();
+  }
+
+  /** The source has ended, so the server has forgotten it. From now on it is replayed. */
+  end() {
+    if (this.recorded || !this.#live.length) return;
+    const cursor = this.#live.findLastIndex(([t]) => t <= this.now);
+    this.#set(this.#live, Math.max(cursor, 0), true);
   }
 
   /** Another source has started, with its own clock. */

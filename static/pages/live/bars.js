@@ -4,7 +4,7 @@ import { painter } from "../../lib/canvas.js";
 import { html } from "../../lib/lit.js";
 import { chooser } from "../../shell/chooser.js";
 import { picture } from "../../widgets/picture.js";
-import { COLOURS } from "../../widgets/trace.js";
+import { colourOf, MOST_TRACES } from "../../widgets/trace.js";
 
 const FALL_MS = 500; // from full to empty; a spotter says nothing of a gesture between two of its steps
 const FIRED_MS = 900;
@@ -14,12 +14,12 @@ const SHORT_OF_FIRING = 0.92;
 const emptyAt = new Map();
 
 /**
- * Of its bar, and of its trace.
+ * The number of its trace, whose colour its bar has too.
  * @param {string} gesture
  */
-export function colourOf(gesture) {
+export function traceOf(gesture) {
   const { gestures } = chooser.current;
-  return COLOURS[gestures.length > COLOURS.length ? 0 : gestures.findIndex(({ name }) => name === gesture)];
+  return gestures.length > MOST_TRACES ? 0 : gestures.findIndex(({ name }) => name === gesture);
 }
 
 /** @param {Result} result */
@@ -49,7 +49,7 @@ export function view() {
   const { gestures } = chooser.current;
   if (!gestures.length)
     return html`<p class="quiet" ?hidden=${!chooser.loaded}>No gestures yet. Teach the first one.</p>`;
-  const item = (/** @type {Gesture} */ { name, stroke }) => html`<li .style=${`--colour: ${colourOf(name)}`}>
+  const item = (/** @type {Gesture} */ { name, stroke }) => html`<li .style=${`--colour: ${colourOf(traceOf(name))}`}>
     ${stroke ? picture(stroke, `How to make ${name}`) : html`<span></span>`}
     <span class="name">${name}</span>
     <progress value="0" aria-label="How near ${name} is to firing"></progress>

@@ -7,7 +7,7 @@ import { sentence } from "../../lib/words.js";
 import { teacher } from "../../shell/teacher.js";
 import { drawTable } from "../../widgets/table.js";
 import { drawTraces, WINDOW_S } from "../../widgets/trace.js";
-import { colourOf } from "./bars.js";
+import { traceOf } from "./bars.js";
 
 const COLUMNS_SHOWN = 120;
 
@@ -42,14 +42,7 @@ export function hear({ lanes: [view] }) {
 export const repaint = painter(() => {
   const [table, trace] = document.querySelectorAll(".charts canvas");
   if (!legend || !(table instanceof HTMLCanvasElement && trace instanceof HTMLCanvasElement)) return;
-  drawTraces(
-    trace,
-    views,
-    legend,
-    views.at(-1)?.t ?? 0,
-    false,
-    legend.traced.length ? legend.traced.map(colourOf) : undefined,
-  );
+  drawTraces(trace, views, legend, views.at(-1)?.t ?? 0, { names: [], styles: legend.traced.map(traceOf) });
   const edges = Array.from({ length: columns.length + 1 }, (_, n) => COLUMNS_SHOWN - columns.length + n);
   drawTable(table, columns, edges, COLUMNS_SHOWN, legend.shades);
 });

@@ -1,0 +1,14 @@
+// The labelled recording that is built in. Our model hand draws the starter `digits` in it.
+
+import { chooser } from "./chooser.js";
+
+export const SAMPLE = "sample"; // in place of a recording's id
+
+/** Whether the vocabulary has the sample's gestures. */
+export function fitsSample() {
+  return [..."0123456789"].every((digit) => chooser.current.gestures.some(({ name }) => name === digit));
+}
+
+export async function chooseSampleVocabulary() {
+  if (chooser.loaded && !fitsSample()) await chooser.choose("digits");
+}
