@@ -5,6 +5,7 @@ uv run --group bench benchmarks/kernels.py FOLDER TASK    # a folder as in corpu
 
 import sys
 import time
+from collections import defaultdict
 
 import numba
 import numpy as np
@@ -12,16 +13,16 @@ from dtaidistance import dtw_ndim
 from hmmlearn.hmm import CategoricalHMM
 
 from benchmarks import corpus
-from spotting.evaluation.figures import evaluate
+from spotting import make_spotter, spot
 from spotting.motion.resample import frames_of
 from spotting.motion.steps import places
-from spotting.spotters.cdp.dense import advance_dense
 from spotting.spotters.cdp.models import make_models
 from spotting.spotters.cdp.settings import CdppSettings
-from spotting.spotters.cdp.sparse import advance_sparse
+from spotting.spotters.cdp.table import advance, make_table
 from spotting.spotters.hmm.codes import CODES
 from spotting.spotters.hmm.models import LeftRight
-from spotting.spotters.hmm.network import advance, empty_trellis, make_network
+from spotting.spotters.hmm.network import advance as viterbi_step
+from spotting.spotters.hmm.network import empty_trellis, make_network
 from tests.support.naive import dense_network
 
 
@@ -36,25 +37,12 @@ def seconds(work, *arguments):
 
 
 @numba.njit
-def dense(rows, offsets, frames):
-    xs, ys = rows["x"].copy(), rows["y"].copy()
-    before, after = np.full((2, len(rows)), np.inf), np.full((2, len(rows)), np.inf)
+def kernel_alone(table, frames):
+    """The number of live cells."""
+    live = 0
     for frame in frames:
-        advance_dense(xs, ys, offsets, frame.t, frame.x, frame.y, before, after)
-        before, after = after, before
-
-
-@numba.njit
-def sparse(rows, offsets, frames):
-    cost, start = np.full(len(rows), np.inf), np.zeros(len(rows))
-    even, odd, total = np.full(len(rows) + 1, len(rows)), np.full(len(rows) + 1, len(rows)), 0
-    for j in range(len(frames)):
-        frame = frames[j].t, frames[j].x, frames[j].y, frames[j].dx, frames[j].dy
-        if j % 2:
-            total += advance_sparse(rows, offsets, frame, cost, start, even, odd)
-        else:
-            total += advance_sparse(rows, offsets, frame, cost, start, odd, even)
-    return total
+        live += advance(table, frame)
+    return live
 
 
 def peer(models, frames):
@@ -66,18 +54,33 @@ def peer(models, frames):
 
 
 def compare_dp(people):
-    totals, cpu = np.zeros(5), np.zeros(2)
+    totals, cells, samples = defaultdict(float), 0, 0
     for person in people:
         models = make_models(person.vocabulary, CdppSettings())
+        count = len(models.described)
         for stream in person.streams:
-            job = models.rows, models.offsets, frames_of(stream.track)
-            times = seconds(peer, models, job[2]), seconds(dense, *job), seconds(sparse, *job)
-            totals += *times, sparse(*job), len(models.rows) * len(job[2])
-        cpu += [evaluate(person.vocabulary, person.streams, m, {})["cpu_us_per_sample"] for m in ("cdp", "cdpp")]
-    theirs, cdp, cdpp, live, cells = totals
-    print(f"cdp: {1e9 * cdp / cells:.2f} ns a cell, dtaidistance {1e9 * theirs / cells:.2f}: {theirs / cdp:.1f} times")
-    print(f"cdpp: {1 - live / cells:.1%} pruned, {cdp / cdpp:.1f} times as fast as cdp")
-    print(f"the whole spotters, with their Python: cdpp is {cpu[0] / cpu[1]:.1f} times as fast as cdp")
+            frames = frames_of(stream.track)
+            cells, samples = cells + len(models.rows) * len(frames), samples + len(stream.track)
+            totals["peer"] += seconds(peer, models, frames)
+            for method, pruned in [("cdp", False), ("cdpp", True)]:
+                table = make_table(models, np.arange(count), np.ones(count), pruned)
+                spotter = make_spotter(person.vocabulary, method)
+                totals[method, "the kernel"] += seconds(kernel_alone, table, frames)
+                totals[method, "a whole track"] += seconds(run, spotter, stream.track)
+                totals[method, "sample by sample"] += seconds(run, spotter, list(stream.track))
+            totals["live"] += kernel_alone(table, frames)
+    ours, theirs = totals["cdp", "the kernel"], totals["peer"]
+    print(
+        f"cdp: {1e9 * ours / cells:.2f} ns a cell, dtaidistance {1e9 * theirs / cells:.2f}: {theirs / ours:.1f} times"
+    )
+    print(f"cdpp: {1 - totals['live'] / cells:.1%} pruned")
+    for way in ["the kernel", "a whole track", "sample by sample"]:
+        cdp, cdpp = (1e6 * totals[method, way] / samples for method in ["cdp", "cdpp"])
+        print(f"{way}: cdp {cdp:.2f} µs a sample, cdpp {cdpp:.2f}: {cdp / cdpp:.1f} times")
+
+
+def run(spotter, samples):
+    return list(spot(spotter, samples))
 
 
 def compare_viterbi():
@@ -89,7 +92,7 @@ def compare_viterbi():
     matrices = (weights / weights.sum(axis=-1, keepdims=True) for weights in dense_network(network))
     theirs.startprob_, theirs.transmat_, theirs.emissionprob_ = matrices
     trellis = empty_trellis(network)
-    ours = seconds(lambda: [advance(network, trellis, code, 0.0) for code in codes.tolist()]) / len(codes)
+    ours = seconds(lambda: [viterbi_step(network, trellis, code, 0.0) for code in codes.tolist()]) / len(codes)
     other = seconds(theirs.decode, codes[:, None]) / len(codes)
     print(f"hmm: {1e6 * ours:.1f} µs a step from Python, hmmlearn {1e6 * other:.0f}: {other / ours:.0f} times")
 

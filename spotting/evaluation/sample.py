@@ -14,7 +14,7 @@ from spotting.vocabulary.starters.strokes import CENTRE, DIGITS
 
 ORDER = "85371942606291538740"  # it opens with a digit that contains the next
 HEIGHT, SPEED, JITTER = 0.32, 0.42, 0.0012
-RESTS = (0.98, 0.55)  # about where the hand waits
+RESTS = (1.1, 0.85)  # about where the hand waits
 
 
 @functools.cache
@@ -27,8 +27,8 @@ def sample_recording() -> Recording:
         xy.extend([points[-1]] * round(then_rest_s * FPS))
 
     for digit in ORDER:
-        skew = np.eye(2) + rng.normal(0, 0.07, (2, 2))
-        stroke = curve(DIGITS[digit][0]) @ skew * HEIGHT + rng.normal(CENTRE, 0.012)
+        skew = np.eye(2) + rng.normal(0, 0.09, (2, 2))
+        stroke = curve(DIGITS[digit][0]) @ skew * HEIGHT + rng.normal(CENTRE, 0.028)
         follow(np.array([xy[-1], stroke[0]]), 0.7, 0.15)
         start = len(xy)
         follow(stroke, SPEED * rng.uniform(0.9, 1.4), 0)

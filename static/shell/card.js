@@ -15,7 +15,7 @@ let showsSettings = false;
 export function cameraCard(page) {
   const { prompt, compiling, tracking, seesHand } = stage.says;
   const [unused, flash] = [stage.legend?.unused ?? [], latestDetection()];
-  const inviting = !stage.source && !prompt && !stage.legend?.guide;
+  const inviting = !stage.source && !prompt && !stage.legend?.guide && !stage.showsPast;
   const state = stage.trouble ? "bad" : seesHand ? "good" : "";
   return html`<section id="stage" class="card" aria-label="Camera" data-source=${stage.source}>
     <div class="picture ${inviting ? "inviting" : ""}">
@@ -35,7 +35,7 @@ export function cameraCard(page) {
       <button name="stop" ?hidden=${!stage.filming} @click=${() => stage.stop()}>Stop</button>
       <button aria-expanded=${showsSettings} @click=${() => (showsSettings = !showsSettings)}>Settings</button>
     </div>
-    <p class="quiet" ?hidden=${!unused.length}>This method follows one point, so it can't spot ${quoted(unused)}.</p>
+    <p class="quiet" ?hidden=${!unused.length}>The papers' methods follow one point, so they can't spot ${quoted(unused)}.</p>
     <div class="stack" ?hidden=${!showsSettings}>${settings(page)}</div>
   </section>`;
 }

@@ -176,6 +176,18 @@ class Stage {
     redraw();
   }
 
+  get showsPast() {
+    return this.#overlay.past.length > 0;
+  }
+
+  /** @param {Row[]} rows the last moments of a recording, or none for the live hand */
+  showPast(rows) {
+    const did = this.showsPast;
+    this.#overlay.past = this.filming ? [] : rows;
+    if (did || this.showsPast) this.#repaint();
+    if (did !== this.showsPast) redraw();
+  }
+
   /** @param {PointerEvent} event */
   async #draw(event) {
     if (!event.isPrimary || event.button) return;

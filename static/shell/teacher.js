@@ -51,6 +51,11 @@ class Teacher {
     return this.#phase !== "idle";
   }
 
+  /** Whether the user is at the form for a new gesture's name. */
+  get isNaming() {
+    return Boolean(document.querySelector("#new-name:is(:focus, :not(:placeholder-shown))"));
+  }
+
   /** Of the last take, once there is no other to come. */
   get verdict() {
     return this.busy ? "" : this.#verdict.text;
@@ -85,8 +90,8 @@ class Teacher {
       return this.teach(String(typed.get("gesture")).trim());
     });
     return html`<form class="row" @submit=${submit}>
-      <input name="gesture" class="grow" aria-label="Gesture name" placeholder="Name a gesture of your own" required
-        maxlength="60" pattern=".*\\S.*" title="A name, such as heart" autocomplete="off" ?disabled=${this.hasTake}>
+      <input id="new-name" name="gesture" class="grow" aria-label="Gesture name" placeholder="Name a gesture of your own"
+        required maxlength="60" pattern=".*\\S.*" title="A name, such as heart" autocomplete="off" ?disabled=${this.hasTake}>
       <button class="primary" ?disabled=${this.hasTake}>Record</button>
     </form>`;
   }

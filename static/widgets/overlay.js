@@ -15,6 +15,8 @@ export class Overlay {
   #mask;
   /** @type {Legend["guide"]} Where gestures must be drawn, for methods that go by place. */
   guide = null;
+  /** @type {Row[]} The last moments of a recording, to show in place of the live hand. */
+  past = [];
   #canvas;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -51,6 +53,7 @@ export class Overlay {
     pen.globalAlpha = 1;
     if (this.guide) drawGuide(pen, this.guide, height);
     pen.scale(height, height);
+    if (this.past.length) return drawPast(pen, this.past);
     for (const bone of bones(this.#latest?.sample[5])) polyline(pen, bone, "#fffb", 0.005);
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
@@ -93,6 +96,20 @@ export class Overlay {
     });
     return runs;
   }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Row[]} rows
+ */
+function drawPast(pen, rows) {
+  const last = rows[rows.length - 1];
+  const unbroken = rows.slice(rows.findLastIndex(([, x, , , hand]) => x === null || hand !== last[4]) + 1);
+  const trail = unbroken.map(([, x, y]) => [Number(x), Number(y)]);
+  for (const bone of bones(last[5])) polyline(pen, bone, "#fffb", 0.005);
+  polyline(pen, trail, "#4fd1c5", 0.01);
+  polyline(pen, trail.slice(-1), "#fff", 0.028);
+  return false;
 }
 
 /**

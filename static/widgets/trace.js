@@ -56,12 +56,12 @@ export function drawTraces(canvas, views, legend, now, { names, styles, level })
     pen.fillText(gesture, middle, 22 + 14 * line);
     pen.fillText("▾", x(at), 9);
   }
-  /** @type {{ name: string, x: number, y: number }[]} Where each trace comes nearest to firing. */
+  /** @type {{ name: string, x: number, y: number }[]} Where each trace is furthest past the threshold. */
   const peaks = [];
   const sign = legend.fires_above ? 1 : -1;
   views[views.length - 1].traces.forEach((_, trace) => {
     pen.beginPath();
-    let [last, best] = [-Infinity, -Infinity];
+    let [last, best] = [-Infinity, 0];
     for (const view of views) {
       const value = view.traces[trace];
       if (typeof value !== "number") continue;
@@ -80,8 +80,7 @@ export function drawTraces(canvas, views, legend, now, { names, styles, level })
   });
   pen.font = "11px system-ui";
   pen.fillStyle = ink;
-  for (const peak of peaks.filter(({ y }) => 0 < y && y < height))
-    pen.fillText(peak.name, peak.x, peak.y + 4 - 8 * sign);
+  for (const peak of peaks.filter(Boolean)) pen.fillText(peak.name, peak.x, Math.max(peak.y - 5, 10));
   pen.setLineDash([5, 4]);
   const line = views.map((view, n) => [x(view.t), y(thresholds[n])]);
   polyline(pen, line, ink, 1.2);

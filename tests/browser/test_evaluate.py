@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from spotting import evaluate, load, sample_recording
 from spotting.formats.labels import parse_labels
 from spotting.formats.tracks import read_samples
 from spotting.vocabulary.starters.strokes import SLIDES
@@ -86,6 +87,9 @@ def test_a_label_that_is_no_gesture_is_pointed_out(visit, server):
 
 
 def test_the_first_click_grades_the_sample_and_a_saved_sensitivity_counts(visit, server):
+    def f1_at(sensitivity):
+        return f"{evaluate(load('digits'), [sample_recording()], 'cdp', {'sensitivity': sensitivity})['f1']:.3f}"
+
     api = server.api()
     api("POST", "/vocabularies", name="mine", copy_of="digits")
     api("POST", "/recordings", name="unlabelled", samples=rows_of(Script().draw(GRAFFITI["3"], after=1).track))
@@ -96,13 +100,14 @@ def test_the_first_click_grades_the_sample_and_a_saved_sensitivity_counts(visit,
     page.get_by_label("also as in the papers").check()
     press(page, "Evaluate")
     expect(page.get_by_role("group", name="Figures").get_by_role("columnheader")).to_have_text(["cdp", "cdp, paper"])
-    expect(figure(page, "F1").first).to_have_text("1.000")
+    expect(figure(page, "F1").first).to_have_text(f1_at(0))
     settled(page)
 
     api("PATCH", "/vocabularies/1", sensitivity=1)
     expect(page.get_by_role("region", name="Results")).to_be_hidden()
     press(page, "Evaluate")
-    expect(figure(page, "F1").first).to_contain_text("0.")
+    expect(figure(page, "F1").first).to_have_text(f1_at(1))
+    assert f1_at(0) != f1_at(1)
     settled(page)
 
 

@@ -45,8 +45,10 @@ def test_a_gesture_taught_hands_free_is_spotted_at_once_and_after_a_restart(visi
     expect(chosen(page)).to_have_text("untitled")
     go(page, "Live")
     expect(page.get_by_text("No gestures yet")).to_be_visible()
+    page.get_by_label("Gesture name").fill("heart")  # which the first steps mustn't take away
     press(page, "Start camera")
-    teach(page, "heart")
+    expect(status(page)).to_contain_text("Following your hand")
+    press(page, "Record")
     expect(page.get_by_role("img", name="The take")).to_be_visible()
     expect(page.get_by_text("take 2 of 3")).to_be_visible()  # kept without a touch
     press(page, "Done")

@@ -74,12 +74,13 @@ def test_bad_input_is_explained(call, words):
 @pytest.mark.parametrize("method", [Eights, f"{__name__}:Eights"])
 def test_a_class_is_graded_like_ours_and_starts_anew_with_each_recording(method):
     figures = evaluate(load("digits"), [sample_recording()] * 2, method, {"every_s": "20"})
-    assert sum(figures[kind] for kind in ["correct", "insertions", "substitutions"]) == 6
+    reported = sum(figures[kind] for kind in ["correct", "insertions", "substitutions"])
+    assert reported == 2 * (sample_recording().track.duration // 20)
 
 
 def test_a_preset_gives_way_to_a_setting():
     counts = [
-        evaluate(load("digits"), [sample_recording()], "cdp", settings, "paper")["correct"]
+        evaluate(load("digits"), [sample_recording()], "cdpp", settings, "paper")["correct"]
         for settings in [None, {"threshold": 0.005}]
     ]
     assert counts[0] > 10 > counts[1]

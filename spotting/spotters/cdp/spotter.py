@@ -55,7 +55,7 @@ class CdpSpotter(PathSpotter):
         self._live_cells = self._cells = 0
         self.legend = Legend(
             self._models.described,
-            shades=(0, 2 * self._threshold * usual),
+            shades=(0, self._threshold * usual),
             trace="cost for each model frame",
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,

@@ -20,18 +20,18 @@ class HmmSettings(Settings, frozen=True):
     skips: bool = Field(default=True, description="A model may skip a state.")
     rounds: int = Field(default=1, ge=0, le=20, description="Of Baum-Welch.")
     prior: float = Field(default=2, ge=0, le=10, description="The weight in each round of the first, equal segments.")
-    smoothing: float = Field(default=12, ge=0, le=45, description="Spreads emissions round the circle, in degrees.")
+    smoothing: float = Field(default=15, ge=0, le=45, description="Spreads emissions round the circle, in degrees.")
     copies: bool = Field(default=True, description="Also train on turned, stretched and scaled copies.")
     forms: bool = Field(default=True, description="Give each form of a gesture a model of its own.")
     floors: bool = Field(default=True, description="Keep every emission and transition above a least probability.")
     pay_p_tm: bool = Field(
-        default=True, title="Pay p(TM)", description="Compare with a threshold model that has just been entered."
+        default=True, title="Pay p(TM)", description="Leads are over a threshold model that is entered anew."
     )
     feedback: bool = Field(default=False, description="A gesture's end leads back to the start state.")
     lead_share: float = Field(
         default=0.62, ge=0, le=1, description="The share of its takes' lead over the threshold model that fires."
     )
-    lead_slack: float = Field(default=6, ge=0, le=15, description="Taken off that lead.")
+    lead_slack: float = Field(default=5.2, ge=0, le=15, description="Taken off that lead.")
     slowing: float = Field(
         default=10, ge=0, le=15, description="The lead that is lost by a gesture at whose end the hand doesn't slow."
     )
@@ -45,7 +45,7 @@ class HmmSettings(Settings, frozen=True):
 
 PAPER_HMM = {
     "step": 0,
-    "states": 6,
+    "states": 5,
     "skips": False,
     "rounds": 10,
     "prior": 0,

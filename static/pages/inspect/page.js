@@ -17,6 +17,7 @@ import { Tape } from "./tape.js";
 
 const FIRST_TABLES = 10;
 const MOST_TABLES = 12;
+const TRAIL_S = 2;
 const MOMENT_S = 3; // after a moment that the address names, where the tape is held
 const [LIVE, FILE] = ["", "file"]; // the inputs that aren't a recording's id
 
@@ -39,6 +40,7 @@ const repaint = painter(() => {
     panels[n].paint();
     if (!tape.live && chooser.loaded) replay(lane);
   });
+  stage.showPast(tape.live ? [] : tape.rows.filter(([t]) => tape.now - TRAIL_S < t && t <= tape.now));
   const time = find("#time", HTMLInputElement);
   time.max = String(Math.max(tape.rows.length - 1, 0));
   time.valueAsNumber = tape.cursor ?? tape.rows.length;
@@ -161,7 +163,10 @@ export const inspect = {
     if (recording) await openInput(recording);
     if (recording && t) tape.hold(tape.rows.findLastIndex(([time]) => time <= Number(t) + MOMENT_S));
   }),
-  leave: () => tape.live || tape.hold(),
+  leave() {
+    if (!tape.live) tape.hold();
+    stage.showPast([]);
+  },
   drawn: repaint,
   beside: () => html`${inputs()} ${probe()}`,
   view,

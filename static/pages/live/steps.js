@@ -52,6 +52,7 @@ export function hear({ lanes: [{ detections }] }) {
   if (step === SHOW && stage.says.seesHand) goTo(COPY);
   if (step === OVER || teacher.busy) return;
   for (const { gesture } of detections) copied.add(gesture);
+  if (teacher.isNaming) return; // the next step would take the form away
   if (step === COPY && chooser.loaded && toCopy().every(({ name }) => copied.has(name))) goTo(TEACH);
 }
 
