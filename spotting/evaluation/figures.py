@@ -47,6 +47,8 @@ def evaluate(
         vocabulary = Design.of(vocabulary)
     if not isinstance(recordings, list | tuple) or not recordings or not isinstance(settings, Mapping | None):
         raise InputError("evaluate needs a list of Recordings or files, and its settings as a dict")
+    if not all(isinstance(one, Recording | Path | str) for one in recordings):
+        raise InputError("each recording must be a file, or a Recording(name, track, labels)")
     tracking = vocabulary.setup.tracking
     labelled = [one if isinstance(one, Recording) else read_recording(path_of(one), tracking) for one in recordings]
     return measure([Trial(vocabulary, labelled)], Contender(method, settings or {}, preset))
@@ -92,9 +94,16 @@ def isolated(spotter: Spotter, recordings: Sequence[Recording]) -> Counter[str]:
     return recognised
 
 
+def swept(method: str | type) -> tuple[str, Sequence[float]]:
+    """The setting that a method's errors are plotted against, and its values."""
+    if found := find_method(method).sweep:
+        return found
+    raise InputError(f"{name_of(method)} can't be plotted, since it has no argument named sensitivity")
+
+
 def sweep(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     """Lee and Kim's Figure 6: the errors at each value of p(TM), or of the method's threshold."""
-    name, values = find_method(contender.method).sweep
+    name, values = swept(contender.method)
     runs = []
     for value in values:
         varied = contender._replace(settings={**contender.settings, name: value})

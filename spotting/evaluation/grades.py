@@ -27,12 +27,9 @@ class Grades:
 
     def add(self, recording: Recording, detections: Sequence[Detection]) -> None:
         labels = [label for label in recording.labels if label.gesture != IGNORE]
-        ignored = [label for label in recording.labels if label.gesture == IGNORE]
+        ignored = _merged([label for label in recording.labels if label.gesture == IGNORE])
         self.minutes += (recording.track.duration - sum(span.end - span.start for span in ignored)) / 60
-        for label in labels:
-            self.on_time += any(
-                found.gesture == label.gesture and abs(found.end - label.end) <= END_TOLERANCE_S for found in detections
-            )
+        self.on_time += _count_on_time(labels, detections)
         wrong = []
         for found in detections:
             if match := next((x for x in labels if x.gesture == found.gesture and _covers(x, found)), None):
@@ -91,6 +88,27 @@ class Grades:
         counts.update((label.gesture, None) for label in self.deletions)
         counts.update((None, found.gesture) for found in self.insertions)
         return [(drawn, reported, count) for (drawn, reported), count in counts.items()]
+
+
+def _count_on_time(labels: Sequence[Label], detections: Sequence[Detection]) -> int:
+    """A detection counts for one label at most."""
+    unused = sorted(detections, key=lambda found: found.end)
+    for label in sorted(labels, key=lambda label: label.end):
+        for found in unused:
+            if found.gesture == label.gesture and abs(found.end - label.end) <= END_TOLERANCE_S:
+                unused.remove(found)
+                break
+    return len(detections) - len(unused)
+
+
+def _merged(spans: Sequence[Label]) -> list[Label]:
+    merged: list[Label] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
+        else:
+            merged.append(span)
+    return merged
 
 
 def _shared(label: Label, found: Detection) -> float:

@@ -23,7 +23,7 @@ FIGURES = {
     "delay_p50": ("median delay", "{:.2f} s"),
     "delay_p95": ("95th percentile of delay", "{:.2f} s"),
     "pruned": ("cells pruned", "{:.1%}"),
-    "cpu_us_per_sample": ("CPU time a sample", "{:.0f} µs"),
+    "cpu_us_per_sample": ("CPU time a sample", "{:.1f} µs"),
 }
 BY_GESTURE = {
     "gestures": "gestures",

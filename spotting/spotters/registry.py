@@ -13,7 +13,7 @@ from spotting.spotters.cdp.settings import PAPER_CDP, PAPER_CDPP, PAPER_CDPPS, C
 from spotting.spotters.cdp.spotter import CdpSpotter
 from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.hmm.spotter import HmmSpotter
-from spotting.spotters.own import OwnSpotter, import_class, settings_of
+from spotting.spotters.own import OwnSpotter, defaults_of, import_class, settings_of
 from spotting.spotters.shape.spotter import ShapeSpotter
 from spotting.vocabulary import Vocabulary, check_takes
 
@@ -23,8 +23,12 @@ class Method:
     title: str
     settings: type[Settings]
     make: Callable[[Vocabulary, Any], Spotter]
-    sweep: tuple[str, Sequence[float]]  # the setting that errors are plotted against, and its values
+    sweep: tuple[str, Sequence[float]] | None  # the setting that errors are plotted against, and its values
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+    def heeds(self, setting: str) -> bool:
+        """Every method accepts a sensitivity, but a researcher's class may have no use for it."""
+        return setting in self.settings.model_fields and (setting != "sensitivity" or self.sweep is not None)
 
 
 SENSITIVITIES = "sensitivity", [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1]
@@ -73,7 +77,9 @@ def find_method(method: str | type) -> Method:
     if isinstance(method, str) and ":" in method:
         method = import_class(method)
     if isinstance(method, type):
-        return Method(method.__name__, settings_of(method), functools.partial(OwnSpotter, method), SENSITIVITIES)
+        settings = settings_of(method)
+        sweep = SENSITIVITIES if "sensitivity" in defaults_of(method) else None
+        return Method(method.__name__, settings, functools.partial(OwnSpotter, method), sweep)
     if not isinstance(method, str) or method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}, or give module:Class")
     return METHODS[method]

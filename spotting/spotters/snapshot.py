@@ -29,6 +29,9 @@ class Legend:
     trace: str  # what the traces measure
     trace_range: tuple[float, float]  # how far below and above the threshold they are of interest
     fires_above: bool  # whether a gesture fires above the threshold, or below
+    rows: str = "frames"  # the words for a model's rows, for what a cell holds, and for one that is blank
+    cost: str = "cost so far"
+    blank: str = "pruned"
     anchored: bool = False  # whether gestures must be drawn where they were taught
     supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
     lists_all: bool = False  # whether a gesture waits only for those on its list

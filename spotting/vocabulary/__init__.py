@@ -66,6 +66,8 @@ def check_takes(vocabulary: Vocabulary) -> None:
     for gesture, takes in vocabulary.gestures.items():
         if not isinstance(takes, Mapping) or not takes:
             raise InputError(f"{gesture}: a gesture needs takes, as {{name: Track}}")
+        if not all(isinstance(name, str) for name in [gesture, *takes]):
+            raise InputError(f"{gesture}: the names of a gesture and its takes must be strings")
         for name, take in takes.items():
             with blaming(f"take {name} of {gesture}"):
                 learnable(take)

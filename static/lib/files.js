@@ -17,3 +17,14 @@ export function downloadTrack(name, rows) {
   const lines = [["t,x,y,size,hand", ...points], ...rows].map((row) => `${row.join()}\n`);
   download(name, new Blob(lines, { type: "text/csv" }));
 }
+
+/**
+ * A name that a spreadsheet would take for a formula gets an apostrophe, which handspot takes off again.
+ * @param {string} name
+ * @param {Label[]} labels
+ */
+export function downloadLabels(name, labels) {
+  const cell = (/** @type {string} */ gesture) => `"${gesture.replace(/^['=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+  const lines = labels.map(([gesture, start, end]) => `${cell(gesture)},${start.toFixed(3)},${end.toFixed(3)}\n`);
+  download(name, new Blob(["\ufeffgesture,start,end\n", ...lines], { type: "text/csv" }));
+}

@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { clicks } from "../lib/controls.js";
-import { downloadTrack } from "../lib/files.js";
+import { downloadLabels, downloadTrack } from "../lib/files.js";
 import { html } from "../lib/lit.js";
 import { redraw, refresh } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
@@ -44,6 +44,12 @@ export async function saveRecording(recording) {
   }
 }
 
+/** @param {NewRecording} recording */
+function saveAsFiles({ samples, labels }) {
+  downloadTrack("recording.csv", samples);
+  if (labels) downloadLabels("recording.labels.csv", labels);
+}
+
 export function unsavedBars() {
   return [...recordings]
     .filter(([, reason]) => reason)
@@ -51,7 +57,7 @@ export function unsavedBars() {
       ([recording, reason]) => html`<div class="bar unsaved" role="alert">
         <span><strong>Your recording isn't saved yet.</strong> ${reason}</span>
         <button class="primary" @click=${clicks(() => saveRecording(recording))}>Try again</button>
-        <button @click=${() => downloadTrack("recording.csv", recording.samples)}>Save as a file</button>
+        <button @click=${() => saveAsFiles(recording)}>Save as a file</button>
         <button @click=${() => confirm("Throw this recording away?") && recordings.delete(recording)}>Discard</button>
       </div>`,
     );

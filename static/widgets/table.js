@@ -57,11 +57,11 @@ export function drawTable(canvas, columns, edges, slots, [best, worst]) {
   polyline(pen, path, darkTheme.matches ? "#ffc857" : "#e8590c", 2);
 }
 
-/** @param {Legend["shades"]} shades */
-export function shadeKey([best, worst]) {
-  const cost = (/** @type {number} */ value) => Number(value.toPrecision(2));
+/** @param {Legend} legend */
+export function shadeKey({ shades: [best, worst], cost, blank }) {
+  const round = (/** @type {number} */ value) => Number(value.toPrecision(2));
   return html`<div class="key quiet" role="group" aria-label="Key to the tables">
-    <span>cost so far ${cost(best)}</span><i class="shades"></i><span>${cost(worst)} or more</span>
-    <i class="pruned"></i><span>pruned</span> <i class="path"></i><span>best path</span>
+    <span>${cost}: ${round(best)}</span><i class="shades"></i><span>${round(worst)} or more</span>
+    <i class="pruned"></i><span>${blank}</span> <i class="path"></i><span>best path</span>
   </div>`;
 }

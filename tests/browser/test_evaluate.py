@@ -31,14 +31,20 @@ def test_a_prompted_recording_outlives_a_failed_save_and_a_refused_label_and_is_
         expect(page.get_by_text(f"{left} to go")).to_be_visible()
         draw(page, SLIDES[page.locator("#wanted").text_content()][0])
     expect(page.get_by_text("Your recording isn't saved yet")).to_be_visible()
+    with page.expect_download(lambda file: file.suggested_filename == "recording.labels.csv") as saved:
+        press(page, "Save as a file")
+    assert len(parse_labels(saved.value.path().read_bytes())) == 5
     page.unroute("**/api/recordings")
     press(page, "Try again")
     expect(page.get_by_text("5 labels")).to_be_visible()
 
     press(page, "Labels")
-    page.get_by_label("Start", exact=True).fill("999")
+    start = page.get_by_label("Start", exact=True)
+    before = start.input_value()
+    start.fill("999")
     page.keyboard.press("Tab")
     expect(page.get_by_role("alert")).to_contain_text("must end after it starts")
+    expect(start).to_have_value(before)
     gesture = page.get_by_role("combobox", name="Gesture")
     with page.expect_response(lambda response: response.request.method == "PATCH"):
         gesture.select_option("next" if gesture.input_value() != "next" else "last")
@@ -49,8 +55,13 @@ def test_a_prompted_recording_outlives_a_failed_save_and_a_refused_label_and_is_
     expect(figure(page, "substitutions")).to_have_text(["1", "1"])
     expect(page.get_by_role("group", name="Confusions of shape").locator(".wrong", has_text="1")).to_have_count(1)
     expect(page.get_by_role("img", name="Errors of cdpps")).to_have_js_property("naturalWidth", 840)
+    outcome = page.get_by_role("region", name="Results")
+    page.get_by_label("5 labels").uncheck()
+    expect(outcome).to_be_hidden()
+    page.get_by_label("5 labels").check()
+    expect(outcome).to_be_visible()
     choose(page, "digits")
-    expect(page.get_by_role("region", name="Results")).to_be_hidden()
+    expect(outcome).to_be_hidden()
 
 
 def test_files_become_a_recording_whose_labels_are_dragged(visit, server, tmp_path):

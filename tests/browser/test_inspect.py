@@ -170,6 +170,12 @@ def test_one_click_plays_the_sample_and_the_charts_can_be_read(visit, server):
     with page.expect_request("**/api/replay") as replay:
         page.get_by_label("As in the paper").check()
     assert replay.value.post_data_json["lane"]["settings"]["containment"] == "listed"
+    page.get_by_role("combobox", name="Method").select_option("hmm")
+    expect(page.get_by_role("group", name="Key to the tables")).to_contain_text("not reached")
+    expect(page.get_by_label("As in the paper", exact=True)).to_be_checked()
+    page.get_by_text("Parameters").click()
+    page.get_by_label("Skips").check()
+    expect(page.get_by_label("As in the paper", exact=True)).not_to_be_checked()
 
 
 def test_keep_as_a_recording_keeps_one_however_often_it_is_clicked(visit, server):

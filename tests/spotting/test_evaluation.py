@@ -25,6 +25,14 @@ def test_the_figures_follow_each_papers_definitions():
     assert set(grades.confusion()) == {("a", "a", 2), ("b", "a", 1), ("b", None, 1), (None, "b", 1)}
 
 
+def test_nothing_is_counted_twice():
+    labels = [Label("a", 1, 1.4), Label("a", 1.5, 1.9), Label("ignore", 30, 50), Label("ignore", 40, 60)]
+    grades = Grades()
+    grades.add(Recording("r", MINUTE, labels), [Detection("a", 1, 1.5, 1.6, 1), Detection("b", 19, 20, 20, 1)])
+    figures = grades.figures()
+    assert (figures["detection_rate"], figures["false_matches"], grades.minutes) == pytest.approx((0.5, 1, 0.5))
+
+
 def test_a_method_is_run_in_the_stream_in_isolation_and_across_its_threshold():
     script = Script().draw(HEART, "heart").draw(ZIGZAG, "zigzag").draw(ZIGZAG, "heart")
     job = taught({"heart": HEART, "zigzag": ZIGZAG}), [Recording("r", script.track, script.labels)], "cdpp", {}

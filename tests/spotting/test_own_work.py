@@ -3,7 +3,20 @@
 import numpy as np
 import pytest
 
-from spotting import Detection, InputError, Recording, Track, Tracking, evaluate, load, make_spotter, sample_recording
+from spotting import (
+    Detection,
+    InputError,
+    Recording,
+    Sample,
+    Track,
+    Tracking,
+    Vocabulary,
+    evaluate,
+    load,
+    make_spotter,
+    sample_recording,
+)
+from spotting.evaluation.figures import swept
 from spotting.synthetic.acting import Cue, acted
 from spotting.synthetic.hand import OPEN
 from spotting.vocabulary.starters import starter
@@ -21,6 +34,22 @@ class Eights:
             return []
         self._due += self._every_s
         return [Detection(self._name, sample.t - 2, sample.t, np.float32(sample.t), 1)]
+
+
+def reporting(*numbers):
+    class Fixed:
+        def __init__(self, vocabulary):
+            pass
+
+        def update(self, sample):
+            return [Detection("8", *numbers)]
+
+    return lambda: make_spotter(starter("digits"), Fixed).update(Sample(3))
+
+
+class Needy(Eights):
+    def __init__(self, vocabulary, limit):
+        pass
 
 
 def test_positions_become_a_track_with_gaps():
@@ -64,6 +93,15 @@ def test_mediapipes_landmarks_give_the_samples_that_our_tracker_gives(mirrored):
         (lambda: make_spotter(starter("digits"), Track), "needs __init__"),
         (lambda: make_spotter(starter("digits"), Eights, {"every": 1}), "every"),
         (lambda: evaluate(load("digits"), [sample_recording()], Eights, {"name": "x"}), "reported 'x'"),
+        (lambda: evaluate(load("digits"), [sample_recording().track]), "or a Recording"),
+        (lambda: make_spotter(Vocabulary({"a": {1: sample_recording().track[:90]}}), "hmm"), "strings"),
+        (lambda: make_spotter(starter("digits"), Needy), "need defaults"),
+        (lambda: make_spotter(starter("digits"), Eights).update(np.zeros(2)), "not a Sample"),
+        (lambda: swept(Eights), "no argument named sensitivity"),
+        (reporting(30, 90, 90, 1), "give seconds"),
+        (reporting(3, 1, 3, 1), "in order"),
+        (reporting(1, 3, 3, 50), "from 0 to 1"),
+        (reporting(1, 3, 3, None), "numbers"),
     ],
 )
 def test_bad_input_is_explained(call, words):
@@ -84,3 +122,24 @@ def test_a_preset_gives_way_to_a_setting():
         for settings in [None, {"threshold": 0.005}]
     ]
     assert counts[0] > 10 > counts[1]
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "value"),
+    [(None, "0.2", 0.2), (None, "l2", "l2"), (1, "0.2", 0.2), (1, "3", 3), ((1, 2), "3,4", (3, 4)), ("a", "3", "3")],
+)
+def test_a_class_gets_its_settings_from_text(default, text, value):
+    given = []
+
+    class Mine(Eights):
+        def __init__(self, vocabulary, limit=default):
+            given.append(limit)
+
+    make_spotter(starter("digits"), Mine, {"limit": text})
+    assert repr(given) == repr([value])
+
+
+def test_the_papers_reasoning_finds_the_5_in_the_8():
+    assert "8" in make_spotter(starter("digits"), "cdpps", preset="paper").legend.supergestures["5"]
+    plain, reasoned = (evaluate(load("digits"), [sample_recording()], m, preset="paper") for m in ["cdpp", "cdpps"])
+    assert reasoned["f1"] > plain["f1"]

@@ -7,12 +7,14 @@ import subprocess
 import numpy as np
 import pytest
 
+from spotting.errors import InputError
 from spotting.formats.tracks import parse_track
 from spotting.spotters.registry import METHODS
 from tests.support.glove import TRACKING, picture
 from tests.support.harness import HANDSPOT, handspot, save_folder, save_track
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
 from tests.support.sprite import film, save_video
+from webapp.cli.evaluating import contenders
 
 
 def events(run):
@@ -83,9 +85,21 @@ def test_evaluate_sums_a_folder_of_people_each_with_their_own_takes_and_runs_a_c
     (tmp_path / "mine.py").write_text("class Mute:\n def __init__(self, v): pass\n def update(self, s): return []\n")
     results = events(handspot("evaluate", tmp_path, "--preset", "paper", "--json"))
     assert [(r["method"], r["preset"], r["gestures"]) for r in results] == [(m, "paper", 2) for m in [*METHODS][1:]]
-    text = handspot("evaluate", ".", "--method", "mine:Mute", "--method", "cdpp", cwd=tmp_path).stdout
+    (tmp_path / "two").rename(tmp_path / ".elsewhere")
+    (tmp_path / "two").symlink_to(".elsewhere")
+    (tmp_path / "one/streams/2_labels.csv").write_text("gesture,start,end\n")
+    run = handspot("evaluate", ".", "--method", "mine:Mute", "--method", "cdpp", cwd=tmp_path)
+    text = run.stdout
+    assert "1 without a NAME.labels.csv left out, such as one/streams/2_labels.csv" in run.stderr
     assert re.search(r"mine:Mute +cdpp\n(.*\n){2}detection rate.* 0.0% +100.0%", text)
     assert re.search(r"^a +2 +0 +2 +0 +0 +0.0% +0.0%$", text, re.MULTILINE)
+
+
+def test_a_setting_goes_to_the_methods_that_have_it_or_to_the_one_that_it_names():
+    chosen = contenders(["cdp", "cdpp", "hmm"], {"time_out": "1", "cdp.threshold": "0.02"}, None)
+    assert [one.settings for one in chosen] == [{"time_out": "1", "threshold": "0.02"}, {"time_out": "1"}, {}]
+    with pytest.raises(InputError, match="not a setting"):
+        contenders(["tests.spotting.test_own_work:Eights"], {"sensitivity": "1"}, None)
 
 
 def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):

@@ -8,19 +8,18 @@ from pathlib import Path
 import click
 
 from spotting.errors import InputError
-from spotting.evaluation.figures import Contender, Trial, measure, sweep
+from spotting.evaluation.figures import Contender, Trial, measure, sweep, swept
 from spotting.evaluation.tables import as_tables, title_of
-from spotting.formats.labels import LABELS_SUFFIX, read_recording
-from spotting.formats.tracks import is_track
+from spotting.formats.labels import read_recording
 from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import Tracking
 from webapp.cli import options
+from webapp.cli.labelled import EXEMPLARS, by_vocabulary
 from webapp.cli.saving import save
 from webapp.config import Config
 from webapp.terminal import progress
 
 PLOT_SUFFIXES = [".png", ".svg", ".pdf"]
-EXEMPLARS = "exemplars"
 
 
 @click.command()
@@ -47,11 +46,16 @@ def evaluate(
     config: Config,
     files: list[Path],
 ) -> None:
-    """Grade the methods on tracks or videos, each with its NAME.labels.csv beside it, or on folders of them."""
+    """Grade the methods on tracks or videos, each with its NAME.labels.csv beside it, or on folders of them.
+
+    --set METHOD.NAME=VALUE is for one method alone.
+    """
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
     chosen, trials = contenders(methods, settings, preset), []
-    for taught, tracks in by_vocabulary(labelled_files(files), source).items():
+    for contender in chosen if plot else []:
+        swept(contender.method)  # to refuse before the work
+    for taught, tracks in by_vocabulary(files, source).items():
         design = options.find_taught(taught, config, tracking, mirrored)
         recordings = [read_recording(file, tracking or design.setup.tracking, progress, mirrored) for file in tracks]
         trials.append(Trial(design, recordings))
@@ -70,58 +74,17 @@ def evaluate(
 
 
 def contenders(names: Sequence[str], settings: dict[str, str], preset: str | None) -> list[Contender]:
-    """Each method gets the settings that it has, and the preset if it has it."""
+    """Each method gets the preset if it has it, and the settings that are for it."""
     usual = [name for name, method in METHODS.items() if not preset or preset in method.presets]
     methods = {name: find_method(name) for name in names or usual}
-    if unknown := set(settings).difference(*(method.settings.model_fields for method in methods.values())):
-        raise InputError(f"--set {min(unknown)}: not a setting of {', '.join(methods)}")
     if preset and not any(method.presets for method in methods.values()):
         raise InputError(f"--preset {preset} is for {', '.join(usual)}")
-    return [
-        Contender(
-            name,
-            {setting: value for setting, value in settings.items() if setting in method.settings.model_fields},
-            preset if method.presets else None,
-        )
-        for name, method in methods.items()
-    ]
-
-
-def labelled_files(given: Sequence[Path]) -> list[Path]:
-    files = [file for one in given for file in (in_folder(one) if one.is_dir() else [one]) if not is_labels(file)]
-    if not files:
-        raise InputError(f"{given[0]}: these are labels; name the tracks or videos that they belong to")
-    return list({file.resolve(): file for file in files}.values())
-
-
-def in_folder(folder: Path) -> list[Path]:
-    """For each file of labels at any depth, its track, or else its video."""
-    found = []
-    for labels in sorted(file for file in folder.rglob("[!.]*") if is_labels(file)):
-        stem = labels.name[: -len(LABELS_SUFFIX)]
-        if not (beside := [file for file in labels.parent.iterdir() if file.stem == stem and file.is_file()]):
-            raise InputError(f"{labels}: there is no track or video named {stem} beside it")
-        found.append(min(beside, key=lambda file: (not is_track(file), file)))
-    if not found:
-        raise InputError(f"{folder}: there is no NAME{LABELS_SUFFIX} in it")
-    return found
-
-
-def is_labels(file: Path) -> bool:
-    return file.name.lower().endswith(LABELS_SUFFIX)
-
-
-def by_vocabulary(files: Sequence[Path], source: str | None) -> dict[str, list[Path]]:
-    groups: dict[str, list[Path]] = {}
-    for file in files:
-        groups.setdefault(nearest_exemplars(file) if source is None else source, []).append(file)
-    return groups
-
-
-def nearest_exemplars(file: Path) -> str:
-    for folder in file.resolve().parents[:2]:
-        if (folder / EXEMPLARS).is_dir():
-            return str(folder / EXEMPLARS)
-    raise InputError(
-        f"{file}: give --vocabulary, or put a folder {EXEMPLARS} of GESTURE/TAKE.csv beside it or above it"
-    )
+    own: dict[str, dict[str, str]] = {name: {} for name in methods}
+    for given, value in settings.items():
+        aim, _, setting = given.rpartition(".")
+        takers = [name for name, method in methods.items() if aim in ("", name) and method.heeds(setting)]
+        if not takers:
+            raise InputError(f"--set {given}: not a setting of {', '.join(methods)}")
+        for name in takers:
+            own[name][setting] = value
+    return [Contender(name, own[name], preset if method.presets else None) for name, method in methods.items()]

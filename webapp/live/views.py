@@ -56,6 +56,9 @@ class ShownLegend(TypedDict):
     trace: str
     trace_range: tuple[float, float]
     fires_above: bool
+    rows: str
+    cost: str
+    blank: str
     guide: list[float] | None  # the left, top, right and bottom of where to draw
     tables: list[Heading]
     traced: list[str]  # the gestures of a view's traces, unless there is only the best one's

@@ -9,7 +9,7 @@ from spotting.kernels import kernel
 from spotting.spotters.cdp.relations import LEARNED, Relations, affordable, contains
 from spotting.spotters.cdp.table import CompletePath, Table, add_firing, advance, reset
 
-FREE = 0  # in place of the number of a rule that holds a candidate back
+FREE, RULE_1, RULE_2 = range(3)  # what holds a candidate back
 
 
 class Rules(NamedTuple):
@@ -46,13 +46,15 @@ def update(
         candidate = listed[n]
         # The paper says "non-overlapping" in 4(c) and 4(d), but only overlapping candidates compete.
         overlaps = best.start <= candidate.end
+        beaten = False
         if contains(relations, best, candidate):  # 4(a)
             beaten = True
         elif contains(relations, candidate, best):  # 4(b)
-            beaten = included = False
-        else:
-            beaten = overlaps and best.cost < candidate.cost  # 4(c)
-            included &= beaten or not overlaps  # 4(d)
+            included = False
+        elif overlaps and best.cost < candidate.cost:  # 4(c)
+            beaten = True
+        elif overlaps:  # 4(d)
+            included = False
         if beaten:  # 5
             listed.pop(n)
             if candidate.gesture != best.gesture:
@@ -74,10 +76,11 @@ def held_by(candidate: CompletePath, now: float, table: Table, relations: Relati
         gesture, cost = table.gestures[table.models[i]], table.cost[i] / table.limits[table.models[i]]
         # Costs never fall, so a path that costs more than the candidate now can't replace it later.
         could_contain = cost < affordable(relations, gesture, candidate, np.inf)
-        if relations.kinds[candidate.gesture, gesture] >= LEARNED and (could_contain or rules.all_active):
-            return 1, gesture
+        is_listed = relations.kinds[candidate.gesture, gesture] >= LEARNED
+        if is_listed and (could_contain or rules.all_active):
+            return RULE_1, gesture
         if rules.settled and (could_contain or cost < candidate.cost or rules.all_active):
-            return 2, gesture
+            return RULE_2, gesture
     return FREE, -1
 
 

@@ -17,10 +17,11 @@ from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
 from spotting.vocabulary.supergestures import Match, combine, learn_parts
 
-NEVER, UNLISTED, LEARNED, GIVEN = range(4)  # what is known of a pair of gestures
+NEVER, UNLISTED, LEARNED, GIVEN = range(4)  # what is known of a pair of gestures; the last two are on a list
 LONGER = 1.2  # times as long as the path that it contains, at least
 MOST_CREDIT = 2.0  # times that path's cost, however much longer it is
 NEGLIGIBLE = 0.02  # frame heights for each model frame; lower costs differ by chance
+CLEARLY = 0.8  # the share of the threshold, and of the reverse match's cost, below which a part is learned
 PROPER_PART = 0.65  # of a supergesture's take; a gesture that fires on more of it is only similar
 
 
@@ -70,7 +71,7 @@ def make_relations(
 
 
 def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_frames: int) -> set[Pair]:
-    """A gesture lies inside another if it fires on a part of that one's take, and that one on none of its own."""
+    """A gesture lies inside another if it fires on a part of that one's take, more clearly than that one on its own."""
     names, shortlist = list(vocabulary.gestures), Shortlist([m.points for m in models.described], anchored=True)
 
     @functools.cache
@@ -80,6 +81,10 @@ def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_
         few = make_table(models.only(chosen), table.gestures[chosen], table.limits[chosen], pruned=True)
         return [(names[path.gesture], path.start, path.end, path.cost) for path in firings(few, frames)]
 
-    fired = {(match[0], gesture) for gesture, _, take in vocabulary.takes() for match in find(take)}
+    least: dict[Pair, float] = {}
+    for outer, _, take in vocabulary.takes():
+        for inner, _, _, cost in find(take):
+            least[inner, outer] = min(cost, least.get((inner, outer), 1.0))
     parts = learn_parts(vocabulary, find, PROPER_PART)
-    return combine([(inner, outer) for inner, outer in parts if (outer, inner) not in fired], vocabulary.pairs)
+    clear = [(a, b) for (a, b), part in parts.items() if part.distance < CLEARLY * least.get((b, a), 1.0)]
+    return combine(clear, vocabulary.pairs)

@@ -10,7 +10,7 @@ from spotting.arrays import Floats, Records
 from spotting.motion.paths import ended_at, paths
 from spotting.motion.resample import FRAME_FIELDS, Frame, Framer, frames_of
 from spotting.spotters.base import Detection, PathSpotter
-from spotting.spotters.cdp.candidates import Rules, follow, held_by
+from spotting.spotters.cdp.candidates import RULE_1, Rules, follow, held_by
 from spotting.spotters.cdp.models import make_models
 from spotting.spotters.cdp.relations import contains, learn_lists, make_relations, no_relations
 from spotting.spotters.cdp.settings import CdppSettings, CdppsSettings, CdpSettings
@@ -137,7 +137,7 @@ class CdpSpotter(PathSpotter):
             return []
         first, *later = self._listed
         rule, other = held_by(first, first.end, self._table, self._relations, self._rules)
-        fate = Fate.SUPERGESTURE if rule == 1 else Fate.BETTER_END if other == first.gesture else Fate.ACTIVE_PATH
+        fate = Fate.SUPERGESTURE if rule == RULE_1 else Fate.BETTER_END if other == first.gesture else Fate.ACTIVE_PATH
         queued = [self._because(path, Fate.QUEUED, first.gesture) for path in later]
         return [self._because(first, fate, other, f"rule {rule}"), *queued]
 

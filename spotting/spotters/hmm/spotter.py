@@ -69,6 +69,9 @@ class HmmSpotter(PathSpotter):
             trace="log likelihood, less the lead needed",
             trace_range=(-45, 20),
             fires_above=True,
+            rows="states",
+            cost="log likelihood behind the threshold model",
+            blank="not reached",
             unused=unused,
         )
         self._detector = EndPointDetector(settings)

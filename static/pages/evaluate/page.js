@@ -19,7 +19,7 @@ const LABELS = /\.labels\.csv$/i;
 const [prompter, timeline] = [new Prompter(), new Timeline()];
 /** @type {Map<number | string, boolean>} */
 const ticks = new Map();
-/** @type {{ of: string, outcomes: Outcome[] }} They are shown for as long as the data is as it was. */
+/** @type {{ of: string, outcomes: Outcome[] }} They are shown for as long as the data and the choice of it are as they were. */
 let run = { of: "", outcomes: [] };
 let progress = "";
 
@@ -35,6 +35,11 @@ const chosen = (/** @type {Recording} */ recording) => ticks.get(recording.id) ?
 /** The sample stands in until the user has a recording of their own. */
 const hasSample = (/** @type {Recording[]} */ recordings) =>
   fitsSample() && (ticks.get(SAMPLE) ?? !recordings.some(chosen));
+
+/** @param {Recording[]} recordings */
+function chosenIds(recordings) {
+  return [...recordings.filter(chosen).map(({ id }) => id), ...(hasSample(recordings) ? [SAMPLE] : [])];
+}
 
 /** @param {Recording[]} recordings */
 function sampleEntry(recordings) {
@@ -110,13 +115,13 @@ function jobsOf(typed) {
  * @param {FormData} typed
  */
 async function compare(recordings, typed) {
-  const ids = [...recordings.filter(chosen).map(({ id }) => id), ...(hasSample(recordings) ? [SAMPLE] : [])];
+  const ids = chosenIds(recordings);
   if (!ids.length) throw new Error("Make or choose a recording first.");
   const jobs = jobsOf(typed).map((job) => ({ ...job, vocabulary: chooser.current.key, recordings: ids }));
   if (!jobs.length) throw new Error("Choose a method first.");
   for (const { plot = "" } of run.outcomes) URL.revokeObjectURL(plot);
   await refresh(); // a label may just have changed
-  run = { of: chooser.version, outcomes: [] };
+  run = { of: `${chooser.version} ${ids}`, outcomes: [] };
   try {
     for (const job of jobs) {
       report(`Running ${job.method}…`);
@@ -138,7 +143,7 @@ function view() {
   const recordings = ask("/recordings").value;
   const box = (/** @type {string} */ method) =>
     html`<label class="inline"><input type="checkbox" name="method" value=${method} checked>${method}</label>`;
-  const current = run.of === chooser.version && run.outcomes.length;
+  const current = run.of === `${chooser.version} ${chosenIds(recordings ?? [])}` && run.outcomes.length;
   return html`<section class="card">
       <h2>1. Record</h2>
       ${prompter.view()}

@@ -2,7 +2,7 @@ import { api } from "../../lib/api.js";
 import { darkTheme, polyline, sheet } from "../../lib/canvas.js";
 import { clicks } from "../../lib/controls.js";
 import { latest } from "../../lib/events.js";
-import { download, downloadTrack } from "../../lib/files.js";
+import { downloadLabels, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { complain } from "../../lib/problem.js";
 import { drawn, redraw } from "../../lib/state.js";
@@ -11,10 +11,12 @@ import { picture } from "../../widgets/picture.js";
 import { sketchOf } from "../../widgets/sketch.js";
 
 const SPAN_S = 30; // on screen at once
+const TICK_S = 5;
 const GRIP_PX = 8;
 const SHORTEST_S = 0.05;
 
 const names = () => chooser.current.gestures.map(({ name }) => name);
+const withCopies = (/** @type {Label[]} */ labels) => labels.map((label) => [label, structuredClone(label)]);
 
 /** Corrects a recording's labels: drag an edge, drag in a gap to add one, or type. Every change is saved. */
 export class Timeline {
@@ -23,7 +25,7 @@ export class Timeline {
   /** @type {Label | undefined} */
   #chosen;
   #from = 0;
-  /** @type {Label[]} As the server has them. */
+  /** @type {Label[][]} Each label, beside a copy that is as the server has it. */
   #saved = [];
 
   constructor() {
@@ -37,7 +39,7 @@ export class Timeline {
   /** @param {number} id */
   async open(id) {
     this.#recording = await api("GET", `/recordings/${id}`);
-    this.#saved = structuredClone(this.#recording.labels);
+    this.#saved = withCopies(this.#recording.labels);
     this.#from = this.#recording.samples[0][0];
     this.#choose(this.#recording.labels[0]);
     await drawn();
@@ -47,15 +49,15 @@ export class Timeline {
   /** A change that is refused is taken back. */
   #save = latest(async () => {
     const recording = this.#recording;
+    const sent = withCopies(recording.labels);
     try {
-      const { labels } = await api("PATCH", `/recordings/${recording.id}`, { labels: recording.labels });
-      if (recording === this.#recording) this.#saved = labels;
+      await api("PATCH", `/recordings/${recording.id}`, { labels: recording.labels });
+      if (recording === this.#recording) this.#saved = sent;
     } catch (error) {
       complain(error, document.querySelector("#timeline .row") ?? undefined);
       if (recording !== this.#recording) return;
-      const at = this.#chosen ? recording.labels.indexOf(this.#chosen) : 0;
-      recording.labels = structuredClone(this.#saved);
-      this.#choose(recording.labels[at] ?? recording.labels[0]);
+      recording.labels = this.#saved.map(([label, copy]) => Object.assign(label, copy));
+      this.#choose(recording.labels.find((label) => label === this.#chosen) ?? recording.labels[0]);
     }
   });
 
@@ -132,7 +134,7 @@ export class Timeline {
           <button ?disabled=${at + 1 >= labels.length} @click=${() => this.#choose(labels[at + 1])}>Next label</button>
           <button @click=${this.#edit(() => this.#add(middle(), middle() + 1))}>Add a label</button>
           <button @click=${() => downloadTrack(`${name}.csv`, samples)}>Save track</button>
-          <button @click=${() => download(`${name}.labels.csv`, labelsFile(labels))}>Save labels</button>
+          <button @click=${() => downloadLabels(`${name}.labels.csv`, labels)}>Save labels</button>
         </div>
       </section>`;
   }
@@ -176,16 +178,14 @@ export class Timeline {
     for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
       const line = seen.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
       polyline(pen, line, colour, 1.5);
+      pen.fillStyle = colour;
+      pen.fillText("xy"[axis], width - 28 + 14 * axis, 15);
+    }
+    pen.font = "11px system-ui";
+    pen.fillStyle = getComputedStyle(canvas).color;
+    for (let t = TICK_S * Math.ceil(this.#from / TICK_S); x(t) < width; t += TICK_S) {
+      pen.fillRect(x(t), height - 12, 1, 12);
+      pen.fillText(`${t} s`, x(t) + 3, height - 3);
     }
   }
-}
-
-/**
- * A name that a spreadsheet would take for a formula gets an apostrophe, which handspot takes off again.
- * @param {Label[]} labels
- */
-function labelsFile(labels) {
-  const cell = (/** @type {string} */ name) => `"${name.replace(/^['=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-  const lines = labels.map(([gesture, start, end]) => `${cell(gesture)},${start.toFixed(3)},${end.toFixed(3)}\n`);
-  return new Blob(["\ufeffgesture,start,end\n", ...lines], { type: "text/csv" });
 }

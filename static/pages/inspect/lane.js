@@ -29,7 +29,7 @@ export class Lane {
     this.method = method;
   }
 
-  /** The settings that differ from the method's defaults. */
+  /** The vocabulary's sensitivity, and what the user has set here. */
   get values() {
     return { sensitivity: chooser.current.setup.sensitivity, ...this.settings };
   }

@@ -99,7 +99,7 @@ function inputs() {
   choices.push([SAMPLE, "The sample: 20 digits"]);
   for (const { id, name } of recordings) choices.push([String(id), name]);
   const savePicture = async () => download("tables.png", await pictureOf(find(".lanes", HTMLElement)));
-  return html`<section class="card small">
+  return html`<section id="input" class="card small">
     <h2>Input</h2>
     <div class="row">
       <select class="grow" aria-label="Input" @change=${changes((select) => openInput(select.value))}>${options(choices, input)}</select>

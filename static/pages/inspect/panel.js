@@ -4,7 +4,7 @@ import { drawTable, shadeKey } from "../../widgets/table.js";
 import { drawTraces, swatch, WINDOW_S } from "../../widgets/trace.js";
 import { timeAxis } from "./axis.js";
 import { readOut, showCell } from "./probe.js";
-import { paperSwitch, settingsForm } from "./settings.js";
+import { isAsInPaper, paperSwitch, settingsForm } from "./settings.js";
 
 /** @import { Lane } from "./lane.js" */
 /** @import { Tape } from "./tape.js" */
@@ -75,8 +75,8 @@ export class Panel {
     this.#sharesAt = performance.now();
     this.#parts.element.querySelectorAll(".share").forEach((share, table) => {
       const cells = this.#tables[table].flatMap(({ cost }) => cost);
-      const pruned = cells.filter((cost) => cost === null).length;
-      share.textContent = cells.length ? `${Math.round((100 * pruned) / cells.length)}% pruned` : "";
+      const blank = cells.filter((cost) => cost === null).length;
+      share.textContent = cells.length ? `${Math.round((100 * blank) / cells.length)}% ${this.#legend?.blank}` : "";
     });
   }
 
@@ -127,7 +127,10 @@ export class Panel {
     const method = methods.find(({ name }) => name === lane.method) ?? methods[0];
     /** @param {Partial<Lane>} change */
     const tune = (change) => Object.assign(lane, change);
-    const choose = (/** @type {any} */ event) => tune({ method: event.target.value, settings: {}, models: new Map() });
+    const choose = (/** @type {any} */ { target }) => {
+      const paper = isAsInPaper(method, lane.values) && methods[target.selectedIndex].presets.paper;
+      tune({ method: target.value, settings: paper || {}, models: new Map() });
+    };
     const level = (/** @type {any} */ event) => {
       this.#level = event.target.checked;
       this.paint();
@@ -152,8 +155,8 @@ export class Panel {
         <ul class="candidates" aria-label="Candidates"></ul>
         <div class="chart">
           <span></span>
-          <p class="quiet">Each table has the model's frames upwards, and time across.</p>
-          <span></span>${legend && shadeKey(legend.shades)}
+          <p class="quiet">Each table has the model's ${legend?.rows} upwards, and time across.</p>
+          <span></span>${legend && shadeKey(legend)}
         </div>
         ${legend?.tables.map((table, index) => this.#table(table, index))}
         <div class="chart"><span class="quiet">seconds</span><div class="axis"></div></div>`,

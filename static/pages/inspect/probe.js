@@ -34,7 +34,7 @@ export function showCell(rows, column, { gesture, points }, row) {
   );
   drawPlace(hand, path, [column.x, column.y]);
   drawPlace(model, points, points[row]);
-  const cost = column.cost[row] === null ? "pruned" : `cost ${column.cost[row]}`;
+  const cost = column.cost[row] === null ? "blank" : `cost ${column.cost[row]}`;
   const place = `${column.x.toFixed(2)}, ${column.y.toFixed(2)}`;
   readOut(
     `${gesture}, row ${row + 1} of ${points.length}, at ${column.t.toFixed(2)} s: ${cost}. The hand was at ${place}.`,

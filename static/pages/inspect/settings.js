@@ -3,6 +3,8 @@ import { html } from "../../lib/lit.js";
 
 /** @typedef {Setting["default"]} Value */
 
+const LEFT_OPEN = ["sensitivity", "threshold", "p_tm", "report", "time_out", "wait", "still"]; // by the papers
+
 /**
  * A method's parameters as controls.
  * @param {Method} method
@@ -27,10 +29,19 @@ export function settingsForm(method, values, change) {
  * @param {Record<string, Value>} values
  * @param {(values: Record<string, Value>) => void} change
  */
-export function paperSwitch({ presets: { paper } }, values, change) {
-  if (!paper) return "";
-  const isOn = Object.entries(paper).every(([name, value]) => name === "threshold" || values[name] === value);
-  return checkbox("As in the paper", isOn, (on) => change(on ? paper : {}));
+export function paperSwitch(method, values, change) {
+  const { paper } = method.presets;
+  return paper ? checkbox("As in the paper", isAsInPaper(method, values), (on) => change(on ? paper : {})) : "";
+}
+
+/**
+ * @param {Method} method
+ * @param {Record<string, Value>} values
+ */
+export function isAsInPaper({ settings, presets: { paper } }, values) {
+  if (!paper) return false;
+  const fixed = settings.filter(([name]) => !LEFT_OPEN.includes(name));
+  return fixed.every(([name, setting]) => (values[name] ?? setting.default) === (paper[name] ?? setting.default));
 }
 
 /**
