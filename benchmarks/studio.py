@@ -1,6 +1,6 @@
 """How well the studio's advice works on a folder of labelled tracks (see corpus.py), and how quickly it opens.
 
-uv run benchmarks/studio.py FOLDER
+uv run benchmarks/studio.py FOLDER [TASK...]
 """
 
 import random
@@ -27,7 +27,7 @@ from webapp.wire import rows_of
 
 
 def findings(person, takes, kind):
-    return [f for f in check(replace(person, takes=takes).vocabulary).findings if f.kind == kind]
+    return [f for f in check(Design.of(replace(person, takes=takes).vocabulary)).findings if f.kind == kind]
 
 
 def planted(people):

@@ -61,7 +61,7 @@ def animation(page):
 
 
 def inspector(page):
-    page.get_by_label("Compare").check()
+    page.get_by_label("Compare two methods").check()
     for digit in "58":
         draw(page, GRAFFITI[digit], height=0.4, speed=0.6)
         page.wait_for_timeout(700)

@@ -34,6 +34,7 @@ SMALL_PALM_PX = 16
 FAR = 0.06, 0.075  # the size of a palm below which more detail is asked for, and that above which it no longer is
 DETAIL_FOR_S = 2.0  # after a change, while there is no hand
 DARK_GREY = 35
+ADVICE_S = 0.5  # between looks at the hand's size and light
 
 
 class Hand:
@@ -48,6 +49,7 @@ class Hand:
         self.found_at, self._found, self.has_moved = t, skeleton.palm, False
         self.has_just_come, self.has_leapt = has_just_come, False
         self.flow: Flow | None = None
+        self.advice, self.advised_at = "", -math.inf
         self._wake = skeleton.palm  # trails behind the palm, so jitter doesn't count as movement
 
     @property
@@ -117,8 +119,9 @@ class HandTracker:
             self._sight = Sight(advice=words, wants_detail=bool(t - changes.changed_at < DETAIL_FOR_S))
             return Sample(t)
         is_far = bool(followed.size < FAR[self._sight.wants_detail])
-        words = self._sight.advice if followed.flow and followed.flow.t < t else advice(followed, frame)
-        self._sight = Sight(advice=words, wants_detail=is_far)
+        if t - followed.advised_at >= ADVICE_S:
+            followed.advice, followed.advised_at = advice(followed, frame), t
+        self._sight = Sight(advice=followed.advice, wants_detail=is_far)
         x, y = mirrored(len(frame) * followed.point(self._point), frame).tolist()
         return Sample(t, x, y, followed.size, followed.number, landmarks(followed.skeleton, frame))
 
