@@ -8,7 +8,7 @@ from threadpoolctl import ThreadpoolController
 
 from spotting.arrays import Floats, Ints, Singles
 
-KEPT = 32  # of so few paths, every one is tried
+FEW, KEPT = 32, 24  # of so few paths every one is tried, and of more, the nearest so many
 POINTS, CUTS = 6, 8  # that stand for a path; the equal parts of an outer one between which an inner one is looked for
 SPANS = np.array([np.linspace(a, b, POINTS) for a, b in itertools.combinations(np.linspace(0, 1, CUTS + 1), 2)])
 THREADS = ThreadpoolController()
@@ -19,13 +19,13 @@ class Shortlist:
 
     def __init__(self, inners: Sequence[Floats], anchored: bool) -> None:
         self._anchored, self._count = anchored, len(inners)
-        if self._count > KEPT:
+        if self._count > FEW:
             self._inners = np.vstack([self._outlines(path, np.linspace(0, 1, POINTS)[None]) for path in inners])
             self._squares = (self._inners**2).sum(axis=1)
 
     def inside(self, outer: Floats) -> Ints:
         """The numbers of the inner paths that are nearest to any part of this one, in their order."""
-        if self._count <= KEPT:
+        if self._count <= FEW:
             return np.arange(self._count)
         parts = self._outlines(outer, SPANS)
         with THREADS.limit(limits=1, user_api="blas"):  # more would spin between these small products

@@ -61,7 +61,9 @@ export function drawTable(canvas, columns, edges, slots, [best, worst]) {
 export function shadeKey({ shades: [best, worst], cost, blank }) {
   const round = (/** @type {number} */ value) => Number(value.toPrecision(2));
   return html`<div class="key quiet" role="group" aria-label="Key to the tables">
-    <span>${cost}: ${round(best)}</span><i class="shades"></i><span>${round(worst)} or more</span>
-    <i class="pruned"></i><span>${blank}</span> <i class="path"></i><span>best path</span>
+    <span>${cost}:</span>
+    <div><span>${round(best)}</span><i class="shades"></i><span>${round(worst)} or more</span></div>
+    <div><i class="pruned"></i><span>${blank}</span></div>
+    <div><i class="path"></i><span>best path</span></div>
   </div>`;
 }

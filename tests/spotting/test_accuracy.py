@@ -1,11 +1,14 @@
 """Each method on real recordings of every third person. A floor lies about 0.02 below what the method gives."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks import corpus
 from benchmarks.judging import judged, untaught
 from spotting import load, read_samples, spot
 from spotting.evaluation.grades import grade
+from spotting.motion.cutting import MARGIN_S
 from spotting.spotters.registry import METHODS, make_spotter
 from tests.support.needs import recordings
 
@@ -34,6 +37,16 @@ def test_pruning_helps_and_subgesture_reasoning_helps_again(preset):
         for method in ["cdp", "cdpp", "cdpps"]
     )
     assert cdp["f1"] + 0.02 < cdpp["f1"] < cdpps["f1"] - 0.02
+
+
+def test_silencing_what_fired_in_talk_spares_most_real_swipes():
+    person = max(corpus.load(recordings("bench"), ["slides"]), key=lambda one: sum(len(s.labels) for s in one.streams))
+    talks = [stream.track for stream in corpus.load(recordings("bench"), ["talk"])[0].streams]
+    before = make_spotter(person.vocabulary)
+    marked = [t.between(f.start - MARGIN_S, f.end + MARGIN_S) for t in talks for f in spot(before, t[: len(t) // 2])]
+    after = make_spotter(replace(person.vocabulary, negatives=marked))
+    assert marked
+    assert len(grade(after, person.streams).correct) > 0.85 * len(grade(before, person.streams).correct)
 
 
 @pytest.mark.parametrize(("task", "floor"), HAND_FLOORS.items())

@@ -26,7 +26,7 @@ def listed_by_cdpps(vocabulary):
 @pytest.mark.parametrize("find", [find_parts, listed_by_cdpps])
 def test_the_shortlist_keeps_the_nested_pairs(find, monkeypatch):
     found = set(find(NESTED))
-    monkeypatch.setattr(shortlist, "KEPT", 1000)
+    monkeypatch.setattr(shortlist, "FEW", 1000)
     every = set(find(NESTED))
     planted = {(inner, outer) for inner, outer in every if inner == f"start of {outer}"}
     assert len(planted) > 10

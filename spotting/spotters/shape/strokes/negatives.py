@@ -16,6 +16,7 @@ from spotting.track import Track
 LEAST_ODDS = -4.0  # from which a match within a negative example is remembered
 SCALE_WEIGHT = 0.25  # of the log ratios of size and duration, against the distance between outlines
 REACH = 1.5  # log odds: a match that is so much better than a refused one gets no slack
+BEYOND = 2.5  # and one so much better is another motion: all swipes have one outline, but few stand out
 SLACK = 1.4  # a match may be this many times as far from a refused one as from its take
 DOUBTFUL = 0.5  # log odds: below this, a match goes if a refused one of its gesture scored as well
 MOST_A_NEGATIVE = 40
@@ -57,6 +58,7 @@ class Negatives:
             warped_distance(points, other.points) + np.abs(scale - other.scale).sum()
             <= (SLACK if odds < other.odds + REACH else 1) * to_take
             for other in refused
+            if odds < other.odds + BEYOND
         )
 
 
