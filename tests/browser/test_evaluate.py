@@ -41,10 +41,11 @@ def test_a_prompted_recording_outlives_a_failed_save_and_a_refused_label_and_is_
     press(page, "Labels")
     start = page.get_by_label("Start", exact=True)
     before = start.input_value()
-    start.fill("999")
-    page.keyboard.press("Tab")
-    expect(page.get_by_role("alert")).to_contain_text("must end after it starts")
-    expect(start).to_have_value(before)
+    for typed, refusal in [("999", "must end after it starts"), ("", "a time in seconds")]:
+        start.fill(typed)
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("alert")).to_contain_text(refusal)
+        expect(start).to_have_value(before)
     gesture = page.get_by_role("combobox", name="Gesture")
     with page.expect_response(lambda response: response.request.method == "PATCH"):
         gesture.select_option("next" if gesture.input_value() != "next" else "last")

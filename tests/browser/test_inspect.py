@@ -153,6 +153,18 @@ def test_drawing_leads_back_from_a_file(visit, server, tmp_path):
         expect(chosen).to_contain_text("Live")
 
 
+def test_a_reload_opens_the_input_that_was_on_screen(visit, server):
+    page = visit(server, "/inspect")
+    choice = page.get_by_label("Input", exact=True)
+    choice.select_option("sample")
+    expect(page).to_have_url(re.compile("recording=sample"))
+    page.reload()
+    expect(choice).to_have_value("sample")
+    expect(page.locator("#clock")).to_have_text("8.00 s")
+    choice.select_option("")
+    expect(page).not_to_have_url(re.compile("recording"))
+
+
 def test_one_click_plays_the_sample_and_the_charts_can_be_read(visit, server):
     page = visit(server, "/inspect?vocabulary=poses")
     page.get_by_role("combobox", name="Method").select_option("cdpps")

@@ -1,6 +1,6 @@
 import { api } from "../../lib/api.js";
 import { darkTheme, polyline, sheet } from "../../lib/canvas.js";
-import { clicks } from "../../lib/controls.js";
+import { changes, clicks, saved } from "../../lib/controls.js";
 import { latest } from "../../lib/events.js";
 import { downloadLabels, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
@@ -143,8 +143,16 @@ export class Timeline {
   #fields(label) {
     const { labels, samples } = this.#recording;
     const sketch = sketchOf(samples.filter(([t]) => label[1] <= t && t <= label[2]));
-    const set = (/** @type {number} */ field) => (/** @type {any} */ event) =>
-      this.#edit(() => Object.assign(label, { [field]: field ? event.target.valueAsNumber : event.target.value }))();
+    const set = (/** @type {number} */ field, /** @type {string | number} */ value) =>
+      this.#edit(() => Object.assign(label, { [field]: value }))();
+    const time = (/** @type {string} */ title, /** @type {1 | 2} */ field) => {
+      const typed = changes(({ valueAsNumber }) => {
+        if (Number.isNaN(valueAsNumber)) throw new Error("give a time in seconds, such as 2.5");
+        set(field, valueAsNumber);
+      });
+      return html`<label class="inline">${title}
+        <input type="number" step="any" .value=${saved(label[field].toFixed(2))} @change=${typed}></label>`;
+    };
     const remove = this.#edit(() => {
       const at = labels.indexOf(label);
       labels.splice(at, 1);
@@ -152,11 +160,10 @@ export class Timeline {
     });
     const choices = [...new Set([...names(), "ignore", label[0]])];
     return html`${sketch.length ? picture(sketch, "The labelled motion", { plain: true }) : ""}
-      <label class="inline">Gesture <select @change=${set(0)}>
+      <label class="inline">Gesture <select @change=${changes((select) => set(0, select.value))}>
         ${choices.map((name) => html`<option .selected=${name === label[0]} value=${name}>${name}</option>`)}
       </select></label>
-      <label class="inline">Start <input type="number" step="any" .value=${label[1].toFixed(2)} @change=${set(1)}></label>
-      <label class="inline">End <input type="number" step="any" .value=${label[2].toFixed(2)} @change=${set(2)}></label>
+      ${time("Start", 1)} ${time("End", 2)}
       <button @click=${clicks(remove)}>Remove label</button>`;
   }
 

@@ -30,6 +30,7 @@ let input = LIVE;
 let watched = [];
 
 const shown = () => lanes.slice(0, compares ? 2 : 1);
+const isStored = () => input !== LIVE && input !== FILE;
 
 const replay = attempt(async (/** @type {Lane} */ lane) => {
   if (await lane.fetch(tape, chooser.current.key, watched)) repaint();
@@ -68,6 +69,15 @@ async function openInput(chosen) {
   if (chosen === SAMPLE) await chooseSampleVocabulary();
   input = chosen;
   redraw();
+}
+
+/** So that a reload opens the recording that is on screen, and no other. */
+function writeAddress() {
+  const address = new URL(location.href);
+  address.searchParams.delete("t");
+  if (isStored()) address.searchParams.set("recording", input);
+  else address.searchParams.delete("recording");
+  if (address.href !== location.href) history.replaceState(null, "", address);
 }
 
 async function playSample() {
@@ -109,7 +119,7 @@ function inputs() {
     <div class="row">
       <button @click=${() => downloadTrack("track.csv", tape.rows)}>Save track</button>
       <button @click=${clicks(savePicture)}>Save picture</button>
-      <button ?disabled=${input !== LIVE && input !== FILE} @click=${clicks(keepAsRecording)}>Keep as a recording</button>
+      <button ?disabled=${isStored()} @click=${clicks(keepAsRecording)}>Keep as a recording</button>
     </div>
   </section>`;
 }
@@ -167,7 +177,10 @@ export const inspect = {
     if (!tape.live) tape.hold();
     stage.showPast([]);
   },
-  drawn: repaint,
+  drawn() {
+    writeAddress();
+    repaint();
+  },
   beside: () => html`${inputs()} ${probe()}`,
   view,
 };
