@@ -1,5 +1,7 @@
 """A large vocabulary compares each take with only a few others, and finds what comparing all of them would."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -49,3 +51,12 @@ def test_the_likeliest_states_of_the_threshold_model_give_nearly_the_same_leads_
     monkeypatch.setattr(network, "ALL_STATES_UP_TO", 10**6)
     np.testing.assert_allclose(needed, make_spotter(MANY, "hmm")._needed, rtol=0.05)
     assert max(sizes) > 2000
+
+
+def test_finding_them_allocates_only_a_few_copies_of_the_emissions():
+    whole = make_spotter(MANY, "hmm")._network
+    tracemalloc.start()
+    network.likeliest_states(whole)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10 * whole.emissions.nbytes

@@ -13,7 +13,7 @@ from spotting.vocabulary import clean_name
 from webapp.api.common import ById, Name, resource
 from webapp.context import reading, writing
 from webapp.upkeep.helpers import heavy
-from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Rows, Seconds, rows_of, track_from
+from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Rows, Seconds, row_of, track_from
 
 blueprint = resource("recordings")
 
@@ -35,6 +35,11 @@ def checked(rows: Labels, track: Track) -> list[Label]:
     labels = sorted((Label(clean_name(gesture), start, end) for gesture, start, end in rows), key=lambda x: x.start)
     check_labels(labels, track)
     return labels
+
+
+def samples_of(track: Track) -> dict[str, Any]:
+    """Each row is made as it is written, since a long recording's would take 150 MB together."""
+    return {"samples": map(row_of, track)}
 
 
 class ShownRecording(BaseModel, from_attributes=True):
@@ -65,7 +70,7 @@ def show_sample() -> dict[str, Any]:
     """One that is built in: our model hand draws the starter `digits`."""
     sample = sample_recording()
     shown = {"name": sample.name, "seconds": sample.track.duration, "labels": sample.labels}
-    return shown | {"samples": rows_of(sample.track)}
+    return shown | samples_of(sample.track)
 
 
 @blueprint.get("/recordings/<int:id>")
@@ -73,7 +78,7 @@ def show_sample() -> dict[str, Any]:
 def show_recording(path: ById) -> dict[str, Any]:
     with reading() as data:
         recording = data.recording(path.id)
-        return vars(ShownRecording.model_validate(recording)) | {"samples": rows_of(recording.track)}
+        return vars(ShownRecording.model_validate(recording)) | samples_of(recording.track)
 
 
 @blueprint.patch("/recordings/<int:id>")
@@ -95,7 +100,7 @@ def delete_recording(path: ById) -> dict[str, Any]:
 @heavy
 def read_track_file() -> dict[str, Any]:
     """The samples of the CSV file in the request's body. Nothing is stored."""
-    return {"samples": rows_of(parse_track(request.get_data(), MAX_RECORDING_SAMPLES))}
+    return samples_of(parse_track(request.get_data(), MAX_RECORDING_SAMPLES))
 
 
 @blueprint.post("/files/labels")

@@ -60,15 +60,11 @@ def likeliest_states(network: SpottingNetwork) -> Ints:
         return np.arange(len(network.moves))
     emissions = network.emissions.clip(min=UNSEEN)
     neighbours = np.stack([np.roll(emissions, shift, axis=0) for shift in range(3)])
-    mixes = np.tensordot(MIXES, neighbours, axes=1)
-    scores = np.vstack(
-        [
-            run * mix + (run - 1) * network.moves[:, STAY].clip(min=UNSEEN) + network.leave
-            for mix in mixes
-            for run in RUNS
-        ]
-    )
-    return np.unique(scores.argmax(axis=1))
+    stay, best = network.moves[:, STAY].clip(min=UNSEEN), []
+    for shares in MIXES:  # one at a time, since all scores together can take 600 MB
+        mix = np.tensordot(shares, neighbours, axes=1)
+        best += [(run * mix + (run - 1) * stay + network.leave).argmax(axis=1) for run in RUNS]
+    return np.unique(best)
 
 
 def one_model(network: SpottingNetwork, model: int, rivals: Ints) -> SpottingNetwork:
