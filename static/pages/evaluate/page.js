@@ -63,7 +63,7 @@ function entry(recording) {
   return html`<li class="row small">
     <label class="grow">
       <input type="checkbox" .checked=${saved(chosen(recording))} @change=${changes((box) => ticks.set(id, box.checked))}>
-      ${name} <span class="quiet">${Math.round(seconds)} s, ${labels.length} labels</span>
+      ${name} <span class="quiet">${Math.round(seconds)} s, ${labels.length} ${labels.length === 1 ? "label" : "labels"}</span>
       <span class="quiet" ?hidden=${labels.length}>Tick it only if it holds no gesture: every detection counts as false.</span>
       <span class="bad" ?hidden=${!strange.length}>${chooser.current.name} has no gesture named ${quoted(strange)}.</span>
     </label>
