@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from spotting.design import Design
 from spotting.formats.archive import write_archive
 from tests.support.clock import TimelessServer
-from tests.support.harness import launch_chromium
+from tests.support.harness import chromium, launch_chromium
 from tests.support.motion import CORNER, HEART, RIGHT, take, taught
 from tests.support.services import Desktop
 from tests.support.sprite import film, save_webcam
@@ -57,10 +57,11 @@ def timeless_server(_timeless_server):
 def visit(playwright, tmp_path):
     """Opens a page of a server, with the sprite following `track` on the webcam. Script errors fail the test."""
     browsers, errors = [], []
+    executable = chromium("chromium-headless-shell")  # which opens a page in about half the CPU time
 
     def visit(server, path="/", track=None, webcam=None, arguments=(), script=None, **options):
         webcam = save_webcam(tmp_path / f"webcam{len(browsers)}.mjpeg", film(track)) if track else webcam
-        browsers.append(launch_chromium(playwright, webcam, arguments))
+        browsers.append(launch_chromium(playwright, webcam, arguments, executable))
         context = browsers[-1].new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
         context.on("weberror", lambda error: errors.append(error.error.message))
         context.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))

@@ -124,8 +124,8 @@ class Server:
             client.disconnect()
 
 
-def chromium():
-    return program("chromium", "chromium-browser", "google-chrome")
+def chromium(*preferred):
+    return program(*preferred, "chromium", "chromium-browser", "google-chrome")
 
 
 def fake_camera(file):
@@ -133,6 +133,6 @@ def fake_camera(file):
     return [*FAKE_CAMERA, f"--use-file-for-fake-video-capture={file}"]
 
 
-def launch_chromium(playwright, webcam=None, arguments=(), **options):
+def launch_chromium(playwright, webcam=None, arguments=(), executable=None):
     arguments = ["--disable-gpu", *arguments, *(fake_camera(webcam) if webcam else [])]
-    return playwright.chromium.launch(executable_path=chromium(), args=arguments, **options)
+    return playwright.chromium.launch(executable_path=executable or chromium(), args=arguments)
