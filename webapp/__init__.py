@@ -1,10 +1,12 @@
 """The web app and the command line."""
 
+import atexit
 import gc
 
 # Importing makes a million objects and no garbage, and looking for some takes a fifth of a command's start.
 _USUAL_THRESHOLD = gc.get_threshold()
 gc.set_threshold(100_000)
+atexit.register(gc.freeze)  # or Python looks once more as it ends, which takes a quarter of a short command
 
 
 def collect_garbage_as_usual() -> None:
