@@ -39,11 +39,10 @@ class Person:
         return all(label.gesture == IGNORE for stream in self.streams for label in stream.labels)
 
 
-def load(folder, tasks=None):
-    people = []
-    for person in sorted(streams.parent for streams in Path(folder).glob("*/*/streams")):
-        if tasks and person.parent.name not in tasks:
-            continue
+def load(folder, tasks=None, every=1):
+    """The people of these tasks; with `every=3`, every third of them."""
+    people, everyone = [], sorted(streams.parent for streams in Path(folder).glob("*/*/streams"))
+    for person in [one for one in everyone if not tasks or one.parent.name in tasks][::every]:
         takes = {
             gesture.name: [parse_track(take.read_bytes()) for take in sorted(gesture.glob("*.csv"))]
             for gesture in sorted(person.glob("exemplars/*"))

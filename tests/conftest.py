@@ -1,5 +1,6 @@
 import os
 
+import cv2
 import pytest
 from hypothesis import settings
 
@@ -12,6 +13,7 @@ from webapp.serving.server import compile_all
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+cv2.setNumThreads(1)  # the other core has tests of its own
 
 
 def pytest_sessionstart(session):

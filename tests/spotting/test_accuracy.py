@@ -24,7 +24,7 @@ HAND_FLOORS = {"desk": 0.85, "mixed": 0.71, "poses": 0.93}
 
 @pytest.mark.parametrize(("method", "task"), [(method, task) for method in METHODS for task in FLOORS[method]])
 def test_f1_stays_above_its_floor(method, task):
-    people = corpus.load(recordings("bench"), [task])[::3]
+    people = corpus.load(recordings("bench"), [task], every=3)
     grades = corpus.total([grade(make_spotter(person.vocabulary, method), person.streams) for person in people])
     assert grades.figures()["f1"] >= FLOORS[method][task]
 
@@ -52,7 +52,7 @@ def test_silencing_what_fired_in_talk_spares_most_real_swipes():
 @pytest.mark.parametrize(("task", "floor"), HAND_FLOORS.items())
 def test_f1_with_landmarks_stays_above_its_floor(task, floor):
     """These people are in the fit, so this shows a collapse, and not what others get."""
-    person = corpus.load(recordings("bench"), [task])[0]
+    person = corpus.load(recordings("bench"), [task], every=3)[0]
     (gestures, hits, false, _), _ = judged((person if person.takes else untaught(person), {}))
     assert 2 * hits / (gestures + hits + false) >= floor
 
