@@ -160,6 +160,21 @@ def test_a_reload_of_either_window_loses_nothing(visit, server, pdf):
     eventually(lambda: later.evaluate("caches.keys()") == [])
 
 
+def test_a_call_from_a_presenters_window_that_has_gone_or_is_still_loading_is_passed_over(visit, server):
+    page = visit(server, "/present")
+    expect(number(page)).to_have_text("1 / 6")
+    shown = page.evaluate("""() => {
+      const call = (source) => dispatchEvent(new MessageEvent("message", { origin, source, data: "presenter" }));
+      call(null);
+      const loading = document.body.appendChild(document.createElement("iframe")).contentWindow;
+      call(loading);
+      const main = loading.document.body.appendChild(document.createElement("main"));
+      call(loading);
+      return main.childElementCount;
+    }""")
+    assert shown == 1
+
+
 def test_space_after_a_click_goes_on_b_only_blacks_and_the_mouse_turns_slides(visit, server):
     page = visit(server, "/present")
     expect(page.get_by_role("img", name="The gesture next")).to_be_visible()

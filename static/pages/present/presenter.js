@@ -21,10 +21,12 @@ export function openPresenter() {
 
 addEventListener("message", ({ origin, source, data }) => {
   if (origin !== location.origin || data !== "presenter") return;
-  const popup = /** @type {Window} */ (source);
+  const popup = /** @type {Window | null} */ (source);
+  const main = popup?.document.querySelector("main");
+  if (!popup || !main) return; // it has been closed since it called, or is being reloaded and will call again
   if (root?.ownerDocument !== popup.document) {
     root = popup.document.createElement("div");
-    popup.document.querySelector("main")?.replaceChildren(root);
+    main.replaceChildren(root);
     [now, coming] = [new Projector(), new Projector(1)]; // a canvas goes blank with the window that it was in
     popup.onkeydown = (event) => (event.key === "F5" ? event.preventDefault() : show.press(event));
     if (!recall("began", sessionStorage)) restart();
