@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import av
 import av.logging
@@ -15,6 +16,8 @@ from spotting.errors import InputError
 NO_VIDEO = "not a video that can be read, nor a track whose name ends in .csv"
 BROKEN = "the video is cut off or damaged at {:.1f} s"
 CONVERTIBLE, BT2020 = {0, 1, 2, 4, 5, 6, 7, 9}, 9  # FFmpeg's colour matrices; some phones name a kin of the last
+# PyAV 18, the last for Python 3.11, must be told to put up with a title that isn't UTF-8. PyAV 19 always does.
+ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 Matrix = tuple[int, int, int, int]  # a player shows the pixel (x, y) at (a x + c y, b x + d y)
 
@@ -49,7 +52,7 @@ class Video:
     def _open(self) -> InputContainer:
         with av.logging.Capture():
             try:
-                container = av.open(self._file, options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+                container = av.open(self._file, options={"protocol_whitelist": "file"}, **ANY_METADATA)
             except av.FFmpegError as error:
                 with self._file.open("rb") as stream:
                     lacks_index = stream.read(8).endswith(b"ftyp")  # an MP4 has it at its end, as a rule
