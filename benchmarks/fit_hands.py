@@ -194,19 +194,17 @@ def trials(person, talker):
 
 
 def report(pool, title, jobs):
-    totals, waits = defaultdict(int), defaultdict(list)
-    for (name, *_), (counts, delays) in zip(
-        jobs, pool.map(judged, [job[1:] for job in jobs], chunksize=1), strict=True
-    ):
-        totals[name] += counts
-        for held, delay in delays:
-            waits[name, held].append(delay)
-    for name, (gestures, hits, false, minutes) in totals.items():
-        line = f"{title}: {name:28} false/min {false / minutes:.2f}"
-        if gestures:
-            line += (
-                f"  F1 {2 * hits / (gestures + hits + false):.3f}  hits {hits:.0f} of {gestures:.0f}, false {false:.0f}"
-            )
+    totals, waits = defaultdict(list), defaultdict(list)
+    for (name, *_), (grades, poses) in zip(jobs, pool.map(judged, [job[1:] for job in jobs], chunksize=1), strict=True):
+        totals[name].append(grades)
+        for (label, _), delay in zip(grades.correct, grades.delays, strict=True):
+            waits[name, label.gesture in poses].append(delay)
+    for name, parts in totals.items():
+        figures = corpus.total(parts).figures()
+        line = f"{title}: {name:28} false/min {figures['false_per_min']:.2f}"
+        if figures["gestures"]:
+            false = figures["insertions"] + figures["substitutions"]
+            line += "  F1 {f1:.3f}  hits {correct} of {gestures}, false {false}".format(**figures, false=false)
         for held, word in enumerate(["delay", "hold"]):
             if waits[name, held] and not name.startswith(corpus.CLIPS):
                 line += "  {} {:.2f} {:.2f} s".format(word, *np.percentile(waits[name, held], [50, 95]))

@@ -19,6 +19,7 @@ LANDMARKS = (21, 3)
 INDEX_TIP, KNUCKLES = 8, [5, 9, 13, 17]
 RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
+MOST_WILD = 0.1  # the share of a track's samples that may be so far out, as a sensor's slips
 USUAL_PALM = 0.15  # frame heights, at a desk; motion is scaled as if every hand were this far away
 
 AnyTrack = TypeVar("AnyTrack", bound="Track")
@@ -115,6 +116,10 @@ class Track:
         if len(times) != len(places):
             raise InputError(f"there are {len(times)} times for {len(places)} positions")
         places[np.isnan(places).any(axis=1)] = np.nan
+        wild = (abs(places) > MAX_COORDINATE).any(axis=1)
+        if are_pixels(wild.sum(), (~np.isnan(places[:, 0])).sum()):
+            raise InputError("the positions are like pixels; divide x and y by the frame's height")
+        places[wild] = np.nan
         return _sound(cls.through(times, places))
 
     @classmethod
@@ -125,8 +130,10 @@ class Track:
         """
         hands = _numbers(points, LANDMARKS, "the landmarks")
         hands[np.isnan(hands).any(axis=(1, 2))] = np.nan
-        if (abs(hands) > MAX_COORDINATE).any():
+        wild = (abs(hands) > MAX_COORDINATE).any(axis=(1, 2))
+        if are_pixels(wild.sum(), (~np.isnan(hands[:, 0, 0])).sum()):
             raise InputError("the landmarks are like pixels; give them as MediaPipe does, from 0 to 1")
+        hands[wild] = np.nan
         hands[..., 0] = hands[..., 0] if mirrored else 1 - hands[..., 0]
         hands[..., 2] -= hands[:, :1, 2]
         hands *= _positive(aspect, "aspect"), 1, aspect  # its z is in picture widths, like x
@@ -194,10 +201,13 @@ def _times(count: int, fps: float) -> Floats:
     return np.arange(count) / _positive(fps, "fps")
 
 
+def are_pixels(wild: int | np.integer, seen: int | np.integer) -> bool:
+    """Whether a track with so many samples beyond MAX_COORDINATE is in another unit. If not, those are a lost hand."""
+    return bool(wild and (2 * wild >= seen or wild > max(MOST_WILD * seen, 2)))
+
+
 def _sound(track: AnyTrack) -> AnyTrack:
-    if not (abs(track.seen().xy) <= MAX_COORDINATE).all():
-        raise InputError("the positions are like pixels; divide x and y by the frame's height")
-    if not is_orderly(track):
+    if not (np.isfinite(track.t).all() and (np.diff(track.t) >= 0).all()):
         raise InputError("the times must be numbers that never go back")
     in_seconds(track)
     return track

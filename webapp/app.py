@@ -1,13 +1,11 @@
 """The app factory."""
 
-import functools
 import mimetypes
 from dataclasses import is_dataclass
 from importlib.metadata import version
 from typing import Any
 
 from flask import Response, current_app, jsonify, make_response, render_template, request
-from flask.json.provider import DefaultJSONProvider
 from flask_openapi3.models.info import Info
 from flask_openapi3.openapi import OpenAPI
 from pydantic import BaseModel, ValidationError
@@ -18,16 +16,19 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from spotting.errors import InputError, first_fault, first_problem
 from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
-from webapp.api import actions, advice, brokers, gestures, methods, recordings, vocabularies
+from webapp.api import actions, advice, brokers, downloads, gestures, methods, recordings, vocabularies
 from webapp.api.common import Error
+from webapp.api.heavy import FieldError
 from webapp.config import Config
 from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.outside import SavedSwitch, Sockets
+from webapp.live.outside import Sockets
+from webapp.live.switch import SavedSwitch
 from webapp.pages import shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
+from webapp.sharing import begin_turn, end_turn
 from webapp.sockets.events import attach_socket
 from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
@@ -37,28 +38,17 @@ from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.health import Health
 from webapp.upkeep.helpers import Helpers
-from webapp.upkeep.sharing import share
 from webapp.upkeep.turns import BusyError, Turns
 
 MAX_REQUEST_BYTES = 10_000_000
 MAX_BYTES = dict.fromkeys(["/api/imports", "/api/files/track", "/api/recordings"], 50_000_000)
-MAX_BYTES["/api/restore"] = 500_000_000
+MAX_BYTES["/api/restore"] = 6_000_000_000  # more than an account can hold
 # Python takes these from Windows' registry, where other programs may have changed them.
 TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 TYPES[".wasm"] = "application/wasm"
 
 
-class Json(DefaultJSONProvider):
-    _number = staticmethod(functools.lru_cache(2**16)(float))
-
-    def loads(self, s: str | bytes, **options: Any) -> Any:
-        """A long recording has millions of numbers but few different ones, and sharing them saves 100 MB."""
-        return super().loads(s, parse_float=self._number, **options)
-
-
 class App(OpenAPI):
-    json_provider_class = Json
-
     def make_response(self, answer: Any) -> Response:
         """A view may answer with pydantic's models and with dataclasses, which become JSON."""
         body, *status = answer if isinstance(answer, tuple) else [answer]
@@ -88,23 +78,35 @@ def create_app(config: Config) -> App:
     owner = None if config.accounts else OwnerAccess(app, database)
     switch, audience = SavedSwitch(database, socketio, config.clock), Sockets(socketio)
     dispatcher, announcer = Dispatcher(database, switch, audience, config), Announcer(database, audience, config)
-    turns, helpers = Turns(), Helpers(config)
-    chores = Chores(database, socketio, connections, health, helpers)
-    compiler = Compiler()
-    share(app, turns, helpers if config.helpers else None, compiler, chores.sweep)
+    helpers = Helpers(config)
     app.extensions["handspot"] = Services(
-        config, database, socketio, connections, switch, dispatcher, announcer, chores, Awake(), turns, compiler, owner
+        config=config,
+        database=database,
+        socketio=socketio,
+        connections=connections,
+        switch=switch,
+        dispatcher=dispatcher,
+        announcer=announcer,
+        chores=Chores(database, socketio, connections, health, helpers, switch),
+        awake=Awake(),
+        turns=Turns(),
+        helpers=helpers,
+        compiler=Compiler(),
+        owner=owner,
     )
+    app.before_request(begin_turn)  # last, so that only those who are admitted get a turn
+    app.teardown_request(end_turn)
 
     app.jinja_env.globals["accounts"] = config.accounts
     app.register_blueprint(shells.blueprint)
-    for resource in (vocabularies, gestures, advice, actions, brokers, recordings, methods):
+    for resource in (vocabularies, gestures, advice, actions, brokers, recordings, methods, downloads):
         app.register_api(resource.blueprint)
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     app.add_url_rule("/health", "health", health.check)
 
     app.register_error_handler(NotFoundError, lambda error: _refuse(str(error), 404))
-    app.register_error_handler(InputError, lambda error: _refuse(str(error), 422, error.__cause__))
+    app.register_error_handler(InputError, _bad_input)
+    app.register_error_handler(FieldError, lambda error: _refuse(str(error), 422, error.field))
     app.register_error_handler(StorageError, _storage_failed)
     app.register_error_handler(BusyError, lambda error: _refuse(str(error), 429))
     app.register_error_handler(RecursionError, lambda _: _refuse("the JSON is nested too deeply", 422))
@@ -120,15 +122,19 @@ def _limit_size() -> None:
     request.max_content_length = MAX_BYTES.get(request.path, MAX_REQUEST_BYTES)
 
 
-def _refuse(message: str, status: int, cause: BaseException | None = None) -> Response:
+def _refuse(message: str, status: int, field: tuple[str, str] | None = None) -> Response:
     if request.path.startswith("/api/"):
-        field = {"field": first_fault(cause)} if isinstance(cause, ValidationError) else {}
-        return make_response(jsonify(error=message, **field), status)
+        return make_response(jsonify(error=message, **({"field": field} if field else {})), status)
     return make_response(render_template("error.html", message=message), status)
 
 
 def _invalid(error: ValidationError) -> Response:
-    return _refuse(first_problem(error), 422, error)
+    return _refuse(first_problem(error), 422, first_fault(error))
+
+
+def _bad_input(error: InputError) -> Response:
+    cause = error.__cause__
+    return _refuse(str(error), 422, first_fault(cause) if isinstance(cause, ValidationError) else None)
 
 
 def _too_large(_: Exception) -> Response:

@@ -18,7 +18,7 @@ class Config:
     workers: int = 1
     cameras: int = 6  # for each worker
     helpers: int = 0  # processes for heavy requests, for each worker; without any, it answers them itself
-    clock: Callable[[], float] = time.time  # by which actions are armed, and dropped when they are late
+    clock: Callable[[], float] = time.monotonic  # by which a wake ends and actions are late; nobody can set it
 
     def refusal_of(self, destination: str) -> str | None:
         allowed = not self.accounts or destination in self.allowed

@@ -12,14 +12,15 @@ from webapp.accounts.sessions import user_id
 from webapp.config import Config
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.outside import SavedSwitch
 from webapp.live.rooms import user_room
+from webapp.live.switch import SavedSwitch
 from webapp.storage.database import Database
-from webapp.storage.user_data import UserData
+from webapp.storage.user_data import Store, UserData
 from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
+from webapp.upkeep.helpers import Helpers
 from webapp.upkeep.turns import Turns
 
 
@@ -35,6 +36,7 @@ class Services:
     chores: Chores
     awake: Awake
     turns: Turns
+    helpers: Helpers
     compiler: Compiler
     owner: OwnerAccess | None  # unless there are accounts
 
@@ -42,6 +44,10 @@ class Services:
 def services(app: Flask = current_app) -> Services:
     found: Services = app.extensions["handspot"]
     return found
+
+
+def store() -> Store:
+    return Store(services().database, user_id())
 
 
 def reading() -> AbstractContextManager[UserData]:

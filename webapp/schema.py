@@ -8,10 +8,12 @@ from pydantic import TypeAdapter
 
 from webapp.app import create_app
 from webapp.config import Config
+from webapp.live.switch import ArmingNews
 from webapp.live.views import Result
 
 with tempfile.TemporaryDirectory() as scratch:
     document = create_app(Config(Path(scratch))).api_doc
-result = TypeAdapter(Result).json_schema(ref_template="#/components/schemas/{model}")
-document["components"]["schemas"] |= result.pop("$defs") | {"Result": result}
+for told in (Result, ArmingNews):
+    schema = TypeAdapter(told).json_schema(ref_template="#/components/schemas/{model}")
+    document["components"]["schemas"] |= schema.pop("$defs", {}) | {told.__name__: schema}
 print(json.dumps(document))

@@ -1,16 +1,29 @@
 """What the terminal shows while the library works."""
 
 import contextlib
-import functools
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-progress = functools.partial(tqdm, delay=1, leave=False, disable=None)
+# What a terminal would obey: control characters, and those that turn the direction of writing.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """For a line that holds a file's name, or anything from within a file."""
+    return UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+
+
+def progress(
+    items: Iterable[Any], desc: str = "", total: int | None = None, unit: str = "", disable: bool | None = None
+) -> Iterable[Any]:
+    return tqdm(items, printable(desc), total, leave=False, disable=disable, unit=unit, delay=1)
 
 
 @contextmanager

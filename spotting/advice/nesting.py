@@ -41,7 +41,7 @@ def find_parts(vocabulary: Vocabulary) -> dict[Pair, Part]:
         for matches in wholes:
             distances = matches.measures["position"] + matches.measures["direction"]
             for row in np.flatnonzero((distances < ALIKE) & (abs(matches.measures["size"]) < SIZES)):
-                yield names[matches.found["take"][row]], matches.stretch(row)["t"][0], matches.end, distances[row]
+                yield names[matches.found["take"][row]], matches.stretch(int(row))["t"][0], matches.end, distances[row]
 
     return learn_parts(firsts, find, PROPER_PART)
 

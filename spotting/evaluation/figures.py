@@ -65,7 +65,7 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
             began = time.thread_time()
             detections = list(spot(spotter, recording.track))
             seconds += time.thread_time() - began
-            grades.add(recording, detections)
+            grades.add(recording, detections, spotter.legend.poses)
         samples, pruned = samples + length, pruned + length * spotter.snapshot().pruned
     figures, by_gesture = grades.figures(), grades.by_gesture()
     for gesture, own in by_gesture.items():

@@ -1,7 +1,7 @@
 """Grades a spotter on labelled recordings, by the definitions of both papers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,11 @@ from spotting.formats.labels import IGNORE, Label, Recording
 from spotting.spotters.base import Detection, Spotter, spot
 
 END_TOLERANCE_S = 0.5  # the 15 frames of Alon et al.
-LEAST_OVERLAP = 0.3  # of the longer span. Lee and Kim don't say when a detection is of a labelled gesture.
+# Lee and Kim don't say when a detection is of a labelled gesture. For us the two share so much of the longer span.
+LEAST_OVERLAP = 0.3
+# Where the whole hand is recorded, the shorter span will do, since a pose is held at will and a label takes in the
+# way into a gesture. The detection may then start only so early.
+EARLIEST_S = 1.5
 
 
 @dataclass
@@ -22,23 +26,26 @@ class Grades:
     substitutions: list[tuple[Label, Detection]] = field(default_factory=list)
     insertions: list[Detection] = field(default_factory=list)
     deletions: list[Label] = field(default_factory=list)
+    delays: list[float] = field(default_factory=list)  # of the correct ones: from the end, or a pose's start
     on_time: int = 0  # the correct detections of Alon et al.
     minutes: float = 0
 
-    def add(self, recording: Recording, detections: Sequence[Detection]) -> None:
+    def add(self, recording: Recording, detections: Sequence[Detection], poses: Collection[str] = ()) -> None:
+        covers = _covers_shorter if recording.track.has_landmarks.any() else _covers_longer
         labels = [label for label in recording.labels if label.gesture != IGNORE]
         ignored = _merged([label for label in recording.labels if label.gesture == IGNORE])
         self.minutes += (recording.track.duration - sum(span.end - span.start for span in ignored)) / 60
-        self.on_time += _count_on_time(labels, detections)
+        self.on_time += _count_on_time(labels, detections, poses)
         wrong = []
         for found in detections:
-            if match := next((x for x in labels if x.gesture == found.gesture and _covers(x, found)), None):
+            if match := next((x for x in labels if x.gesture == found.gesture and covers(x, found)), None):
                 labels.remove(match)
                 self.correct.append((match, found))
+                self.delays.append(found.at - (match.start if match.gesture in poses else match.end))
             elif sum(_shared(span, found) for span in ignored) <= (found.end - found.start) / 2:
                 wrong.append(found)
         for found in wrong:
-            if match := next((label for label in labels if _covers(label, found)), None):
+            if match := next((label for label in labels if covers(label, found)), None):
                 labels.remove(match)
                 self.substitutions.append((match, found))
             else:
@@ -49,8 +56,7 @@ class Grades:
         """A figure is None where there is nothing to divide by."""
         correct, wrong = len(self.correct), len(self.substitutions) + len(self.insertions)
         gestures = correct + len(self.substitutions) + len(self.deletions)
-        delays = [found.at - label.end for label, found in self.correct]
-        median, late = np.percentile(delays, [50, 95]).tolist() if delays else (None, None)
+        median, late = np.percentile(self.delays, [50, 95]).tolist() if self.delays else (None, None)
         return {
             "gestures": gestures,
             "detection_rate": ratio(self.on_time, gestures),
@@ -90,12 +96,13 @@ class Grades:
         return [(drawn, reported, count) for (drawn, reported), count in counts.items()]
 
 
-def _count_on_time(labels: Sequence[Label], detections: Sequence[Detection]) -> int:
-    """A detection counts for one label at most."""
+def _count_on_time(labels: Sequence[Label], detections: Sequence[Detection], poses: Collection[str]) -> int:
+    """A detection counts for one label at most. A pose's is on time for as long as the pose is held."""
     unused = sorted(detections, key=lambda found: found.end)
     for label in sorted(labels, key=lambda label: label.end):
+        earliest = label.start if label.gesture in poses else label.end - END_TOLERANCE_S
         for found in unused:
-            if found.gesture == label.gesture and abs(found.end - label.end) <= END_TOLERANCE_S:
+            if found.gesture == label.gesture and earliest <= found.end <= label.end + END_TOLERANCE_S:
                 unused.remove(found)
                 break
     return len(detections) - len(unused)
@@ -115,8 +122,13 @@ def _shared(label: Label, found: Detection) -> float:
     return max(min(label.end, found.end) - max(label.start, found.start), 0)
 
 
-def _covers(label: Label, found: Detection) -> bool:
+def _covers_longer(label: Label, found: Detection) -> bool:
     return _shared(label, found) >= LEAST_OVERLAP * max(label.end - label.start, found.end - found.start)
+
+
+def _covers_shorter(label: Label, found: Detection) -> bool:
+    shorter = min(label.end - label.start, found.end - found.start)
+    return _shared(label, found) > LEAST_OVERLAP * shorter and found.start > label.start - EARLIEST_S
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -126,5 +138,5 @@ def ratio(part: float, whole: float) -> float | None:
 def grade(spotter: Spotter, recordings: Sequence[Recording]) -> Grades:
     grades = Grades()
     for recording in recordings:
-        grades.add(recording, list(spot(spotter, recording.track)))
+        grades.add(recording, list(spot(spotter, recording.track)), spotter.legend.poses)
     return grades

@@ -4,7 +4,6 @@ import io
 import itertools
 import re
 import struct
-import tempfile
 import unicodedata
 import zipfile
 import zlib
@@ -15,18 +14,17 @@ from typing import IO
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.formats.folders import Name, is_clutter, read_layout
+from spotting.formats.folders import MAX_FILES, Name, is_clutter, read_layout
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, PairEntry, TakeEntry
 from spotting.formats.tracks import Progress, format_track, is_track, parse_track, silently, track_video
 from spotting.track import Track
 from spotting.tracking import Tracking
 from spotting.vocabulary import MAX_TAKE_SAMPLES
 
-MAX_UNPACKED_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 200_000_000  # the largest vocabulary, with every number at its longest
 MAX_TAKE_BYTES = 6_000_000  # of a track; the longest take, with landmarks, is under this
 MAX_MANIFEST_BYTES = 10_000_000
 UTF8_FLAG, UNICODE_NAME = 0x800, 0x7075
-MAX_FILES = 20_000
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
 
@@ -94,10 +92,10 @@ def read_archive(
                     raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
                 return parse_track(data(name), MAX_TAKE_SAMPLES)
             if not tracking:
-                raise InputError("not a .csv track; a zip with videos can be imported with handspot import")
-            with tempfile.TemporaryDirectory() as scratch:
-                Path(scratch, "video").write_bytes(data(name))
-                return Track.of(track_video(Path(scratch, "video"), tracking, mirrored=mirrored))
+                raise InputError(
+                    "not a .csv track; a zip with videos or photographs can be imported with handspot import"
+                )
+            return Track.of(track_video(data(name), tracking, mirrored=mirrored))
 
         return read_layout(members, data, track, progress)
 
@@ -154,8 +152,6 @@ def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
     members = {name: info for name, info in members.items() if name.parts and not is_clutter(name)}
     # Zipping a folder, and not its contents, puts everything one level down.
     tops = {name.parts[0] for name in members}
-    if len(tops) == 1 and any(len(name.parts) == 3 or name.name.lower() == FILE_NAME for name in members):
+    if len(tops) == 1 and any(len(name.parts) > 2 or name.name.lower() == FILE_NAME for name in members):
         members = {Name(*(name.parts[1:] or name.parts)): info for name, info in members.items()}
-    if deep := [name for name in members if len(name.parts) > 2]:
-        raise InputError(f"{deep[0]} lies too deep; takes belong in GESTURE/TAKE.csv")
     return members

@@ -1,28 +1,33 @@
 """Reads a vocabulary from files laid out as GESTURE/TAKE.csv, whether they are in a folder or a zip."""
 
+import itertools
+import logging
 import mimetypes
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path, PurePath, PurePosixPath
 
 from spotting.design import Design, Gesture, Take
 from spotting.errors import InputError, blaming
 from spotting.formats.csv import read_table_bytes
+from spotting.formats.labels import LABELS_SUFFIX
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, TakeEntry, parse_manifest
 from spotting.formats.tracks import Progress, is_track, parse_track, track_video
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.tracking import Tracking
-from spotting.vocabulary import bulk, check_size, clean_name, short_enough, usable
+from spotting.vocabulary import MAX_NAME, bulk, check_size, clean_name, short_enough, usable
 from spotting.vocabulary.supergestures import refuse_cycles
 
-CLUTTER = {"__macosx", "desktop.ini", "thumbs.db"}
+CLUTTER = {"__macosx", "desktop.ini", "thumbs.db", "icon\r", "@eadir", "$recycle.bin"}
+SIDECARS = (".aae", ".xmp", ".thm", ".lrv", ".pp3", ":zone.identifier", LABELS_SUFFIX)  # how such files' names end
+MAX_FILES = 20_000
 
 Name = PurePosixPath
 
 
 def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mirrored: bool = False) -> Design:
-    """Its takes may also be videos."""
+    """Its takes may also be videos or photographs, and may lie deeper within their gesture's folder."""
 
     def track(name: Name) -> Track:
         file = folder / name
@@ -33,16 +38,32 @@ def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mir
         )
 
     with blaming(folder):
-        paths = [*folder.iterdir(), *folder.glob("*/*")]
-        names = [Name(path.relative_to(folder).as_posix()) for path in paths if not path.is_dir()]
+        names = list(itertools.islice(_files_in(folder, Name(), set()), MAX_FILES + 1))
+        if len(names) > MAX_FILES:
+            raise InputError(f"it holds more than the limit of {MAX_FILES} files")
         return read_layout(names, lambda name: read_table_bytes(folder / name), track, progress)
 
 
-def holds_takes(folder: Path) -> bool:
-    def is_take(file: Path) -> bool:
-        return is_track(file) or (mimetypes.guess_type(file.name)[0] or "").startswith("video/")
+def _files_in(folder: Path, name: Name, above: set[Path]) -> Iterator[Name]:
+    """At any depth. Links are followed, but not round in a circle."""
+    above = above | {folder.resolve()}
+    for path in folder.iterdir():
+        if is_clutter(name / path.name):
+            continue
+        if not path.is_dir():
+            yield name / path.name
+        elif path.resolve() not in above:
+            yield from _files_in(path, name / path.name, above)
 
-    return (folder / FILE_NAME).is_file() or any(map(is_take, folder.glob("[!.]*/[!.]*")))
+
+def holds_takes(folder: Path) -> bool:
+    """Pictures alone don't make it a vocabulary, since any folder may have those."""
+    files = folder.glob("[!.]*/[!.]*")
+    return (folder / FILE_NAME).is_file() or any(is_track(file) or _media_type(file) == "video" for file in files)
+
+
+def _media_type(file: PurePath) -> str:
+    return (mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
 
 
 def read_layout(
@@ -55,11 +76,14 @@ def read_layout(
         if str(name).lower() == FILE_NAME:
             with blaming(name):
                 manifest = parse_manifest(data(name))
-    files = [name for name in names if len(name.parts) == 2]
+    files = [name for name in names if len(name.parts) > 1]
     negatives = [name for name in files if name.parts[0] == NEGATIVES]
     entries, unlisted = _complete(manifest, [name for name in files if name.parts[0] != NEGATIVES])
     if not entries and not any(str(name).lower() == FILE_NAME for name in names):
         raise InputError("no takes: it should hold a folder for each gesture, with tracks or videos in it")
+    beside = [name for name in names if len(name.parts) == 1]
+    if loose := [name for name in beside if is_track(name) or _media_type(name) in ("video", "image")]:
+        logging.getLogger(__name__).warning("%d in no gesture's folder left out, such as %r", len(loose), str(loose[0]))
     check_size(len(entries), sum(len(entry.takes) for entry in entries), len(negatives))
 
     wanted = [(Name(gesture.folder, take.file), take) for gesture in entries for take in gesture.takes]
@@ -82,8 +106,9 @@ def read_layout(
 
 
 def is_clutter(name: Name) -> bool:
-    """What file managers leave behind."""
-    return any((part[0] == "." and part != NEGATIVES) or part.lower() in CLUTTER for part in name.parts)
+    """What file managers, cameras and editors leave beside the takes."""
+    is_hidden = any(part.startswith((".", "~$")) and part != NEGATIVES for part in name.parts)
+    return is_hidden or any(part.lower() in CLUTTER for part in name.parts) or name.name.lower().endswith(SIDECARS)
 
 
 def _complete(manifest: Manifest, files: list[Name]) -> tuple[list[GestureEntry], set[Name]]:
@@ -102,9 +127,16 @@ def _complete(manifest: Manifest, files: list[Name]) -> tuple[list[GestureEntry]
                 by_folder[folder] = GestureEntry(name=clean_name(folder), folder=folder)
                 entries.append(by_folder[folder])
             takes = by_folder[folder].takes
-            name = file.name if any(take.name == file.stem for take in takes) else file.stem
-            takes.append(TakeEntry(name=clean_name(name), file=file.name))
+            within = file.relative_to(folder)
+            takes.append(TakeEntry(name=_take_name(within, {take.name for take in takes}), file=str(within)))
     return entries, set(unlisted)
+
+
+def _take_name(file: Name, taken: set[str]) -> str:
+    """Its path within its gesture's folder, or the end of a long one; with its suffix or a number, if it needs one."""
+    stem = str(file.with_suffix(""))
+    names = itertools.chain([stem, str(file)], (f"{stem} {number}" for number in itertools.count(2)))
+    return next(name for name in (clean_name(name[-MAX_NAME:]) for name in names) if name not in taken)
 
 
 def _check_names(gestures: list[Gesture], pairs: Mapping[tuple[str, str], bool]) -> None:

@@ -17,6 +17,8 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import clean_name
 
 GUARD = re.compile(r"^'(?=['=+\-@])")  # keeps a spreadsheet from taking a name for a formula
+TOTAL = re.compile(r"(?i)((grand )?totals?|totale|totaal|sum|summe|suma|somme|gesamt|ergebnis|итого?|合計|总计):?")
+ROUNDING_S = 0.051  # of a sum, in a spreadsheet that shows one decimal
 LABELS_SUFFIX = ".labels.csv"
 MAX_LABELS = 50_000
 IGNORE = "ignore"  # labels a stretch in which detections count neither way
@@ -61,12 +63,22 @@ def parse_labels(data: bytes) -> list[Label]:
     labels: list[Label] = []
     for line, row in read_table(data, required=Label._fields):
         start, end = number(row, "start", line), number(row, "end", line)
+        if TOTAL.fullmatch(row["gesture"]) and _is_sum(labels, start, end):
+            continue
         if not row["gesture"] or math.isnan(start + end) or start >= end:
             raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
         if len(labels) == MAX_LABELS:
             raise InputError(f"it has more than the limit of {MAX_LABELS} labels")
         labels.append(Label(clean_name(GUARD.sub("", row["gesture"])), start, end))
     return sorted(labels, key=lambda label: label.start)
+
+
+def _is_sum(above: Sequence[Label], start: float, end: float) -> bool:
+    """Whether a row that is called a total is a spreadsheet's, and no gesture of that name: it is blank or adds up."""
+    if math.isnan(start + end):
+        return True
+    starts, ends = sum(label.start for label in above), sum(label.end for label in above)
+    return bool(above) and abs(start - starts) < ROUNDING_S and abs(end - ends) < ROUNDING_S
 
 
 def format_labels(labels: Iterable[Label]) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from spotting.arrays import Singles
 from spotting.errors import InputError, blaming
 from spotting.formats.csv import number, numbers, read_table, read_table_bytes
-from spotting.track import COLUMNS, LANDMARKS, MAX_COORDINATE, Sample, Track, decimals, in_seconds, rounded
+from spotting.track import COLUMNS, LANDMARKS, MAX_COORDINATE, Sample, Track, are_pixels, decimals, in_seconds, rounded
 from spotting.tracking import Tracking
 
 TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
@@ -51,28 +51,33 @@ def path_of(file: Path | str) -> Path:
 
 
 def track_video(
-    file: Path, tracking: Tracking | None, progress: Progress = silently, mirrored: bool = False
+    file: Path | bytes, tracking: Tracking | None, progress: Progress = silently, mirrored: bool = False
 ) -> Iterator[Sample]:
     from spotting.tracking.sources import Video  # only videos need FFmpeg
 
     if not isinstance(tracking, Tracking | None):
         raise InputError(f"the tracking must be a Tracking, such as Tracking('hand'), and not {tracking!r}")
     video, tracker = Video(file, mirrored), (tracking or Tracking()).make()
-    for frame, t in progress(video, desc=file.name, total=video.frames, unit=" frames"):
+    for frame, t in progress(
+        video, desc=file.name if isinstance(file, Path) else "", total=video.frames, unit=" frames"
+    ):
         yield rounded(tracker.update(frame, t))
 
 
-def parse_track(data: bytes, most_samples: int = MAX_SAMPLES) -> Track:
+def parse_track(data: bytes, most_samples: int = MAX_SAMPLES, is_ours: bool = False) -> Track:
+    """A file that handspot has written is in seconds, however far apart its samples are."""
     track = Track.of(islice(_samples(data), most_samples + 1))
     if len(track) > most_samples:
         raise InputError(f"it has more than the limit of {most_samples} samples")
     if not len(track):
         raise InputError("there are no samples below the header")
-    return in_seconds(track)
+    return track if is_ours else in_seconds(track)
 
 
 def _samples(data: bytes) -> Iterator[Sample]:
+    """A row that lies far outside any picture is a lost hand, unless so many do that the unit must be wrong."""
     last = Sample(-math.inf)
+    seen, wild, first_wild = 0, 0, ""
     for line, row in read_table(data, required=["t", "x", "y"]):
         t, x, y, size, hand = (number(row, column, line) for column in COLUMNS)
         if math.isnan(t):
@@ -81,27 +86,38 @@ def _samples(data: bytes) -> Iterator[Sample]:
             raise InputError(f"line {line}: t goes back from {last.t:g} to {t:g}")
         if math.isnan(x) != math.isnan(y):
             raise InputError(f"line {line}: only one of x and y is blank")
-        for column, value in [("x", x), ("y", y), ("size", size)]:
-            if abs(value) > MAX_COORDINATE:
-                raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
         landmarks = None if math.isnan(x) else _landmarks(row, line)
         last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand, landmarks)
+        seen += last.seen
+        if cell := _wild_cell(last):
+            wild += last.seen
+            first_wild = first_wild or f"line {line}: {cell}"
+            last = Sample(t, hand=last.hand)
         yield last
+    if are_pixels(wild, seen):
+        raise InputError(f"{first_wild}, like pixels; divide it by the frame's height")
+
+
+def _wild_cell(sample: Sample) -> str | None:
+    for column, value in [("x", sample.x), ("y", sample.y), ("size", sample.size)]:
+        if abs(value) > MAX_COORDINATE:
+            return f"{column} is {value:g}"
+    if sample.landmarks is not None and (beyond := np.abs(sample.landmarks) > MAX_COORDINATE).any():
+        return f"{LANDMARK_COLUMNS[beyond.argmax()]} is {sample.landmarks.flat[beyond.argmax()]:g}"
+    return None
 
 
 def _landmarks(row: dict[str, str], line: int) -> Singles | None:
     if row.keys().isdisjoint(LANDMARK_COLUMNS[::3]):
         return None
     values = numbers(row, LANDMARK_COLUMNS, line)
-    if (np.abs(values) <= MAX_COORDINATE).all():
-        return values.round(4).astype(np.float32).reshape(LANDMARKS)
-    if np.isnan(values).all():
+    missing = np.isnan(values)
+    if missing.all():
         return None
-    wrong = int(np.argmin(np.abs(values) <= MAX_COORDINATE))
-    column, value = LANDMARK_COLUMNS[wrong], values[wrong]
-    if math.isnan(value):
+    if missing.any():
+        column = LANDMARK_COLUMNS[missing.argmax()]
         raise InputError(f"line {line}: {column} is missing; give all 63 landmark columns, x0 to z20, or none")
-    raise InputError(f"line {line}: {column} is {value:g}, like pixels; divide it by the frame's height")
+    return values.clip(-1e30, 1e30).round(4).astype(np.float32).reshape(LANDMARKS)  # which a single can hold
 
 
 def format_track(samples: Iterable[Sample]) -> str:

@@ -10,18 +10,19 @@ import numpy as np
 from spotting.motion.hands import hand_frames
 from spotting.motion.holds import LAG, held_pose, holds, is_still
 from spotting.motion.paths import MAX_GAP_S, paths
-from spotting.motion.steps import steps_of
+from spotting.motion.steps import places, steps_of
 from spotting.track import Track
 
 STEP = 0.02  # frame heights; a hand that stays within this is resting
 READY_S = 0.3  # a rest of this length can begin a take
-DONE_S = 0.8  # and one of this length ends it; shorter ones are a careful drawer's corners
 WAITING_S = 0.9  # a shorter rest at the end of a recorded take is part of the gesture's slow start or finish
-EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
 LEAST_SPAN = 0.08  # frame heights; a smaller move is the hand settling
 LEAST_CHANGE = 0.5  # likewise, in the features of the whole hand
 HOLD_KEPT_S = 1.2
 MARGIN_S = 0.15  # kept on each side, for the slow start and end of a stroke
+UPRIGHT = 0.5  # the cosine up to which a step is part of raising or lowering the hand
+
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -63,27 +64,23 @@ def cut_hold(track: Track, least_s: float) -> Track | None:
     return None
 
 
-def cut_take(track: Track, go: float) -> Track | None:
-    """The first gesture after a countdown that ended at `go`, once it is over. Call this as the track grows.
+def has_gone(move: Move, track: Track) -> bool:
+    """Whether the hand has left the picture after this move, or in the course of it."""
+    return bool(move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1])
 
-    It starts from a rest, so raising the hand isn't part of it. It ends at a long rest or, where
-    the hand leaves, at the last short one.
-    """
-    start = paused = None
-    for move in moves(track):
-        if start is None and move.rest_before and move.start > go - EARLY_S:
-            start, paused = move.start, None
-        if start is None:
-            continue
-        gone = move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1]
-        if move.rest_after >= DONE_S or gone:
-            end = move.end if move.rest_after or paused is None else paused
-            take = track.between(start - MARGIN_S, end + MARGIN_S).seen()
-            if is_large(take):
-                return take
-            start = None
-        paused = move.end
-    return None
+
+def without_lifting(track: Track, move: Move, leaves: bool) -> Span | None:
+    """What is left of a move without the hand's coming up into the picture and going down out of it, if anything is."""
+    comes = not move.rest_before
+    if not (comes or leaves):
+        return move.start, move.end
+    if not len(seen := track.between(move.start, move.end).seen()):
+        return None
+    steps = steps_of(seen, STEP)
+    down = np.diff(places(steps)[:, 1]) / STEP
+    first = next((n for n, fall in enumerate(down) if not comes or fall > -UPRIGHT), len(down))
+    last = next((n for n in reversed(range(len(down))) if not leaves or down[n] < UPRIGHT), -1)
+    return (steps["t"][first], steps["t"][last + 1]) if first < last else None
 
 
 def trimmed(clip: Track) -> Track:

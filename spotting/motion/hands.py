@@ -83,6 +83,11 @@ class HandFramer:
         self._t = t
 
 
+def fingertip(values: Floats) -> Floats:
+    """Its x and y in each frame, in palm lengths."""
+    return values[..., PLACE : PLACE + 2] + values[..., INDEX_XY : INDEX_XY + 2] / TIPS_WEIGHT
+
+
 def frames_along(path: Track) -> Iterator[Frames]:
     """As a stream of it would give them."""
     framer = None

@@ -9,6 +9,7 @@ LAG = 6  # frames over which speed is taken
 STILL = 0.22  # what the features may move in that time
 LEAST_HOLD_S = 0.4
 ANOTHER_SHAPE = 0.25  # from which two holds differ
+SAME_POSE = 0.45  # within which the holds of two takes are of one pose
 A_NUDGE = 0.8  # travel between two holds of one shape that leaves them one hold
 CREEPING = 1.2  # palm lengths; a hand that gets so far is drawing slowly, and not held
 LONE_HOLD = 0.6  # the share of a take that its only hold must fill

@@ -9,6 +9,7 @@ from spotting.arrays import Bools, Floats
 from spotting.track import Sample, Track
 
 MAX_GAP_S = 0.45  # a hand lost for longer has left; a shorter loss is bridged with a straight line
+STALL_S = 0.18  # of a longer wait for the next frame, only so much counts as time in which the hand was watched
 LEAP = 0.3  # frame heights between two samples, plus FASTEST for the time between, that no hand travels
 FASTEST = 6.0  # frame heights a second
 

@@ -5,23 +5,16 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from spotting.arrays import Floats
-from spotting.motion.cutting import STEP, Move, cut_hold, is_large, moves
+from spotting.motion.cutting import Span, cut_hold, has_gone, is_large, moves, without_lifting
 from spotting.motion.hands import hand_frames
 from spotting.motion.holds import ANOTHER_SHAPE, differ, look
-from spotting.motion.paths import MAX_GAP_S
-from spotting.motion.steps import places, steps_of
 from spotting.track import Sample, Track
 
 SEPARATE_S = 0.4  # a rest of this length is taken to lie between gestures
 HELD_S = 1.0
 LONGEST_S = 6.0
 EVERY_S = 0.3
-UPRIGHT = 0.5  # the cosine up to which a step is part of raising or lowering the hand
-
-Span = tuple[float, float]
 
 
 class Segment(NamedTuple):
@@ -66,23 +59,10 @@ def ended_motions(track: Track) -> Iterator[Span]:
     """From rest to rest, without the hand's coming up into the picture and going down out of it."""
     parts: list[Span] = []
     for move in moves(track):
-        gone = move.last_of_path and move.end + move.rest_after + MAX_GAP_S < track.t[-1]
-        parts += _unlifted(track, move, leaves=gone and not move.rest_after)
+        gone = has_gone(move, track)
+        if part := without_lifting(track, move, leaves=gone and not move.rest_after):
+            parts.append(part)
         if parts and (gone or move.rest_after >= SEPARATE_S):
             start, end, parts = parts[0][0], parts[-1][1], []
             if is_large(track.between(start, end).seen()):
                 yield start, end
-
-
-def _unlifted(track: Track, move: Move, leaves: bool) -> list[Span]:
-    """What is left of a move without its raising and lowering, if anything is."""
-    comes = not move.rest_before
-    if not (comes or leaves):
-        return [(move.start, move.end)]
-    if not len(seen := track.between(move.start, move.end).seen()):
-        return []
-    steps = steps_of(seen, STEP)
-    down = np.diff(places(steps)[:, 1]) / STEP
-    first = next((n for n, fall in enumerate(down) if not comes or fall > -UPRIGHT), len(down))
-    last = next((n for n in reversed(range(len(down))) if not leaves or down[n] < UPRIGHT), -1)
-    return [(steps["t"][first], steps["t"][last + 1])] if first < last else []

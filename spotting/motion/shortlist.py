@@ -30,7 +30,7 @@ class Shortlist:
         parts = self._outlines(outer, SPANS)
         with THREADS.limit(limits=1, user_api="blas"):  # more would spin between these small products
             squares = (parts**2).sum(axis=1)[:, None] - 2 * parts @ self._inners.T
-        return np.sort((squares.min(axis=0) + self._squares).argpartition(KEPT)[:KEPT])
+        return np.asarray(np.sort((squares.min(axis=0) + self._squares).argpartition(KEPT)[:KEPT]))
 
     def _outlines(self, path: Floats, shares: Floats) -> Singles:
         """A row for each row of shares of the path's length."""

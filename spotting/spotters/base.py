@@ -45,6 +45,7 @@ class PathSpotter:
 
     _now = 0.0
     _flushed = True
+    _has_had_a_hand = False  # in this stream, which shows that its unit is right
     _last: Sample | None = None  # of the path, with a hand
 
     def update(self, sample: Sample) -> list[Detection]:
@@ -52,7 +53,10 @@ class PathSpotter:
         if sample.t < self._now and not self._flushed:
             raise InputError(f"t goes back from {self._now:g} to {sample.t:g}; call flush() before another stream")
         if abs(sample.x) > MAX_COORDINATE or abs(sample.y) > MAX_COORDINATE:
-            raise InputError(f"the sample at t = {sample.t:g} is like pixels; divide x and y by the frame's height")
+            if not self._has_had_a_hand:
+                raise InputError(f"the sample at t = {sample.t:g} is like pixels; divide x and y by the frame's height")
+            sample = Sample(sample.t, hand=sample.hand)  # a sensor's slip
+        self._has_had_a_hand |= sample.seen
         self._now, self._flushed, detections = sample.t, False, []
         self._clear_news()
         if self._last and breaks(self._last, sample):
@@ -65,6 +69,7 @@ class PathSpotter:
 
     def flush(self) -> list[Detection]:
         last, self._last, self._flushed = self._last, None, True
+        self._has_had_a_hand = False
         return self._end_path() if last else []
 
     def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:

@@ -1,5 +1,6 @@
 """Trackers: a camera frame in, a sample out. OpenCV is imported only once a tracker is made."""
 
+import os
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -7,6 +8,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking.base import Point, Tracker
+
+# With these, OpenCV takes seconds to open a camera on Windows. It must be told before it is imported.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
 TrackerName = Literal["hand", "glove", "skin-motion", "skin-yiq"]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]

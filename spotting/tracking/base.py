@@ -23,6 +23,7 @@ class Sight:
     mask: Bools | None = None  # the pixels taken for the hand, in a small mirrored copy of the frame
     advice: str = ""  # what would make tracking better
     wants_detail: bool = False  # whether the next frame should have all the camera's pixels
+    is_frozen: bool = False  # whether the picture has stayed the same for longer than any living hand does
 
 
 class Tracker(Protocol):

@@ -1,14 +1,16 @@
 """Where frames come from."""
 
+import io
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, SupportsFloat, cast
 
 import av
 import av.logging
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 
 from spotting.arrays import Image
 from spotting.errors import InputError
@@ -16,6 +18,9 @@ from spotting.errors import InputError
 NO_VIDEO = "not a video that can be read, nor a track whose name ends in .csv"
 BROKEN = "the video is cut off or damaged at {:.1f} s"
 CONVERTIBLE, BT2020 = {0, 1, 2, 4, 5, 6, 7, 9}, 9  # FFmpeg's colour matrices; some phones name a kin of the last
+HEIF_BRANDS = b"ftypheic", b"ftypheix"
+PHOTOGRAPH_S, PHOTOGRAPH_FPS = 1.5, 20
+MOST_STRETCH = 4.0  # of a pixel
 # PyAV 18, the last for Python 3.11, must be told to put up with a title that isn't UTF-8. PyAV 19 always does.
 ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
@@ -23,49 +28,72 @@ Matrix = tuple[int, int, int, int]  # a player shows the pixel (x, y) at (a x + 
 
 
 class Video:
-    """Each frame of a file as a player shows it, with its own time in seconds. A `mirrored` one is flipped back."""
+    """Each frame of a file as a player shows it, with its own time in seconds. A `mirrored` one is flipped back.
 
-    def __init__(self, file: Path, mirrored: bool = False) -> None:
+    A photograph is shown for a while, as if the hand in it were held still.
+    """
+
+    def __init__(self, file: Path | bytes, mirrored: bool = False) -> None:
         av.logging.set_level(av.logging.ERROR)  # FFmpeg plays on past damage, and often tells of it only in its log
         av.logging.set_skip_repeated(False)
-        self._file, self._mirrored = file.resolve(), mirrored  # or FFmpeg would take `a:b.mp4` for a URL
-        file.open("rb").close()
+        self._file, self._mirrored = file, mirrored
+        with self._bytes() as stream:
+            self._head = stream.read(12)
+        if self._head[4:] in HEIF_BRANDS:  # of which FFmpeg gives only the first tile
+            raise InputError("a HEIC photograph can't be read; save it as JPEG")
         with self._open() as container:
-            self.frames = container.streams.video[0].frames  # as its header has it, or 0
+            self.frames = _video_stream(container).frames  # as its header has it, or 0
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
+        count = 0
+        for picture, t in self._pictures():
+            count += 1
+            yield picture, t
+        if not count:
+            raise InputError(NO_VIDEO)
+        if count == 1:
+            yield from ((picture, n / PHOTOGRAPH_FPS) for n in range(1, round(PHOTOGRAPH_S * PHOTOGRAPH_FPS)))
+
+    def _pictures(self) -> Iterator[tuple[Image, float]]:
         t, start, matrix = 0.0, 0.0, None
         with self._open() as container:
-            rate = float(container.streams.video[0].guessed_rate or 30)
+            stream = _video_stream(container)
+            rate = float(stream.guessed_rate or 30)
             try:
-                for n, frame in enumerate(_whole_frames(container)):
+                for n, frame in enumerate(_whole_frames(container, stream)):
                     if not matrix:
                         start, matrix = frame.time or 0, _matrix(frame)
                     t = n / rate if frame.time is None else max(t, frame.time - start)
-                    picture = _shown(frame, matrix)
+                    picture = _turned(picture_of(frame, stream.sample_aspect_ratio), matrix)
                     yield np.ascontiguousarray(picture[:, ::-1] if self._mirrored else picture), t
             except (av.FFmpegError, EOFError) as error:
                 raise InputError(BROKEN.format(t)) from error
-        if not matrix:
-            raise InputError(NO_VIDEO)
+
+    def _bytes(self) -> IO[bytes]:
+        return self._file.open("rb") if isinstance(self._file, Path) else io.BytesIO(self._file)
 
     def _open(self) -> InputContainer:
+        # FFmpeg would take the relative path `a:b.mp4` for a URL.
+        source = self._file.resolve() if isinstance(self._file, Path) else self._bytes()
         with av.logging.Capture():
             try:
-                container = av.open(self._file, options={"protocol_whitelist": "file"}, **ANY_METADATA)
+                return cast(InputContainer, av.open(source, options={"protocol_whitelist": "file"}, **ANY_METADATA))
             except av.FFmpegError as error:
-                with self._file.open("rb") as stream:
-                    lacks_index = stream.read(8).endswith(b"ftyp")  # an MP4 has it at its end, as a rule
+                lacks_index = self._head[4:8] == b"ftyp"  # an MP4 has it at its end, as a rule
                 raise InputError(BROKEN.format(0) if lacks_index else NO_VIDEO) from error
-        if not container.streams.video or not container.streams.video[0].codec_context:
-            container.close()
-            raise InputError(NO_VIDEO)
-        return container
 
 
-def _whole_frames(container: InputContainer) -> Iterator[av.VideoFrame]:
+def _video_stream(container: InputContainer) -> av.VideoStream:
+    """The first that isn't cover art."""
+    for stream in container.streams.video:
+        if stream.codec_context and not stream.disposition & Disposition.attached_pic:
+            return stream
+    raise InputError(NO_VIDEO)
+
+
+def _whole_frames(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
     """Raises EOFError where the video stops being whole."""
-    stream, last = container.streams.video[0], 0
+    last = 0
     packets = container.demux(stream)
     while True:
         with av.logging.Capture() as complaints:
@@ -89,10 +117,16 @@ def _matrix(frame: av.VideoFrame) -> Matrix:
     return a, b, c, d
 
 
-def _shown(frame: av.VideoFrame, matrix: Matrix) -> Image:
+def picture_of(frame: av.VideoFrame, pixel_aspect: SupportsFloat | None) -> Image:
+    """With square pixels, which camcorders and recorders of analogue cameras don't store."""
     if frame.colorspace not in CONVERTIBLE:
         frame.colorspace = BT2020
-    picture, (a, b, c, d) = np.asarray(frame.to_ndarray(format="bgr24", threads=1), np.uint8), matrix
+    stretch = min(max(float(pixel_aspect or 1), 1 / MOST_STRETCH), MOST_STRETCH)
+    return np.asarray(frame.to_ndarray(format="bgr24", width=round(frame.width * stretch), threads=1), np.uint8)
+
+
+def _turned(picture: Image, matrix: Matrix) -> Image:
+    a, b, c, d = matrix
     if abs(b) > abs(a):
         picture, a, d = picture.swapaxes(0, 1), c, b
     return picture[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]

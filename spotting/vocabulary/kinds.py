@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spotting.arrays import Floats
 from spotting.motion import waves
-from spotting.motion.hands import FEATURES, INDEX_XY, PLACE, SHAPE, TIPS_WEIGHT, Frames, hand_frames
-from spotting.motion.holds import differ, held_pose, holds, look
+from spotting.motion.hands import FEATURES, PLACE, SHAPE, Frames, fingertip, hand_frames
+from spotting.motion.holds import SAME_POSE, differ, held_pose, holds, look
 from spotting.track import Track
 from spotting.vocabulary import LEAST_TAKE_SPAN, Kind, Vocabulary
 
-SAME_POSE = 0.45  # between holds in two takes
 ARMS_REACH, BY_ARM = 1.5, 0.68  # a palm that spans so many palm lengths, and this share of the fingertip's, is drawing
 FINGER_DRAWN = 1.0, 2.3, 1.0  # so is a fingertip with this span, so many times that in length, for so many seconds
 SMALLEST_WAVE = 0.25  # palm lengths
@@ -106,11 +104,6 @@ def _poses(takes: Mapping[str, Frames]) -> dict[str, slice]:
 
 def _longest_hold(frames: Frames) -> slice:
     return max(holds(frames), key=lambda hold: hold.stop - hold.start, default=slice(len(frames.t) * 3 // 4, None))
-
-
-def fingertip(values: Floats) -> Floats:
-    """Its x and y in each frame, in palm lengths."""
-    return values[..., PLACE : PLACE + 2] + values[..., INDEX_XY : INDEX_XY + 2] / TIPS_WEIGHT
 
 
 def _turns(take: Track, frames: Frames | None) -> tuple[float, ...]:

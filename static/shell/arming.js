@@ -1,6 +1,7 @@
 import { api } from "../lib/api.js";
 import { changes, saved } from "../lib/controls.js";
 import { html } from "../lib/lit.js";
+import { recall, remember } from "../lib/memory.js";
 import { attempt } from "../lib/problem.js";
 import { ask, redraw } from "../lib/state.js";
 import { link } from "../stream/link.js";
@@ -9,16 +10,20 @@ import { chooser } from "./chooser.js";
 import { sound } from "./sounds.js";
 import { stage } from "./stage.js";
 
+const SLIDES_OFF = "slides are disarmed"; // which this browser remembers
+
 /** The switch in the header that arms and disarms all actions, and this tab's turn at firing them. */
 class Arming {
   /** Another tab has the turn. */
   paused = false;
-  /** @type {string | undefined} The vocabulary's wake gesture; "" if it has none, and undefined until that is known. */
-  waker;
+  /** @type {string[] | undefined} The vocabulary's wake gestures, once they are known. */
+  wakers;
 
   #armed = false;
   #wokenUntil = 0;
-  #ownSlides = false;
+  #switchings = 0;
+  /** The user has switched the slides on here, so that they wait for no wake gesture. */
+  #insists = false;
   /** @type {Page | undefined} */
   #page;
   /** @type {(() => void) | undefined} */
@@ -28,25 +33,26 @@ class Arming {
   constructor() {
     const load = attempt(async () => this.#hear(await api("GET", "/arming")));
     link.connection.listen((state) => state === "up" && load());
-    link.news.listen(({ event, data }) => {
-      if (event !== "arming") return;
-      if (data.woken_for > 0 && stage.source === "camera") sound("wake");
-      this.#ownSlides &&= data.woken_for > 0;
-      this.#hear(data);
-    });
+    link.news.listen(({ event, data }) => event === "arming" && this.#hearNews(data));
+    addEventListener("storage", redraw);
     stage.switched.listen(() => this.#claim(false));
     addEventListener("focus", () => this.paused && this.#claim(true));
     keepScreenOn();
   }
 
   get on() {
-    return (this.#ownSlides && this.waker === "") || this.#armed || this.#wokenFor > 0;
+    return this.#slidesAreOn || this.#armed || this.#wokenFor > 0;
   }
 
-  /** @param {boolean} on */
+  /**
+   * On Present it disarms everything, and arms only the slides.
+   * @param {boolean} on
+   */
   async set(on) {
-    this.#ownSlides = false;
-    this.#hear(await api("PUT", "/arming", { on }));
+    const forSlides = Boolean(this.#page?.ownSlides);
+    this.#insists = on && forSlides;
+    if (on || forSlides) remember(SLIDES_OFF, !on);
+    if (!on || !forSlides) this.#hear(await api("PUT", "/arming", { on }));
   }
 
   /**
@@ -54,10 +60,13 @@ class Arming {
    * @param {Page} page
    */
   follow(page) {
-    if (page !== this.#page) [this.#page, this.#ownSlides] = [page, Boolean(page.ownSlides)];
+    if (page !== this.#page) this.#insists = false;
+    this.#page = page;
     /** @type {Binding[] | undefined} */
     const bindings = page.acts && chooser.loaded ? ask(`${chooser.path}/actions`).value : undefined;
-    this.waker = bindings && (bindings.find(({ enabled, action }) => enabled && action.kind === "wake")?.gesture ?? "");
+    this.wakers = bindings
+      ?.filter(({ enabled, action }) => enabled && action.kind === "wake")
+      .map(({ gesture }) => gesture);
     const fires = Boolean(page.acts) && chooser.loaded && stage.source === "camera";
     if (fires !== Boolean(this.#letGo)) this.#claim(fires);
   }
@@ -67,8 +76,12 @@ class Arming {
       @change=${changes((box) => this.set(box.checked))}>Actions: ${this.#state}</label>`;
   }
 
+  get #slidesAreOn() {
+    return Boolean(this.#page?.ownSlides) && !recall(SLIDES_OFF) && (this.#insists || this.wakers?.length === 0);
+  }
+
   get #wokenFor() {
-    return Math.ceil((this.#wokenUntil - Date.now()) / 1000);
+    return Math.ceil((this.#wokenUntil - performance.now()) / 1000);
   }
 
   get #state() {
@@ -93,9 +106,23 @@ class Arming {
     [this.paused, this.#letGo] = [false, wanted ? takeTurn(tell) : undefined];
   }
 
+  /**
+   * Each turn of the switch may be announced twice.
+   * @param {Schemas["ArmingNews"]} news
+   */
+  #hearNews(news) {
+    const wasTurned = news.unsaved || news.switchings > this.#switchings;
+    this.#switchings = Math.max(this.#switchings, news.switchings);
+    if (news.woken_for > 0) {
+      if (stage.source === "camera") sound("wake");
+    } else if (wasTurned && (news.armed || this.#page?.ownSlides)) remember(SLIDES_OFF, !news.armed);
+    if (news.unsaved && !news.woken_for) link.post({ type: "call", event: "disarm", data: {} }); // for this page's worker
+    this.#hear(news);
+  }
+
   /** @param {Schemas["Arming"]} state */
   #hear({ armed, woken_for }) {
-    [this.#armed, this.#wokenUntil] = [armed, Date.now() + 1000 * woken_for];
+    [this.#armed, this.#wokenUntil] = [armed, performance.now() + 1000 * woken_for];
     this.#countDown();
   }
 

@@ -49,7 +49,7 @@ class Chooser {
 
   /** The user's copy of the current starter, if they have one. */
   get copy() {
-    return this.current.starter ? this.#find(`my ${this.current.name}`) : undefined;
+    return this.#copyOf(this.current);
   }
 
   /**
@@ -88,6 +88,7 @@ class Chooser {
   choose(key, shelf = this.#shelf) {
     this.#keys[shelf] = key;
     remember(shelf, key);
+    this.#noteChoice(this.#entry(key), shelf);
     return drawn();
   }
 
@@ -104,8 +105,9 @@ class Chooser {
    */
   async make(said, call) {
     const shelf = this.#shelf;
-    const id = await edit(said, call, this.bookmark());
-    if (id) await this.choose(String(id), shelf); // an account's download has many
+    const answer = await edit(said, call, this.bookmark());
+    if (answer.id) await this.choose(String(answer.id), shelf); // an account's download has many
+    return answer;
   }
 
   /**
@@ -116,7 +118,8 @@ class Chooser {
   async change(said, call) {
     if (this.current.starter) this.#copying ??= this.#goToCopy().finally(() => (this.#copying = undefined));
     const notice = await this.#copying;
-    return edit(notice ? `${said} ${notice}` : said, await call());
+    const { id } = await edit(notice ? `${said} ${notice}` : said, await call());
+    return /** @type {number} */ (id);
   }
 
   /**
@@ -133,6 +136,23 @@ class Chooser {
     const gesture = this.current.gestures.find((gesture) => gesture.name === name);
     if (!gesture) throw new Error(`“${this.current.name}” has no gesture named “${name}”.`);
     return gesture;
+  }
+
+  /**
+   * A function that gives a gesture's name, also after it has been changed. Call that while drawing.
+   * @param {string} name
+   */
+  nameOf(name) {
+    /** @type {{ id: number | null, name: string }} A starter's gestures, and one that is yet to be made, have no id. */
+    let known = { id: null, name };
+    const follow = () => {
+      const { gestures } = this.current;
+      known =
+        gestures.find(({ id }) => id && id === known.id) ?? gestures.find(({ name }) => name === known.name) ?? known;
+      return known.name;
+    };
+    follow();
+    return follow;
   }
 
   view() {
@@ -168,10 +188,37 @@ class Chooser {
   #settle(starter) {
     const [name, shelf] = [this.#named, this.#shelf];
     const named = name ? this.#find(name) : undefined;
-    const entry = named ?? this.#entry(this.#keys[shelf]) ?? this.#entry(recall(shelf)) ?? this.#usual(starter);
+    const last = this.#entry(this.#keys[shelf]) ?? this.#entry(recall(shelf));
+    const entry = named ?? (last && this.#newCopyOr(last, shelf)) ?? this.#usual(starter);
+    if (named) this.#noteChoice(named, shelf);
+    else if (last && entry !== last) remember(shelf, entry.key);
     [this.#keys[shelf], this.#named] = [entry.key, null];
     if (named) remember(shelf, named.key);
     else if (name) complain(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
+  }
+
+  /**
+   * A starter gives way to the user's copy, on whichever page that was made, unless it has been chosen since.
+   * @param {VocabularyEntry} entry
+   * @param {string} shelf
+   */
+  #newCopyOr(entry, shelf) {
+    const copy = this.#copyOf(entry);
+    return copy && recall(`${shelf} passed over`) !== copy.key ? copy : entry;
+  }
+
+  /**
+   * @param {VocabularyEntry | undefined} entry
+   * @param {string} shelf
+   */
+  #noteChoice(entry, shelf) {
+    const copy = entry && this.#copyOf(entry);
+    if (copy) remember(`${shelf} passed over`, copy.key);
+  }
+
+  /** @param {VocabularyEntry} entry */
+  #copyOf({ starter, name }) {
+    return starter ? this.#find(`my ${name}`) : undefined;
   }
 
   /**

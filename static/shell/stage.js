@@ -5,7 +5,7 @@ import { recall, remember } from "../lib/memory.js";
 import { redraw } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
-import { sendEveryFrame } from "../stream/decode.js";
+import { faultOf, sendEveryFrame } from "../stream/decode.js";
 import { link } from "../stream/link.js";
 import { Pointer } from "../stream/pointer.js";
 import { Meter } from "../widgets/meter.js";
@@ -59,6 +59,7 @@ class Stage {
     link.answered.listen((captured) => this.meter.handled(captured));
     let wasFull = false;
     link.connection.listen((state) => {
+      if (state === "refused") this.stop();
       this.say({ connection: CONNECTION[state] });
       if (state === "up" && wasFull && !this.source) this.say({ trouble: "" });
       if (state === "up" || state === "full") wasFull = state === "full";
@@ -131,6 +132,10 @@ class Stage {
     this.stop();
     this.video.classList.toggle("mirrored", this.mirrored);
     this.#switchTo("file", sendFile(file, this.video, this.mirrored));
+    const mine = this.#switches;
+    faultOf(file).then(
+      (fault) => fault && mine === this.#switches && this.stop(`The file ${file.name} can't be used: ${fault}.`),
+    );
   }
 
   /**

@@ -8,6 +8,7 @@ import { silenceActions } from "../stream/turn.js";
 import { picture } from "../widgets/picture.js";
 import { sketchOf } from "../widgets/sketch.js";
 import { chooser } from "./chooser.js";
+import { Review } from "./review.js";
 import { sound } from "./sounds.js";
 import { stage } from "./stage.js";
 import { askBeforeLeaving } from "./unsaved.js";
@@ -18,6 +19,7 @@ const KEEP_AFTER_S = 5; // so that someone across the room needn't come back to 
 const TAKES = 3;
 const GIVE_UP_S = 45; // without a take, or it would record whatever came next
 
+/** @import { Found, Kind } from "./review.js" */
 /** @typedef {"idle" | "countdown" | "drawing" | "review" | "saving"} Phase */
 
 /** Records a gesture's takes: a countdown, the take, a look at it, and round again. */
@@ -28,22 +30,28 @@ class Teacher {
   #verdict = new Verdict();
   /** @type {Phase} */
   #phase = "idle";
-  #gesture = "";
+  /** Gives the gesture's name, which may be changed meanwhile. */
+  #name = () => "";
+  /** @type {Kind | undefined} If the user has said which it is. */
+  #chosenKind;
+  #gaveUp = false;
   #wanted = 0;
   #kept = 0;
-  /** @type {{ samples: Row[], problem?: string }} */
-  #take = { samples: [] };
+  #take = new Review({ take: [] });
   #timer = 0;
   #unsilence = () => {};
   /** @type {Element | null} */
   #cameFrom = null;
 
   constructor() {
-    link.results.listen(({ take }) => take && this.#review(take));
-    stage.strokes.listen((take) => take.length > 2 && this.#review(take));
+    link.results.listen(({ take, hold, motion }) => take && this.#review({ take, hold, motion }));
+    stage.strokes.listen((take) => take.length > 2 && this.#review({ take }));
     stage.switched.listen(() => ["countdown", "drawing"].includes(this.#phase) && this.#next());
     link.connection.listen((state) => state === "up" && this.#phase === "drawing" && this.#next());
-    chooser.switched.listen(() => this.finish());
+    chooser.switched.listen(() => {
+      this.finish();
+      this.#gaveUp = false;
+    });
     askBeforeLeaving(() => this.hasTake);
   }
 
@@ -58,7 +66,7 @@ class Teacher {
 
   /** Of the last take, once there is no other to come. */
   get verdict() {
-    return this.busy ? "" : this.#verdict.text;
+    return this.busy || this.#gaveUp ? "" : this.#verdict.text;
   }
 
   /** Whether one isn't saved yet. */
@@ -68,7 +76,12 @@ class Teacher {
 
   /** @param {string} gesture */
   async teach(gesture, takes = TAKES) {
-    [this.#gesture, this.#wanted, this.#kept, this.#cameFrom] = [gesture, takes, 0, document.activeElement];
+    this.#name = chooser.nameOf(gesture);
+    this.#wanted = takes;
+    this.#kept = 0;
+    this.#chosenKind = undefined;
+    this.#gaveUp = false;
+    this.#cameFrom = document.activeElement;
     if (!this.busy) this.#unsilence = silenceActions();
     this.#next();
     await drawn();
@@ -98,25 +111,52 @@ class Teacher {
 
   /** What stands under the picture while it teaches. */
   panel() {
+    if (this.#gaveUp) return this.#apology();
     if (!this.busy) return nothing;
-    const { samples, problem } = this.#take;
-    const how = stage.filming
-      ? "After the countdown, make the gesture and then hold still. For a pose, just keep holding it."
-      : "Draw it on the picture, or start the camera.";
-    const review = problem ? html`<span class="bad" role="alert">${problem}</span>` : "Is this what you meant?";
+    const count = this.#wanted > 1 ? `, take ${this.#kept + 1} of ${this.#wanted}` : "";
+    const keep = this.#take.problem ? "Try again" : this.#take.doubt ? "Keep it anyway" : "Keep";
     return html`<div class="row teaching">
-      ${this.hasTake ? picture(sketchOf(samples), "The take") : nothing}
-      <p class="grow"><strong>${this.#gesture}</strong>${this.#wanted > 1 ? `, take ${this.#kept + 1} of ${this.#wanted}` : ""}
-        <br><span class="quiet">${this.hasTake ? review : how}</span></p>
-      <button class="primary" ?hidden=${!this.hasTake} @click=${clicks(() => this.#keep())}>${problem ? "Try again" : "Keep"}</button>
+      ${this.hasTake ? picture(sketchOf(this.#take.samples), "The take") : nothing}
+      <p class="grow"><strong>${this.#name()}</strong>${count}<br>${this.hasTake ? this.#question() : this.#advice()}</p>
+      <button class="primary" ?hidden=${!this.hasTake} @click=${clicks(() => this.#keep())}>${keep}</button>
       <button ?hidden=${!this.hasTake} ?disabled=${this.#phase === "saving"} @click=${() => this.#next()}>Redo</button>
       <button name="finish" @click=${() => this.finish()}>${this.#kept && !this.hasTake ? "Done" : "Cancel"}</button>
+    </div>
+    ${this.hasTake ? this.#otherKinds() : nothing}`;
+  }
+
+  #advice() {
+    const words = stage.filming
+      ? "After the countdown, make the gesture. Keep holding a pose; after a motion, pause and then lower your hand."
+      : "Draw it on the picture, or start the camera.";
+    return html`<span class="quiet">${words}</span>`;
+  }
+
+  #question() {
+    const { words, doubt, problem } = this.#take;
+    if (problem) return html`<span class="bad" role="alert">${problem}</span>`;
+    return html`<span role="status" aria-label="The take's kind">${words}</span>
+      <span class=${doubt ? "bad" : "quiet"} role=${doubt ? "alert" : nothing}>${doubt} Is this what you meant?</span>`;
+  }
+
+  #otherKinds() {
+    const button = (/** @type {Kind} */ kind) =>
+      html`<button ?disabled=${this.#phase === "saving"} @click=${clicks(() => this.#choose(kind))}>No, it's a ${kind}</button>`;
+    return html`<div class="row small" ?hidden=${!this.#take.otherKinds.length}>${this.#take.otherKinds.map(button)}</div>`;
+  }
+
+  #apology() {
+    return html`<div class="row teaching">
+      <p class="grow" role="alert">No take of <strong>${this.#name()}</strong> was seen in ${GIVE_UP_S} seconds, so teaching
+        has stopped. Keep your whole hand in view, and hold it still before and after the gesture.</p>
+      <button class="primary" @click=${clicks(() => this.teach(this.#name(), this.#wanted - this.#kept))}>Try again</button>
+      <button @click=${() => (this.#gaveUp = false)}>Close</button>
     </div>`;
   }
 
-  /** Of the gesture's takes so far. */
+  /** Of the gesture's takes so far, or as its user has said. */
   get #kind() {
-    return chooser.current.gestures.find(({ name }) => name === this.#gesture)?.kind ?? null;
+    return this.#chosenKind ?? chooser.current.gestures.find(({ name }) => name === this.#name())?.kind;
   }
 
   #next() {
@@ -128,34 +168,63 @@ class Teacher {
       () => {
         sound("go");
         this.#enter("drawing", this.#kind === "pose" ? "Hold it" : "Go, then hold still");
-        this.#timer = setTimeout(() => this.finish(), 1000 * GIVE_UP_S);
+        this.#timer = setTimeout(() => this.#giveUp(), 1000 * GIVE_UP_S);
       },
     );
   }
 
-  /** @param {Row[]} samples */
-  #review(samples) {
+  #giveUp() {
+    this.finish();
+    this.#gaveUp = true;
+  }
+
+  /** @param {Found} found */
+  async #review(found) {
     if (this.#phase !== "drawing") return;
-    this.#take = { samples };
-    this.#enter("review");
-    if (!stage.filming) return;
-    sound("spotted");
+    const take = new Review(found, this.#chosenKind);
+    this.#take = take;
+    this.#enter("review", stage.filming ? "Got it" : "");
+    if (stage.filming) sound("spotted");
+    await take.judge(this.#name());
+    redraw();
+    if (!this.#awaitsAnswerOn(take) || !stage.filming || take.problem) return;
+    if (take.doubt) return stage.say({ prompt: "Unlike the others. Keep it, or redo it?" });
     this.#count(
       KEEP_AFTER_S,
-      (left) => `Got it. Saving in ${left}`,
+      (left) => `Got a ${take.kind}. Saving in ${left}`,
       () => this.#keep(),
     );
   }
 
+  /** @param {Review} take */
+  #awaitsAnswerOn(take) {
+    return take === this.#take && this.#phase === "review";
+  }
+
+  /**
+   * The user is at the keyboard, so nothing is kept until they say.
+   * @param {Kind} kind
+   */
+  async #choose(kind) {
+    this.#chosenKind = kind;
+    if (!this.#take.shows(kind)) return this.#next();
+    this.#enter("review");
+    this.#take.chosen = kind;
+    await this.#take.judge(this.#name());
+  }
+
   async #keep() {
     if (this.#phase !== "review") return;
-    const [gesture, { samples }] = [this.#gesture, this.#take];
+    const [gesture, { samples, chosen: kind = null }] = [this.#name(), this.#take];
     this.#enter("saving");
     try {
+      const known = chooser.current.gestures.find(({ name }) => name === gesture);
+      if (kind && known && known.chosen_kind !== kind)
+        await chooser.changeGesture(`Made “${gesture}” a ${kind}.`, gesture, { kind });
       const id = await chooser.change(`Kept a take of “${gesture}”.`, () => [
         "POST",
         `${chooser.path}/takes`,
-        { gesture, samples },
+        { gesture, samples, kind },
       ]);
       this.#verdict.openOnTake(id, gesture);
     } catch (error) {
@@ -176,7 +245,8 @@ class Teacher {
   #enter(phase, prompt = "") {
     clearTimeout(this.#timer);
     this.#phase = phase;
-    link.post({ type: "call", event: "record", data: { on: phase === "drawing" && stage.filming, kind: this.#kind } });
+    const wanted = { on: phase === "drawing" && stage.filming, gesture: this.#name(), kind: this.#chosenKind ?? null };
+    link.post({ type: "call", event: "record", data: wanted });
     stage.say({ prompt });
     redraw();
   }

@@ -15,14 +15,14 @@ let [news, timer] = ["", 0];
  * @param {string} said what has been done
  * @param {Call} call
  * @param {() => unknown} [afterUndo]
- * @returns {Promise<number>} the id of what was made or changed, once the page shows it
+ * @returns {Promise<any>} the answer, with the id of what was made or changed, once the page shows it
  */
 export async function edit(said, call, afterUndo) {
-  const { id, undo } = await api(...call);
-  if (undo) steps.push({ said, undo, afterUndo });
+  const answer = await api(...call);
+  if (answer.undo) steps.push({ said, undo: answer.undo, afterUndo });
   await refresh();
   say(said);
-  return id;
+  return answer;
 }
 
 /** @param {string} text */

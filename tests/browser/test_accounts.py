@@ -25,8 +25,8 @@ def nginx(folder, server, certificate, key):
     return services.Service(port, program("nginx"), "-e", "stderr", "-c", folder / "nginx.conf")
 
 
-def sign_in(page, password=PASSWORD):
-    page.get_by_label("Name").fill("student")
+def sign_in(page, password=PASSWORD, name="student"):
+    page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(password)
     press(page, "Sign in")
 
@@ -72,8 +72,12 @@ def test_a_student_signs_in_works_waits_for_room_and_signs_out(visit, tmp_path, 
         press(page, "Change password")
         expect(page.locator(".field", has_text="Present password")).to_contain_text("not your present password")
         assert serious_barriers(page) == []
+        page.get_by_label("Your password, to download").fill("wrong")
+        press(page, "Download everything")
+        expect(page.locator(".field", has_text="to download")).to_contain_text("not your password")
+        page.get_by_label("Your password, to download").fill(PASSWORD)
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download everything").click()
+            press(page, "Download everything")
         page.get_by_label("Restore a download").set_input_files(download.value.path())
         expect(page.get_by_role("status", name="Restored")).to_have_text("There already: my digits.")
         press(page, "Sign out")

@@ -5,6 +5,7 @@ import time
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ from spotting.errors import InputError
 from spotting.track import Sample
 from spotting.tracking import camera as cameras
 from spotting.tracking.camera import Camera
+from spotting.vocabulary.starters.hands import POSES
 from tests.support import services
 from tests.support.glove import TRACKING, picture
+from tests.support.hands import filmed, performed, pose
 from tests.support.harness import handspot
 from tests.support.motion import slide_gestures
 from tests.support.services import eventually, free_port, subscribed
@@ -85,7 +88,7 @@ def test_it_picks_up_edits_waits_for_a_wake_gesture_and_presses_no_key_unless_al
         api("PATCH", "/vocabularies/1", deleted=True)
         run.says("has been deleted")
         api("DELETE", "/deleted")
-        assert api("POST", "/vocabularies", name="another", copy_of="digits")["id"] == 1
+        assert api("POST", "/vocabularies", name="another", copy_of="digits")["id"] == 2
         run.says("watching for 0 gestures", 2)
         assert "watching for 10" not in str(run.warnings)
     osc.socket.setblocking(False)
@@ -125,12 +128,12 @@ def test_a_local_camera_that_is_unplugged_is_opened_again(monkeypatch):
         assert (camera.take(1)[0] == EMPTY).all()
 
 
-@pytest.mark.parametrize("url", ["rtsp://a:hunter/2@127.0.0.1:{}/x", "http://127.0.0.1:{}/?password=hunter2"])
+@pytest.mark.parametrize("url", ["rtsp://a:hunter%2F2@127.0.0.1:{}/x", "http://127.0.0.1:{}/?password=hunter2"])
 def test_no_part_of_a_url_is_told(url, monkeypatch):
     def refuse(url, **_):
-        raise cameras.av.error.ConnectionRefusedError(111, "Connection refused", url)
+        raise av.error.ConnectionRefusedError(111, "Connection refused", url)
 
-    monkeypatch.setattr(cameras.av, "open", refuse)
+    monkeypatch.setattr(av, "open", refuse)
     told = []
     with Camera(url.format(free_port()), told.append):
         assert eventually(lambda: told) == ["no picture from the camera: Connection refused; trying again"]
@@ -160,3 +163,19 @@ def test_a_url_that_gives_no_stream_is_explained(status, body, words):
 def test_a_camera_that_is_not_there_is_one_line(tmp_path):
     done = handspot("run", "--camera", "99", "--vocabulary", "slides", "--data", tmp_path)
     assert (done.returncode, done.stderr.count("\n"), "camera 99" in done.stderr) == (1, 1, True)
+
+
+def test_an_edit_does_not_fire_a_pose_that_is_held_again(server, osc):
+    api = server.api()
+    api("POST", "/vocabularies", name="shelf", copy_of="poses")
+    held, other = (next(filmed(performed(pose(POSES[name][0])))) for name in ("ok", "thumbs_up"))
+    with (
+        MjpegCamera(held) as camera,
+        Run("--camera", camera.url, "--vocabulary", "shelf", "--data", server.data) as run,
+    ):
+        eventually(lambda: run.printed)
+        api("PATCH", "/vocabularies/1", name="renamed")
+        run.says("watching", 2)
+        camera.play([held] * 45 + [other])
+        eventually(lambda: run.printed[-1]["gesture"] == "thumbs_up")
+    assert [line["gesture"] for line in run.printed] == ["ok", "thumbs_up"]

@@ -82,7 +82,6 @@ def manifest(**fields):
         (manifest(supergestures=[{"inner": "a", "outer": "b"}, {"inner": "b", "outer": "a"}]), "cycle"),
         ({"a/1.csv": TAKE, "a/2.csv": "t,x,y\n0,320,240"}, "a/2.csv: line 2: x is 320"),
         ({"../a/1.csv": TAKE}, "leads out"),
-        ({"a/1.csv": TAKE, "b/c/d/1.csv": TAKE}, "too deep"),
         ({"a/1.mp4": "video"}, "handspot import"),
         ({"a/1.csv": " " * (archive.MAX_TAKE_BYTES + 1)}, "limit for a take"),
     ],

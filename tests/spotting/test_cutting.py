@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from spotting.motion.cutting import cut_take, trimmed
+from spotting.motion.cutting import trimmed
 from spotting.motion.segments import Segmenter
+from spotting.motion.teaching import Expected, find_take
 from spotting.synthetic.acting import Cue
 from spotting.synthetic.hand import FIST, OPEN
 from tests.support.hands import performed, pose
@@ -12,6 +13,11 @@ from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, seeds, take
 
 def span(track):
     return track.t[0], track.t[-1]
+
+
+def cut_take(track, go):
+    found = find_take(track, go, Expected())
+    return found and found.take
 
 
 def labelled(script):

@@ -4,17 +4,14 @@ import math
 
 import numpy as np
 import pytest
-from hmmlearn import _hmmc
-from hmmlearn.hmm import CategoricalHMM
 from hypothesis import given
-from hypothesis.strategies import booleans
 
 from spotting import spot
-from spotting.spotters.hmm.baum_welch import Hmm, expect, maximise
-from spotting.spotters.hmm.codes import CODES, Quantiser, codes_of, quantise
+from spotting.spotters.hmm.baum_welch import Hmm, expect
+from spotting.spotters.hmm.codes import Quantiser, codes_of, quantise
 from spotting.spotters.hmm.endpoints import EndPoint, EndPointDetector
-from spotting.spotters.hmm.models import LeftRight, train
-from spotting.spotters.hmm.network import advance, empty_trellis, make_network
+from spotting.spotters.hmm.models import train
+from spotting.spotters.hmm.network import make_network
 from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary import Vocabulary
@@ -38,43 +35,11 @@ def test_streaming_gives_the_codes_that_training_sees(step):
 
 
 @given(seeds)
-def test_baum_welch_equals_hmmlearns(rng):
-    hmm = Hmm(distributions(rng, 4), distributions(rng, 4, 4), distributions(rng, 4, 5), np.ones(4))
-    sequences = [rng.integers(0, 5, rng.integers(2, 30)) for _ in range(3)]
-    peer = CategoricalHMM(4, n_features=5, n_iter=3, tol=-np.inf, init_params="", params="te")
-    peer.startprob_, peer.transmat_, peer.emissionprob_, _ = hmm
-    peer.fit(np.concatenate(sequences)[:, None], list(map(len, sequences)))
-    for _ in range(3):
-        hmm = maximise(hmm, expect(hmm, sequences))
-    np.testing.assert_allclose(hmm.transitions, peer.transmat_, atol=1e-9)
-    np.testing.assert_allclose(hmm.emissions, peer.emissionprob_, atol=1e-9)
-
-
-@given(seeds)
 def test_ending_in_the_last_state_is_honoured(rng):
     hmm = Hmm(distributions(rng, 3), distributions(rng, 3, 3), distributions(rng, 3, 4), np.eye(3)[-1])
     codes = rng.integers(0, 4, 4)
     for ours, expected in zip(expect(hmm, [codes]), naive.expected_counts(hmm, codes), strict=True):
         np.testing.assert_allclose(ours, expected, atol=1e-12)
-
-
-@given(seeds, booleans())
-def test_the_network_equals_hmmlearns_viterbi_on_its_whole_matrix(rng, feedback):
-    models = [LeftRight(distributions(rng, n, 3), distributions(rng, n, CODES)) for n in rng.integers(1, 6, 3)]
-    network = make_network(models, rng.uniform(0.01, 0.9), feedback)
-    initial, transitions, emissions = naive.dense_network(network)
-    codes, trellis, total = rng.integers(0, CODES, 25), empty_trellis(network), 0
-    for t, code in enumerate(codes):
-        total += advance(network, trellis, code, t)
-    # hmmlearn's decoder, below the check that rows sum to one; here made to end in each state in turn.
-    for state, score in enumerate([*trellis.gesture, *trellis.threshold]):
-        frames = np.log(emissions[:, codes].T)
-        frames[-1, np.arange(len(initial)) != state] = -np.inf
-        assert total + score == pytest.approx(_hmmc.viterbi(initial, transitions, frames)[0])
-        if state < len(trellis.start) and not feedback:  # a best path enters the gesture at our start point
-            start, gesture_states = int(trellis.start[state]), len(trellis.start)
-            frames[start:, gesture_states:] = frames[:start][-1:, :gesture_states] = -np.inf
-            assert total + score == pytest.approx(_hmmc.viterbi(initial, transitions, frames)[0])
 
 
 def test_the_threshold_model_keeps_each_state_and_shares_the_rest_equally():

@@ -5,12 +5,16 @@ import struct
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 import pytest
+from PIL import Image as Pillow
 
-from spotting import InputError, Tracking, load, read_samples, spot
+from spotting import InputError, Track, Tracking, load, read_samples, spot
 from spotting.tracking.sources import Video
+from spotting.vocabulary.starters.hands import POSES
 from tests.support.glove import TRACKING, picture
+from tests.support.hands import filmed, performed, pose
 from tests.support.motion import GRAFFITI, Script
 from tests.support.needs import recordings
 
@@ -21,7 +25,7 @@ def save(file, samples, quarter_turns=0):
     """Stored turned anticlockwise, with the matrix that tells a player to turn it back."""
     with av.open(file, "w") as container:
         stream = container.add_stream("mpeg4", rate=60, bit_rate=4_000_000)
-        stream.height, stream.width = np.rot90(picture(samples[0]), quarter_turns).shape[:2]
+        stream.codec_context.height, stream.codec_context.width = np.rot90(picture(samples[0]), quarter_turns).shape[:2]
         for sample in samples:
             frame = av.VideoFrame.from_ndarray(np.rot90(picture(sample), quarter_turns).copy(), format="bgr24")
             frame.pts, frame.time_base = round(60 * sample.t), Fraction(1, 60)
@@ -103,7 +107,7 @@ def test_a_gap_in_time_is_no_fault(tmp_path, name):
 @pytest.mark.parametrize(("pixels", "matrix"), [("yuv420p", 10), ("yuv420p10le", 9)])
 def test_a_phones_wide_colours_are_read(tmp_path, pixels, matrix):
     tags = {"colorspace": matrix, "color_primaries": 9, "color_trc": 18}
-    [(plain, _)], [(wide, _)] = (
+    [(plain, _), *_], [(wide, _), *_] = (
         Video(encode(tmp_path / name, "h264", [0], pixels, some)) for name, some in [("a.mp4", {}), ("b.mp4", tags)]
     )
     assert np.abs(plain.astype(int) - wide).mean() < 15
@@ -117,3 +121,47 @@ def test_a_mirrored_video_is_flipped_back(tmp_path):
     selfie = save(tmp_path / "selfie.mp4", [sample._replace(x=4 / 3 - sample.x) for sample in EVEN])
     found = spot(load("digits").spotter(), read_samples(selfie, Tracking(**TRACKING), mirrored=True))
     assert [one.gesture for one in found] == ["3", "7"]
+
+
+def encode_pictures(file, pictures, pixel_aspect=1, cover=False, index_first=False):
+    """With a key frame every second, and perhaps cover art as its first stream."""
+    with av.open(file, "w", container_options={"movflags": "faststart"} if index_first else {}) as container:
+        streams = [container.add_stream("mjpeg", rate=1, pix_fmt="yuvj420p")] if cover else []
+        streams.append(container.add_stream("h264", rate=30, options={"g": "30"}))
+        for stream in streams:
+            stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        streams[-1].codec_context.sample_aspect_ratio = Fraction(pixel_aspect)
+        if cover:
+            streams[0].disposition = av.stream.Disposition.attached_pic
+        for stream, some in zip(streams, [[pictures[0] * 0], pictures][-len(streams) :], strict=True):
+            for one in [*some, None]:
+                container.mux(stream.encode(None if one is None else av.VideoFrame.from_ndarray(one, format="bgr24")))
+    return file
+
+
+def test_pixels_that_are_not_square_are_stretched(tmp_path):
+    narrow = [cv2.resize(picture(sample), (80, 120)) for sample in EVEN]
+    track = Track.of(read_samples(encode_pictures(tmp_path / "a.mp4", narrow, pixel_aspect=2), Tracking(**TRACKING)))
+    assert np.nanmax(np.abs(track.xy - Track.of(EVEN).xy)) < 0.03
+
+
+def test_cover_art_before_the_video_is_passed_over(tmp_path):
+    file = encode_pictures(tmp_path / "a.mp4", [picture(sample) for sample in EVEN], cover=True)
+    content = file.read_bytes()  # FFmpeg writes the art after the track, and phones' editors before it
+    track, art = (content.rindex(box) - 4 for box in (b"trak", b"udta"))
+    file.write_bytes(content[:track] + content[art:] + content[track:art])
+    with av.open(file) as container:
+        assert container.streams.video[0].disposition & av.stream.Disposition.attached_pic
+    assert [gesture for gesture, _ in events(file)] == ["3", "7"]
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png"])
+def test_a_photograph_teaches_a_pose_however_the_phone_was_held(tmp_path, suffix):
+    (tmp_path / "fine").mkdir()
+    shown = performed(pose(POSES["ok"][0]))
+    upright = Pillow.fromarray(next(filmed(shown))[..., ::-1]).resize((2000, 1500))
+    (turned := Pillow.Exif())[0x0112] = 6  # to be shown a quarter turn clockwise
+    upright.rotate(90, expand=True).save(tmp_path / f"fine/IMG_1{suffix}", exif=turned)
+    for clutter in ["IMG_1.AAE", "Icon\r"]:
+        (tmp_path / "fine" / clutter).write_text("<plist/>")
+    assert [found.gesture for found in spot(load(tmp_path).spotter(), shown)] == ["fine"]

@@ -28,6 +28,10 @@ class TimelessServer(Server):
         self.clock = Clock(data)
         super().__init__(data, command=[sys.executable, "-m", __name__], **options)
 
+    def wipe(self):
+        super().wipe()
+        self.clock.advance(60)  # or the next test's gestures would be taken for the last one's
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()

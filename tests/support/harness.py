@@ -1,9 +1,10 @@
 """Runs the real command, server and browser."""
 
 import re
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import requests
@@ -88,6 +89,8 @@ class Server:
                 api("DELETE", f"/{kind}/{one['id']}")
         for switch in ["/arming", "/keys"]:
             api("PUT", switch, on=False)
+        with closing(sqlite3.connect(self.data / "handspot.sqlite")) as database, database:
+            database.execute("DELETE FROM sqlite_sequence")  # so that ids begin at 1 again
 
     def http(self):
         session = requests.Session()
@@ -102,6 +105,12 @@ class Server:
         page.raise_for_status()
         http.headers["X-CSRFToken"] = csrf_token(page.text)
         return http
+
+    def download(self, http):
+        """Everything of a user who has signed in."""
+        answer = http.post(f"{self.origin}/account/data.zip", {"own_password": PASSWORD})
+        answer.raise_for_status()
+        return answer.content
 
     def api(self, http=None):
         """A function that calls the API, and insists on success."""

@@ -1,23 +1,41 @@
-"""Serves an MJPEG stream again, as H.264 over RTSP. The system's Python runs it, since that has GStreamer.
+"""Serves an MJPEG stream again, as H.264 over RTSP. The system's Python runs it, since that has GStreamer."""
 
-python3 rtsp_server.py PORT URL
-"""
-
-import sys
+import argparse
 
 import gi
 
 gi.require_version("GstRtspServer", "1.0")
-from gi.repository import GLib, Gst, GstRtspServer  # noqa: E402
+from gi.repository import Gio, GLib, Gst, GstRtsp, GstRtspServer  # noqa: E402
 
-port, url = sys.argv[1:]
+parser = argparse.ArgumentParser()
+parser.add_argument("port")
+parser.add_argument("url")
+parser.add_argument("--udp-only", action="store_true")
+parser.add_argument("--key-frames-apart", default=10)
+parser.add_argument("--tls", nargs=2, metavar=("CERTIFICATE", "KEY"))
+given = parser.parse_args()
+
 Gst.init(None)
 factory = GstRtspServer.RTSPMediaFactory()
 factory.set_launch(
-    f"( souphttpsrc location={url} is-live=true do-timestamp=true ! multipartdemux ! jpegdec ! videoconvert"
-    " ! x264enc tune=zerolatency speed-preset=ultrafast key-int-max=10 ! rtph264pay name=pay0 config-interval=-1 )"
+    f"( souphttpsrc location={given.url} is-live=true do-timestamp=true ! multipartdemux ! jpegdec ! videoconvert"
+    f" ! x264enc tune=zerolatency speed-preset=ultrafast key-int-max={given.key_frames_apart}"
+    " ! rtph264pay name=pay0 config-interval=-1 )"
 )
-server = GstRtspServer.RTSPServer(address="127.0.0.1", service=port)
+if given.udp_only:
+    factory.set_protocols(GstRtsp.RTSPLowerTrans.UDP)
+server = GstRtspServer.RTSPServer(address="127.0.0.1", service=given.port)
+if given.tls:
+    anyone = GstRtspServer.RTSPToken()
+    anyone.set_string("media.factory.role", "anyone")
+    permissions = GstRtspServer.RTSPPermissions()
+    for permission in ("media.factory.access", "media.factory.construct"):
+        permissions.add_permission_for_role("anyone", permission, True)
+    factory.set_permissions(permissions)
+    auth = GstRtspServer.RTSPAuth()
+    auth.set_default_token(anyone)
+    auth.set_tls_certificate(Gio.TlsCertificate.new_from_files(*given.tls))
+    server.set_auth(auth)
 server.get_mount_points().add_factory("/shelf", factory)
 server.attach(None)
 GLib.MainLoop().run()

@@ -117,7 +117,7 @@ class Desktop:
     """An X server without a screen. Programs that are started with `environment` run on it."""
 
     def __init__(self):
-        command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24"]
+        command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24"]
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.name = f":{self._process.stdout.readline().strip()}"
         self.environment = os.environ | {"DISPLAY": self.name, "XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": ""}
@@ -135,7 +135,9 @@ class Desktop:
 
         def keys():
             while screen.pending_events():
-                if (event := screen.next_event()).type == X.KeyPress:
+                if (event := screen.next_event()).type == X.MappingNotify:
+                    screen.refresh_keyboard_mapping(event)
+                elif event.type == X.KeyPress:
                     pressed.append((screen.keycode_to_keysym(event.detail, 0), event.state))
             return pressed
 
@@ -157,12 +159,15 @@ class OscListener:
         self.socket.settimeout(40)
         self.port = self.socket.getsockname()[1]
 
+    def next(self):
+        message = OscMessage(self.socket.recv(4096))
+        return message.address, message.params
+
     def until(self, argument):
         """Each message, as its address and arguments, up to the first that has this argument."""
         messages = []
         while not messages or argument not in messages[-1][1]:
-            message = OscMessage(self.socket.recv(4096))
-            messages.append((message.address, message.params))
+            messages.append(self.next())
         return messages
 
 

@@ -1,6 +1,7 @@
 """Cameras on the network, and `handspot run` before them."""
 
 import json
+import ssl
 import subprocess
 import threading
 import time
@@ -16,9 +17,10 @@ from tests.support.sprite import jpeg
 class MjpegCamera:
     """It shows the last frame that it has played, at 30 frames a second."""
 
-    def __init__(self, first):
+    def __init__(self, first, boundary_last=False, certificate=None):
+        self._boundary_last, self._certificate = boundary_last, certificate
         self.port, self._shown, self._waiting = free_port(), jpeg(first), deque()
-        self.url = f"http://127.0.0.1:{self.port}/shelf"
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self.port}/shelf"
         self.start()
 
     def play(self, frames):
@@ -35,11 +37,15 @@ class MjpegCamera:
                 cut, due = camera._cut, time.monotonic()
                 while not cut.wait(max((due := due + 1 / 30) - time.monotonic(), 0)):
                     camera._shown = frame = camera._waiting.popleft() if camera._waiting else camera._shown
-                    head = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(frame)
-                    self.wfile.write(head + frame + b"\r\n")
+                    part = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(frame), frame)
+                    self.wfile.write(part + b"--next\r\n" if camera._boundary_last else b"--next\r\n" + part)
 
         self._server = ThreadingHTTPServer(("127.0.0.1", self.port), Viewer)
         self._server.handle_error = lambda *_: None  # a viewer has left
+        if self._certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(*self._certificate)
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
     def stop(self):
@@ -54,13 +60,13 @@ class MjpegCamera:
         self.stop()
 
 
-def rtsp_relay(camera):
+def rtsp_relay(camera, *options):
     """GStreamer's server, with the same pictures."""
     command = ["/usr/bin/python3", "-I", ROOT / "tests/support/rtsp_server.py"]
     probe = "import gi; gi.require_version('GstRtspServer', '1.0')"
     need(subprocess.run([*command[:2], "-c", probe], capture_output=True).returncode == 0, "GStreamer's RTSP server")
-    relay = Service(port := free_port(), *command, port, camera.url)
-    relay.url = f"rtsp://127.0.0.1:{port}/shelf"
+    relay = Service(port := free_port(), *command, port, camera.url, *options)
+    relay.url = f"{'rtsps' if '--tls' in options else 'rtsp'}://127.0.0.1:{port}/shelf"
     return relay
 
 

@@ -41,7 +41,7 @@ def everything(server, http):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return {n: unpacked(archive.read(n)) if n.endswith(".zip") else archive.read(n) for n in archive.namelist()}
 
-    return unpacked(http.get(f"{server.origin}/account/data.zip").content)
+    return unpacked(server.download(http))
 
 
 def requests_for(app, ids, own):
@@ -52,6 +52,7 @@ def requests_for(app, ids, own):
         "POST /api/vocabularies": [{"name": "a", "copy_of": key}],
         "POST /api/vocabularies/<key>/gestures": [{"name": "a"}],
         "POST /api/vocabularies/<key>/takes": [{"gesture": "a", "samples": SAMPLES}],
+        "POST /api/vocabularies/<key>/reviews": [{"gesture": "a", "samples": SAMPLES}],
         "POST /api/vocabularies/<key>/negatives": [{"samples": SAMPLES}],
         "POST /api/vocabularies/<key>/actions": [{"gesture": f"={SECRET}heart", "action": {"kind": "wake"}}],
         "PATCH /api/vocabularies/<key>/supergestures": [{}],
@@ -101,7 +102,7 @@ def test_a_second_user_and_nobody_get_nothing_of_the_first_users_on_any_route_or
             }
             answers = {event: socket.call(event, messages.get(event, {})) for event in socket_events._handlers}
     assert answers.pop("open") == {"error": "there is no such vocabulary"}
-    assert answers.pop("stop") == {}
+    assert answers.pop("stop") == answers.pop("disarm") == {}
     assert list(answers.values()) == [{"error": "send 'open' first"}] * len(answers)
     assert news == []
     for namespace in ["/", "/events"]:
@@ -147,7 +148,14 @@ def test_guesses_are_throttled_for_that_name_alone(school):
     assert [status(name, PASSWORD) for name in ("Forgetful", "second", "\0")] == [429, 200, 401]
 
 
-@pytest.mark.parametrize(("asked", "reached"), [("/studio?vocabulary=a", "/studio?vocabulary=a"), ("//x.invalid", "/")])
+@pytest.mark.parametrize(
+    ("asked", "reached"),
+    [
+        ("/studio?vocabulary=digits", "/studio?vocabulary=digits"),
+        ("/inspect?vocabulary=the+last+users&t=1", "/inspect?t=1"),
+        ("//x.invalid", "/"),
+    ],
+)
 def test_signing_in_leads_back_to_the_page_and_never_to_another_site(school, asked, reached):
     http = requests.Session()
     form = {"name": "second", "password": PASSWORD, "csrf_token": csrf_token(http.get(school.origin).text)}
@@ -158,13 +166,19 @@ def test_signing_in_leads_back_to_the_page_and_never_to_another_site(school, ask
 def test_a_user_downloads_and_deletes_everything_and_changes_their_password(school, tmp_path):
     http = school.sign_in("eraser")
     fill(school.api(http))
-    with zipfile.ZipFile(io.BytesIO(http.get(f"{school.origin}/account/data.zip").content)) as archive:
+    with zipfile.ZipFile(io.BytesIO(school.download(http))) as archive:
         [gesture] = read_archive(io.BytesIO(archive.read(f"vocabularies/{SECRET}vocabulary.zip"))).gestures
         labels = archive.read(f"recordings/{SECRET}talk.labels.csv")
     assert (len(gesture.takes), parse_labels(labels)[0].gesture, b"\n'=" in labels) == (1, gesture.name, True)
     assert http.post(f"{school.origin}/account/erase", {"confirmation": "no"}).status_code == 422
     http.post(f"{school.origin}/account/erase", {"confirmation": "delete"}).raise_for_status()
-    assert json.loads(everything(school, http)["account.json"]) == {"user": "eraser", "tokens": [], "files": {}}
+    assert json.loads(everything(school, http)["account.json"]) == {
+        "user": "eraser",
+        "tokens": [],
+        "files": {},
+        "brokers": [],
+        "home_assistant": {},
+    }
 
     change = f"{school.origin}/account/password"
     assert http.post(change, {"password": "wrong", "new": "battery staple"}).status_code == 403
@@ -176,9 +190,9 @@ def test_a_download_brings_everything_back_and_only_once(school, tmp_path):
     mover, heir = school.sign_in("mover"), school.sign_in("heir")
     fill(school.api(mover))
     school.api(mover)("POST", "/recordings", name="chat", samples=SAMPLES, talk=True)
-    download = mover.get(f"{school.origin}/account/data.zip").content
+    download = school.download(mover)
     answers = [heir.post(f"{school.origin}/api/{path}", download).json() for path in ["restore", "imports?name=a"]]
-    assert [[len(names) for names in answer.values()] for answer in answers] == [[1, 2, 0], [0, 0, 3]]
+    assert [[len(names) for names in answer.values()] for answer in answers] == [[1, 2, 0, 2], [0, 0, 3, 1]]
     assert everything(school, heir) | {"account.json": ""} == everything(school, mover) | {"account.json": ""}
 
     (tmp_path / "data.zip").write_bytes(download)

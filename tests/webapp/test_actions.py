@@ -113,17 +113,20 @@ def test_nothing_fires_when_disarmed_after_stop_or_from_anything_but_the_live_ca
     assert len(osc.until("quit")) == 1
 
 
-def test_a_take_that_was_drawn_while_teaching_or_has_fired_does_not_fire_later():
-    def fired(*frames):
-        firings = []
-        trigger = Trigger(SimpleNamespace(fire=firings.append, clock=lambda: 0), user_id=1)
-        meant = [found for t, *rest in frames for found in trigger.feed(Sample(t), *rest)]
-        assert [found.gesture for found in meant] == [one.gesture for one in firings]
-        return len(firings)
+def test_what_is_spotted_fires_unless_it_was_made_while_teaching_or_before_a_cut_or_has_fired_before_an_edit():
+    def fired(*steps):
+        dispatcher, meant = MagicMock(), []
+        trigger = Trigger(dispatcher, user_id=1)
+        for step in steps:
+            meant += trigger.aim("1", {}) or [] if step == "edit" else trigger.feed(Sample(step[0]), *step[1:])
+        assert [found.gesture for found in meant] == [call.args[0].gesture for call in dispatcher.fire.mock_calls]
+        return [found.gesture for found in meant]
 
-    found = [Detection("next", 1, 2, at=2.2, score=1)]
-    assert fired((1.9, False, []), (2.2, True, found)) == 0
-    assert fired((0, True, []), (2.2, True, found)) == fired((0, True, []), (2.2, True, found), (2.4, True, found)) == 1
+    one, seven = [Detection("1", 1, 2, at=2.2, score=1)], [Detection("7", 0.6, 2.4, at=2.5, score=1)]
+    watching = [(0, True, []), (1, True, []), (2, True, [])]
+    assert fired(*watching, (2.2, True, one), (2.5, True, seven)) == ["1", "7"]
+    assert fired(*watching, (2.2, True, one), "edit", (2.4, True, one)) == ["1"]
+    assert fired((1.9, False, []), (2.2, True, one)) == fired(*watching, (9, True, one)) == []
 
 
 def test_a_wake_gesture_arms_for_a_while(maker, osc, shared_server):
@@ -185,7 +188,7 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
         data.user.armed = True
 
     def problem():
-        firing = Firing(OWNER, "1", "next", 1, stopped, keys=False, time=0)
+        firing = Firing(OWNER, "1", "next", 1, "a camera", stopped, keys=False, seen_at=0)
         return dispatcher.deliver(OWNER, (Binding, 1), action, Event("next", "mine", 1, 0), firing)
 
     now[0] = FRESH_S

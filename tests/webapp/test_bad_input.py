@@ -229,7 +229,7 @@ OVERSIZED = {
         "at most",
     ),
     "a zip": ("imports", lambda: bytes(50_000_001), "limit of 50 MB"),
-    "a zip bomb": ("imports", lambda: bomb("a/1.csv", bytes, 101_000_000), "unpacks to more"),
+    "a zip bomb": ("imports", lambda: bomb("a/1.csv", bytes, 201_000_000), "unpacks to more"),
     "many files": ("imports", lambda: bomb("{}/1.csv", bytes, 0, 20_001), "20000 files"),
     "many gestures": ("imports", lambda: bomb("{}/1.csv", long_track, 3, 1001), "at most 1000 gestures"),
     "a manifest": ("imports", lambda: bomb("vocabulary.json", "[{},".__mul__, 3_000_000), "limit of 10 MB"),

@@ -117,7 +117,7 @@ def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_
 
         api("PUT", "/arming", on=True)
         camera = SimpleNamespace(is_set=lambda: False)
-        has.dispatcher.fire(Firing(OWNER, "1", 'on "ü"', 0.9, camera, False, has.config.clock() + 60))
+        has.dispatcher.fire(Firing(OWNER, "1", 'on "ü"', 0.9, "a camera", camera, False, has.config.clock() + 60))
         eventually(lambda: heard[-1][0] == entity["state_topic"])
         assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9}
         assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None

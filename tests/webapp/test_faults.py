@@ -74,7 +74,7 @@ def test_seeded_kills_during_writes_and_migrations_lose_nothing(tmp_path):
     for kill in range(KILLS):
         restore(version := rng.choice(VERSIONS), folder := tmp_path / str(kill))
         receiver, sender = processes.Pipe(duplex=False)
-        job = folder, rng.randrange(3, rng.choice([25, 200])), rng.uniform(0, 0.004), sender
+        job = folder, rng.randrange(3, rng.choice([25, 250, 700])), rng.uniform(0, 0.004), sender
         (child := processes.Process(target=write_until_killed, args=job)).start()
         child.join()
         assert child.exitcode == -signal.SIGKILL

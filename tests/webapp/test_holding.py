@@ -1,6 +1,7 @@
 """Poses that are held: repeats and dials, from a page's stream to their receivers."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,8 +23,17 @@ LETTING_GO = [Cue(0.3, RELAXED), Cue(1.5, RELAXED)]
 
 
 class Firings(list):
-    clock = time.time
-    fire = list.append
+    """In place of a dispatcher that is armed."""
+
+    clock = time.monotonic
+
+    def fire(self, firing):
+        value = firing.knob and firing.knob.turn(firing.moved)
+        if not firing.knob or value is not None:
+            self.append(SimpleNamespace(gesture=firing.gesture, value=value, is_repeat=bool(firing.hold)))
+
+    def look_up_hosts(self, *_):
+        pass
 
 
 def play(trigger, cues, vocabulary="poses", **manner):

@@ -16,11 +16,15 @@ from webapp.live.connections import Connection, Connections
 from webapp.upkeep import turns
 
 
+def helpers_of(process):
+    return [child for child in process.children() if "spawn_main" in str(child.cmdline())]
+
+
 def test_heavy_requests_are_bounded_give_way_and_end_with_their_page(server):
     http, process = server.http(), psutil.Process(server.process.pid)
     key = str(requests.post(f"{server.origin}/api/imports?name=long&token={server.token}", long_takes()).json()["id"])
     assert "show fewer" in http.post(f"{server.origin}/api/replay", json=long_replay(key)).json()["error"]
-    [helper] = process.children()
+    [helper] = helpers_of(process)
     assert helper.nice() > process.nice() or process.nice() == 19
 
     swelling = '{"name": "a", "samples": [' + "[]," * 16_000_000 + "[]]}"
@@ -29,7 +33,7 @@ def test_heavy_requests_are_bounded_give_way_and_end_with_their_page(server):
 
     samples = [[n / 30, *SAMPLES[n % len(SAMPLES)][1:]] for n in range(70_000)]
     recording = server.api(http)("POST", "/recordings", name="long", samples=samples)["id"]
-    [helper], job = process.children(), {"vocabulary": key, "recordings": [recording], "method": "cdp"}
+    [helper], job = helpers_of(process), {"vocabulary": key, "recordings": [recording], "method": "cdp"}
     with pytest.raises(requests.Timeout):
         http.post(f"{server.origin}/api/evaluation/plot", json=job, timeout=2)
     eventually(lambda: not helper.is_running(), seconds=10)  # the job takes minutes

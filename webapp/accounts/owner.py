@@ -1,7 +1,7 @@
 """Admits the one owner: the token in the printed URL is exchanged for a cookie, and a proof.
 
-Browsers send a localhost cookie to every port, so any local web server may have it. Whatever concerns keys therefore
-needs the proof too, which a page keeps where only its own port can read it.
+Browsers send a localhost cookie to every port, so any local web server may have it. Whatever concerns keys or
+secrets therefore needs the proof too, which a page keeps where only its own port can read it.
 """
 
 import hmac
@@ -11,13 +11,13 @@ from urllib.parse import urlencode
 from flask import Flask, abort, redirect, request, session
 from werkzeug import Response
 
-from webapp.accounts.sessions import PUBLIC, admit, derived, keep_sessions, signed_in
+from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.storage.user_data import OWNER
 
 PROOF_HEADER = "X-Handspot-Token"
-NO_PROOF = f"For keys, open the whole address that handspot printed. A script sends its token as {PROOF_HEADER}."
+NO_PROOF = f"For this, open the whole address that handspot printed. A script sends its token as {PROOF_HEADER}."
 
 
 class OwnerAccess:
@@ -47,7 +47,7 @@ class OwnerAccess:
 
     def _proof(self) -> str:
         """It lasts as long as the cookie does."""
-        return derived(self._database, f"proof {self._owner().session_key}")
+        return self._database.derived(f"proof {self._owner().session_key}")
 
     def _is_token(self, token: str) -> bool:
         known = token in self._single_use or _same(token, self.token)

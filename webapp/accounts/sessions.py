@@ -1,18 +1,17 @@
 """The cookie that admits pages, the API and the socket."""
 
-import hashlib
-import hmac
 from dataclasses import dataclass
+from typing import Any
 
-import flask
-from flask import Flask, current_app, request
+from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, current_user, login_user
+from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 from sqlalchemy import select
 
 from spotting.errors import InputError
 from webapp.storage.database import Database
-from webapp.storage.models import Secret, User
+from webapp.storage.models import User
 
 PUBLIC = {"static", "health"}  # endpoints
 
@@ -32,12 +31,20 @@ class _Cookies(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        serializer = super().get_signing_serializer(app)
+        if serializer:
+            serializer.signer = _Signer
+        return serializer
 
-def derived(database: Database, purpose: str) -> str:
-    """A secret that lasts, so that an open page outlives a restart."""
-    with database.reading() as session:
-        secret = session.scalars(select(Secret.value)).one()
-    return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
+
+class _Signer(TimestampSigner):
+    """A cookie that is dated ahead is good: the clock has been set back since it was signed."""
+
+    def unsign(self, signed_value: Any, max_age: int | None = None, return_timestamp: Any = False) -> Any:
+        _, signed_at = super().unsign(signed_value, return_timestamp=True)
+        is_ahead = signed_at.timestamp() > self.get_timestamp()
+        return super().unsign(signed_value, None if is_ahead else max_age, return_timestamp)
 
 
 def keep_sessions(app: Flask, database: Database, kind: str) -> None:
@@ -48,22 +55,15 @@ def keep_sessions(app: Flask, database: Database, kind: str) -> None:
             user = session.scalar(select(User).filter_by(session_key=session_key))
             return Account(user.id, user.name, user.session_key) if user else None
 
-    app.secret_key, app.session_interface = derived(database, f"{kind} cookie"), _Cookies()
+    app.secret_key, app.session_interface = database.derived(f"{kind} cookie"), _Cookies()
     # Browsers share cookies between ports, so servers with different data need different names.
-    name = f"handspot-{derived(database, f'{kind} name')[:8]}"
+    name = f"handspot-{database.derived(f'{kind} name')[:8]}"
     app.config.update(SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax", SESSION_PROTECTION=None)
     LoginManager(app).user_loader(load)
 
 
 def admit(user: User) -> None:
     login_user(Account(user.id, user.name, user.session_key))
-
-
-def cookie() -> str:
-    """Of the current session, as a browser would send it."""
-    signer = _Cookies().get_signing_serializer(current_app)
-    assert signer
-    return f"{current_app.config['SESSION_COOKIE_NAME']}={signer.dumps(dict(flask.session))}"
 
 
 def signed_in() -> bool:

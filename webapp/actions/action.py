@@ -82,7 +82,7 @@ class Action(Message):
         """Its fields without its secrets. Some brokers take a token as the user name."""
         return self.model_dump(exclude={"username", "password"})
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
         """Carry it out, or raise ActionError or OSError.
 
         `confirm` raises if the event is no longer wanted. Call it after anything slow, just before sending.
@@ -127,7 +127,7 @@ class Dial(Action, title="Be a dial, for the event stream alone"):
     def hold(self) -> Hold:
         return Hold(self.when)
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
         """The event stream hears of every dial."""
 
 

@@ -3,13 +3,25 @@
 import ssl
 import time
 from collections.abc import Callable
+from typing import Any
 
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import Field
 
+from webapp.actions import hosts
 from webapp.actions.action import TIMEOUT_S, ActionError, Port, Server
+
+
+class _ContextForHost(ssl.SSLContext):
+    """Checks the certificate against the host's name, though paho is given its address."""
+
+    host: str
+
+    def wrap_socket(self, *arguments: Any, **options: Any) -> ssl.SSLSocket:
+        options["server_hostname"] = self.host
+        return super().wrap_socket(*arguments, **options)
 
 
 class Broker(Server):
@@ -27,18 +39,27 @@ class Broker(Server):
     )
     tls: bool = Field(default=False, title="Use TLS")
 
+    @property
+    def is_encrypted(self) -> bool:
+        return self.tls
+
     def _tls_context(self) -> ssl.SSLContext:
-        """Alike on every Python. From 3.13 on, the default refuses most home-made authorities for a lack of form."""
+        """Not Python's default one, which from 3.13 on refuses most home-made authorities for a lack of form."""
+        context = _ContextForHost(ssl.PROTOCOL_TLS_CLIENT)
+        context.host = self.host
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
         try:
-            context = ssl.create_default_context(cadata=self.authority.encode("ascii").decode() or None)
+            if self.authority:
+                context.load_verify_locations(cadata=self.authority.encode("ascii").decode())
+            else:
+                context.load_default_certs()
         except (ssl.SSLError, UnicodeError) as error:
             raise ActionError(
                 "The certificate to trust can't be read. Paste it with its BEGIN and END lines."
             ) from error
-        context.verify_flags = context.verify_flags & ~ssl.VERIFY_X509_STRICT | ssl.VERIFY_X509_PARTIAL_CHAIN
         return context
 
-    def publish(self, topic: str, payload: str, confirm: Callable[[], None], retain: bool = False) -> None:
+    def publish(self, topic: str, payload: str, confirm: Callable[[], object], retain: bool = False) -> None:
         """With QoS 0, or if it is to be retained, with 1."""
         client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
@@ -47,7 +68,7 @@ class Broker(Server):
             client.username_pw_set(self.username, self.password)
         if self.tls:
             client.tls_set_context(self._tls_context())
-        client.connect(self.host, self.port)
+        hosts.connect(self.host, lambda address: client.connect(address, self.port))
         try:
             if not _comes_about(client, lambda: bool(answers)):
                 raise ActionError("The broker didn't answer. Is the port right, and does it need TLS?")

@@ -1,7 +1,6 @@
 """Presses a key or a shortcut in the program that is in front."""
 
 import importlib
-import importlib.util
 import os
 import re
 import sys
@@ -48,16 +47,29 @@ class Keys(Repeatable, title="Press a key"):
             raise ValueError(f"{keys!r} is not a key; try right, page_down, space, b or ctrl+shift+f5")
         return "+".join(names)
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
         if why := obstacle():
             raise ActionError(why)
-        from pynput.keyboard import Key
+        if _has_x11():
+            from webapp.actions import x11
 
-        *held, last = ({"plus": "+"}.get(name) or getattr(Key, name, name) for name in self.keys.split("+"))
-        keyboard = _made_at_start[0] if _made_at_start else _controller()
-        confirm()
-        with keyboard.pressed(*held):
-            keyboard.tap(last)
+            x11.press(self.keys.split("+"), confirm)
+        else:
+            _press_with_pynput(self.keys.split("+"), confirm)
+
+
+def _has_x11() -> bool:
+    return sys.platform not in ("darwin", "win32")
+
+
+def _press_with_pynput(names: list[str], confirm: Callable[[], object]) -> None:
+    from pynput.keyboard import Key
+
+    *held, last = ({"plus": "+"}.get(name) or getattr(Key, name, name) for name in names)
+    keyboard = _made_at_start[0] if _made_at_start else _controller()
+    confirm()
+    with keyboard.pressed(*held):
+        keyboard.tap(last)
 
 
 _made_at_start: list[Any] = []
@@ -65,7 +77,7 @@ _made_at_start: list[Any] = []
 
 def prepare() -> None:
     """Call it on the main thread. A controller asks for the keyboard's layout, which macOS allows on no other."""
-    if sys.platform == "darwin" and importlib.util.find_spec("pynput"):
+    if sys.platform == "darwin":
         _made_at_start[:] = [_controller()]
 
 
@@ -77,12 +89,10 @@ def obstacle() -> str | None:
     """What keeps this system from sending keys, and what to do about it. These failures are otherwise silent."""
     if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
         return "Wayland doesn't let a program press keys in another. Log in to an X11 (Xorg) session, or use Present."
-    if not importlib.util.find_spec("pynput"):
-        return "On Linux, keys need pynput. Install handspot with its extra: handspot[keys]."
-    try:
-        importlib.import_module("pynput.keyboard")
-    except ImportError:
-        return "There is no desktop to send keys to. Start handspot from within your desktop session."
+    if _has_x11():
+        from webapp.actions import x11
+
+        return None if x11.has_desktop() else x11.NO_DESKTOP
     if sys.platform == "darwin" and not importlib.import_module("HIServices").AXIsProcessTrusted():
         return (
             "macOS hasn't allowed keys. In System Settings, under Privacy & Security and then Accessibility, "

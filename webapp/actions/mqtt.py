@@ -32,7 +32,7 @@ class Mqtt(Broker, Remote, title="Publish an MQTT message"):
         description="It and the topic may hold {gesture}, {score} and a dial's {value}.",
     )
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
         self.publish(event.fill(self.topic, _as_level), _payload(self.payload, event), confirm)
 
 

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import socket
 from collections.abc import Callable
 from contextlib import closing
 from typing import Annotated, Literal
@@ -10,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
+from webapp.actions import hosts
 from webapp.actions.action import Dialling, Event, Port, Remote, Server, when_field
 from webapp.wire import advice
 
@@ -45,11 +45,11 @@ class Osc(Server, Remote, title="Send an OSC message"):
         description="Separated by spaces: numbers, words, text in quotes, {gesture}, {score} and a dial's {value}.",
     )
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
         values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
         if event.value is not None and "{value}" not in self.arguments:
             values.append(event.value)
-        with closing(SimpleUDPClient(_address_of(self.host), self.port)) as client:
+        with closing(SimpleUDPClient(hosts.addresses_of(self.host)[0], self.port)) as client:
             confirm()
             client.send_message(event.fill(self.address, _as_part), values)
 
@@ -57,12 +57,6 @@ class Osc(Server, Remote, title="Send an OSC message"):
 def _as_part(name: str) -> str:
     """Of an address, in which these characters have a meaning."""
     return re.sub(r"[\s#*,/?\[\]{}]", "_", name)
-
-
-def _address_of(host: str) -> str:
-    """Most receivers listen on IPv4 alone, and UDP never learns that nobody heard. So IPv4 comes first."""
-    found = socket.getaddrinfo(host, None, type=socket.SOCK_DGRAM)
-    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
 
 
 def _value(word: str, event: Event) -> str | int | float:

@@ -3,6 +3,8 @@
 import http.client
 import json
 import re
+import socket
+import ssl
 from collections.abc import Callable
 from contextlib import closing
 from typing import Annotated, Any, Literal
@@ -10,6 +12,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 from pydantic import AfterValidator, Field
 
+from webapp.actions import hosts
 from webapp.actions.action import TIMEOUT_S, ActionError, Event, Remote, when_field
 from webapp.wire import advice
 
@@ -49,18 +52,21 @@ class Webhook(Remote, title="Call a webhook"):
         parts = urlsplit(self.url)
         return f"{parts.hostname}:{parts.port or PORTS[parts.scheme]}"
 
+    @property
+    def is_encrypted(self) -> bool:
+        return urlsplit(self.url).scheme == "https"
+
     def shareable(self) -> dict[str, Any]:
         """The path is what admits a caller to most webhooks."""
         return super().shareable() | {"url": urlunsplit([*urlsplit(self.url)[:2], "/", "", ""])}
 
-    def send(self, event: Event, confirm: Callable[[], None]) -> None:
-        parts, (host, _, port) = urlsplit(self.url), self.destination.rpartition(":")
+    def send(self, event: Event, confirm: Callable[[], object]) -> None:
+        parts = urlsplit(self.url)
         target = quote(urlunsplit(["", "", parts.path or "/", parts.query, ""]), safe="%/?:@!$&'()*+,;=")
         headers = {"Content-Type": "application/json", "User-Agent": "handspot"}
         if self.password:
             headers["Authorization"] = f"Bearer {self.password}"
-        with closing(CONNECTIONS[parts.scheme](host, int(port), timeout=TIMEOUT_S)) as connection:
-            connection.connect()
+        with closing(self._connect()) as connection:
             confirm()
             try:
                 connection.request("POST", target, json.dumps(event.fields()), headers)
@@ -71,3 +77,12 @@ class Webhook(Remote, title="Call a webhook"):
                 raise ActionError("It didn't answer in HTTP. Is the port right, and does it need https?") from error
         if not 200 <= status < 300:
             raise ActionError(f"It answered {status} {http.client.responses.get(status, '')}".strip() + ".")
+
+    def _connect(self) -> http.client.HTTPConnection:
+        host, _, port = self.destination.rpartition(":")
+        connection: http.client.HTTPConnection = CONNECTIONS[urlsplit(self.url).scheme](host, int(port))
+        plain = hosts.connect(host, lambda address: socket.create_connection((address, int(port)), TIMEOUT_S))
+        connection.sock = (
+            ssl.create_default_context().wrap_socket(plain, server_hostname=host) if self.is_encrypted else plain
+        )
+        return connection

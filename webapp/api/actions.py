@@ -1,5 +1,6 @@
 """Bindings, the switch that arms them, and tokens for the event stream."""
 
+import time
 from typing import Any, get_args
 
 from flask import abort
@@ -13,11 +14,13 @@ from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Event
 from webapp.actions.broker import Broker
 from webapp.actions.keys import Keys, obstacle
+from webapp.actions.passwords import with_password_confined
 from webapp.actions.ready_made import READY_MADE
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, services, writing
 from webapp.live.dispatcher import NO_KEYS
-from webapp.live.outside import Arming
+from webapp.live.switch import Arming
+from webapp.sharing import takes_own_turn
 from webapp.storage import editing
 from webapp.storage.models import Binding
 from webapp.storage.rows import action_of
@@ -46,6 +49,7 @@ class ShownBinding(BaseModel):
     gesture: str
     enabled: bool
     action: dict[str, Any] = Field(description="Without its password.")
+    has_password: bool
     broker: int | None = Field(description="An MQTT action's.")
     summary: str
     refusal: str = Field(description="Why it isn't allowed, if it isn't.")
@@ -63,6 +67,7 @@ def list_bindings(path: Key) -> list[ShownBinding]:
                 **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem"]},
                 gesture=binding.gesture.name,
                 action=action.model_dump(exclude={"password"}),
+                has_password=bool(getattr(action, "password", "")),
                 broker=binding.broker_id,
                 summary=action.SUMMARY.format_map(vars(action)),
                 refusal=services().dispatcher.refusal(action, data.user) or "",
@@ -146,11 +151,12 @@ class BindingChange(Message):
 
 @blueprint.patch("/actions/<int:id>", responses={200: Done})
 def change_binding(path: ById, body: BindingChange) -> Done:
-    """Change, switch, delete or restore a binding. A change of password can't be undone."""
+    """Change, switch, delete or restore a binding. Another host or port ends its password, which can't be undone."""
     with writing() as data:
         binding = data.part(Binding, path.id)
         old = action_of(binding)
-        action = parse_action(old.model_dump() | _broker_fields(data, body.broker) | body.action)
+        moved = parse_action(old.model_dump() | _broker_fields(data, body.broker))
+        action = with_password_confined(moved, parse_action(moved.model_dump() | body.action), body.action)
         before = editing.change(binding, body.model_dump(include=body.model_fields_set & {"enabled", "deleted"}))
         _guard_keys(isinstance(action, Keys) and (binding.fires or bool(body.action)))
         if action != old:
@@ -166,14 +172,16 @@ class Outcome(BaseModel):
 
 
 @blueprint.post("/actions/<int:id>/try", responses={200: Outcome})
+@takes_own_turn
 def try_binding(path: ById) -> dict[str, Any]:
     """Carry it out once, armed or not."""
     with reading() as data:
         binding = data.part(Binding, path.id)
-        action, now = action_of(binding), services().config.clock()
-        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, now, 0.5 if action.is_dial else None)
+        action = action_of(binding)
+        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, time.time(), 0.5 if action.is_dial else None)
     _guard_keys(isinstance(action, Keys))
-    return {"problem": services().dispatcher.deliver(user_id(), (Binding, path.id), action, event, None)}
+    with services().turns.turn(user_id(), "trying", path.id):  # it costs nothing, but may take seconds
+        return {"problem": services().dispatcher.deliver(user_id(), (Binding, path.id), action, event, None)}
 
 
 class OnOrOff(Message):
@@ -190,7 +198,8 @@ def show_arming() -> Arming:
 @blueprint.put("/arming", responses={200: RootModel[Arming]})
 def set_arming(body: OnOrOff) -> Arming:
     """Arm or disarm all actions, and the event stream."""
-    return services().switch.turn(user_id(), body.on)
+    switch = services().switch
+    return switch.arm(user_id()) if body.on else switch.disarm(user_id())
 
 
 class Keyboard(BaseModel):

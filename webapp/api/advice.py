@@ -12,20 +12,26 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.advice.check import Report, check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
 from spotting.advice.nesting import find_parts, nested_pairs, wait_s
-from spotting.advice.trials import fired_by
+from spotting.advice.review import Review, review
+from spotting.advice.trials import fired_by, play
+from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.motion.cutting import MARGIN_S
-from spotting.vocabulary import Pair
+from spotting.vocabulary import Kind, Pair, usable
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
-from webapp.api.common import ById, Done, Key, done, resource
-from webapp.context import reading, writing
+from webapp.accounts.sessions import user_id
+from webapp.api.common import ById, Done, Key, Name, done, resource
+from webapp.api.heavy import heavy
+from webapp.context import reading, services
+from webapp.sharing import takes_own_turn
 from webapp.storage import editing
-from webapp.storage.models import Negative, SavedTake
+from webapp.storage.models import Negative, SavedTake, kept
 from webapp.storage.rows import design_of, take_of
-from webapp.upkeep.helpers import heavy
-from webapp.wire import Message, Row, Sketch, rows_of, sketch
+from webapp.storage.user_data import Store
+from webapp.wire import Message, Row, Rows, Sketch, rows_of, sketch, track_from
 
 MOST_PAIRS_SHOWN = 120
+MOST_SIBLINGS = 5  # of a take, that are played with it
 MOST_MOMENTS = 100
 MOST_TALK_S = 300  # the latest is used, since the report is made anew after every edit
 
@@ -34,18 +40,18 @@ blueprint = resource("advice")
 Advice = TypeVar("Advice")
 
 
-def remembered(view: Callable[[Key], Advice]) -> Callable[[Key], Advice]:
+def remembered(view: Callable[[Store, Key], Advice]) -> Callable[[Store, Key], Advice]:
     """Each of a user's tabs asks for the same advice after every change."""
 
     @functools.lru_cache(maxsize=4)
-    def advice(key: str, _session_key: str, _revision: int) -> Advice:
-        return view(Key(key=key))
+    def advice(store: Store, key: str, _revision: int) -> Advice:
+        return view(store, Key(key=key))
 
     @functools.wraps(view)
-    def recall(path: Key) -> Advice:
-        with reading() as data:
-            state = data.user.session_key, data.user.revision
-        return advice(path.key, *state)
+    def recall(store: Store, path: Key) -> Advice:
+        with store.reading() as data:
+            revision = data.user.revision
+        return advice(store, path.key, revision)
 
     return recall
 
@@ -53,31 +59,53 @@ def remembered(view: Callable[[Key], Advice]) -> Callable[[Key], Advice]:
 @blueprint.get("/vocabularies/<key>/check", responses={200: RootModel[Report]})
 @heavy
 @remembered
-def check_vocabulary(path: Key) -> Report:
+def check_vocabulary(store: Store, path: Key) -> Report:
     """What is wrong with the vocabulary, and what to do about it."""
-    with reading() as data:
+    with store.reading() as data:
         design = data.design(path.key)
     return check(design)
 
 
 class Fired(BaseModel):
     fired: list[str]
+    failing: list[str] = Field(default_factory=list, description="Its gesture's other takes that don't fire it alone.")
 
 
 @blueprint.get("/takes/<int:id>/trial", responses={200: Fired})
 @heavy
-def try_take(path: ById) -> Fired:
+def try_take(store: Store, path: ById) -> Fired:
     """What the take fires when it is played to its vocabulary."""
-    with reading() as data:
+    with store.reading() as data:
         take = data.part(SavedTake, path.id)
-        return Fired(fired=fired_by(design_of(take.vocabulary), take_of(take).edited()))
+        design, track = design_of(take.vocabulary), take_of(take).edited()
+        siblings = [take_of(other) for other in kept(take.gesture.takes) if other.enabled and other is not take]
+        others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MOST_SIBLINGS:]}
+    failing = [name for (gesture, name), trial in play(design, others).items() if trial.fired != [gesture]]
+    return Fired(fired=fired_by(design, track), failing=failing)
+
+
+class Unsaved(Message):
+    gesture: Name
+    samples: Rows
+    kind: Kind | None = Field(default=None, description="In place of the gesture's, if it has been chosen.")
+
+
+@blueprint.post("/vocabularies/<key>/reviews", responses={200: RootModel[Review]})
+@takes_own_turn
+def review_take(path: Key, body: Unsaved) -> Review:
+    """Which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
+    track = usable(track_from(body.samples))
+    with services().turns.turn(user_id(), "review"):  # its user is waiting before the camera
+        with reading() as data:
+            gesture = data.gesture(path.key, body.gesture) or Gesture(body.gesture, [])
+        return review(track, gesture.in_use(), body.kind or gesture.kind)
 
 
 @blueprint.get("/negatives/<int:id>/trial", responses={200: Fired})
 @heavy
-def try_negative(path: ById) -> Fired:
+def try_negative(store: Store, path: ById) -> Fired:
     """What the negative example still fires."""
-    with reading() as data:
+    with store.reading() as data:
         negative = data.part(Negative, path.id)
         return Fired(fired=fired_by(design_of(negative.vocabulary), negative.track))
 
@@ -100,9 +128,9 @@ class Lists(BaseModel):
 @blueprint.get("/vocabularies/<key>/supergestures", responses={200: Lists})
 @heavy
 @remembered
-def list_pairs(path: Key) -> Lists:
+def list_pairs(store: Store, path: Key) -> Lists:
     """Which gesture lies inside which."""
-    with reading() as data:
+    with store.reading() as data:
         design = data.design(path.key)
     vocabulary = design.vocabulary()
     parts = find_parts(vocabulary)
@@ -139,23 +167,31 @@ class Choices(Message):
 
 @blueprint.patch("/vocabularies/<key>/supergestures", responses={200: Done})
 @heavy
-def choose_pairs(path: Key, body: Choices) -> Done:
+def choose_pairs(store: Store, path: Key, body: Choices) -> Done:
     """Add or remove pairs. Your choices outlast relearning. A cycle is refused."""
     choices = {(choice.inner, choice.outer): choice.listed for choice in body.pairs}
     if body.graffiti:
         choices |= {(a, b): b in GRAFFITI_LISTS.get(a, "") for a, b in itertools.permutations("0123456789", 2)}
     if any(inner == outer for inner, outer in choices):
         raise InputError("a gesture can't lie inside itself")
-    if any(choices.values()):  # the learned pairs that the user sees count towards a cycle too
-        with reading() as data:
+    if any(listed is not False for listed in choices.values()):
+        with store.reading() as data:
             design = data.design(path.key)
-        standing = dict.fromkeys(nested_pairs(design, find_parts(design.vocabulary())), True)
-        refuse_cycles(standing | {pair: bool(listed) for pair, listed in choices.items()})
-    with writing() as data:
+        _refuse_cycles(design, choices)
+    with store.writing() as data:
         saved = data.saved(path.key)
         before = editing.choose_pairs(saved, choices)
         undo = [{"inner": inner, "outer": outer, "listed": listed} for (inner, outer), listed in before.items()]
         return done(saved, {"pairs": undo}, below="/supergestures")
+
+
+def _refuse_cycles(design: Design, choices: dict[Pair, bool | None]) -> None:
+    """The learned pairs that the user sees count towards a cycle too, and so does one that is left to be learned."""
+    parts = find_parts(design.vocabulary())
+    standing = dict.fromkeys(nested_pairs(design, parts), True)
+    learned = nested_pairs(replace(design, pairs={}), parts)
+    wanted = {pair: pair in learned if listed is None else listed for pair, listed in choices.items()}
+    refuse_cycles(standing | wanted)
 
 
 class Moment(BaseModel):
@@ -176,9 +212,9 @@ class Talk(BaseModel):
 @blueprint.get("/vocabularies/<key>/talk", responses={200: Talk})
 @heavy
 @remembered
-def talk(path: Key) -> dict[str, Any]:
+def talk(store: Store, path: Key) -> dict[str, Any]:
     """What would have fired in your recordings of ordinary movement."""
-    with reading() as data:
+    with store.reading() as data:
         design = data.design(path.key)
         talks, tracks, left = [r for r in data.recordings() if r.talk], {}, float(MOST_TALK_S)
         for recording in reversed(talks):

@@ -3,14 +3,14 @@
 from typing import Any
 
 from pydantic import BaseModel, Field, RootModel, ValidationError
-from sqlalchemy import delete
 
 from spotting.errors import InputError, first_problem
 from webapp.actions.broker import Broker
+from webapp.actions.passwords import with_password_confined
 from webapp.api.common import ById, Key, resource
 from webapp.context import reading, writing
 from webapp.storage import brokers
-from webapp.storage.models import Announcement, Binding, SavedBroker
+from webapp.storage.models import Binding, SavedBroker
 from webapp.storage.user_data import UserData
 from webapp.wire import Fields, Id, Message
 
@@ -21,6 +21,7 @@ class ShownBroker(BaseModel):
     id: int
     name: str
     fields: dict[str, Any] = Field(description="Without its password.")
+    has_password: bool
     unremoved: bool = Field(description="Whether it has yet to be told to remove an entity from Home Assistant.")
 
 
@@ -28,7 +29,8 @@ def shown(data: UserData, saved: SavedBroker) -> ShownBroker:
     broker = Broker(**saved.fields)
     name = f"{broker.username}@{broker.destination}" if broker.username else broker.destination
     unremoved = any(not user.vocabulary for user in brokers.users_of(data.session, saved))
-    return ShownBroker(id=saved.id, name=name, fields=broker.model_dump(exclude={"password"}), unremoved=unremoved)
+    fields = broker.model_dump(exclude={"password"})
+    return ShownBroker(id=saved.id, name=name, fields=fields, has_password=bool(broker.password), unremoved=unremoved)
 
 
 @blueprint.get("/brokers", responses={200: RootModel[list[ShownBroker]]})
@@ -53,13 +55,14 @@ class BrokerChange(Message):
 
 @blueprint.patch("/brokers/<int:id>", responses={200: ShownBroker})
 def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
-    """For all that refer to it."""
+    """For all that refer to it. Another host or port ends its password."""
     with writing() as data:
         saved = data.broker(path.id)
         try:
-            saved.fields = Broker.model_validate(saved.fields | body.fields).model_dump()
+            changed = Broker.model_validate(saved.fields | body.fields)
         except ValidationError as error:
             raise InputError(first_problem(error)) from error
+        saved.fields = with_password_confined(Broker(**saved.fields), changed, body.fields).model_dump()
         for user in brokers.users_of(data.session, saved):
             user.tried_at, user.problem = None, ""
         return shown(data, saved)
@@ -105,7 +108,5 @@ def announce(path: Key, body: Announcing) -> Announced:
         if old and old.broker_id != body.broker:
             old.vocabulary = None
         if body.broker is not None and not (old and old.vocabulary):
-            broker = data.broker(body.broker)
-            data.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))  # a removal
-            data.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
+            data.announce(vocabulary, data.broker(body.broker))
     return Announced(broker=body.broker)

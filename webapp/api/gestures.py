@@ -11,7 +11,7 @@ from spotting.vocabulary.kinds import read
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
 from webapp.context import reading, writing
 from webapp.storage import editing
-from webapp.storage.models import Negative, SavedGesture, SavedTake
+from webapp.storage.models import Negative, SavedGesture, SavedTake, kept
 from webapp.storage.rows import gesture_of, take_of
 from webapp.storage.user_data import NotFoundError
 from webapp.wire import Id, Message, Rows, Seconds, Sketch, picture, track_from
@@ -30,7 +30,9 @@ class NewGesture(Message):
 def add_gesture(path: Key, body: NewGesture) -> tuple[Done, int]:
     """Make a gesture without takes, or a copy of one."""
     with writing() as data:
-        original = Gesture("", []) if body.copy_of is None else gesture_of(data.part(SavedGesture, body.copy_of))
+        original = Gesture("", [])
+        if body.copy_of is not None:
+            original = gesture_of(data.part(SavedGesture, body.copy_of), with_secrets=True)
         return made(editing.add_gesture(data.saved(path.key), replace(original, name=body.name)))
 
 
@@ -101,6 +103,7 @@ class NewTake(Message):
     gesture: Name = Field(description="Its name. The gesture is made if it is new.")
     samples: Rows
     cut: bool = Field(default=False, description="Cut off the hand's coming in, waiting and leaving.")
+    kind: Kind | None = Field(default=None, description="Of a new gesture; it overrules what the takes say.")
 
 
 @blueprint.post("/vocabularies/<key>/takes", responses={201: Done})
@@ -110,8 +113,9 @@ def add_take(path: Key, body: NewTake) -> tuple[Done, int]:
     with writing() as data:
         vocabulary = data.saved(path.key)
         gesture = editing.find_gesture(vocabulary, body.gesture)
-        gesture = gesture or editing.add_gesture(vocabulary, Gesture(body.gesture, []))
-        return made(editing.add_take(gesture, Take("", trimmed(track) if body.cut else track)))
+        undo = {"deleted": True} if gesture else {"deleted": True, "or_its_gesture": True}
+        gesture = gesture or editing.add_gesture(vocabulary, Gesture(body.gesture, [], kind=body.kind))
+        return done(editing.add_take(gesture, Take("", trimmed(track) if body.cut else track)), undo), 201
 
 
 @blueprint.post("/takes/<int:id>/copies", responses={201: Done})
@@ -129,6 +133,7 @@ class TakeChange(Message):
     mirrored: bool = False
     trim: tuple[Seconds, Seconds] | None = None
     deleted: bool = False
+    or_its_gesture: bool = Field(default=False, description="Delete its gesture instead, if that has nothing else.")
 
 
 @blueprint.patch("/takes/<int:id>", responses={200: Done})
@@ -136,6 +141,9 @@ def change_take(path: ById, body: TakeChange) -> Done:
     """Rename, move, switch, mirror, trim, delete or restore a take. Only the fields that are sent change."""
     with writing() as data:
         take, fields, moved = data.part(SavedTake, path.id), body.sent(), {}
+        is_all = kept(take.gesture.takes) == [take] and not kept(take.gesture.bindings)
+        if fields.pop("or_its_gesture", False) and body.deleted and is_all:
+            return done(take.gesture, editing.change(take.gesture, {"deleted": True}))
         if "gesture_id" in fields:
             moved = editing.move_take(take, data.part(SavedGesture, fields.pop("gesture_id")))
         before = editing.change(take, fields) | moved

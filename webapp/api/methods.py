@@ -3,7 +3,7 @@
 import io
 from typing import Any, Literal
 
-from flask import Response
+from flask import request
 from pydantic import Field, RootModel
 
 from spotting.errors import InputError
@@ -13,10 +13,11 @@ from spotting.evaluation.tables import formatted, title_of
 from spotting.formats.labels import Label, Recording
 from spotting.spotters.registry import METHODS, MethodName
 from webapp.api.common import resource
-from webapp.context import reading
+from webapp.api.heavy import Answer, heavy
+from webapp.context import services
 from webapp.live.lane import Lane, LaneChoice
 from webapp.live.views import Past
-from webapp.upkeep.helpers import heavy
+from webapp.storage.user_data import Store
 from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 
 MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
@@ -49,8 +50,8 @@ class Replay(Message):
 
 @blueprint.post("/replay", responses={200: RootModel[Past]})
 @heavy
-def replay(body: Replay) -> Past:
-    with reading() as data:
+def replay(store: Store, body: Replay) -> Past:
+    with store.reading() as data:
         vocabulary = data.vocabulary(body.vocabulary)
     track = track_from(body.samples)
     if (track.t >= body.since).sum() > MAX_REPLAY_VIEWS:
@@ -67,8 +68,8 @@ class Evaluation(Message):
     settings: Fields = Field(default_factory=dict, description="The sensitivity is the vocabulary's, unless given.")
     preset: Literal["paper"] | None = None
 
-    def job(self) -> tuple[list[Trial], Contender]:
-        with reading() as data:
+    def job(self, store: Store) -> tuple[list[Trial], Contender]:
+        with store.reading() as data:
             saved = [data.recording(number) for number in sorted(n for n in self.recordings if n != "sample")]
             if sum(recording.seconds for recording in saved) > MAX_EVALUATION_S:
                 raise InputError(f"the page evaluates {MAX_EVALUATION_S // 60} minutes at most; use handspot evaluate")
@@ -78,19 +79,27 @@ class Evaluation(Message):
         return [trial], Contender(self.method, self.settings, self.preset)
 
 
+@blueprint.before_request
+def compile_methods() -> None:
+    """An evaluation may run any of them, and its helper waits for those that are being compiled."""
+    if request.method == "POST" and request.path.startswith("/api/evaluation") and services().config.helpers:
+        for method in METHODS:
+            services().compiler.start(method)
+
+
 @blueprint.post("/evaluation")
 @heavy
-def evaluation(body: Evaluation) -> dict[str, Any]:
-    result = measure(*body.job())
+def evaluation(store: Store, body: Evaluation) -> dict[str, Any]:
+    result = measure(*body.job(store))
     return result | {"title": title_of(result), "text": list(formatted(result).items())}
 
 
 @blueprint.post("/evaluation/plot")
 @heavy
-def evaluation_plot(body: Evaluation) -> Response:
+def evaluation_plot(store: Store, body: Evaluation) -> Answer:
     """Errors against p(TM) or the method's threshold, as a PNG picture."""
     from spotting.evaluation.plots import plot_sweeps
 
     picture = io.BytesIO()
-    plot_sweeps({title_of(body.model_dump()): sweep(*body.job())}).savefig(picture, dpi=140)
-    return Response(picture.getvalue(), mimetype="image/png")
+    plot_sweeps({title_of(body.model_dump()): sweep(*body.job(store))}).savefig(picture, dpi=140)
+    return Answer(picture.getvalue(), "image/png")

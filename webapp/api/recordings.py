@@ -2,17 +2,18 @@
 
 from typing import Annotated, Any
 
-from flask import request
 from pydantic import BaseModel, Field, RootModel
 
+from spotting.errors import InputError
 from spotting.evaluation.sample import sample_recording
 from spotting.formats.labels import Label, check_labels, parse_labels
 from spotting.formats.tracks import parse_track
 from spotting.track import Track
 from spotting.vocabulary import clean_name
 from webapp.api.common import ById, Name, resource
-from webapp.context import reading, writing
-from webapp.upkeep.helpers import heavy
+from webapp.api.heavy import heavy
+from webapp.context import reading, services, writing
+from webapp.storage.user_data import Store
 from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Rows, Seconds, row_of, track_from
 
 blueprint = resource("recordings")
@@ -28,7 +29,11 @@ class NewRecording(Message):
 
 
 class Relabelling(Message):
-    labels: Labels
+    """Two pages can change one recording without undoing each other, if they send only what they remove and add."""
+
+    labels: Labels | None = Field(default=None, description="In place of all that it has.")
+    remove: Labels = Field(default_factory=list)
+    add: Labels = Field(default_factory=list)
 
 
 def checked(rows: Labels, track: Track) -> list[Label]:
@@ -57,9 +62,9 @@ def list_recordings() -> list[ShownRecording]:
 
 @blueprint.post("/recordings")
 @heavy
-def create_recording(body: NewRecording) -> tuple[ShownRecording, int]:
+def create_recording(store: Store, body: NewRecording) -> tuple[ShownRecording, int]:
     track = track_from(body.samples)
-    with writing() as data:
+    with store.writing() as data:
         recording = data.add_recording(body.name, track, body.talk)
         recording.labels = checked(body.labels, track)
         return ShownRecording.model_validate(recording), 201
@@ -75,8 +80,8 @@ def show_sample() -> dict[str, Any]:
 
 @blueprint.get("/recordings/<int:id>")
 @heavy
-def show_recording(path: ById) -> dict[str, Any]:
-    with reading() as data:
+def show_recording(store: Store, path: ById) -> dict[str, Any]:
+    with store.reading() as data:
         recording = data.recording(path.id)
         return vars(ShownRecording.model_validate(recording)) | samples_of(recording.track)
 
@@ -85,7 +90,14 @@ def show_recording(path: ById) -> dict[str, Any]:
 def relabel_recording(path: ById, body: Relabelling) -> ShownRecording:
     with writing() as data:
         recording = data.recording(path.id)
-        recording.labels = checked(body.labels, recording.track)
+        labels = list(map(tuple, recording.labels)) if body.labels is None else body.labels
+        for label in body.remove:
+            if label not in labels:
+                raise InputError(f"the label {label[0]!r} at {label[1]:g} s has been changed elsewhere")
+            labels.remove(label)
+        if len(labels) + len(body.add) > MAX_RECORDING_LABELS:
+            raise InputError(f"a recording can have {MAX_RECORDING_LABELS} labels")
+        recording.labels = checked(labels + body.add, recording.track)
         return ShownRecording.model_validate(recording)
 
 
@@ -93,18 +105,19 @@ def relabel_recording(path: ById, body: Relabelling) -> ShownRecording:
 def delete_recording(path: ById) -> dict[str, Any]:
     with writing() as data:
         data.session.delete(data.recording(path.id))
+    services().database.purge(data.user_id)
     return {}
 
 
 @blueprint.post("/files/track")
 @heavy
-def read_track_file() -> dict[str, Any]:
+def read_track_file(store: Store, file: bytes) -> dict[str, Any]:
     """The samples of the CSV file in the request's body. Nothing is stored."""
-    return samples_of(parse_track(request.get_data(), MAX_RECORDING_SAMPLES))
+    return samples_of(parse_track(file, MAX_RECORDING_SAMPLES))
 
 
 @blueprint.post("/files/labels")
 @heavy
-def read_labels_file() -> dict[str, Any]:
+def read_labels_file(store: Store, file: bytes) -> dict[str, Any]:
     """The labels of the CSV file in the request's body. Nothing is stored."""
-    return {"labels": parse_labels(request.get_data())}
+    return {"labels": parse_labels(file)}

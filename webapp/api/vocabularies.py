@@ -1,11 +1,8 @@
 """Vocabularies as wholes."""
 
 import io
-import shutil
-import tempfile
 from typing import Any
 
-from flask import Response, request, send_file
 from pydantic import BaseModel, Field, RootModel
 
 from spotting.design import Command, Design, Gesture, Sensitivity, Setup
@@ -17,10 +14,11 @@ from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import STARTERS
 from webapp.accounts.sessions import user_id
 from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
+from webapp.api.heavy import Answer, heavy
 from webapp.context import reading, services, writing
 from webapp.storage import editing
-from webapp.storage.download import Restored, is_download, restore
-from webapp.upkeep.helpers import heavy
+from webapp.storage.restore import Restored, is_download, restore
+from webapp.storage.user_data import Store
 from webapp.wire import Message, Sketch, picture
 
 blueprint = resource("vocabularies")
@@ -50,11 +48,8 @@ class NewVocabulary(Message):
 def create_vocabulary(body: NewVocabulary) -> tuple[Done, int]:
     """Make an empty vocabulary, or a copy. Its key is the id that comes back."""
     with writing() as data:
-        copy = data.create(body.name, data.design(body.copy_of) if body.copy_of else Design())
-        copied = [binding for gesture in copy.gestures for binding in gesture.bindings]
-        for binding, original in zip(copied, data.bindings(body.copy_of) if body.copy_of else [], strict=True):
-            binding.action, binding.broker = original.action, original.broker  # an export's would have no login
-        return made(copy)
+        original = data.design(body.copy_of, with_secrets=True) if body.copy_of else Design()
+        return made(data.create(body.name, original))
 
 
 class ShownGesture(BaseModel):
@@ -116,11 +111,11 @@ def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
 
 @blueprint.get("/vocabularies/<key>/export", responses={200: BINARY | {"description": "A zip."}})
 @heavy
-def export_vocabulary(path: Key) -> Response:
+def export_vocabulary(store: Store, path: Key) -> Answer:
     """The vocabulary as a zip."""
-    with reading() as data:
+    with store.reading() as data:
         design = data.design(path.key)
-    return send_file(io.BytesIO(write_archive(design)), "application/zip", True, "vocabulary.zip")
+    return Answer(write_archive(design), "application/zip", file_name="vocabulary.zip")
 
 
 class Deleted(BaseModel):
@@ -145,8 +140,7 @@ def empty_the_bin() -> dict[str, Any]:
     """Remove all that you have deleted, for good."""
     with writing() as data:
         data.empty_the_bin()
-    services().database.drop_backups()
-    services().database.checkpoint()
+    services().database.purge(user_id())
     return {}
 
 
@@ -156,20 +150,10 @@ class Import(BaseModel):
 
 @blueprint.post("/imports", responses={200: RootModel[Restored], 201: Done})
 @heavy
-def import_vocabulary(query: Import) -> tuple[Done, int] | Restored:
+def import_vocabulary(store: Store, query: Import, file: bytes) -> tuple[Done, int] | Restored:
     """Save the zip in the request's body as a new vocabulary: all of it, or nothing. A download is restored."""
-    file = io.BytesIO(request.get_data())
-    if is_download(file):
-        return restore(services().database, user_id(), file)
-    design = read_archive(file)
-    with writing() as data:
+    if is_download(io.BytesIO(file)):
+        return restore(store, io.BytesIO(file))
+    design = read_archive(io.BytesIO(file))
+    with store.writing() as data:
         return made(data.create(query.name, design))
-
-
-@blueprint.post("/restore", responses={200: RootModel[Restored]})
-@heavy
-def restore_download() -> Restored:
-    """Bring back the vocabularies and recordings of the Account page's download, which is the request's body."""
-    with tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(request.stream, file)
-        return restore(services().database, user_id(), file)

@@ -8,6 +8,7 @@ import click
 
 from spotting.errors import InputError
 from webapp.cli import evaluating, running, serving, spotting, users, vocabularies
+from webapp.terminal import printable
 
 
 @click.group(
@@ -38,5 +39,5 @@ def main() -> None:
         sys.exit(130)
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"handspot: {' '.join(message.splitlines())}", err=True)
+        click.echo(f"handspot: {printable(' '.join(message.splitlines()))}", err=True)
         sys.exit(1)

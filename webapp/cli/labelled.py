@@ -10,6 +10,7 @@ import click
 from spotting.errors import InputError
 from spotting.formats.labels import LABELS_SUFFIX
 from spotting.formats.tracks import is_track
+from webapp.terminal import printable
 
 EXEMPLARS = "exemplars"
 
@@ -38,7 +39,9 @@ def in_folder(folder: Path, source: str | None) -> list[Path]:
         raise InputError(f"{folder}: there is no NAME{LABELS_SUFFIX} in it")
     tracks = {file for file in files if is_track(file) and not is_labels(file) and not is_take(file, source)}
     if left := sorted(tracks - set(found)):
-        click.echo(f"handspot: {len(left)} without a NAME{LABELS_SUFFIX} left out, such as {left[0]}", err=True)
+        click.echo(
+            f"handspot: {len(left)} without a NAME{LABELS_SUFFIX} left out, such as {printable(left[0])}", err=True
+        )
     return found
 
 

@@ -130,14 +130,16 @@ def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
         yield data
 
 
-def find_design(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
+def find_design(
+    source: str, config: Config, tracking: Tracking | None, mirrored: bool, with_secrets: bool = False
+) -> Design:
     """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since it may be no valid path
         return load(source, tracking, progress, mirrored)
     with owners_data(config) as saved:
         if not (key := saved.key_of(source)):
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
-        return saved.design(key)
+        return saved.design(key, with_secrets)
 
 
 def find_taught(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:

@@ -17,11 +17,20 @@ from webapp.config import Config
     show_envvar=True,
     help="0 for the first one that is plugged in, or an RTSP or MJPEG stream.",
 )
+@click.option("--trust-camera", is_flag=True, help="Accept its certificate, whoever has signed it.")
 @options.vocabulary_option
 @options.tracking_options
 @options.json_option
 @options.data_options
-def run(camera: str, source: str, tracking: Tracking | None, mirrored: bool, as_json: bool, config: Config) -> None:
+def run(
+    camera: str,
+    trust_camera: bool,
+    source: str,
+    tracking: Tracking | None,
+    mirrored: bool,
+    as_json: bool,
+    config: Config,
+) -> None:
     """Watch a camera without a browser: print each gesture, and carry out a saved vocabulary's bindings."""
     from spotting.tracking.camera import Camera
     from webapp.headless.terminal import Terminal
@@ -29,7 +38,7 @@ def run(camera: str, source: str, tracking: Tracking | None, mirrored: bool, as_
     from webapp.storage.user_data import OWNER, UserData
 
     stop, terminal = stop_signal(), Terminal(as_json)
-    frames = Camera(camera, terminal.warn)
+    frames = Camera(camera, terminal.warn, trust_camera)
     with options.open_database(config) as database:
         watch = Watch(database, config, terminal, tracking)
         with UserData.reading(database, OWNER) as data:

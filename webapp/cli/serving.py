@@ -61,7 +61,7 @@ def serve(
         certificate=(certificate, key) if certificate and key else None,
         allowed=tuple(re.sub(r"[][]", "", destination.lower()) for destination in allow),
         workers=workers,
-        helpers=max((os.cpu_count() or 1) // workers // 2, 2),
+        helpers=max((os.cpu_count() or 1) // workers // 2, 2) if accounts else 1,  # a user has one at a time
         cameras=cameras or math.ceil(CAMERAS_A_CORE * (os.cpu_count() or 1) / workers),
     )
     server.serve(config, host, port, open_browser=not no_browser)

@@ -13,7 +13,7 @@ from spotting.spotters.registry import make_spotter
 from spotting.tracking import Tracking
 from webapp.cli import options
 from webapp.config import Config
-from webapp.terminal import progress
+from webapp.terminal import printable, progress
 
 
 @click.command()
@@ -46,7 +46,7 @@ def spot(
         for found in spot_stream(spotter, read_samples(file, tracking, progress, mirrored)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
             text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
-            tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else text)
+            tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else printable(text))
 
 
 @click.command()

@@ -58,9 +58,12 @@ def remove(name: str, config: Config) -> None:
     """Remove someone, with all their data."""
     from webapp.accounts import people
 
-    with open_database(config) as database, database.writing() as session:
-        people.remove(session, people.named(session, name))
-    database.drop_backups()
+    with open_database(config) as database:
+        with database.writing() as session:
+            person = people.named(session, name)
+            user_id = person.id
+            people.remove(session, person)
+        database.purge(user_id)
     click.echo(f"Removed {name}.")
 
 

@@ -51,17 +51,17 @@ def check_vocabulary(source: str, tracking: Tracking | None, mirrored: bool, as_
 @options.data_options
 def import_vocabulary(source: str, name: str | None, tracking: Tracking | None, mirrored: bool, config: Config) -> None:
     """Save an export, a folder of takes, or a copy of a vocabulary, in the app; or restore an account's download."""
-    from webapp.storage.download import is_download, restore
-    from webapp.storage.user_data import OWNER
+    from webapp.storage.restore import is_download, restore
+    from webapp.storage.user_data import OWNER, Store
 
     with blaming(source):
         if os.path.isfile(source) and source not in STARTERS and is_download(Path(source)):  # noqa: PTH113
             with options.open_database(config) as database:
-                click.echo(restore(database, OWNER, Path(source)))
+                click.echo(restore(Store(database, OWNER), Path(source)))
             return
     if name is None:
         raise InputError("give the vocabulary a --name")
-    design = options.find_design(source, config, tracking, mirrored)
+    design = options.find_design(source, config, tracking, mirrored, with_secrets=True)
     with options.owners_data(config, writes=True) as data, blaming(source):
         data.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)

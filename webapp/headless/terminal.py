@@ -9,6 +9,7 @@ import click
 
 from spotting.spotters.base import Detection
 from webapp.actions.action import Event
+from webapp.terminal import printable
 
 
 class Terminal:
@@ -21,7 +22,7 @@ class Terminal:
         self._print(fields | {"time": round(time.time(), 3)}, f"{found.gesture}  ({found.score:.2f})")
 
     def warn(self, words: str) -> None:
-        click.echo(f"handspot: {words}", err=True)
+        click.echo(f"handspot: {printable(words)}", err=True)
 
     def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
         if event.value is not None:

@@ -3,6 +3,7 @@
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ from webapp.config import Config
 from webapp.headless.terminal import Terminal
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.holding import holds_of
+from webapp.live.lane import HISTORY, warm_up
 from webapp.live.trigger import Trigger
 from webapp.storage.database import Database
 from webapp.storage.models import User
@@ -30,7 +32,6 @@ from webapp.upkeep.chores import keep_doing
 from webapp.upkeep.compiler import Compiler
 
 LOOK_UP_S = 0.2  # how soon a signal is noticed while no frames come
-CUT_S = 1.0  # without a frame, after which what was under way is dropped
 
 
 def stop_signal() -> threading.Event:
@@ -51,7 +52,7 @@ class OwnSwitch:
     def is_armed(self, user: User) -> bool:
         return not self.waits_for_waking or self._clock() < self._woken_until
 
-    def wake(self, user_id: int, seconds: float) -> None:
+    def wake(self, user: User, seconds: float) -> None:
         self._woken_until = self._clock() + seconds
 
 
@@ -61,7 +62,7 @@ class Plan:
 
     spotter: Spotter
     tracking: Tracking
-    key: str | None = None
+    key: str = ""  # of a saved vocabulary
     holds: dict[str, set[Hold]] = field(default_factory=dict)
     actions: Sequence[Action] = ()  # those that are switched on
 
@@ -74,6 +75,7 @@ class Watch:
         self._announcer = Announcer(database, terminal, config, only=OWNER)
         self._plan: Plan | None = None  # another thread puts each new one here
         self._revision = -1
+        self._recent: deque[Sample] = deque(maxlen=HISTORY)
 
     def keep_to(self, design: Design) -> None:
         """A vocabulary that isn't saved in the app."""
@@ -87,13 +89,11 @@ class Watch:
 
     def follow(self, key: str) -> None:
         """A saved vocabulary, through every edit, even of its name."""
-        with UserData.reading(self._database, OWNER) as data:
-            uid = data.saved(key).uid
 
         def pick_up_edits() -> None:
             with UserData.reading(self._database, OWNER) as data:
                 if (revision := data.user.revision) != self._revision:
-                    self._plan, self._revision = self._saved_plan(data, key, uid), revision
+                    self._plan, self._revision = self._saved_plan(data, key), revision
 
         for chore in [pick_up_edits, self._announcer.announce]:
             keep_doing(chore)
@@ -102,7 +102,7 @@ class Watch:
         cv2.setNumThreads(1)
         keys.prepare()
         collect_garbage_as_usual()
-        began = last = time.monotonic()
+        began = time.monotonic()
         plan = None
         while not stop.is_set():
             if not (taken := camera.take(LOOK_UP_S)) or not (newest := self._plan):
@@ -112,25 +112,25 @@ class Watch:
                 tracker = newest.tracking.make()
             if newest is not plan:
                 self._begin(plan := newest)
-            if arrived - last > CUT_S:
-                plan.spotter.flush()
-            last = arrived
-            self._spot(plan, rounded(tracker.update(cv2.flip(frame, 1) if mirrored else frame, arrived - began)))
+            sample = rounded(tracker.update(cv2.flip(frame, 1) if mirrored else frame, arrived - began))
+            self._spot(plan, sample, tracker.sight().is_frozen)
         self._trigger.stop()
 
     def _begin(self, plan: Plan) -> None:
         self._switch.waits_for_waking = any(isinstance(action, Wake) for action in plan.actions)
-        self._trigger.aim(plan.key or "", plan.holds)
+        for sample in warm_up(self._recent):
+            plan.spotter.update(sample)
+        self._trigger.aim(plan.key, plan.holds)
         gestures = {model.gesture for model in plan.spotter.legend.models}
         self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
 
-    def _spot(self, plan: Plan, sample: Sample) -> None:
-        detections = plan.spotter.update(sample)
-        for found in self._trigger.feed(sample, True, detections) if plan.key else detections:
+    def _spot(self, plan: Plan, sample: Sample, is_frozen: bool) -> None:
+        self._recent.append(sample)
+        for found in self._trigger.feed(sample, True, plan.spotter.update(sample), is_frozen):
             self._terminal.show(found)
 
-    def _saved_plan(self, data: UserData, key: str, uid: str) -> Plan:
-        if key not in data.names() or data.saved(key).uid != uid:
+    def _saved_plan(self, data: UserData, key: str) -> Plan:
+        if key not in data.names():
             self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
             return Plan(self._spotter(Design()), Tracking())
         design = data.design(key)

@@ -25,6 +25,7 @@ class Connection:
     namespace: str
     credential: str  # the session key or token digest that admitted it
     revision: int  # of the user's data, as last announced
+    switchings: int = 0  # of their arming, likewise
     messages: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_MESSAGES))
     stream: Stream | None = None
     load: float = 0  # of its lanes together

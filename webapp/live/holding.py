@@ -24,7 +24,11 @@ class Knob:
     """A dial stays where it is let go, and moves on from there."""
 
     value: float = 0.5
-    told: float = 0.5
+
+    def turn(self, share: float) -> float | None:
+        """Its new value, unless it is at its end already."""
+        before, self.value = self.value, min(max(self.value + share, 0), 1)
+        return None if self.value == before else round(float(self.value), 3)
 
 
 def holds_of(data: UserData, key: str, legend: Legend) -> dict[str, set[Hold]]:
@@ -37,30 +41,30 @@ def holds_of(data: UserData, key: str, legend: Legend) -> dict[str, set[Hold]]:
 
 
 class Holding:
-    def __init__(self, found: Detection, sample: Sample, landmarks: Singles, knobs: dict[Hold, Knob | None]) -> None:
-        """A hold without a knob repeats."""
-        self.found, self.is_dial, self.is_over = found, any(knobs.values()), False
-        self._grip, self._hand, self._knobs = Grip(sample.t, landmarks), sample.hand, knobs
-        self._due = {hold: sample.t + (0 if hold.dial else max(hold.every_s, FIRST_REPEAT_S)) for hold in knobs}
-        self._shares = self._dial_shares()
+    def __init__(self, found: Detection, sample: Sample, landmarks: Singles, holds: set[Hold]) -> None:
+        self.found = found
+        self.holds = holds
+        self.is_dial = any(hold.dial for hold in holds)
+        self.is_over = False
+        self._grip = Grip(sample.t, landmarks)
+        self._hand = sample.hand
+        self._due = {hold: sample.t + (0 if hold.dial else max(hold.every_s, FIRST_REPEAT_S)) for hold in holds}
+        self._told = self._dial_shares()
 
-    def follow(self, sample: Sample) -> Iterator[tuple[Hold, float | None]]:
-        """The holds that are due, with a dial's new value."""
+    def follow(self, sample: Sample, is_frozen: bool) -> Iterator[tuple[Hold, float]]:
+        """The holds that are due; each with the share of its range by which it has moved, if it is a dial."""
         self.is_over = not self._grip.follow(sample.t, sample.landmarks if sample.hand == self._hand else None)
-        before, self._shares = self._shares, self._dial_shares()
-        for hold, knob in self._knobs.items():
-            is_due = sample.t >= self._due[hold]
-            if knob and hold.dial:
-                knob.value = min(max(knob.value + self._shares[hold.dial] - before[hold.dial], 0), 1)
-                has_moved = abs(knob.value - knob.told) >= DIAL_STEP or (
-                    knob.value in (0, 1) and knob.value != knob.told
-                )
-                if is_due and has_moved:
-                    knob.told, self._due[hold] = knob.value, sample.t + DIAL_EVERY_S
-                    yield hold, round(float(knob.value), 3)
-            elif is_due and self._grip.seen_at == sample.t and abs(self._grip.turned) < TURNED_AWAY:
+        if is_frozen or self._grip.seen_at != sample.t:
+            return
+        shares = self._dial_shares()
+        for hold in [hold for hold in self.holds if sample.t >= self._due[hold]]:
+            if hold.dial and abs(moved := shares[hold.dial] - self._told[hold.dial]) >= DIAL_STEP:
+                self._told[hold.dial] = shares[hold.dial]
+                self._due[hold] = sample.t + DIAL_EVERY_S
+                yield hold, moved
+            elif not hold.dial and abs(self._grip.turned) < TURNED_AWAY:
                 self._due[hold] = max(self._due[hold] + hold.every_s, sample.t + hold.every_s / 2)
-                yield hold, None
+                yield hold, 0
 
     def _dial_shares(self) -> dict[str, float]:
         moved = self._grip.moved / FULL_MOVE

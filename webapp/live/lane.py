@@ -25,6 +25,7 @@ HISTORY_LOAD = 0.25
 LEADER_COLUMNS = 120
 MAX_CELLS = 2_000_000  # in one answer
 PAST_CELLS = 300_000  # in the past that comes with a table
+WARM_UP_S = 12.0
 
 Item = TypeVar("Item")
 
@@ -165,6 +166,11 @@ class Lane:
         model = self._models[leader]
         cells = cells_of([column for column in columns if column.cells(model)][-LEADER_COLUMNS:], model)
         return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
+
+
+def warm_up(recent: Sequence[Sample]) -> list[Sample]:
+    """The past that a new spotter is given, so that it knows of a gesture that is under way or still held."""
+    return [sample for sample in recent if sample.t > recent[-1].t - WARM_UP_S]
 
 
 def cells_in(view: View) -> int:

@@ -1,22 +1,19 @@
-"""What the dispatcher needs from its surroundings: a switch that arms it, and someone to tell. These are a server's."""
+"""What the dispatcher needs from its surroundings: a switch that arms it, and someone to tell."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 from flask_socketio import SocketIO
-from sqlalchemy import update
-from typing_extensions import TypedDict
 
 from webapp.actions.action import Event
 from webapp.live.rooms import EVENTS, token_room, user_room
-from webapp.storage.database import Database
 from webapp.storage.models import User
 
 
 class Switch(Protocol):
     def is_armed(self, user: User) -> bool: ...
 
-    def wake(self, user_id: int, seconds: float) -> None: ...
+    def wake(self, user: User, seconds: float) -> None: ...
 
 
 class Audience(Protocol):
@@ -25,37 +22,6 @@ class Audience(Protocol):
 
     def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
         """What is so described has been sent, or hasn't."""
-
-
-class Arming(TypedDict):
-    armed: bool
-    woken_for: float  # seconds for which a wake gesture has armed the actions
-
-
-class SavedSwitch:
-    """Each user's, which all their pages share."""
-
-    def __init__(self, database: Database, socketio: SocketIO, clock: Callable[[], float]) -> None:
-        self._database, self._socketio, self._clock = database, socketio, clock
-
-    def state(self, user: User) -> Arming:
-        return {"armed": user.armed, "woken_for": max(user.woken_until - self._clock(), 0)}
-
-    def is_armed(self, user: User) -> bool:
-        return user.armed or self._clock() < user.woken_until
-
-    def turn(self, user_id: int, on: bool) -> Arming:
-        return self._set(user_id, armed=on, woken_until=0)
-
-    def wake(self, user_id: int, seconds: float) -> None:
-        self._set(user_id, woken_until=self._clock() + seconds)
-
-    def _set(self, user_id: int, **fields: object) -> Arming:
-        with self._database.writing() as session:
-            session.execute(update(User).filter_by(id=user_id).values(fields))
-            state = self.state(session.get_one(User, user_id))
-        self._socketio.emit("arming", state, to=user_room(user_id))
-        return state
 
 
 class Sockets:

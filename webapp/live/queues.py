@@ -4,6 +4,8 @@ import logging
 import threading
 from collections.abc import Callable, Hashable
 
+from spotting.errors import InputError
+
 MOST_WAITING = 100  # for one destination; beyond this the oldest are dropped
 
 Job = Callable[[], object]
@@ -15,6 +17,7 @@ class Queues:
     def __init__(self) -> None:
         self._queues: dict[Hashable, dict[Hashable, Job]] = {}
         self._lock = threading.Lock()
+        self._trouble = ""  # the last that was logged
 
     def post(self, destination: Hashable, job: Job, replaces: Hashable = None) -> None:
         """Of the jobs that replace the same thing, only the newest waits."""
@@ -31,6 +34,10 @@ class Queues:
         while job := self._next(destination):
             try:
                 job()
+            except InputError as error:  # such as a database that is away
+                if str(error) != self._trouble:
+                    logging.getLogger(__name__).warning("An action failed: %s", error)
+                self._trouble = str(error)
             except Exception:
                 logging.getLogger(__name__).exception("An action failed")
 

@@ -5,28 +5,28 @@ from collections import deque
 
 import cv2
 
+from spotting.advice.review import expected_of
 from spotting.errors import InputError
-from spotting.motion.cutting import cut_hold, cut_take
 from spotting.motion.segments import Segmenter
+from spotting.motion.teaching import Expected, Found, find_take
 from spotting.track import Sample, Track, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.base import Tracker
-from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind
+from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind, Vocabulary
 from webapp.live.jpeg import decode
-from webapp.live.lane import Lane
+from webapp.live.lane import Lane, warm_up
 from webapp.live.trigger import Trigger
 from webapp.live.views import Result
 from webapp.wire import row_of, rows_of
 
 CUT_EVERY_S = 0.15
 LEAD_IN_S = 2.0  # of motion from before the end of the countdown, in which the hand gets ready
-HOLD_S = {"pose": 1.2, None: 2.5}  # for which a hand is held to teach a pose; longer if it may be about to move
-WARM_UP_S = 12.0  # of the past that a new spotter is given, so that it knows of a gesture under way
 
 
 class Stream:
     def __init__(self, trigger: Trigger) -> None:
         self.lanes: list[Lane] = []
+        self.vocabulary = Vocabulary({})
         self.shows_mask = self.shows_motions = False
         self.trigger = trigger
         self._tracking = Tracking()
@@ -35,14 +35,13 @@ class Stream:
         self._segmenter = Segmenter()
         self._go: float | None = None  # when the countdown ended, while a take is being recorded
         self._cut_at = 0.0
-        self._kind: Kind | None = None
+        self._expected = Expected()
 
     def spot_with(self, lanes: list[Lane]) -> None:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
         self.lanes = lanes
-        since = self._recent[-1].t - WARM_UP_S if self._recent else 0
         for lane in self.lanes:
-            lane.catch_up([sample for sample in self._recent if sample.t > since])
+            lane.catch_up(warm_up(self._recent))
 
     def track_with(self, tracking: Tracking) -> None:
         if tracking != self._tracking:
@@ -58,7 +57,10 @@ class Stream:
         result, sight = self.sample(sample), tracker.sight()
         if self.shows_motions and (segments := self._segmenter.update(sample)):
             result["motions"] = segments
-        meant = self.trigger.feed(sample, acts, result["lanes"][0]["detections"])
+        view = result["lanes"][0]
+        meant = self.trigger.feed(sample, acts, view["detections"], sight.is_frozen)
+        if acts:
+            view["detections"] = meant  # what the log shows is what fires
         result["meant"], result["advice"] = [found.gesture for found in meant], sight.advice
         result["detail"] = sight.wants_detail
         if sight.mask is not None and self.shows_mask:
@@ -70,8 +72,11 @@ class Stream:
             raise InputError("time went backwards; end the stream before starting another")
         self._recent.append(sample)
         result: Result = {"sample": row_of(sample), "lanes": [lane.update(sample) for lane in self.lanes]}
-        if take := self._take(sample.t):
-            self._go, result["take"] = None, rows_of(take)
+        if found := self._take(sample.t):
+            self._go = None
+            result["take"] = rows_of(found.take)
+            result["hold"] = rows_of(found.hold) if found.hold else None
+            result["motion"] = rows_of(found.motion) if found.motion else None
         return result
 
     def end(self) -> Result:
@@ -82,16 +87,17 @@ class Stream:
         self._tracker, self._go, self._segmenter = None, None, Segmenter()
         return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
 
-    def record(self, on: bool, kind: Kind | None) -> None:
-        """Start or stop looking for a take: of any kind, unless the gesture's is known."""
+    def record(self, on: bool, gesture: str, kind: Kind | None) -> None:
+        """Start looking for a take of this gesture, or stop. `kind` overrules what is known of it."""
         self._go = self._recent[-1].t if on and self._recent else None
-        self._cut_at, self._kind = self._go or 0, kind
+        self._cut_at = self._go or 0
+        if on:
+            earlier = self.vocabulary.gestures.get(gesture, {})
+            self._expected = expected_of(earlier, kind or self.vocabulary.kinds.get(gesture))
 
-    def _take(self, now: float) -> Track | None:
+    def _take(self, now: float) -> Found | None:
         if self._go is None or now - self._cut_at < CUT_EVERY_S:
             return None
         self._cut_at, self._go = now, max(self._go, now - MAX_TAKE_S)
         track = Track.of(s for s in self._recent if s.t > self._go - LEAD_IN_S)
-        if self._kind != "pose" and (take := cut_take(track, self._go)):
-            return take
-        return cut_hold(track.between(self._go, now), HOLD_S[self._kind]) if self._kind in HOLD_S else None
+        return find_take(track, self._go, self._expected)

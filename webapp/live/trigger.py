@@ -1,6 +1,7 @@
-"""Decides which of a camera's detections fire. Any source of frames can feed it."""
+"""Hands any camera's detections to the dispatcher, and follows the poses that are held."""
 
 import math
+import secrets
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,58 +9,86 @@ from collections.abc import Iterable, Mapping
 from spotting.spotters.base import Detection
 from spotting.track import Sample
 from webapp.actions.action import Hold
-from webapp.live.dispatcher import Dispatcher, Firing
+from webapp.live.dispatcher import FRESH_S, Dispatcher, Firing
 from webapp.live.holding import Holding, Knob
 
 
 class Trigger:
     def __init__(self, dispatcher: Dispatcher, user_id: int) -> None:
         self.keys = True
-        self._dispatcher, self._user_id = dispatcher, user_id
+        self._dispatcher = dispatcher
+        self._user_id = user_id
+        self._camera = secrets.token_hex(8)
         self._vocabulary = ""
         self._holds: Mapping[str, set[Hold]] = {}
         self._holding: Holding | None = None
         self._knobs: defaultdict[tuple[str, Hold], Knob] = defaultdict(Knob)
         self._stopped = threading.Event()
-        self._since = math.inf  # from when every frame has been allowed to act, and nothing has fired
+        self._meant_since = math.inf  # a gesture counts if its middle is later
+        self._fed_at = self._fired_until = -math.inf
 
     def aim(self, vocabulary: str, holds: Mapping[str, set[Hold]]) -> None:
-        """At the bindings of the vocabulary that has this key."""
+        """At the bindings of the vocabulary with this key. Its new spotter may find the last gesture again."""
         if vocabulary != self._vocabulary:
             self._knobs.clear()
-        self._vocabulary, self._holds, self._holding = vocabulary, holds, None
-
-    def feed(self, sample: Sample, acts: bool, detections: Iterable[Detection]) -> list[Detection]:
-        """Those that fire: not what is drawn while teaching, nor what a new spotter finds again after an edit."""
-        self._since, fired = min(self._since, sample.t) if acts else math.inf, []
-        if self._holding and (not acts or self._holding.is_over):
             self._holding = None
+        elif self._holding and self._holding.holds != holds.get(self._holding.found.gesture):
+            self._holding = None
+        self._vocabulary = vocabulary
+        self._holds = holds
+        self._meant_since = max(self._meant_since, self._fired_until)
+        self._dispatcher.look_up_hosts(self._user_id, vocabulary)
+
+    def feed(self, sample: Sample, acts: bool, found: Iterable[Detection], is_frozen: bool = False) -> list[Detection]:
+        """Those that fire: all but what was made while teaching, before the camera was cut off, or at a dial."""
+        if not acts:
+            self._meant_since = math.inf
+            self._holding = None
+        elif self._meant_since == math.inf or sample.t - self._fed_at > FRESH_S:
+            self._meant_since = sample.t
+        self._fed_at = sample.t
         if self._holding:
-            self._follow(self._holding, sample)
-        for found in detections:
-            if (found.start + found.end) / 2 > self._since:
-                self._since, self._holding = found.end, self._hold(found, sample)
-                fired.append(found)
-                self._fire(found)
-        return fired
+            self._follow(self._holding, sample, is_frozen)
+        meant = [detection for detection in found if (detection.start + detection.end) / 2 > self._meant_since]
+        for detection in meant:
+            self._fired_until = detection.end
+            self._holding = self._hold(detection, sample)
+            self._fire(detection)
+        return meant
 
     def stop(self) -> None:
         """What hasn't been sent yet is dropped. Time may start anew."""
         self._stopped.set()
-        self._stopped, self._since, self._holding = threading.Event(), math.inf, None
+        self._stopped = threading.Event()
+        self._holding = None
+        self._meant_since = math.inf
+        self._fed_at = self._fired_until = -math.inf
 
     def _hold(self, found: Detection, sample: Sample) -> Holding | None:
         if found.gesture not in self._holds or sample.landmarks is None:
             return None
-        knobs = {hold: self._knobs[found.gesture, hold] if hold.dial else None for hold in self._holds[found.gesture]}
-        return Holding(found, sample, sample.landmarks, knobs)
+        return Holding(found, sample, sample.landmarks, self._holds[found.gesture])
 
-    def _follow(self, holding: Holding, sample: Sample) -> None:
-        for hold, value in holding.follow(sample):
-            self._fire(holding.found, hold, value)
-        if holding.is_dial:  # a hand that works a dial makes no other gesture
-            self._since = sample.t
+    def _follow(self, holding: Holding, sample: Sample, is_frozen: bool) -> None:
+        for hold, moved in holding.follow(sample, is_frozen):
+            self._fire(holding.found, hold, moved)
+        if holding.is_dial:
+            self._meant_since = sample.t
+        if holding.is_over:
+            self._holding = None
 
-    def _fire(self, found: Detection, hold: Hold | None = None, value: float | None = None) -> None:
-        camera = self._stopped, self.keys, self._dispatcher.clock()
-        self._dispatcher.fire(Firing(self._user_id, self._vocabulary, found.gesture, found.score, *camera, hold, value))
+    def _fire(self, found: Detection, hold: Hold | None = None, moved: float = 0) -> None:
+        firing = Firing(
+            user_id=self._user_id,
+            vocabulary=self._vocabulary,
+            gesture=found.gesture,
+            score=found.score,
+            camera=self._camera,
+            stopped=self._stopped,
+            keys=self.keys,
+            seen_at=self._dispatcher.clock(),
+            hold=hold,
+            knob=self._knobs[found.gesture, hold] if hold and hold.dial else None,
+            moved=moved,
+        )
+        self._dispatcher.fire(firing)

@@ -79,5 +79,7 @@ class Result(TypedDict):
     detail: NotRequired[bool]  # whether the next frame should have all the camera's lines
     advice: NotRequired[str]
     take: NotRequired[list[Row]]
+    hold: NotRequired[list[Row] | None]  # with a take: what it would be as a pose, and as anything else
+    motion: NotRequired[list[Row] | None]
     motions: NotRequired[list[Segment]]  # those that have just ended, spotted or not
     meant: NotRequired[list[str]]  # the gestures among the detections that may fire actions

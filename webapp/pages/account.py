@@ -1,17 +1,14 @@
 """The account page: signing out, changing the password, and downloading or deleting all one's data."""
 
-import tempfile
-
-from flask import Blueprint, flash, make_response, redirect, render_template, request, send_file, session, url_for
+from flask import Blueprint, flash, make_response, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
 from spotting.errors import InputError
 from webapp.accounts import people
 from webapp.accounts.sessions import admit
 from webapp.context import reading, services, writing
-from webapp.storage.download import write_download
+from webapp.sharing import download_response
 from webapp.storage.models import new_session_key
-from webapp.upkeep.helpers import heavy
 
 blueprint = Blueprint("account", __name__)
 
@@ -38,9 +35,7 @@ def sign_out() -> Response:
 
 
 def change_password() -> Response:
-    with reading() as data:
-        user = data.user
-    if not people.knows_password(user, request.form.get("password", "")):
+    if not _knows_password("password"):
         return _refuse("password", "That is not your present password.", 403)
     try:
         password_hash = people.hashed(request.form.get("new", ""))
@@ -49,7 +44,7 @@ def change_password() -> Response:
     with writing() as data:
         people.set_password(data.user, password_hash)
         admit(data.user)
-    services().database.checkpoint()
+    services().database.purge(data.user_id)
     flash("Your password is changed, and your other devices are signed out.")
     return redirect(url_for("account.page"), 303)
 
@@ -60,17 +55,19 @@ def erase() -> Response:
         return _refuse("confirmation", "Nothing was deleted. To delete everything, type the word delete.", 422)
     with writing() as data:
         data.erase()
-    services().database.drop_backups()
-    services().database.checkpoint()
+    services().database.purge(data.user_id)
     flash("All your data is deleted.")
     return redirect(url_for("account.page"), 303)
 
 
-@blueprint.get("/account/data.zip")
-@heavy
 def download() -> Response:
-    file = tempfile.TemporaryFile()  # noqa: SIM115, since the response closes it
+    """It holds the user's secrets, so the cookie alone isn't enough."""
+    if not _knows_password("own_password"):
+        return _refuse("own_password", "That is not your password.", 403)
+    return download_response()
+
+
+def _knows_password(field: str) -> bool:
     with reading() as data:
-        write_download(data, file)
-    file.seek(0)
-    return send_file(file, "application/zip", as_attachment=True, download_name="handspot-data.zip")
+        user = data.user
+    return people.knows_password(user, request.form.get(field, ""))

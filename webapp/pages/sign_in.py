@@ -1,6 +1,7 @@
 """Requires everyone to sign in, and throttles their guesses."""
 
 import re
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from flask import Flask, abort, make_response, redirect, render_template, request, session
 from flask_limiter import Limiter
@@ -12,7 +13,7 @@ from werkzeug import Response
 from spotting.errors import InputError
 from webapp.accounts import people
 from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
-from webapp.context import services
+from webapp.context import reading, services
 from webapp.pages import account
 from webapp.storage.database import Database
 
@@ -40,10 +41,11 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
         )
         for limit, key in [(GUESSES_FOR_A_NAME, _guessed_name), (GUESSES_FROM_AN_ADDRESS, get_remote_address)]
     ]
-    for path, view in [("/sign-in", sign_in), ("/account/password", account.change_password)]:
+    guarded = {"/sign-in": sign_in, "/account/password": account.change_password, "/account/data.zip": account.download}
+    for path, view in guarded.items():
         app.add_url_rule(path, view_func=throttles[0](throttles[1](view)), methods=["POST"])
     app.add_url_rule("/sign-in", "sign_in_page", lambda: redirect("/"))
-    for path in ["/account/password", "/account/erase"]:  # where a refusal leaves the address
+    for path in ["/account/password", "/account/data.zip", "/account/erase"]:  # where a refusal leaves the address
         app.add_url_rule(path, "back_to_account", _back_to_account)
     app.register_blueprint(account.blueprint)
 
@@ -84,6 +86,15 @@ def sign_in() -> Response:
         return _form(destination, "That name and password don't match.")
     session.clear()
     admit(user)
-    if services().switch.is_armed(user):
-        services().switch.turn(user.id, on=False)
-    return redirect(destination, 303)
+    if user.armed:
+        services().switch.disarm(user.id)
+    return redirect(_without_others_vocabulary(destination), 303)
+
+
+def _without_others_vocabulary(destination: str) -> str:
+    """An address that the last user left open names their vocabulary, which is none of this one's business."""
+    address = urlsplit(destination)
+    with reading() as data:
+        names = set(data.names().values())
+    query = [(name, value) for name, value in parse_qsl(address.query) if name != "vocabulary" or value in names]
+    return address._replace(query=urlencode(query)).geturl()

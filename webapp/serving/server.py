@@ -45,8 +45,9 @@ class Handler(WSGIRequestHandler):
 
 def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     tls = load_certificate(config)
+    listener = listen(host, port)  # first, so that a start that fails leaves a running server's data alone
+    check_redis(config)
     prepare_storage(config)
-    listener = listen(host, port)
     load_tracker()
     collect_garbage_as_usual()
     sys.setswitchinterval(SWITCH_S)
@@ -82,6 +83,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
         announce()
     services(app).compiler.start()
     server.serve_forever()
+    services(app).helpers.close()
     return services(app).database.close()
 
 
@@ -101,12 +103,14 @@ def prepare_storage(config: Config) -> None:
     """Once for all workers, and so that a wrong URL is one line of error."""
     database = Database(config.data, config.database_url)
     with database.writing() as session:
-        session.execute(update(User).where(User.woken_until > config.clock()).values(woken_until=0))
         if not (config.accounts and config.redis_url):  # or other machines may be serving them
-            session.execute(update(User).filter_by(armed=True).values(armed=False))
+            session.execute(update(User).filter_by(armed=True).values(armed=False, switchings=User.switchings + 1))
         if config.accounts and not people.everyone(session):
             click.echo("Nobody can sign in yet. Add yourself first: handspot user add NAME", err=True)
     database.close()
+
+
+def check_redis(config: Config) -> None:
     if config.redis_url:
         with open_redis(config.redis_url) as redis:
             from redis import RedisError

@@ -21,7 +21,7 @@ def connect_page(_auth: object = None) -> None:
     if not signed_in():
         raise ConnectionRefusedError("This browser is signed out.")
     with reading() as data:
-        connection = Connection(data.user_id, "/", current_user.session_key, data.user.revision)
+        connection = Connection(data.user_id, "/", current_user.session_key, data.user.revision, data.user.switchings)
     _join(connection, user_room(connection.user_id))
 
 

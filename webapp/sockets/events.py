@@ -26,7 +26,7 @@ from webapp.wire import Message, Row, Seconds, track_from
 
 MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
-CHEAP = {"frame", "record", "stop", "end"}  # the other events take turns
+CHEAP = {"frame", "stop", "end", "disarm"}  # the other events take turns
 
 Answer = dict[str, Any]
 M = TypeVar("M", bound=Message)
@@ -104,6 +104,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     lanes = [Lane(vocabulary, choice) for choice in message.lanes]
     services().connections.make_room(connection, sum(lane.load for lane in lanes))
     opened = connection.stream or Stream(Trigger(services().dispatcher, connection.user_id))
+    opened.vocabulary = vocabulary
     opened.spot_with(lanes)
     opened.track_with(message.tracking)
     owner = services().owner
@@ -170,12 +171,20 @@ def stop(connection: Connection, _: Message) -> Answer:
     return {}
 
 
+@event("disarm", Message)
+def disarm(connection: Connection, _: Message) -> Answer:
+    """A page passes on what another worker couldn't store."""
+    services().switch.disarm_here(connection.user_id)
+    return {}
+
+
 class Record(Message):
     on: bool
+    gesture: str = Field(default="", max_length=1000)
     kind: Kind | None = None
 
 
 @event("record", Record)
 def record(connection: Connection, message: Record) -> Answer:
-    stream(connection).record(message.on, message.kind)
+    stream(connection).record(message.on, message.gesture, message.kind)
     return {}

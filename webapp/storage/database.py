@@ -1,7 +1,9 @@
 """Opens the database, brings it up to date, and hands out transactions."""
 
+import hashlib
+import hmac
+import shutil
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -11,14 +13,17 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, insert, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from spotting.errors import InputError, blaming
 from webapp.resources import MIGRATIONS
+from webapp.storage import backups
+from webapp.storage.models import Secret
 
 BUSY_TIMEOUT_S, CLOSING_S = 30, 3
+CRAMPED_BYTES = 1_000_000  # of free space, below which a change may well fail
 SAFE = "its disk may be full. What was saved before is safe"
 MIGRATION_LOCK = 0x68616E64  # any number that all servers agree on
 
@@ -36,6 +41,7 @@ class Database:
         # A reader sees one moment throughout, as it does in SQLite.
         self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ") if url else self.engine
         self._writer = self.engine.execution_options(writes=True)
+        self._write_has_failed = False  # the last one
         with blaming(self.file or self.engine.url.set(query={})):  # a URL prints without its password
             try:
                 self._migrate()
@@ -50,8 +56,13 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """A transaction that is committed, durably, unless its block raises."""
-        with self._explained(), Session(self._writer) as session, session.begin():
-            yield session
+        try:
+            with self._explained(), Session(self._writer) as session, session.begin():
+                yield session
+        except StorageError:
+            self._write_has_failed = True
+            raise
+        self._write_has_failed = False
 
     def checkpoint(self, patience_s: float = 0.3) -> None:
         """Move the latest changes from SQLite's log into the file, so that it is whole and nothing erased lives on.
@@ -59,7 +70,7 @@ class Database:
         Nobody can write while it waits for readers. So it soon leaves it to the next time, as on a full disk.
         """
         if self.file and self.file.with_name(f"{self.file.name}-wal").exists():
-            with suppress(sqlite3.Error), closing(sqlite3.connect(self.file, patience_s)) as connection:
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.file, timeout=patience_s)) as connection:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -76,11 +87,33 @@ class Database:
             cause = _damage(error) or f"it can't be used ({error.orig}); {SAFE}"
             raise StorageError(f"{self.file}: {cause}") from error
 
-    def drop_backups(self, older_than_s: float = 0) -> None:
-        """The copies that were made before upgrades. What a user deletes must not live on in them."""
-        for copy in self.file.parent.glob("handspot-version-*.sqlite") if self.file else []:
-            if copy.stat().st_mtime <= time.time() - older_than_s:
-                copy.unlink(missing_ok=True)
+    def derived(self, purpose: str) -> str:
+        """A secret for this purpose, which lasts through restarts and is the same for every worker."""
+        with self.reading() as session:
+            secret = session.scalars(select(Secret.value)).one()
+        return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
+
+    def purge(self, user_id: int) -> None:
+        """Call it once a user has deleted something for good, so that it lives on in no backup or log."""
+        if self.file:
+            try:
+                backups.purge_backups(self.file, user_id)
+            except sqlite3.Error as error:
+                raise StorageError(f"it is deleted, but not from the backup beside {self.file}: {error}") from error
+        self.checkpoint()
+
+    def drop_old_backups(self, older_than_s: float) -> None:
+        if self.file:
+            backups.drop_old_backups(self.file, older_than_s)
+
+    def takes_changes(self) -> bool:
+        """It tries one only if there is a doubt, since a change makes every other wait."""
+        is_cramped = self.file and shutil.disk_usage(self.file.parent).free < CRAMPED_BYTES
+        if self._write_has_failed or is_cramped:
+            with suppress(StorageError), self.writing() as session:
+                session.execute(insert(Secret).values(value=""))
+                session.execute(delete(Secret).filter_by(value=""))
+        return not self._write_has_failed
 
     def _migrate(self) -> None:
         config = Config()
@@ -97,7 +130,7 @@ class Database:
                 if version and version not in versions:
                     raise InputError("it was written by a newer handspot; upgrade handspot to open it")
                 if version and self.file:
-                    _back_up(self.file, self.file.with_name(f"handspot-version-{version}.sqlite"))
+                    backups.back_up(self.file, version)
                 config.attributes["connection"] = connection
                 command.upgrade(config, "head")
                 if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -140,15 +173,6 @@ def _make_private(file: Path) -> None:
         file.touch(0o600)
     with suppress(PermissionError, FileNotFoundError):  # a memory stick has no permissions, and journals come and go
         file.chmod(file.stat().st_mode & 0o700)
-
-
-def _back_up(file: Path, copy: Path) -> None:
-    _make_private(copy)
-    try:
-        with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(copy)) as target:
-            source.backup(target)
-    except sqlite3.Error as error:
-        raise InputError(f"it must be copied before it is upgraded, but: {error}") from error
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

@@ -1,130 +1,122 @@
-"""All of a user's data as one zip, and the way back from it. See docs/files.md."""
+"""All of a user's data as one zip, with their secrets. docs/files.md has the format."""
 
 import io
-import itertools
-import json
 import zipfile
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from spotting.design import Design
-from spotting.errors import InputError, blaming
-from spotting.formats.archive import check_unpackable, files_of, namer, opened_zip, read_archive, write_archive
-from spotting.formats.csv import text_of
-from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels, parse_labels
-from spotting.formats.tracks import format_track, parse_track
-from spotting.vocabulary import MAX_NAME, clean_name
+from pydantic import BaseModel, Field
+
+from spotting.formats.archive import namer, write_archive
+from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels
+from spotting.formats.manifest import Name
+from spotting.formats.tracks import format_track
 from spotting.vocabulary.starters import STARTERS
+from webapp.actions.broker import Broker
+from webapp.storage.brokers import MAX_BROKERS
 from webapp.storage.database import Database
-from webapp.storage.rows import design_of, vocabulary_row
-from webapp.storage.user_data import MAX_RECORDINGS, MAX_VOCABULARIES, UserData
-from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES
+from webapp.storage.user_data import MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store
 
 INDEX = "account.json"
 
-
-@dataclass
-class Restored:
-    """By name."""
-
-    vocabularies: list[str] = field(default_factory=list)
-    recordings: list[str] = field(default_factory=list)
-    already_there: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        counts = [f"{name.replace('_', ' ')}: {len(names)}" for name, names in vars(self).items()]
-        return f"Restored {'; '.join(counts)}."
+Run = Callable[..., Any]
+"""Given a function and some arguments, it calls the function with the user's `Store` and those, here or elsewhere."""
 
 
-def write_download(data: UserData, file: IO[bytes]) -> None:
-    """An export of each vocabulary, each recording with its labels, and the names that the files stand for."""
-    file_name, names = namer(), {}
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+class Entity(BaseModel):
+    """How a vocabulary is shown in Home Assistant."""
+
+    uid: str = Field(pattern=r"^[0-9a-f]{1,32}$")
+    broker: Broker
+    seal: str = Field(description="Shows the server that made the download that this is no stranger's choice.")
+
+
+class Index(BaseModel):
+    user: str = ""
+    tokens: list[Name] = Field(default_factory=list, description="Their names alone.")
+    files: dict[str, Name] = Field(max_length=MAX_VOCABULARIES + MAX_RECORDINGS, description="What each is called.")
+    brokers: list[Broker] = Field(default_factory=list, max_length=MAX_BROKERS)
+    home_assistant: dict[str, Entity] = Field(default_factory=dict, description="By the vocabulary's file.")
+
+
+def seal_of(database: Database, uid: str, broker: Broker) -> str:
+    return database.derived(f"entity {uid} at {broker.destination}")
+
+
+def download(store: Store, run: Run) -> Iterator[bytes]:
+    """The zip, in pieces. Only one vocabulary or recording is in memory at a time."""
+    index, parts = _contents(store)
+    pieces = _Pieces()
+    with zipfile.ZipFile(pieces, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, (write, key) in parts.items():
+            try:
+                files = run(write, path, key)
+            except NotFoundError:  # it has just been deleted
+                del index.files[path]
+                continue
+            for name, content in files.items():
+                archive.writestr(name, content)
+            yield pieces.take()
+        archive.writestr(INDEX, index.model_dump_json(indent=2))
+    yield pieces.take()
+
+
+def labels_beside(path: str) -> str:
+    return path.removesuffix(".csv") + LABELS_SUFFIX
+
+
+def _contents(store: Store) -> tuple[Index, dict[str, tuple[Callable[..., dict[str, bytes]], str | int]]]:
+    """The index; and for each of its files, the function that writes it and the key of what it holds."""
+    file_name = namer()
+    parts: dict[str, tuple[Callable[..., dict[str, bytes]], str | int]] = {}
+    with store.reading() as data:
+        index = Index(
+            user=data.user.name,
+            tokens=[token.name for token in data.user.tokens],
+            files={},
+            brokers=[Broker(**broker.fields) for broker in data.user.brokers],
+        )
         for key, name in data.names().items():
-            if key not in STARTERS:
-                path = f"vocabularies/{file_name(name)}.zip"
-                names[path] = name
-                archive.writestr(path, write_archive(data.design(key)))
-                data.session.expunge_all()  # one vocabulary in memory at a time
+            if key in STARTERS:
+                continue
+            path = f"vocabularies/{file_name(name)}.zip"
+            index.files[path] = name
+            parts[path] = _vocabulary_files, key
+            if shown := data.announcement(key):
+                broker = Broker(**shown.broker.fields)
+                seal = seal_of(store.database, shown.uid, broker)
+                index.home_assistant[path] = Entity(uid=shown.uid, broker=broker, seal=seal)
         for recording in data.recordings():
-            stem = f"{'talk' if recording.talk else 'recordings'}/{file_name(recording.name)}"
-            names[f"{stem}.csv"] = recording.name
-            archive.writestr(f"{stem}.csv", format_track(recording.track))
-            archive.writestr(f"{stem}{LABELS_SUFFIX}", format_labels(map(Label._make, recording.labels)))
-            data.session.expire(recording)
-        account = {"user": data.user.name, "tokens": [token.name for token in data.user.tokens], "files": names}
-        archive.writestr(INDEX, json.dumps(account, indent=2, ensure_ascii=False))
+            path = f"{'talk' if recording.talk else 'recordings'}/{file_name(recording.name)}.csv"
+            index.files[path] = recording.name
+            parts[path] = _recording_files, recording.id
+    return index, parts
 
 
-def is_download(file: Path | IO[bytes]) -> bool:
-    with opened_zip(file) as archive:
-        return INDEX in archive.namelist()
+def _vocabulary_files(store: Store, path: str, key: str) -> dict[str, bytes]:
+    with store.reading() as data:
+        design = data.design(key, with_secrets=True)
+    return {path: write_archive(design)}
 
 
-def restore(database: Database, user_id: int, file: Path | IO[bytes]) -> Restored:
-    """One thing at a time, each whole. What is there already is left out, so it can be run again."""
-    restored = Restored()
-    with opened_zip(file) as archive:
-        for path, name in _index(archive).items():
-            with blaming(path):
-                is_vocabulary = path.endswith(".zip")
-                saved = (_add_vocabulary if is_vocabulary else _add_recording)(database, user_id, archive, path, name)
-            kind = restored.vocabularies if is_vocabulary else restored.recordings
-            (kind if saved else restored.already_there).append(saved or name)
-    return restored
+def _recording_files(store: Store, path: str, recording_id: int) -> dict[str, bytes]:
+    with store.reading() as data:
+        recording = data.recording(recording_id)
+        track, labels = recording.track, map(Label._make, recording.labels)
+    return {path: format_track(track).encode(), labels_beside(path): format_labels(labels).encode()}
 
 
-def _index(archive: zipfile.ZipFile) -> dict[str, str]:
-    if INDEX not in archive.namelist():
-        raise InputError(f"it has no {INDEX}, so it is no download of an account; import a vocabulary in the studio")
-    text = text_of(_read(archive, INDEX))
-    try:
-        files = {path: clean_name(name) for path, name in json.loads(text)["files"].items()}
-    except json.JSONDecodeError as error:
-        raise InputError(f"{INDEX} is not valid JSON: {error}") from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{INDEX} is damaged: its `files` must give each file's name") from error
-    if len(files) > MAX_VOCABULARIES + MAX_RECORDINGS:
-        raise InputError(f"it lists more than {MAX_VOCABULARIES} vocabularies and {MAX_RECORDINGS} recordings")
-    return files
+class _Pieces(io.RawIOBase):
+    """A stream that can't seek, so that a zip is written from front to back."""
 
+    def __init__(self) -> None:
+        self._written = bytearray()
 
-def _read(archive: zipfile.ZipFile, path: str) -> bytes:
-    if path not in archive.namelist():
-        raise InputError(f"{path} is missing")
-    info = archive.getinfo(path)
-    check_unpackable([info])
-    with archive.open(info) as stream:
-        return stream.read(info.file_size)
+    def write(self, data: Any) -> int:
+        self._written += data
+        return len(data)
 
-
-def _add_vocabulary(database: Database, user_id: int, archive: zipfile.ZipFile, path: str, name: str) -> str | None:
-    """The name that it gets, which has a number if another has this one. Comparing is slow, so it holds no lock."""
-    design = read_archive(io.BytesIO(_read(archive, path)))
-    names = itertools.chain([name], (f"{name[: MAX_NAME - 4]} {n}" for n in itertools.count(2)))
-    with UserData.reading(database, user_id) as data:
-        while key := data.key_of(name := next(names)):
-            if key not in STARTERS and _as_stored(data.design(key)) == _as_stored(design):
-                return None
-    with UserData.writing(database, user_id) as data:
-        return data.create(name, design).name
-
-
-def _as_stored(design: Design) -> dict[str, str]:
-    return dict(files_of(design_of(vocabulary_row("", design))))
-
-
-def _add_recording(database: Database, user_id: int, archive: zipfile.ZipFile, path: str, name: str) -> str | None:
-    track = parse_track(_read(archive, path), MAX_RECORDING_SAMPLES)
-    labels = parse_labels(_read(archive, path.removesuffix(".csv") + LABELS_SUFFIX))
-    if len(labels) > MAX_RECORDING_LABELS:
-        raise InputError(f"it has more than the limit of {MAX_RECORDING_LABELS} labels")
-    with UserData.reading(database, user_id) as data:
-        for other in data.recordings():
-            same_labels = other.name == name and list(map(tuple, other.labels)) == labels
-            if same_labels and format_track(other.track) == format_track(track):
-                return None
-    with UserData.writing(database, user_id) as data:
-        data.add_recording(name, track, talk=path.startswith("talk/")).labels = labels
-    return name
+    def take(self) -> bytes:
+        piece = bytes(self._written)
+        self._written.clear()
+        return piece

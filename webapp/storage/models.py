@@ -1,4 +1,8 @@
-"""The database's tables. A change here needs a migration in `migrations/versions`."""
+"""The database's tables. A change here needs a migration in `migrations/versions`.
+
+No id is given out twice, or a page that still has an old one would change the wrong row. In SQLite that takes
+AUTOINCREMENT, which a migration must ask for whenever it makes or remakes a table.
+"""
 
 import secrets
 import time
@@ -70,7 +74,7 @@ class User(Base):
     session_key: Mapped[str]
     revision: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the changes to their data
     armed: Mapped[bool] = mapped_column(default=False)
-    woken_until: Mapped[float] = mapped_column(Double, default=0)  # seconds since 1970
+    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the turns of `armed`; each ends a wake
     keys_allowed: Mapped[bool] = mapped_column(default=False)
     tokens: Mapped[list["Token"]] = children("Token.id")
     brokers: Mapped[list["SavedBroker"]] = children("SavedBroker.id")
@@ -133,7 +137,7 @@ class SavedVocabulary(Undoable):
     __tablename__, NOUN = "vocabularies", "vocabulary"
 
     user_id: Mapped[int] = parent("users")
-    uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # unlike its id, never another's
+    uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # names it in Home Assistant
     name: Mapped[str]
     method: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double)

@@ -8,10 +8,11 @@ from webapp.actions import AnyAction, parse_action
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
 
 
-def design_of(saved: SavedVocabulary) -> Design:
+def design_of(saved: SavedVocabulary, with_secrets: bool = False) -> Design:
+    """Its actions' secrets are for the user's own copies and downloads, and never for an export."""
     gestures = kept(saved.gestures)
     return Design(
-        [gesture_of(gesture) for gesture in gestures],
+        [gesture_of(gesture, with_secrets) for gesture in gestures],
         pairs_of(saved),
         [Take(str(n), negative.track, id=negative.id) for n, negative in enumerate(kept(saved.negatives), 1)],
         Setup.model_validate(saved, from_attributes=True),
@@ -27,9 +28,10 @@ def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
     }
 
 
-def gesture_of(saved: SavedGesture) -> Gesture:
+def gesture_of(saved: SavedGesture, with_secrets: bool) -> Gesture:
     takes = [take_of(take) for take in kept(saved.takes)]
-    actions = [action_of(binding).shareable() for binding in kept(saved.bindings)]
+    bound = map(action_of, kept(saved.bindings))
+    actions = [action.model_dump() if with_secrets else action.shareable() for action in bound]
     kind, command = cast(Kind | None, saved.kind), cast(Command | None, saved.command)
     return Gesture(saved.name, takes, saved.sensitivity, kind, actions, command, saved.id)
 

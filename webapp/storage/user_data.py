@@ -3,13 +3,13 @@
 import functools
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Self, TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple, Self, TypeVar
 
 from sqlalchemy import delete, event, select, update
 from sqlalchemy.orm import Session
 
-from spotting.design import Design
+from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
@@ -30,7 +30,7 @@ from webapp.storage.models import (
     Undoable,
     User,
 )
-from webapp.storage.rows import design_of, vocabulary_row
+from webapp.storage.rows import design_of, gesture_of, vocabulary_row
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
@@ -109,8 +109,16 @@ class UserData:
     def key_of(self, name: str) -> str | None:
         return next((key for key, known in self.names().items() if known == name), None)
 
-    def design(self, key: str) -> Design:
-        return Design.of(starter(key)) if key in STARTERS else design_of(self.saved(key))
+    def design(self, key: str, with_secrets: bool = False) -> Design:
+        return Design.of(starter(key)) if key in STARTERS else design_of(self.saved(key), with_secrets)
+
+    def gesture(self, key: str, name: str) -> Gesture | None:
+        """Without reading the vocabulary's other gestures."""
+        if key in STARTERS:
+            return next((gesture for gesture in self.design(key).gestures if gesture.name == name), None)
+        query = select(SavedGesture).filter_by(vocabulary_id=self.saved(key).id, name=name, deleted_at=None)
+        saved = self.session.scalar(query)
+        return gesture_of(saved, with_secrets=False) if saved else None
 
     def vocabulary(self, key: str) -> Vocabulary:
         return self.design(key).vocabulary()
@@ -149,6 +157,16 @@ class UserData:
         if key in STARTERS:
             return None
         return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
+
+    def announce(self, vocabulary: SavedVocabulary, broker: SavedBroker) -> None:
+        """Show it in Home Assistant, in place of any removal that the broker has yet to be told of."""
+        self.session.flush()
+        self.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))
+        self.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
+
+    def has_uid(self, uid: str) -> bool:
+        """Whether anyone's vocabulary has it."""
+        return self.session.scalar(select(SavedVocabulary.id).filter_by(uid=uid).limit(1)) is not None
 
     def bound_keys(self) -> set[str]:
         """Of the vocabularies that have bindings."""
@@ -213,6 +231,19 @@ class UserData:
     def _vocabularies(self) -> Sequence[SavedVocabulary]:
         mine = select(SavedVocabulary).filter_by(user_id=self.user_id)
         return self.session.scalars(mine.order_by(SavedVocabulary.name)).all()
+
+
+class Store(NamedTuple):
+    """Where one user's data lies, for work that is done outside their request."""
+
+    database: Database
+    user_id: int
+
+    def reading(self) -> AbstractContextManager[UserData]:
+        return UserData.reading(self.database, self.user_id)
+
+    def writing(self) -> AbstractContextManager[UserData]:
+        return UserData.writing(self.database, self.user_id)
 
 
 def empty_old_bins(session: Session) -> None:

@@ -76,7 +76,7 @@ class Announcer:
         if not problem and self._wanted.get(message.entity, (0, None))[1] == message:
             self._due[message.entity] = time.monotonic() + RENEW_S
         with self._database.writing() as session:
-            outcome = {"problem": problem, "tried_at": self._config.clock()}
+            outcome = {"problem": problem, "tried_at": time.time()}
             session.execute(update(Announcement).filter_by(uid=uid, broker_id=broker_id).values(outcome))
             if not problem and not payload:
                 session.execute(delete(Announcement).filter_by(uid=uid, broker_id=broker_id, vocabulary_id=None))

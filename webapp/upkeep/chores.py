@@ -9,8 +9,9 @@ from collections.abc import Callable
 from flask_socketio import SocketIO
 from sqlalchemy import select
 
-from webapp.live.connections import Connections
+from webapp.live.connections import Connection, Connections
 from webapp.live.rooms import EVENTS
+from webapp.live.switch import SavedSwitch
 from webapp.storage.database import Database
 from webapp.storage.models import Token, User
 from webapp.storage.user_data import UNDO_S, empty_old_bins
@@ -25,15 +26,22 @@ REVOKED = "This token has been revoked."
 
 class Chores:
     def __init__(
-        self, database: Database, socketio: SocketIO, connections: Connections, health: Health, helpers: Helpers
+        self,
+        database: Database,
+        socketio: SocketIO,
+        connections: Connections,
+        health: Health,
+        helpers: Helpers,
+        switch: SavedSwitch,
     ) -> None:
         self._database, self._server, self._connections = database, socketio.server, connections
         self._strangers: dict[str, float] = {}
         self._health, self._helpers, self._emptied_at = health, helpers, -math.inf
+        self._switch = switch
 
     def start(self, *others: Callable[[], None]) -> None:
         own = [self.sweep, self._close_strangers, self._empty_the_bin, self._checkpoint]
-        for chore in [*own, self._health.report, self._helpers.retire, *others]:
+        for chore in [*own, self._health.report, self._helpers.close_if_idle, self._switch.store_unsaved, *others]:
             keep_doing(chore)
 
     def sweep(self) -> None:
@@ -51,9 +59,16 @@ class Chores:
                 if connection.namespace == EVENTS:  # some clients wait on in silence after a mere disconnect
                     self._server.emit("revoked", {"error": REVOKED}, to=sid, namespace=EVENTS, ignore_queue=True)
                 self._server.disconnect(sid, connection.namespace, ignore_queue=True)
-            elif connection.namespace != EVENTS and connection.revision < users[connection.user_id].revision:
-                connection.revision = users[connection.user_id].revision
-                self._server.emit("changed", connection.revision, to=sid, ignore_queue=True)
+            elif connection.namespace != EVENTS:
+                self._announce(sid, connection, users[connection.user_id])
+
+    def _announce(self, sid: str, connection: Connection, user: User) -> None:
+        if connection.revision < user.revision:
+            connection.revision = user.revision
+            self._server.emit("changed", user.revision, to=sid, ignore_queue=True)
+        if connection.switchings < user.switchings:
+            connection.switchings = user.switchings
+            self._server.emit("arming", self._switch.news(user), to=sid, ignore_queue=True)
 
     def _close_strangers(self) -> None:
         now, sockets, find = time.monotonic(), dict(self._server.eio.sockets), self._server.manager.sid_from_eio_sid
@@ -72,7 +87,7 @@ class Chores:
             self._emptied_at = time.monotonic()
             with self._database.writing() as session:
                 empty_old_bins(session)
-            self._database.drop_backups(UNDO_S)
+            self._database.drop_old_backups(UNDO_S)
 
 
 def keep_doing(chore: Callable[[], None]) -> None:

@@ -50,6 +50,8 @@ class Health:
                 session.execute(select(User.id).limit(1))
         except StorageError:
             return {"status": "no database", **figures}, 503
+        if not self._database.takes_changes():
+            return {"status": "read-only database", **figures}, 503
         return {"status": status, **figures}, 200
 
     def _add_other_workers(self, figures: Counter[str]) -> bool:

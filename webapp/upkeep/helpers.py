@@ -1,124 +1,115 @@
-"""Hands heavy requests to helper processes. These give way to the cameras, and can be measured and stopped.
+"""A pool of helper processes for heavy work. They give way to the cameras, and can be stopped."""
 
-A request and its answer travel as files, so the worker never holds either. `serving/helper.py` is the other end.
-"""
-
-import contextlib
+import functools
 import math
+import multiprocessing
 import os
-import pickle
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from typing import Any
 
-import psutil
+from pebble import ProcessExpired, ProcessPool
 
 from spotting.errors import InputError
 from webapp.config import Config
+from webapp.storage.download import Run
+from webapp.storage.user_data import Store
+from webapp.upkeep import helper
 
-MAX_MEMORY_BYTES, MAX_CPU_S = 600_000_000, 600
-KEPT_BYTES = 400_000_000  # a helper that stays larger than this isn't used again
-IDLE_S = 600  # after which a helper leaves
-GRACE_S = 1.0  # for which a request goes on after its page has gone, since another helper takes longer to start
-WATCH_S = 0.01
-REQUEST, BODY, ANSWER, HEAD = "request", "body", "answer", "head"  # the files in a request's folder; HEAD comes last
-
-View = TypeVar("View", bound=Callable[..., Any])
-
-
-def heavy(view: View) -> View:
-    """Marks a view whose cost grows with what it is given."""
-    view.heavy = True  # type: ignore[attr-defined]
-    return view
+KEPT_BYTES = 400_000_000  # once a helper stays larger than this, the pool is replaced
+IDLE_S = 600  # after which the helpers leave
+GRACE_S = 1.0  # for which work goes on after its page has gone, since another helper takes longer to start
+LOOK_UP_S = 0.1  # between looks at whether it has
+# A helper takes one core, and imports nothing from the folder in which handspot was started.
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 
 
 class GoneError(InputError):
-    pass
-
-
-class Helper:
-    def __init__(self, config: Config) -> None:
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-        command = [sys.executable, "-P", "-m", "webapp.serving.helper"]
-        self._process = psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment)
-        self._send(replace(config, redis_url=None, proxy=False, helpers=0, clock=time.time))
-        self.used_at = time.monotonic()
-
-    def answer(self, folder: Path, is_gone: Callable[[], bool]) -> None:
-        began, gone_at = self._usage()[1], math.inf
-        self._send(folder)
-        while not (folder / HEAD).exists():
-            memory, seconds = self._usage()
-            if memory > MAX_MEMORY_BYTES or seconds - began > MAX_CPU_S:
-                limit = f"{MAX_MEMORY_BYTES // 10**6} MB of memory or {MAX_CPU_S} s"
-                raise InputError(f"this needs more than the limit of {limit}; ask for less, or use the command line")
-            if not self.is_alive():
-                raise RuntimeError(f"A helper ended with the status {self._process.poll()}")
-            gone_at = min(gone_at, time.monotonic()) if is_gone() else gone_at
-            if time.monotonic() - gone_at > GRACE_S:
-                raise GoneError("nobody is waiting for it")
-            time.sleep(WATCH_S)
-        self.used_at = time.monotonic()
-
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def is_fit(self) -> bool:
-        return self.is_alive() and self._usage()[0] < KEPT_BYTES and time.monotonic() - self.used_at < IDLE_S
-
-    def stop(self) -> None:
-        for process in self._family():
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-        self._process.communicate()
-
-    def _usage(self) -> tuple[int, float]:
-        """Its memory, and its CPU time so far."""
-        with contextlib.suppress(psutil.NoSuchProcess):
-            process = self._family()[-1]
-            return process.memory_info().rss, sum(process.cpu_times()[:2])
-        return 0, 0
-
-    def _family(self) -> list[psutil.Process]:
-        """On Windows, a virtual environment's python.exe only starts the real one."""
-        return [self._process, *(self._process.children() if psutil.WINDOWS and self.is_alive() else [])]
-
-    def _send(self, message: object) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(pickle.dumps(message))
-        self._process.stdin.flush()
+    def __str__(self) -> str:
+        return "nobody is waiting for it"
 
 
 class Helpers:
-    """They are started when they are needed."""
+    """They are started when they are needed. If the config has none, the work is done in the caller's thread."""
 
     def __init__(self, config: Config) -> None:
-        self._config, self._room = config, threading.Semaphore(config.helpers)
-        self._idle: list[Helper] = []
+        self._config = config
+        self._room = threading.Semaphore(config.helpers)
+        self._pool: ProcessPool | None = None
+        self._used_at = 0.0
         self._lock = threading.Lock()
 
-    def answer(self, folder: Path, is_gone: Callable[[], bool]) -> None:
+    @contextmanager
+    def reserved(self, store: Store, is_gone: Callable[[], bool]) -> Iterator[Run]:
+        """Waits until a helper is free, so that no large argument need be in memory before."""
+        if not self._config.helpers:
+            yield lambda function, *arguments: function(store, *arguments)
+            return
         with self._room:
-            if is_gone():
-                raise GoneError("nobody is waiting for it")
-            self.retire()
-            with self._lock:
-                helper = self._idle.pop() if self._idle else Helper(self._config)
-            try:
-                helper.answer(folder, is_gone)
-            except BaseException:
-                helper.stop()
-                raise
-            with self._lock:
-                self._idle.append(helper)
+            yield functools.partial(self._run, store.user_id, is_gone)
 
-    def retire(self) -> None:
+    def close_if_idle(self) -> None:
+        if time.monotonic() - self._used_at > IDLE_S:
+            self._replace(self._pool)
+
+    def close(self) -> None:
+        """At once, whatever they are doing."""
+        if self._pool:
+            self._pool.stop()
+            self._pool.join()
+            self._pool = None
+
+    def _run(self, user_id: int, is_gone: Callable[[], bool], function: Callable[..., Any], *arguments: Any) -> Any:
+        if is_gone():
+            raise GoneError
+        given = list(arguments)
+        job = self._config.data, self._config.database_url, user_id, function, given
         with self._lock:
-            for helper in [helper for helper in self._idle if not helper.is_fit()]:
-                self._idle.remove(helper)
-                helper.stop()
+            pool = self._running_pool()
+            future = pool.schedule(helper.call, job)
+        try:
+            outcome = self._outcome(future, is_gone)
+        except ProcessExpired as error:
+            if error.exitcode != helper.OVER_THE_LIMIT:
+                raise
+            limit = f"{helper.MAX_MEMORY_BYTES // 10**6} MB of memory or {helper.MAX_CPU_S} s"
+            raise InputError(
+                f"this needs more than the limit of {limit}; ask for less, or use the command line"
+            ) from None
+        finally:
+            given.clear()  # which Pebble would keep until the next call
+        if outcome.memory > KEPT_BYTES:
+            self._replace(pool)
+        if outcome.refusal:
+            raise outcome.refusal
+        return outcome.result
+
+    def _running_pool(self) -> ProcessPool:
+        self._used_at = time.monotonic()
+        if not self._pool or not self._pool.active:
+            os.environ.update(ENVIRONMENT)
+            spawn = multiprocessing.get_context("spawn")
+            self._pool = ProcessPool(self._config.helpers, initializer=helper.start, context=spawn)
+        return self._pool
+
+    def _outcome(self, future: Future[helper.Outcome], is_gone: Callable[[], bool]) -> helper.Outcome:
+        gone_at = math.inf
+        while not wait([future], LOOK_UP_S).done:
+            self._used_at = now = time.monotonic()
+            if is_gone():
+                gone_at = min(gone_at, now)
+            if now - gone_at > GRACE_S:
+                future.cancel()  # Pebble ends its helper, and starts another
+                raise GoneError
+        return future.result()
+
+    def _replace(self, pool: ProcessPool | None) -> None:
+        """Its helpers leave once they have finished. The next call starts others."""
+        with self._lock:
+            if pool and pool is self._pool:
+                self._pool = None
+                pool.close()
+                threading.Thread(target=pool.join, daemon=True).start()

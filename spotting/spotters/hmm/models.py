@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints
+from spotting.arrays import Bools, Floats, Ints
 from spotting.spotters.hmm.baum_welch import Counts, Hmm, expect, maximise
 from spotting.spotters.hmm.codes import CODES, codes_of
 from spotting.spotters.hmm.settings import HmmSettings
@@ -68,7 +68,7 @@ def equal_segments(sequences: Sequence[Ints], states: int) -> Counts:
     return counts
 
 
-def smoothed(hmm: Hmm, allowed: Floats, settings: HmmSettings) -> Hmm:
+def smoothed(hmm: Hmm, allowed: Bools, settings: HmmSettings) -> Hmm:
     uniform, least = (UNIFORM, LEAST_TRANSITION) if settings.floors else (0, 0)
     apart = (np.arange(CODES) - np.arange(CODES)[:, None] + CODES // 2) % CODES - CODES // 2
     emissions = hmm.emissions @ np.exp(-0.5 * (apart * 360 / CODES / max(settings.smoothing, 1e-3)) ** 2)

@@ -41,9 +41,10 @@ class ShapeSpotter(PathSpotter):
     ) -> None:
         crowding = math.log(max(len(vocabulary.gestures) / FITTED_GESTURES, 1))
         self._threshold = THRESHOLD + crowding - SENSITIVITY_RANGE * settings.sensitivity
-        own = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
+        # Log odds that a gesture's own sensitivity adds. Its trace has them, so that one threshold is shown for all.
+        self._bonus = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
         readings, weights = read_gestures(vocabulary), weights or fitted()
-        thresholds = {name: self._threshold - own[name] for name in readings}
+        thresholds = {name: self._threshold - self._bonus[name] for name in readings}
         lesson = Lesson(readings, standing_negatives(vocabulary), thresholds)
         self._strokes = strokes.StrokeFinder(lesson, weights)
         self._motions = motions.MotionFinder(lesson, weights, self._strokes.end_row)
@@ -62,6 +63,11 @@ class ShapeSpotter(PathSpotter):
         self._nearest: Contender | None = None  # the best match lately that scored too low
         self._missed: Contender | None = None
 
+    def update(self, sample: Sample) -> list[Detection]:
+        detections = super().update(sample)
+        self._latch.watch(sample)
+        return detections
+
     def flush(self) -> list[Detection]:
         detections = super().flush()
         self._begin_stream()
@@ -69,8 +75,11 @@ class ShapeSpotter(PathSpotter):
 
     def snapshot(self) -> Snapshot:
         prefixes = self._strokes.prefixes.likeliest_first
-        shown = [p for p in prefixes if p.odds > SHOWN_PREFIX and self._now - p.end < p.patience]
-        traces = [(odds, name, finder) for finder in self._finders for name, odds in finder.traces.items()]
+        shown = [p for p in prefixes if p.odds + self._bonus[p.gesture] > SHOWN_PREFIX]
+        shown = [p for p in shown if self._now - p.end < p.patience]
+        traces = [
+            (odds + self._bonus[name], name, finder) for finder in self._finders for name, odds in finder.traces.items()
+        ]
         traces.sort(key=lambda trace: trace[0])
         return Snapshot(
             columns=[c for finder in self._finders for c in finder.columns(self._last.x, self._last.y)]
@@ -102,11 +111,13 @@ class ShapeSpotter(PathSpotter):
 
     def _begin_stream(self) -> None:
         self._decider, self._explained = self._new_decider(), -math.inf
+        self._latch = Latch()
         for finder in self._finders:
             finder.bustle = Bustle()
 
     def _begin_path(self, first: Sample) -> None:
-        self._recent, self._latch = Recent(first, self._low), Latch()
+        self._recent = Recent(first, self._low)
+        self._latch.begin_path(first)
         self._framer: HandFramer | None = None
         self._strokes.begin(first)
         self._motions.begin()

@@ -14,6 +14,8 @@ LEAST_CHANGE = 10  # grey levels
 LEAST_PIXELS = 4  # changed ones in a patch: a hand 45 px high in 480 lines, moving slowly
 WINDOW_SIDES = (0.24, 0.9)  # the palm detector needs the hand to fill a fifth of its window
 LINGER_S = 0.7  # for which the last change counts, since a hand may come and then rest
+# A picture is frozen once it has kept within so many grey levels, which encoding it anew may add, for so long.
+FROZEN_LEVELS, FROZEN_S = 5, 1.0
 
 
 class Changes:
@@ -21,6 +23,8 @@ class Changes:
         self.changed_at = -math.inf
         self.grey: Image = np.zeros((1, 1), np.uint8)
         self._changed, self._shape, self._is_recent = self.grey, (0,), False
+        self.is_frozen = self.is_resized = False
+        self._reference, self._reference_at = self.grey, -math.inf  # the last picture that was plainly a new one
 
     def update(self, frame: Image, t: float) -> None:
         size = (max(round(frame.shape[1] * LINES / len(frame)), 1), LINES)
@@ -28,7 +32,11 @@ class Changes:
         grey = cv2.resize(cv2.cvtColor(half, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA)
         if frame.shape == self._shape and cv2.countNonZero(changed := differing(grey, self.grey)) >= LEAST_PIXELS:
             self._changed, self.changed_at = changed, t
+        self.is_resized = frame.shape != self._shape  # so that nothing can be compared
         self.grey, self._shape, self._is_recent = grey, frame.shape, 0 <= t - self.changed_at < LINGER_S
+        if grey.shape != self._reference.shape or cv2.norm(grey, self._reference, cv2.NORM_INF) > FROZEN_LEVELS:
+            self._reference, self._reference_at = grey, t
+        self.is_frozen = t - self._reference_at > FROZEN_S
 
     def windows(self, besides: Iterable[Region] = (), least_side: float = 0) -> list[Region]:
         """A square round each patch that has changed outside the given regions, the busiest first.
@@ -43,7 +51,7 @@ class Changes:
             cv2.circle(changed, (x, y), int(0.7 * region.side * LINES), 0, cv2.FILLED)
         joined = cv2.dilate(changed, np.ones((7, 7), np.uint8))
         count, patches, boxes, centres = cv2.connectedComponentsWithStats(joined)
-        pixels = np.bincount(patches[changed > 0], minlength=count)
+        pixels = np.bincount(patches[changed > 0].astype(np.int64), minlength=count)
         sides = np.clip(1.3 * boxes[:, 2:4].max(axis=1) / LINES, *WINDOW_SIDES)
         least = max(LEAST_PIXELS, (least_side * LINES) ** 2)
         return [Region(centres[n] / LINES, sides[n]) for n in np.argsort(-pixels) if pixels[n] >= least]

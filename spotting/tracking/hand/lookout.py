@@ -34,6 +34,8 @@ class Lookout:
     def search(self, frame: Image, t: float, state: str, known: list[Skeleton], lost: list[Region]) -> Skeleton | None:
         """`state` is that of the followed hand, and `lost` is where hands have just gone missing."""
         self._saved_runs = min(self._saved_runs + RUNS_A_FRAME[state], MOST_RUNS_SAVED)
+        if self.changes.is_resized:
+            self._still_searches = 0
         is_followed = state in ("resting", "moving")
         if self._saved_runs < (RESERVE if is_followed else 0) or len(known) == 2:
             return None

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from spotting.arrays import Floats, Image, Singles
+from spotting.motion.paths import STALL_S
 from spotting.track import RAW_DEPTH, Sample
 from spotting.tracking.base import Point, Sight, check_frame, mirrored
 from spotting.tracking.hand.finder import Finder, brightness, same_hand
@@ -96,11 +97,20 @@ class HandTracker:
         self._hands: list[Hand] = []  # the followed one first
         self._numbers = itertools.count(1)
         self._sight, self._seen_at = Sight(), -math.inf
+        self._frame_at = -math.inf
+        self._watched_s = 0.0
 
     def update(self, frame: Image, t: float) -> Sample:
         check_frame(frame, t)
+        step = t - self._frame_at
+        self._watched_s += min(step, STALL_S) if step >= 0 else LOST_S  # a time that goes back begins another stream
+        self._frame_at = t
+        return self._track(frame, self._watched_s)._replace(t=t)
+
+    def _track(self, frame: Image, t: float) -> Sample:
+        """Here time stands still while the camera stalls, so that a hand is still the same one afterwards."""
         self._lookout.changes.update(frame, t)
-        self._hands = [hand for hand in self._hands if 0 <= t - hand.t < MEMORY_S]
+        self._hands = [hand for hand in self._hands if t - hand.t < MEMORY_S]
         self._hands = [hand for hand in self._hands if hand.is_proven or t - hand.found_at < PROOF_WITHIN_S]
         for hand in self._hands:
             resting_aside = hand is not self._hands[0] and self._hands[0].t == t and hand.activity < MOVING / 2
@@ -121,7 +131,7 @@ class HandTracker:
         is_far = bool(followed.size < FAR[self._sight.wants_detail])
         if t - followed.advised_at >= ADVICE_S:
             followed.advice, followed.advised_at = advice(followed, frame), t
-        self._sight = Sight(advice=followed.advice, wants_detail=is_far)
+        self._sight = Sight(advice=followed.advice, wants_detail=is_far, is_frozen=self._lookout.changes.is_frozen)
         x, y = mirrored(len(frame) * followed.point(self._point), frame).tolist()
         return Sample(t, x, y, followed.size, followed.number, landmarks(followed.skeleton, frame))
 

@@ -43,7 +43,7 @@ function form({ broker, thenAnnounce }) {
       ${brokers().map(({ id, name }) => html`<button type="button" @click=${clicks(() => use(id))}>Use ${name}</button>`)}
       <span class="quiet">or another:</span>
     </div>
-    <div class="fields">${inputs(fields, broker?.fields)}</div>
+    <div class="fields">${inputs(fields, broker?.fields, broker?.has_password)}</div>
     <div class="row">
       <button class="primary">Save broker</button> <button type="button" @click=${() => (open = undefined)}>Cancel</button>
     </div>

@@ -13,13 +13,24 @@ export const kinds = () => ask("/action-kinds").value ?? [];
 /**
  * @param {Field[]} fields
  * @param {Record<string, unknown>} [saved]
+ * @param {boolean} [hasPassword] whether one is saved, which the server never shows
  */
-export function inputs(fields, saved) {
-  return fields.map((field) => html`<div class="field" data-name=${field[0]}>${input(field, saved)}</div>`);
+export function inputs(fields, saved, hasPassword = false) {
+  return fields.map((field) => {
+    const isKept = hasPassword && field[1].format === "password";
+    return html`<div class="field" data-name=${field[0]}>${isKept ? keptPassword(field) : input(field, saved)}</div>`;
+  });
+}
+
+/** @param {Field} field */
+function keptPassword([name, { title }]) {
+  return html`<label>${title} <input name=${name} type="password" placeholder="unchanged" autocomplete="new-password"></label>
+    <label class="inline"><input type="checkbox" name="remove ${name}">Remove it</label>
+    <small class="quiet">If you change the host or port, or end encryption, type it again.</small>`;
 }
 
 /**
- * A password that is left empty stays as it is.
+ * A password that is left empty stays as it is, unless it is to be removed.
  * @param {Field[]} fields
  * @param {FormData} typed
  */
@@ -30,7 +41,7 @@ export function valuesOf(fields, typed) {
     const text = String(typed.get(name) ?? "");
     if (type === "boolean") values[name] = typed.has(name);
     else if (format !== "password") values[name] = text.trim();
-    else if (text) values[name] = text;
+    else if (text || typed.has(`remove ${name}`)) values[name] = text;
   }
   return values;
 }
@@ -53,7 +64,7 @@ function input([name, schema], saved) {
   if (format === "lines")
     return html`<label>${title} <textarea name=${name} rows="1" placeholder=${hint} .value=${shown}></textarea></label>`;
   return html`<label>${title} <input name=${name} type=${type === "string" ? (format ?? "text") : "number"}
-    value=${shown} spellcheck="false" placeholder=${secret && saved ? "unchanged" : hint}
+    value=${shown} spellcheck="false" placeholder=${hint}
     autocomplete=${secret ? "new-password" : "off"}></label>
     <small class="quiet">${description}</small>`;
 }

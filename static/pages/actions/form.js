@@ -84,7 +84,7 @@ class Form {
           repeat(
             fields,
             ([name]) => name,
-            (field) => inputs([field], open.binding?.action),
+            (field) => inputs([field], open.binding?.action, open.binding?.has_password),
           ),
         )}
       </div>

@@ -23,30 +23,44 @@ async function allowKeys(on) {
 }
 
 /**
+ * What keeps a binding that is switched on from being carried out.
+ * @param {Binding} binding
+ * @param {Schemas["Keyboard"]} keys
+ * @returns {Step | undefined}
+ */
+function hindrance({ action, refusal }, keys) {
+  if (action.kind === "keys" && keys.obstacle) return [keys.obstacle];
+  if (action.kind === "keys" && !keys.on)
+    return ["These gestures press keys in the program that is in front.", "Allow keys", () => allowKeys(true)];
+  return refusal ? [refusal] : undefined;
+}
+
+/** @param {Binding[]} bindings */
+const thatAct = (bindings) => bindings.filter(({ action }) => action.kind !== "wake");
+
+/**
+ * What keeps every gesture from firing.
  * @param {Binding[]} bindings
  * @param {Schemas["Keyboard"]} keys
  * @param {boolean} listeners whether any program has a token, or Home Assistant is told
  * @returns {Step | undefined}
  */
 function missing(bindings, keys, listeners) {
-  const doing = bindings.filter(({ action }) => action.kind !== "wake");
-  const enabled = doing.filter(({ enabled }) => enabled);
-  const presses = enabled.some(({ action }) => action.kind === "keys");
-  const refusal = enabled.find(({ refusal }) => refusal)?.refusal;
+  const enabled = thatAct(bindings).filter(({ enabled }) => enabled);
   const { trouble } = stage;
   if (stage.says.connection) return [stage.says.connection];
-  if (!doing.length && !listeners) return ["No gesture has an action yet. Take a set-up, or add an action below."];
+  if (!thatAct(bindings).length && !listeners && arming.wakers?.length)
+    return [`${quoted(arming.wakers)} wakes the slides on Present. For it to wake anything else, add an action below.`];
+  if (!thatAct(bindings).length && !listeners)
+    return ["No gesture has an action yet. Take a set-up, or add an action below."];
   if (!enabled.length && !listeners) return ["All of these actions are switched off. Switch one on below."];
-  if (presses && keys.obstacle) return [keys.obstacle];
-  if (presses && !keys.on)
-    return ["These gestures press keys in the program that is in front.", "Allow keys", () => allowKeys(true)];
-  if (refusal) return [refusal];
+  if (!listeners && enabled.every((binding) => hindrance(binding, keys))) return hindrance(enabled[0], keys);
   if (stage.source !== "camera")
     return [trouble || "The camera is off.", "Turn the camera on", () => stage.startCamera()];
   if (trouble) return [trouble];
   if (stage.says.compiling) return ["The method is being compiled."];
   if (arming.paused) return ["Another tab has the turn at firing, or is teaching."];
-  if (!arming.on && arming.waker) return [`Make ${quoted([arming.waker])} to wake the other gestures.`];
+  if (!arming.on && arming.wakers?.length) return [`Make ${quoted(arming.wakers)} to wake the other gestures.`];
   if (!arming.on)
     return [
       "One step is left: the actions are disarmed, as after every start of handspot.",
@@ -56,17 +70,23 @@ function missing(bindings, keys, listeners) {
   return undefined;
 }
 
-export function nextStep() {
+/** @returns {[headline: string, step: Step, fires: boolean]} */
+function standing() {
   const [bindings, keys, tokens] = [ask(`${chooser.path}/actions`).value, keyboard(), ask("/tokens").value];
-  const step =
-    bindings && keys && tokens
-      ? missing(bindings, keys, tokens.length > 0 || Boolean(announced().broker))
-      : /** @type {Step} */ ([""]);
-  const [words, button, action = () => {}] = step ?? [
-    currentSetUp()?.afterwards ?? "This tab may stay in the background.",
-  ];
-  return html`<section class="card next ${step ? "" : "firing"}"><div class="row">
-    <p class="grow" role="status" aria-label="Firing"><strong>${step ? "Gestures don't fire yet." : "Gestures fire now."}</strong> ${words}</p>
+  if (!bindings || !keys || !tokens) return ["Gestures don't fire yet.", [""], false];
+  const step = missing(bindings, keys, tokens.length > 0 || Boolean(announced().broker));
+  if (step) return ["Gestures don't fire yet.", step, false];
+  const hindered = thatAct(bindings).filter((binding) => binding.enabled && hindrance(binding, keys));
+  const gestures = quoted([...new Set(hindered.map(({ gesture }) => gesture))]);
+  const mend = hindered.length ? hindrance(hindered[0], keys) : undefined;
+  if (mend) return [`Gestures fire now, but not every action of ${gestures}.`, mend, true];
+  return ["Gestures fire now.", [currentSetUp()?.afterwards ?? "This tab may stay in the background."], true];
+}
+
+export function nextStep() {
+  const [headline, [words, button, action = () => {}], fires] = standing();
+  return html`<section class="card next ${fires ? "firing" : ""}"><div class="row">
+    <p class="grow" role="status" aria-label="Firing"><strong>${headline}</strong> ${words}</p>
     <button class="primary" ?hidden=${!button} @click=${clicks(action)}>${button}</button>
   </div></section>`;
 }

@@ -143,6 +143,7 @@ function view() {
   const recordings = ask("/recordings").value;
   const box = (/** @type {string} */ method) =>
     html`<label class="inline"><input type="checkbox" name="method" value=${method} checked>${method}</label>`;
+  const edited = recordings?.find(({ id }) => id === timeline.id);
   const current = run.of === `${chooser.version} ${chosenIds(recordings ?? [])}` && run.outcomes.length;
   return html`<section class="card">
       <h2>1. Record</h2>
@@ -157,7 +158,7 @@ function view() {
       <p class="quiet" ?hidden=${recordings?.length !== 0}>None of your own yet. They hold the hand's positions, and never pictures.</p>
       <ul class="plain">${repeat(recordings ?? [], ({ id }) => id, entry)} ${sampleEntry(recordings ?? [])}</ul>
     </section>
-    ${recordings?.some(({ id }) => id === timeline.id) ? timeline.view() : ""}
+    ${edited ? timeline.view(edited) : ""}
     <section class="card">
       <h2>3. Compare the methods</h2>
       <form class="row" @submit=${submits((typed) => compare(recordings ?? [], typed))}>

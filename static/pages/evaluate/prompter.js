@@ -62,7 +62,7 @@ export class Prompter {
       this.#drawing = true;
       stage.say({ prompt: `${kind === "stroke" ? "Draw" : "Make"} ${name}` });
       if (handsFree) sound("go");
-      link.call("record", { on: handsFree, kind });
+      link.call("record", { on: handsFree, gesture: name, kind });
     };
     clearTimeout(this.#timer);
     this.#drawing = false;

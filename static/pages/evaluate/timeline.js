@@ -5,7 +5,7 @@ import { latest } from "../../lib/events.js";
 import { downloadLabels, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { complain } from "../../lib/problem.js";
-import { drawn, redraw } from "../../lib/state.js";
+import { drawn, redraw, refresh } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { picture } from "../../widgets/picture.js";
 import { sketchOf } from "../../widgets/sketch.js";
@@ -16,7 +16,18 @@ const GRIP_PX = 8;
 const SHORTEST_S = 0.05;
 
 const names = () => chooser.current.gestures.map(({ name }) => name);
-const withCopies = (/** @type {Label[]} */ labels) => labels.map((label) => [label, structuredClone(label)]);
+
+/**
+ * @param {Label[]} labels
+ * @param {Label[]} others each of which takes one that is like it away
+ */
+function without(labels, others) {
+  const left = Map.groupBy(others, String);
+  return labels.filter((label) => !left.get(String(label))?.pop());
+}
+
+const differ = (/** @type {Label[]} */ some, /** @type {Label[]} */ others) =>
+  some.length !== others.length || without(some, others).length > 0;
 
 /** Corrects a recording's labels: drag an edge, drag in a gap to add one, or type. Every change is saved. */
 export class Timeline {
@@ -25,8 +36,9 @@ export class Timeline {
   /** @type {Label | undefined} */
   #chosen;
   #from = 0;
-  /** @type {Label[][]} Each label, beside a copy that is as the server has it. */
+  /** @type {Label[]} As the server has them. */
   #saved = [];
+  #isSaving = false;
 
   constructor() {
     addEventListener("resize", () => this.paint());
@@ -39,27 +51,49 @@ export class Timeline {
   /** @param {number} id */
   async open(id) {
     this.#recording = await api("GET", `/recordings/${id}`);
-    this.#saved = withCopies(this.#recording.labels);
+    this.#saved = structuredClone(this.#recording.labels);
     this.#from = this.#recording.samples[0][0];
     this.#choose(this.#recording.labels[0]);
     await drawn();
     document.querySelector("#timeline")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** A change that is refused is taken back. */
+  /** Only what has changed is sent, so that another tab's changes stand. One that is refused is taken back. */
   #save = latest(async () => {
     const recording = this.#recording;
-    const sent = withCopies(recording.labels);
+    const sent = structuredClone(recording.labels);
+    const change = { remove: without(this.#saved, sent), add: without(sent, this.#saved) };
+    if (!change.remove.length && !change.add.length) return;
+    this.#isSaving = true;
     try {
-      await api("PATCH", `/recordings/${recording.id}`, { labels: recording.labels });
+      await api("PATCH", `/recordings/${recording.id}`, change);
       if (recording === this.#recording) this.#saved = sent;
     } catch (error) {
       complain(error, document.querySelector("#timeline .row") ?? undefined);
-      if (recording !== this.#recording) return;
-      recording.labels = this.#saved.map(([label, copy]) => Object.assign(label, copy));
-      this.#choose(recording.labels.find((label) => label === this.#chosen) ?? recording.labels[0]);
+      if (recording === this.#recording) this.#show(this.#saved);
     }
+    await refresh("/recordings");
+    this.#isSaving = false;
+    redraw();
   });
+
+  /**
+   * Shows the labels as the server has them, unless the user is in the middle of a change.
+   * @param {Label[]} labels
+   */
+  #follow(labels) {
+    const isEditing = this.#isSaving || differ(this.#recording.labels, this.#saved);
+    if (!isEditing && differ(labels, this.#saved)) this.#show(labels);
+  }
+
+  /** @param {Label[]} labels as they are saved */
+  #show(labels) {
+    const chosenAt = this.#chosen ? this.#recording.labels.indexOf(this.#chosen) : 0;
+    this.#saved = structuredClone(labels);
+    this.#recording.labels = structuredClone(labels);
+    const same = this.#recording.labels.find((label) => String(label) === String(this.#chosen));
+    this.#choose(same ?? this.#recording.labels[chosenAt] ?? this.#recording.labels[0]);
+  }
 
   get #span() {
     return Math.max(Math.min(SPAN_S, this.#recording.seconds), 0.1);
@@ -116,7 +150,9 @@ export class Timeline {
     };
   }
 
-  view() {
+  /** @param {Recording} listed the same one, as the server last told of it */
+  view(listed) {
+    this.#follow(listed.labels);
     const { name, samples, labels, seconds } = this.#recording;
     labels.sort((a, b) => a[1] - b[1]);
     const at = this.#chosen ? labels.indexOf(this.#chosen) : -1;

@@ -7,6 +7,7 @@ import { KEPT_S } from "./tape.js";
 /** @typedef {Schemas["Past"] & { from: number, to: number }} Reel Views that cover a span of time. */
 
 const LEAD_IN_S = 120; // replayed before what is shown; no spotter remembers more
+const AHEAD_S = 2; // before the tables run out, the next are asked for
 const MOST_REPLAYED = 2400; // samples; the server's limit is a little higher
 
 /** One method on the tape: what the user has chosen for it, and what it made of each sample. */
@@ -75,6 +76,15 @@ export class Lane {
   }
 
   /**
+   * Whether it has the tables of the moment that is on screen.
+   * @param {Tape} tape
+   */
+  isReady(tape) {
+    const reel = this.reel(tape);
+    return Boolean(reel && tape.now <= reel.to);
+  }
+
+  /**
    * Replays the tape on the server, unless the window that is on screen is at hand.
    * @param {Tape} tape
    * @param {string} vocabulary
@@ -86,7 +96,9 @@ export class Lane {
     if (cursor === null || this.#fetching) return false;
     const back = (/** @type {number} */ seconds, /** @type {number} */ samples) =>
       Math.max(now - seconds, rows[Math.max(cursor - samples, 0)][0]);
-    if (reel && reel.from <= back(WINDOW_S, MOST_REPLAYED / 3) && now <= reel.to) return false;
+    const next = rows[Math.min(cursor + MOST_REPLAYED / 12, rows.length - 1)][0];
+    const needed = tape.playing ? (rows.findLast(([t]) => t <= Math.min(now + AHEAD_S, next))?.[0] ?? now) : now;
+    if (reel && reel.from <= back(WINDOW_S, MOST_REPLAYED / 3) && needed <= reel.to) return false;
     const from = back(2 * WINDOW_S, MOST_REPLAYED / 2);
     const samples = rows
       .slice(0, cursor + MOST_REPLAYED / 2)

@@ -41,6 +41,8 @@ const repaint = painter(() => {
     panels[n].paint();
     if (!tape.live && chooser.loaded) replay(lane);
   });
+  tape.waiting = !shown().every((lane) => lane.isReady(tape));
+  find("#working", HTMLElement).textContent = tape.waiting && !stage.trouble ? "Working out the tables…" : "";
   stage.showPast(tape.live ? [] : tape.rows.filter(([t]) => tape.now - TRAIL_S < t && t <= tape.now));
   const time = find("#time", HTMLInputElement);
   time.max = String(Math.max(tape.rows.length - 1, 0));
@@ -101,8 +103,11 @@ async function keepAsRecording() {
 }
 
 function inputs() {
+  const listed = ask("/recordings");
   /** @type {Recording[]} */
-  const recordings = ask("/recordings").value ?? [];
+  const recordings = listed.value ?? [];
+  const isGone = isStored() && input !== SAMPLE && !recordings.some(({ id }) => String(id) === input);
+  if (isGone && listed.value && !listed.busy) openInput(LIVE); // it has been deleted
   /** @type {[string, string][]} */
   const choices = [[LIVE, "Live: the last minute"]];
   if (input === FILE) choices.push([FILE, "The file"]);
@@ -150,6 +155,7 @@ function view() {
         ${checkbox("Compare two methods", compares, (on) => (compares = on))}
       </div>
       ${tableChoice()}
+      <p id="working" class="quiet" role="status" aria-label="Tables"></p>
     </section>
     <div class="lanes">${methods && shown().map((_, n) => panels[n].view(methods))}</div>`;
 }
@@ -163,6 +169,7 @@ export const inspect = {
   opened(pasts) {
     for (const lane of lanes) lane.outdate();
     for (const [n, past] of pasts.entries()) lanes[n].restart(past);
+    repaint();
   },
   hear({ sample, lanes: views }) {
     for (const [n, view] of views.entries()) lanes[n].add(view);

@@ -1,6 +1,7 @@
 import { Signal } from "../../lib/events.js";
 
 export const KEPT_S = 60;
+const LONGEST_TICK_MS = 200; // so that a busy computer plays slowly, and skips nothing
 
 /** The input, and where in it the inspector stands: at the live end, or held at a sample. */
 export class Tape {
@@ -10,6 +11,8 @@ export class Tape {
   cursor = null;
   /** Whether the rows are whole: a recording, or the last minute of a source that has ended. */
   recorded = false;
+  /** Whether the tables of this moment have yet to come. A recording plays on only when they have. */
+  waiting = false;
   moved = new Signal();
 
   /** @type {Row[]} */
@@ -79,9 +82,11 @@ export class Tape {
   resume() {
     if (!this.recorded) return this.goLive();
     if (this.cursor === this.rows.length - 1) this.cursor = 0;
-    const offset = this.now - performance.now() / 1000;
+    let [reached, tickedAt] = [this.now, performance.now()];
     this.#timer = setInterval(() => {
-      this.cursor = this.rows.findLastIndex(([t]) => t <= performance.now() / 1000 + offset);
+      if (!this.waiting) reached += Math.min(performance.now() - tickedAt, LONGEST_TICK_MS) / 1000;
+      tickedAt = performance.now();
+      this.cursor = this.rows.findLastIndex(([t]) => t <= reached);
       if (this.cursor === this.rows.length - 1) this.hold();
       else this.moved.tell();
     }, 33);

@@ -2,6 +2,7 @@
 
 import { html, keyed } from "../../lib/lit.js";
 import { redraw } from "../../lib/state.js";
+import { quoted } from "../../lib/words.js";
 import { arming } from "../../shell/arming.js";
 import { stage } from "../../shell/stage.js";
 
@@ -28,7 +29,7 @@ export function hand() {
 export function armed() {
   if (arming.paused) return [false, "Gestures are paused: another tab has the turn"];
   if (arming.on) return [true, "Gestures are armed"];
-  return [false, arming.waker ? `Gestures wait for “${arming.waker}”` : "Gestures are disarmed"];
+  return [false, arming.wakers?.length ? `Gestures wait for ${quoted(arming.wakers)}` : "Gestures are disarmed"];
 }
 
 /** In a corner of the slide. */

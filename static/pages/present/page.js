@@ -42,6 +42,10 @@ function hear({ sample, meant = [], lanes: [{ detections }] }) {
   laser.follow(sample);
   for (const { gesture } of detections) {
     const command = commandFor(gesture);
+    if (command === "nothing" && meant.includes(gesture) && arming.wakers?.includes(gesture)) {
+      announce(`${gesture} (wakes the other gestures)`, true);
+      continue;
+    }
     const why = objection(command, meant.includes(gesture));
     if (!why) show.do(command);
     announce(why ? `${gesture} (${why})` : gesture, command !== "nothing");

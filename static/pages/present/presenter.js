@@ -4,6 +4,7 @@ import { html, render } from "../../lib/lit.js";
 import { recall, remember } from "../../lib/memory.js";
 import { redraw } from "../../lib/state.js";
 import { stage } from "../../shell/stage.js";
+import { link } from "../../stream/link.js";
 import { armed, cue, hand } from "./cue.js";
 import { laser } from "./laser.js";
 import { Projector, show } from "./show.js";
@@ -11,6 +12,7 @@ import { Projector, show } from "./show.js";
 let [now, coming] = [new Projector(), new Projector(1)];
 /** @type {HTMLElement | undefined} */
 let root;
+let signedOut = false;
 
 export function openPresenter() {
   root?.ownerDocument.defaultView?.close();
@@ -20,7 +22,7 @@ export function openPresenter() {
 }
 
 addEventListener("message", ({ origin, source, data }) => {
-  if (origin !== location.origin || data !== "presenter") return;
+  if (origin !== location.origin || data !== "presenter" || signedOut) return;
   const popup = /** @type {Window | null} */ (source);
   const main = popup?.document.querySelector("main");
   if (!popup || !main) return; // it has been closed since it called, or is being reloaded and will call again
@@ -33,6 +35,22 @@ addEventListener("message", ({ origin, source, data }) => {
     show.restore();
   }
   redraw();
+});
+
+// Whoever uses this tab next may not be who uses it now. After a mere reload, the window is drawn again.
+addEventListener("pagehide", () => blank("Waiting for the main window…"));
+
+/** @param {string} words */
+function blank(words) {
+  if (!root?.ownerDocument.defaultView) return;
+  root.ownerDocument.defaultView.onkeydown = null;
+  root.replaceWith(Object.assign(document.createElement("p"), { className: "card narrow", textContent: words }));
+  root = undefined;
+}
+
+link.connection.listen((state) => {
+  signedOut = state === "refused";
+  if (signedOut) blank("This browser is signed out.");
 });
 
 const restart = () => remember("began", Date.now(), sessionStorage);

@@ -2,13 +2,16 @@ import { api } from "../../lib/api.js";
 import { clicks, fileButton, nameField } from "../../lib/controls.js";
 import { download } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
+import { refresh } from "../../lib/state.js";
 import { freeName } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
+import { restore, summaryOf } from "../../shell/restore.js";
 import { sensitivity } from "../../shell/settings.js";
 import { teacher } from "../../shell/teacher.js";
 import { edit } from "../../shell/undo.js";
 
 let showsMore = false;
+let restored = ""; // what the last download brought back
 
 /**
  * @param {string} wanted
@@ -20,11 +23,29 @@ function create(wanted, copy_of) {
 }
 
 /** @param {File[]} files */
-function importZip([file]) {
+async function importZip([file]) {
   const query = new URLSearchParams({
     name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
   });
-  return chooser.make(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file]);
+  const answer = await chooser.make(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file]);
+  if (!answer.id) restored = summaryOf(answer);
+}
+
+/** @param {File[]} files */
+async function restoreFile([file]) {
+  restored = await restore(file);
+  await refresh();
+}
+
+/** With accounts, it is on the Account page. */
+function everything() {
+  const save = async () => download("handspot-data.zip", await api("POST", "/download"));
+  return html`<div class="row" ?hidden=${!showsMore || Boolean(document.querySelector("header a[href='/account']"))}>
+    <p class="quiet grow">All your vocabularies, recordings and actions, with their passwords:</p>
+    <button @click=${clicks(save)}>Download everything</button>
+    ${fileButton("Restore a download", restoreFile, { accept: ".zip" })}
+  </div>
+  <p class="quiet" role="status" aria-label="Restored" ?hidden=${!showsMore || !restored}>${restored}</p>`;
 }
 
 /** What can be done to the vocabulary as a whole. */
@@ -49,5 +70,6 @@ export function toolbar() {
       <button @click=${clicks(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
       ${fileButton("Import", importZip, { accept: ".zip" })}
       <button class="bad" ?hidden=${starter} @click=${clicks(remove)}>Delete vocabulary</button>
-    </div>`;
+    </div>
+    ${everything()}`;
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.motion.forms import straightness
-from spotting.motion.hands import PLACE, TIPS, Frames
+from spotting.motion.hands import PLACE, TIPS, Frames, fingertip
 from spotting.motion.shortlist import Shortlist
 from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
 from spotting.spotters.shape.looks import Looks
@@ -19,7 +19,6 @@ from spotting.spotters.shape.motions.measure import LOOK_AHEAD, MEASURES
 from spotting.spotters.shape.motions.templates import make_templates, stretches
 from spotting.spotters.shape.score import Perceptron, read_weights
 from spotting.track import USUAL_PALM, Track
-from spotting.vocabulary.kinds import fingertip
 from spotting.vocabulary.supergestures import Match
 
 WEIGHTS = Path(__file__).with_name("weights.json")

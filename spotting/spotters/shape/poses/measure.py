@@ -47,7 +47,9 @@ def measure(
     window = frames.values[-WINDOW:]
     look = window.sum(axis=0) / len(window)
     away = distances(look, taught.looks)
-    takes = np.array([n for n in np.flatnonzero(away < FARTHEST) if _is_nearest(away, taught.gesture, n)], np.int64)
+    takes = np.array(
+        [n for n in np.flatnonzero(away < FARTHEST) if _is_nearest(away, taught.gesture, int(n))], np.int64
+    )
     measures, resting = np.zeros(len(takes), MEASURE_FIELDS), np.append(distances(look, taught.rests), np.inf).min()
     for row, take in enumerate(takes):
         m, own, same = measures[row], taught.looks[take], taught.gesture == taught.gesture[take]

@@ -1,0 +1,126 @@
+"""The pictures of a camera on the network, by RTSP or MJPEG."""
+
+import functools
+import itertools
+import socket
+import ssl
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import av
+import cv2
+import numpy as np
+
+from spotting.arrays import Image
+from spotting.errors import InputError
+from spotting.tracking.sources import ANY_METADATA, picture_of
+
+SCHEMES = "rtsp", "rtsps", "http", "https"
+TLS_PORTS = {"rtsps": 322, "https": 443}
+SILENT_S = 5.0  # after which a stream is taken to be cut
+MOST_BEHIND_S = 2.0  # by which decoding may fall behind, before the stream is opened anew
+REFUSED, NO_STREAM = "it refuses the name or password", "no stream of them comes from it"
+JPEG_START = b"\xff\xd8"
+OPTIONS = {
+    "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,http,https,tcp,tls",
+    "rtsp_flags": "prefer_tcp",  # some cameras have only UDP
+    "allowed_media_types": "video",
+    "analyzeduration": "200000",  # microseconds
+    "fpsprobesize": "0",
+}
+
+Picture = Callable[[], Image]  # a frame is decoded or converted only if it is taken
+
+
+class CameraError(Exception):
+    """Its message never holds the URL, any part of which may be a password."""
+
+
+class Stream:
+    """If it is `trusted`, its certificate isn't checked."""
+
+    def __init__(self, url: str, trusted: bool) -> None:
+        scheme, separator, rest = url.partition("://")
+        if scheme.lower() not in SCHEMES or not rest:
+            raise InputError(f"a camera is a number, such as 0, or a URL that begins with {'://, '.join(SCHEMES)}://")
+        self._url = scheme.lower() + separator + rest
+        try:
+            address = urlsplit(self._url)
+            self._host, self._port = address.hostname, address.port or TLS_PORTS.get(address.scheme)
+        except ValueError:
+            raise InputError(
+                "the camera's URL can't be read; in a password, write ?, / and # as %3F, %2F and %23"
+            ) from None
+        self._is_checked = address.scheme in TLS_PORTS and not trusted
+        # FFmpeg 8 checks no certificate unless it is told to, and FFmpeg 9 every one.
+        self._options = OPTIONS | {"tls_verify": str(int(self._is_checked))}
+        if authorities := ssl.get_default_verify_paths().cafile:
+            self._options["ca_file"] = authorities
+        # The ESP32-CAM's usual sketch sends each boundary after its frame. Read as bare JPEGs, that does no harm.
+        self._formats: list[str | None] = [None, "mjpeg"] if address.scheme.startswith("http") else [None]
+
+    def pictures(self) -> Iterator[Picture]:
+        """Until it is cut."""
+        for format_name in list(self._formats):
+            try:
+                # A still picture, read as bare JPEGs, would pass for a stream of one.
+                for picture in itertools.islice(self._read(format_name), 1 if format_name else 0, None):
+                    self._formats = [format_name]
+                    yield picture
+            except av.InvalidDataError:
+                continue
+            except av.ExitError:
+                raise CameraError("it doesn't answer") from None
+            except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+                raise CameraError(REFUSED) from None
+            except av.FFmpegError as error:
+                raise CameraError(self._doubt_of_certificate() or error.strerror) from None
+            except ValueError:
+                raise CameraError("its URL can't be read") from None
+        if doubt := self._doubt_of_certificate():
+            raise CameraError(doubt)
+
+    def _read(self, format_name: str | None) -> Iterator[Picture]:
+        with av.open(
+            self._url, "r", format=format_name, options=self._options, timeout=SILENT_S, **ANY_METADATA
+        ) as container:
+            if not container.streams.video:
+                return
+            stream, soonest = container.streams.video[0], np.inf
+            for packet in container.demux(stream):
+                if stream.codec_context.name == "mjpeg":
+                    if (start := (content := bytes(packet)).find(JPEG_START)) >= 0:
+                        yield functools.partial(_from_jpeg, content[start:])
+                    continue
+                for frame in _decoded(packet):
+                    behind = time.monotonic() - (frame.time or 0)
+                    soonest = min(soonest + 1e-4, behind)  # which allows for two clocks that drift apart
+                    if frame.time and behind - soonest > MOST_BEHIND_S:
+                        raise CameraError("it had fallen behind")
+                    yield functools.partial(picture_of, frame, stream.sample_aspect_ratio)
+
+    def _doubt_of_certificate(self) -> str | None:
+        """FFmpeg says only that there was an error."""
+        if not self._is_checked:
+            return None
+        with suppress(OSError), socket.create_connection((self._host, self._port or 0), SILENT_S) as plain:
+            try:
+                ssl.create_default_context().wrap_socket(plain, server_hostname=self._host).close()
+            except ssl.SSLCertVerificationError as error:
+                return f"its certificate isn't trusted ({error.verify_message}); if it is your own, add --trust-camera"
+        return None
+
+
+def _decoded(packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+    """A stream is joined between two key frames."""
+    with suppress(av.InvalidDataError):
+        return packet.decode()
+    return []
+
+
+def _from_jpeg(jpeg: bytes) -> Image:
+    if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise CameraError("a frame is damaged")
+    return np.asarray(picture, np.uint8)

@@ -1,0 +1,88 @@
+"""The switch that arms a user's actions, which all their pages share."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from flask_socketio import SocketIO
+from sqlalchemy import update
+from typing_extensions import TypedDict
+
+from webapp.live.rooms import user_room
+from webapp.storage.database import Database, StorageError
+from webapp.storage.models import User
+
+
+class Arming(TypedDict):
+    armed: bool
+    woken_for: float  # seconds for which a wake gesture has armed the actions
+
+
+class ArmingNews(Arming):
+    """What pages are told."""
+
+    switchings: int  # how often the switch has been turned, which tells news from what was heard before
+    unsaved: bool  # whether it is disarmed though the database, which can't be written, says otherwise
+
+
+class Wake(NamedTuple):
+    until: float
+    switchings: int  # the user's count when it began; another turn of the switch, on any worker, ends it
+
+
+class SavedSwitch:
+    """A wake holds in the worker whose camera saw it. So does disarming, at once, and until it can be stored."""
+
+    def __init__(self, database: Database, socketio: SocketIO, clock: Callable[[], float]) -> None:
+        self._database, self._socketio, self._clock = database, socketio, clock
+        self._wakes: dict[int, Wake] = {}
+        self._unsaved: set[int] = set()  # the users who have disarmed
+        self._storing = threading.Lock()
+
+    def state(self, user: User) -> Arming:
+        wake = self._wakes.get(user.id)
+        woken_for = max(wake.until - self._clock(), 0) if wake and wake.switchings == user.switchings else 0
+        return Arming(armed=user.armed and user.id not in self._unsaved, woken_for=woken_for)
+
+    def news(self, user: User) -> ArmingNews:
+        return ArmingNews(**self.state(user), switchings=user.switchings, unsaved=user.id in self._unsaved)
+
+    def is_armed(self, user: User) -> bool:
+        state = self.state(user)
+        return state["armed"] or state["woken_for"] > 0
+
+    def arm(self, user_id: int) -> Arming:
+        with self._storing:
+            self._store(user_id, armed=True)
+        return self._announce(user_id)
+
+    def disarm(self, user_id: int) -> Arming:
+        self.disarm_here(user_id)
+        with suppress(StorageError):
+            self.store_unsaved()
+        return self._announce(user_id)
+
+    def disarm_here(self, user_id: int) -> None:
+        self._unsaved.add(user_id)
+        self._wakes.pop(user_id, None)
+
+    def store_unsaved(self) -> None:
+        with self._storing:
+            for user_id in list(self._unsaved):
+                self._store(user_id, armed=False)
+
+    def wake(self, user: User, seconds: float) -> None:
+        self._wakes[user.id] = Wake(self._clock() + seconds, user.switchings)
+        self._announce(user.id)
+
+    def _store(self, user_id: int, armed: bool) -> None:
+        with self._database.writing() as session:
+            session.execute(update(User).filter_by(id=user_id).values(armed=armed, switchings=User.switchings + 1))
+        self._unsaved.discard(user_id)
+
+    def _announce(self, user_id: int) -> Arming:
+        with self._database.reading() as session:
+            user = session.get_one(User, user_id)
+        self._socketio.emit("arming", self.news(user), to=user_room(user_id))
+        return self.state(user)
