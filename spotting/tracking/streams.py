@@ -53,20 +53,21 @@ class Stream:
             raise InputError(
                 "the camera's URL can't be read; in a password, write ?, / and # as %3F, %2F and %23"
             ) from None
+        self._is_http = address.scheme.startswith("http")
         self._is_checked = address.scheme in TLS_PORTS and not trusted
         # FFmpeg 8 checks no certificate unless it is told to, and FFmpeg 9 every one.
         self._options = OPTIONS | {"tls_verify": str(int(self._is_checked))}
         if authorities := ssl.get_default_verify_paths().cafile:
             self._options["ca_file"] = authorities
         # The ESP32-CAM's usual sketch sends each boundary after its frame. Read as bare JPEGs, that does no harm.
-        self._formats: list[str | None] = [None, "mjpeg"] if address.scheme.startswith("http") else [None]
+        self._formats: list[str | None] = [None, "mjpeg"] if self._is_http else [None]
 
     def pictures(self) -> Iterator[Picture]:
         """Until it is cut."""
         for format_name in list(self._formats):
             try:
-                # A still picture, read as bare JPEGs, would pass for a stream of one.
-                for picture in itertools.islice(self._read(format_name), 1 if format_name else 0, None):
+                # The address of a still picture would pass for a stream of one.
+                for picture in itertools.islice(self._read(format_name), 1 if self._is_http else 0, None):
                     self._formats = [format_name]
                     yield picture
             except av.InvalidDataError:

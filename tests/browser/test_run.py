@@ -130,7 +130,7 @@ def test_a_local_camera_that_is_unplugged_is_opened_again(monkeypatch):
 
 @pytest.mark.parametrize("url", ["rtsp://a:hunter%2F2@127.0.0.1:{}/x", "http://127.0.0.1:{}/?password=hunter2"])
 def test_no_part_of_a_url_is_told(url, monkeypatch):
-    def refuse(url, **_):
+    def refuse(url, *_, **__):
         raise av.error.ConnectionRefusedError(111, "Connection refused", url)
 
     monkeypatch.setattr(av, "open", refuse)

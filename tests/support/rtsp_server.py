@@ -19,7 +19,7 @@ Gst.init(None)
 factory = GstRtspServer.RTSPMediaFactory()
 factory.set_launch(
     f"( souphttpsrc location={given.url} is-live=true do-timestamp=true ! multipartdemux ! jpegdec ! videoconvert"
-    f" ! x264enc tune=zerolatency speed-preset=ultrafast key-int-max={given.key_frames_apart}"
+    f" ! x264enc tune=zerolatency speed-preset=ultrafast threads=1 key-int-max={given.key_frames_apart}"
     " ! rtph264pay name=pay0 config-interval=-1 )"
 )
 if given.udp_only:

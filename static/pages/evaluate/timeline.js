@@ -88,11 +88,11 @@ export class Timeline {
 
   /** @param {Label[]} labels as they are saved */
   #show(labels) {
-    const chosenAt = this.#chosen ? this.#recording.labels.indexOf(this.#chosen) : 0;
+    const [, start, end] = this.#chosen ?? ["", 0, 0];
+    const away = (/** @type {Label} */ label) => Math.min(Math.abs(label[1] - start), Math.abs(label[2] - end));
     this.#saved = structuredClone(labels);
     this.#recording.labels = structuredClone(labels);
-    const same = this.#recording.labels.find((label) => String(label) === String(this.#chosen));
-    this.#choose(same ?? this.#recording.labels[chosenAt] ?? this.#recording.labels[0]);
+    this.#choose(this.#recording.labels.toSorted((a, b) => away(a) - away(b))[0]); // an edit moves only one edge
   }
 
   get #span() {
