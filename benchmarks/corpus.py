@@ -1,9 +1,11 @@
 """Reads a folder of labelled tracks, and varies it.
 
 The folder holds TASK/PERSON/exemplars/GESTURE/N.csv, and TASK/PERSON/streams/NAME.csv with
-NAME.labels.csv beside each. A person without labels only talks, and is played to everyone's vocabulary.
+NAME.labels.csv beside each. A stream may be gzipped.
+A person without labels only talks, and is played to everyone's vocabulary.
 """
 
+import gzip
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -35,6 +37,10 @@ class Person:
         return self.streams[0].track.has_landmarks.any()
 
     @property
+    def has_several_hands(self):
+        return any(stream.track.has_several_hands for stream in self.streams)
+
+    @property
     def only_talks(self):
         return all(label.gesture == IGNORE for stream in self.streams for label in stream.labels)
 
@@ -50,7 +56,8 @@ def load(folder, tasks=None, every=1):
         streams = []
         for labels in sorted(person.glob("streams/*.labels.csv")):
             name = labels.name.removesuffix(".labels.csv")
-            track = parse_track(labels.with_name(f"{name}.csv").read_bytes())
+            plain, packed = (labels.with_name(name + suffix) for suffix in (".csv", ".csv.gz"))
+            track = parse_track(plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()))
             streams.append(Recording(name, track, parse_labels(labels.read_bytes())))
         people.append(Person(person.parent.name, person.name, takes, streams))
     return people

@@ -241,6 +241,7 @@ def main():
     parser.add_argument("--test", action="store_true", help="test on people left out, instead of writing the weights")
     args = parser.parse_args()
     everyone = [person for person in corpus.load(args.folder) if person.has_landmarks]
+    everyone = [person for person in everyone if not person.has_several_hands]  # these scores know of one
     talkers = [person for person in everyone if person.only_talks]
     people = [half for person in everyone if not person.only_talks for half in halves(person)]
     people += corpus.load_clips(args.clips)

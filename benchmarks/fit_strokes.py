@@ -20,6 +20,7 @@ from benchmarks.fitting import Examples, Network, fit, joined, ranks, reported, 
 from spotting.evaluation.grades import grade
 from spotting.formats.labels import IGNORE
 from spotting.spotters.base import Settings
+from spotting.spotters.every_hand import EveryHand
 from spotting.spotters.shape.spotter import ShapeSpotter, fitted
 from spotting.spotters.shape.strokes.finder import WEIGHTS
 from spotting.spotters.shape.strokes.matcher import matches_in
@@ -165,7 +166,7 @@ def fit_scorer(pool, examples):
 
 def grades_of(job):
     person, scorer = job
-    return grade(ShapeSpotter(person.vocabulary, Settings(), scorer), person.streams)
+    return grade(EveryHand(person.vocabulary, lambda some: ShapeSpotter(some, Settings(), scorer)), person.streams)
 
 
 def fit_folds(pool, examples, talks, folds):
@@ -209,6 +210,7 @@ def main():
     people = [person for person in everyone if person.takes and not person.has_landmarks]
     talks = [s for person in everyone if person.only_talks and not person.has_landmarks for s in person.streams]
     chats = [s for person in everyone if person.only_talks and person.has_landmarks for s in person.streams]
+    chats = [stream for stream in chats if not stream.track.has_several_hands and stream.track.duration > CHAT_S]
     with Pool(initializer=threadpool_limits, initargs=(1,)) as pool:
         examples = gather(pool, people, talks, chats)
         if args.folds:

@@ -7,6 +7,7 @@ from spotting import spot
 from spotting.evaluation.grades import Grades
 from spotting.formats.labels import IGNORE
 from spotting.spotters.base import Settings
+from spotting.spotters.every_hand import EveryHand
 from spotting.spotters.shape.spotter import ShapeSpotter, fitted
 from spotting.vocabulary.starters import STARTERS, starter
 
@@ -22,7 +23,8 @@ def untaught(person):
 def judged(job):
     """A person's grades, with these weights in place of the shipped ones; and which of the gestures are poses."""
     person, weights = job
-    spotter, grades = ShapeSpotter(person.vocabulary, Settings(), fitted() | weights), Grades()
+    spotter = EveryHand(person.vocabulary, lambda some: ShapeSpotter(some, Settings(), fitted() | weights))
+    grades = Grades()
     for stream in person.streams:
         taught = [label for label in stream.labels if label.gesture in {*person.takes, IGNORE}]
         detections = list(spot(spotter, stream.track))

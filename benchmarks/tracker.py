@@ -1,6 +1,6 @@
 """The `hand` tracker beside MediaPipe Hands with two hands, on the same frames in the same run; and its range.
 
-    uv run benchmarks/tracker.py FOLDER...    # folders of videos
+    uv run --group bench benchmarks/tracker.py RECORDINGS    # the folder that docs/development.md describes
 
 MediaPipe 0.10.21 needs an older NumPy and Python, so uv runs it in an environment of its own.
 """
@@ -18,7 +18,7 @@ import numpy as np
 from spotting import Track, Tracking, Vocabulary
 from spotting.tracking.sources import Video
 from tests.support.motion import GRAFFITI, Script, spotted
-from tests.support.sprite import Photograph, film, follow
+from tests.support.sprite import Photograph, film, follow, side_by_side
 
 PEER = """
 import pickle, sys, time
@@ -30,13 +30,31 @@ while sys.stdin.buffer.peek(1):
         hands.process(numpy.zeros_like(clip[0]))  # its models load here
         began = time.process_time()
         found = [hands.process(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)).multi_hand_landmarks for frame in clip]
-        print(sum(map(bool, found)), time.process_time() - began, flush=True)
+        two = sum(len(hands or []) > 1 for hands in found)
+        print(sum(map(bool, found)), two, time.process_time() - began, flush=True)
 """
 
 
 def noisy(frames):
     rng = np.random.default_rng(0)
     return [(cv2.add(frame, rng.integers(0, 7, frame.shape, np.uint8)), n / 30) for n, frame in enumerate(frames)]
+
+
+def clips_in(folder):
+    return (list(Video(file)) for file in sorted(folder.rglob("*.mp4")))
+
+
+def filmed(video):
+    """The clips beside which another is put were not used in tuning."""
+    for name in ["drawn/clips", "flicks", "webcam", "nobody"]:
+        yield name, clips_in(video / name)
+    moving = [frame for frame, _ in Video(video / "webcam/doorway.mp4")][50:]
+    resting = [frame for frame, _ in Video(video / "webcam/ceiling.mp4")][:75]
+    for title, other in [("two moving hands", moving), ("one moving and one at rest", resting)]:
+        clips = itertools.chain(
+            clips_in(video / "flicks"), itertools.islice(clips_in(video / "drawn/clips"), 0, None, 3)
+        )
+        yield title, (side_by_side(clip, other) for clip in clips)
 
 
 def made_up():
@@ -69,20 +87,22 @@ def main():
     cv2.setNumThreads(1)
     command = ["uv", "run", "--isolated", "--no-project", "--python=3.11", "--with=mediapipe==0.10.21"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    filmed = ((folder, (list(Video(file)) for file in sorted(Path(folder).rglob("*.mp4")))) for folder in sys.argv[1:])
     with subprocess.Popen([*command, "python", "-c", PEER], **pipes) as peer:
-        for title, clips in [*filmed, *made_up()]:
-            totals = np.zeros(5)
+        for title, clips in itertools.chain(filmed(Path(sys.argv[1], "video")), made_up()):
+            totals = np.zeros(7)
             for clip in clips:
                 pickle.dump([(frame.tobytes(), frame.shape) for frame, _ in clip], peer.stdin)
                 peer.stdin.flush()
+                theirs = map(float, peer.stdout.readline().split())
                 tracker, began = Tracking().make(), time.process_time()
-                found = sum(tracker.update(frame, t).seen for frame, t in clip)
-                totals += len(clip), found, time.process_time() - began, *map(float, peer.stdout.readline().split())
-            _, found, cpu, peer_found, peer_cpu = totals / totals[0]
+                counts = np.array([sum(hand.seen for hand in tracker.hands(frame, t)) for frame, t in clip])
+                totals += len(clip), np.sum(counts > 0), np.sum(counts > 1), time.process_time() - began, *theirs
+            _, one, two, cpu, peer_one, peer_two, peer_cpu = totals / totals[0]
             print(
-                f"{title}: hand in {found:.1%} of frames (MediaPipe {peer_found:.1%}), "
-                f"{1e3 * cpu:.1f} ms a frame, {cpu / peer_cpu:.2f} of its {1e3 * peer_cpu:.1f}"
+                f"{title}: a hand in {one:.1%} of frames and two in {two:.1%} "
+                f"(MediaPipe {peer_one:.1%}, {peer_two:.1%}), "
+                f"{1e3 * cpu:.1f} ms a frame, {cpu / peer_cpu:.2f} of its {1e3 * peer_cpu:.1f}",
+                flush=True,
             )
     afar(480, 45)
     afar(720, 52)

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field
 
+from spotting.motion.acting import acting_hand
 from spotting.spotters.base import Spotter
 from spotting.spotters.registry import MethodName, make_spotter
-from spotting.track import Track
+from spotting.track import Side, Track
 from spotting.tracking import Tracking
 from spotting.vocabulary import Kind, Pair, Vocabulary
 
@@ -35,14 +36,16 @@ class Take:
     id: int | None = None  # in a database
 
     def edited(self) -> Track:
-        track = self.track.between(*self.trim) if self.trim else self.track
+        """Of the hand that acts in it."""
+        track = acting_hand(self.track.between(*self.trim) if self.trim else self.track)
         if not self.mirrored or not len(track.seen()):
             return track
         x, y = track.xy.T
         across, landmarks = np.nanmin(x) + np.nanmax(x), track.landmarks
         if landmarks is not None:
             landmarks = (landmarks * [-1, 1, 1] + [across, 0, 0]).astype(np.float32)
-        return replace(track, xy=np.column_stack([across - x, y]), landmarks=landmarks)
+        sides = None if track.sides is None else -track.sides
+        return replace(track, xy=np.column_stack([across - x, y]), landmarks=landmarks, sides=sides)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Gesture:
     actions: Sequence[Mapping[str, Any]] = ()  # what it does; only the web app reads them
     command: Command | None = None  # what it does to slides, if the user has chosen; likewise
     id: int | None = None
+    side: Side | None = None  # if only that hand may make it
 
     def in_use(self) -> dict[str, Track]:
         """The takes that are switched on, as edited."""
@@ -75,6 +79,7 @@ class Design:
                 [Take(*take) for take in takes.items()],
                 vocabulary.sensitivities.get(name, 0),
                 vocabulary.kinds.get(name),
+                side=vocabulary.sides.get(name),
             )
             for name, takes in vocabulary.gestures.items()
         ]
@@ -90,6 +95,7 @@ class Design:
             [negative.track for negative in self.negatives],
             {gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
             {gesture.name: gesture.kind for gesture in self.gestures if gesture.kind},
+            {gesture.name: gesture.side for gesture in self.gestures if gesture.side},
         )
 
     def spotter(self, /, method: str | type | None = None, preset: str | None = None, **settings: Any) -> Spotter:

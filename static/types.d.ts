@@ -25,8 +25,9 @@ type Call = [method: string, path: string, body?: unknown];
 /** The socket's "open" message. */
 interface Opening {
   vocabulary: string;
-  lanes: { method: string; settings: object; tables?: [gesture: string, model: number][] }[];
+  lanes: { method: string; settings: object; tables?: [gesture: string, model: number][]; hand?: number | null }[];
   tracking: Tracking;
+  zone: number[] | null;
   mask: boolean;
   motions?: boolean;
   keys?: boolean;

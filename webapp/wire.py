@@ -16,11 +16,11 @@ from pydantic import (
 )
 
 from spotting.errors import InputError
-from spotting.track import LANDMARKS, MAX_COORDINATE, Sample, Track, decimals
+from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, decimals
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import ReadTake
 
-MAX_RECORDING_SAMPLES = 72_000  # forty minutes from a camera
+MAX_RECORDING_SAMPLES = 72_000  # forty minutes of one hand from a camera
 MAX_RECORDING_LABELS = 2000
 MAX_FIELDS = 50
 
@@ -62,7 +62,7 @@ Landmarks = Annotated[list[Length], Field(min_length=63, max_length=63, fail_fas
 
 
 class Row(NamedTuple):
-    """A sample, with null for a blank. Its landmarks, x0, y0, z0 to z20, may be left out."""
+    """A sample, with null for a blank. Its landmarks, x0, y0, z0 to z20, and its side may be left out."""
 
     t: Seconds
     x: Length | None
@@ -70,6 +70,7 @@ class Row(NamedTuple):
     size: Size
     hand: Hand
     landmarks: Landmarks = None
+    side: Side | None = None
 
 
 Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES, fail_fast=True)]
@@ -84,6 +85,8 @@ def track_from(rows: list[Row]) -> Track:
         raise InputError("the samples must be in order of time")
     if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
         raise InputError("x and y must be blank together")
+    if track.has_several_hands and np.unique(track.t, return_counts=True)[1].max() > MAX_HANDS:
+        raise InputError(f"a frame can have {MAX_HANDS} hands")
     return track
 
 
@@ -91,12 +94,16 @@ def _sample_from(row: Row) -> Sample:
     row = Row(*row)
     known = row.landmarks and row.x is not None
     landmarks = np.reshape(row.landmarks or [], LANDMARKS).round(4).astype(np.float32) if known else None
-    return Sample._make([*(math.nan if value is None else value for value in row[:5]), landmarks])
+    return Sample._make(
+        [*(math.nan if value is None else value for value in row[:5]), landmarks, None if row.x is None else row.side]
+    )
 
 
 def row_of(sample: Sample) -> Row:
-    landmarks = [] if sample.landmarks is None else [decimals(sample.landmarks).ravel().tolist()]
-    return cast(Row, [None if math.isnan(value) else value for value in sample.row] + landmarks)
+    row: list[object] = [None if math.isnan(value) else value for value in sample.row]
+    if sample.landmarks is not None or sample.side:
+        row.append(None if sample.landmarks is None else decimals(sample.landmarks).ravel().tolist())
+    return cast(Row, [*row, sample.side] if sample.side else row)
 
 
 def rows_of(track: Track) -> list[Row]:

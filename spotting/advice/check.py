@@ -16,6 +16,7 @@ from spotting.motion.forms import outlines, straightness
 from spotting.motion.paths import breaks
 from spotting.spotters.shape.finder import STRAIGHT
 from spotting.track import Track
+from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import Reading, read_gestures
 
 RIVALLED = 2.0  # another gesture's trace is this near to a take's own
@@ -49,6 +50,7 @@ def check(design: Design) -> Report:
     taught, untaught = play(design, takes), left_out(design, takes)
     findings = _among_strokes({name: r for name, r in readings.items() if r.kind == "stroke" and not r.waves})
     findings += _among_others({name for name, r in readings.items() if r.kind != "stroke" or r.waves}, taught, untaught)
+    findings = [finding for finding in findings if not _are_of_two_sides(vocabulary, finding.gesture, finding.other)]
     known = {name for finding in findings if finding.kind == "confusable" for name in (finding.gesture, finding.other)}
     known |= {finding.other for finding in findings if finding.kind == "odd take"}  # whose takes the odd one steals
     odd = {(finding.gesture, finding.take) for finding in findings}
@@ -67,6 +69,11 @@ def check(design: Design) -> Report:
             advice = "Record it again in better light, with the whole hand in view; or trim the bad part off."
             findings.append(Finding("poor tracking", name, f"In take {take} of “{name}”, {fault}.", advice, take))
     return Report(findings, _share_right(taught), _share_right(untaught), _counts(taught))
+
+
+def _are_of_two_sides(vocabulary: Vocabulary, gesture: str, other: str | None) -> bool:
+    """Then no hand can make both, however alike they are."""
+    return {vocabulary.sides.get(gesture), vocabulary.sides.get(other or "")} == {"left", "right"}
 
 
 def _counts(trials: Mapping[Place, Trial]) -> list[tuple[str, int, int]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spotting.design import Design
 from spotting.spotters.base import spot
-from spotting.track import Sample, Track
+from spotting.track import Sample, Side, Track
 
 REST_S = 0.6  # before and after a take
 FOLDS = 4  # spotters that are made, each without some of the takes
@@ -21,24 +21,26 @@ class Trial(NamedTuple):
     leads: Mapping[str, float]  # by how much each gesture's trace passed the threshold, at best
 
 
-def with_rests(take: Track, after_s: float = REST_S) -> list[Sample]:
-    """As if the hand had been still for a moment before it, and stayed where it ends."""
-    samples = list(take.seen())
+def with_rests(take: Track, after_s: float = REST_S, side: Side | None = None) -> list[Sample]:
+    """As if the hand had been still for a moment before it, and stayed where it ends; and were of this side."""
+    samples = [sample._replace(side=side) for sample in take.seen()]
     first, last = samples[0], samples[-1]
     before = [first._replace(t=first.t - n / 30) for n in range(round(30 * REST_S) // 2, 0, -1)]
     return before + samples + [last._replace(t=last.t + n / 30) for n in range(1, round(30 * after_s))]
 
 
-def fired_by(design: Design, take: Track) -> list[str]:
-    return [found.gesture for found in spot(design.spotter(), with_rests(take))]
+def fired_by(design: Design, *takes: Track, side: Side | None = None) -> list[str]:
+    spotter = design.spotter()
+    return [found.gesture for take in takes for found in spot(spotter, with_rests(take, side=side))]
 
 
 def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
     spotter, trials = design.spotter(), {}
+    sides = {gesture.name: gesture.side for gesture in design.gestures}
     sign = 1 if spotter.legend.fires_above else -1
     for place, take in takes.items():
         found, leads = [], dict[str, float]()
-        for sample in with_rests(take) if place[0] not in spotter.legend.unused else []:
+        for sample in with_rests(take, side=sides.get(place[0])) if place[0] not in spotter.legend.unused else []:
             found += spotter.update(sample)
             snapshot = spotter.snapshot()
             for gesture, value in snapshot.traces.items():

@@ -14,11 +14,12 @@ from typing import IO
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.formats.folders import MAX_FILES, Name, is_clutter, read_layout
+from spotting.formats.folders import MAX_FILES, Name, is_clutter, loose_takes, may_be_take, read_layout
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, PairEntry, TakeEntry
 from spotting.formats.tracks import Progress, format_track, is_track, parse_track, silently, track_video
 from spotting.track import Track
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting
 from spotting.vocabulary import MAX_TAKE_SAMPLES
 
 MAX_UNPACKED_BYTES = 200_000_000  # the largest vocabulary, with every number at its longest
@@ -43,7 +44,7 @@ def files_of(design: Design) -> Iterator[tuple[str, str]]:
     folder_name, gestures = namer(), []
     for gesture in design.gestures:
         entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
-        entry.kind, entry.command = gesture.kind, gesture.command
+        entry.kind, entry.command, entry.side = gesture.kind, gesture.command, gesture.side
         entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
         for take in gesture.takes:
             file = f"{file_name(take.name)}.csv"
@@ -73,8 +74,17 @@ def namer() -> Callable[[str], str]:
     return file_name
 
 
+def left_out_of(file: Path | IO[bytes]) -> list[str]:
+    """The names of the takes in it that lie in no gesture's folder."""
+    with opened_zip(file) as archive:
+        return list(map(str, loose_takes(_members(archive))))
+
+
 def read_archive(
-    file: Path | IO[bytes], tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+    file: Path | IO[bytes],
+    tracking: Tracking | None = None,
+    progress: Progress = silently,
+    mounting: Mounting | None = None,
 ) -> Design:
     """Nothing is unpacked under a name from the zip. Takes may be videos only if there is a `tracking`."""
     with opened_zip(file) as archive:
@@ -95,7 +105,7 @@ def read_archive(
                 raise InputError(
                     "not a .csv track; a zip with videos or photographs can be imported with handspot import"
                 )
-            return Track.of(track_video(data(name), tracking, mirrored=mirrored))
+            return Track.of(track_video(data(name), tracking, mounting or Mounting()))
 
         return read_layout(members, data, track, progress)
 
@@ -150,8 +160,21 @@ def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
     if len(members) < len(infos) or any(name.is_absolute() or ".." in name.parts for name in members):
         raise InputError("it has a file twice, or one whose path leads out of it")
     members = {name: info for name, info in members.items() if name.parts and not is_clutter(name)}
-    # Zipping a folder, and not its contents, puts everything one level down.
-    tops = {name.parts[0] for name in members}
-    if len(tops) == 1 and any(len(name.parts) > 2 or name.name.lower() == FILE_NAME for name in members):
-        members = {Name(*(name.parts[1:] or name.parts)): info for name, info in members.items()}
+    if _is_wrapped(list(members)):
+        return {Name(*(name.parts[1:] or name.parts)): info for name, info in members.items()}
     return members
+
+
+def _is_wrapped(names: Sequence[Name]) -> bool:
+    """Zipping a folder, and not its contents, puts everything one level down."""
+    if len({name.parts[0] for name in names}) != 1:
+        return False
+    if any(name.name.lower() == FILE_NAME for name in names):
+        return True
+    has_folders = any(len(name.parts) > 2 for name in names)
+    if has_folders and (direct := [name for name in names if len(name.parts) == 2 and may_be_take(name)]):
+        raise InputError(
+            f"{direct[0]} lies beside folders, so {direct[0].parts[0]} may be one gesture or a vocabulary; "
+            "move it into a gesture's folder, or put everything into one more folder"
+        )
+    return has_folders

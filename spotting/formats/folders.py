@@ -16,6 +16,7 @@ from spotting.formats.tracks import Progress, is_track, parse_track, track_video
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting
 from spotting.vocabulary import MAX_NAME, bulk, check_size, clean_name, short_enough, usable
 from spotting.vocabulary.supergestures import refuse_cycles
 
@@ -26,15 +27,13 @@ MAX_FILES = 20_000
 Name = PurePosixPath
 
 
-def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mirrored: bool = False) -> Design:
+def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mounting: Mounting) -> Design:
     """Its takes may also be videos or photographs, and may lie deeper within their gesture's folder."""
 
     def track(name: Name) -> Track:
         file = folder / name
         return (
-            parse_track(read_table_bytes(file))
-            if is_track(name)
-            else Track.of(track_video(file, tracking, mirrored=mirrored))
+            parse_track(read_table_bytes(file)) if is_track(name) else Track.of(track_video(file, tracking, mounting))
         )
 
     with blaming(folder):
@@ -62,6 +61,15 @@ def holds_takes(folder: Path) -> bool:
     return (folder / FILE_NAME).is_file() or any(is_track(file) or _media_type(file) == "video" for file in files)
 
 
+def may_be_take(file: PurePath) -> bool:
+    """By its name. A text file is more likely a note."""
+    return (is_track(file) and file.suffix.lower() != ".txt") or _media_type(file) in ("video", "image")
+
+
+def loose_takes(names: Iterable[Name]) -> list[Name]:
+    return [name for name in names if len(name.parts) == 1 and may_be_take(name)]
+
+
 def _media_type(file: PurePath) -> str:
     return (mimetypes.guess_type(file.name)[0] or "").partition("/")[0]
 
@@ -81,8 +89,7 @@ def read_layout(
     entries, unlisted = _complete(manifest, [name for name in files if name.parts[0] != NEGATIVES])
     if not entries and not any(str(name).lower() == FILE_NAME for name in names):
         raise InputError("no takes: it should hold a folder for each gesture, with tracks or videos in it")
-    beside = [name for name in names if len(name.parts) == 1]
-    if loose := [name for name in beside if is_track(name) or _media_type(name) in ("video", "image")]:
+    if loose := loose_takes(names):
         logging.getLogger(__name__).warning("%d in no gesture's folder left out, such as %r", len(loose), str(loose[0]))
     check_size(len(entries), sum(len(entry.takes) for entry in entries), len(negatives))
 
@@ -97,7 +104,7 @@ def read_layout(
         samples += bulk(raw)
         check_size(0, 0, samples=samples)
     gestures = [
-        Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions, g.command)
+        Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions, g.command, side=g.side)
         for g in entries
     ]
     pairs = {(pair.inner, pair.outer): pair.listed for pair in manifest.supergestures}

@@ -14,11 +14,12 @@ from spotting.formats.csv import number, read_table, read_table_bytes
 from spotting.formats.tracks import Progress, read_samples, silently
 from spotting.track import Track
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Rotation
 from spotting.vocabulary import clean_name
 
 GUARD = re.compile(r"^'(?=['=+\-@])")  # keeps a spreadsheet from taking a name for a formula
 TOTAL = re.compile(r"(?i)((grand )?totals?|totale|totaal|sum|summe|suma|somme|gesamt|ergebnis|итого?|合計|总计):?")
-ROUNDING_S = 0.051  # of a sum, in a spreadsheet that shows one decimal
+ROUNDING_S = 0.051  # of each cell, in a spreadsheet that shows one decimal
 LABELS_SUFFIX = ".labels.csv"
 MAX_LABELS = 50_000
 IGNORE = "ignore"  # labels a stretch in which detections count neither way
@@ -48,10 +49,14 @@ class Recording:
 
 
 def read_recording(
-    file: Path, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+    file: Path,
+    tracking: Tracking | None = None,
+    progress: Progress = silently,
+    mirrored: bool = False,
+    rotate: Rotation = 0,
 ) -> Recording:
     """A track or video, with the labels in NAME.labels.csv beside it."""
-    track, name = Track.of(read_samples(file, tracking, progress, mirrored)), file.stem + LABELS_SUFFIX
+    track, name = Track.of(read_samples(file, tracking, progress, mirrored, rotate)), file.stem + LABELS_SUFFIX
     beside = file.with_name(name)
     if not beside.exists():
         beside = next((other for other in file.parent.iterdir() if other.name.lower() == name.lower()), beside)
@@ -59,11 +64,12 @@ def read_recording(
         return Recording(str(file), track, parse_labels(read_table_bytes(beside)))
 
 
-def parse_labels(data: bytes) -> list[Label]:
+def parse_labels(data: bytes, is_ours: bool = False) -> list[Label]:
+    """A file that handspot has written has no row of totals."""
     labels: list[Label] = []
     for line, row in read_table(data, required=Label._fields):
         start, end = number(row, "start", line), number(row, "end", line)
-        if TOTAL.fullmatch(row["gesture"]) and _is_sum(labels, start, end):
+        if not is_ours and TOTAL.fullmatch(row["gesture"]) and _is_sum(labels, start, end):
             continue
         if not row["gesture"] or math.isnan(start + end) or start >= end:
             raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
@@ -74,11 +80,14 @@ def parse_labels(data: bytes) -> list[Label]:
 
 
 def _is_sum(above: Sequence[Label], start: float, end: float) -> bool:
-    """Whether a row that is called a total is a spreadsheet's, and no gesture of that name: it is blank or adds up."""
+    """Whether a row that is called a total is a spreadsheet's, and no gesture of that name."""
     if math.isnan(start + end):
         return True
-    starts, ends = sum(label.start for label in above), sum(label.end for label in above)
-    return bool(above) and abs(start - starts) < ROUNDING_S and abs(end - ends) < ROUNDING_S
+    if not above:
+        return False
+    _, starts, ends = zip(*above, strict=True)
+    adds_up = max(abs(start - sum(starts)), abs(end - sum(ends))) < ROUNDING_S * (len(above) + 1)
+    return adds_up or (start <= min(starts) and end >= max(ends))
 
 
 def format_labels(labels: Iterable[Label]) -> str:

@@ -8,17 +8,22 @@ from spotting.formats.archive import read_archive
 from spotting.formats.folders import holds_takes, read_folder
 from spotting.formats.tracks import Progress, path_of, silently
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting, Rotation
 from spotting.vocabulary.starters import STARTERS, starter
 
 
 def load(
-    source: str | Path, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+    source: str | Path,
+    tracking: Tracking | None = None,
+    progress: Progress = silently,
+    mirrored: bool = False,
+    rotate: Rotation = 0,
 ) -> Design:
     """A folder of GESTURE/TAKE.csv or videos, an export, or a starter's name. The user's own takes come first."""
     path = path_of(source)
     if source in STARTERS and not holds_takes(path):
         return Design.of(starter(source))
     if path.is_dir():
-        return read_folder(path, tracking, progress, mirrored)
+        return read_folder(path, tracking, progress, Mounting(mirrored, rotate))
     with blaming(source):
-        return read_archive(path, tracking or Tracking(), progress, mirrored)
+        return read_archive(path, tracking or Tracking(), progress, Mounting(mirrored, rotate))

@@ -8,13 +8,14 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from spotting.design import Command, Sensitivity, Setup
 from spotting.errors import InputError, first_problem
 from spotting.formats.csv import text_of
+from spotting.track import Side
 from spotting.vocabulary import Kind, clean_name
 
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
-VERSION = 3
+VERSION = 4
 MAX_FIELDS = 50
-KEYWORDS = ["method", "tracker", "point", "kind", "command"]  # fields whose values come from a fixed list
+KEYWORDS = ["method", "tracker", "point", "kind", "command", "side"]  # fields whose values come from a fixed list
 
 Name = Annotated[str, AfterValidator(clean_name)]
 
@@ -37,6 +38,7 @@ class GestureEntry(Entry):
     sensitivity: Sensitivity = 0
     kind: Kind | None = None
     command: Command | None = None
+    side: Side | None = None
     takes: list[TakeEntry] = Field(default_factory=list, fail_fast=True)
     actions: list[dict[str, Any]] = Field(default_factory=list, fail_fast=True)
 

@@ -1,4 +1,4 @@
-"""Tracks: CSV with the columns t,x,y, and perhaps size, hand and landmarks; or a video, which a tracker reads."""
+"""Tracks: CSV with the columns t,x,y, and perhaps size, hand, landmarks and side; or a video, which a tracker reads."""
 
 import math
 import os
@@ -11,12 +11,25 @@ import numpy as np
 
 from spotting.arrays import Singles
 from spotting.errors import InputError, blaming
-from spotting.formats.csv import number, numbers, read_table, read_table_bytes
-from spotting.track import COLUMNS, LANDMARKS, MAX_COORDINATE, Sample, Track, are_pixels, decimals, in_seconds, rounded
+from spotting.formats.csv import BLANKS, number, numbers, read_table, read_table_bytes
+from spotting.track import (
+    COLUMNS,
+    LANDMARKS,
+    MAX_COORDINATE,
+    Sample,
+    Side,
+    Track,
+    are_pixels,
+    decimals,
+    in_seconds,
+    rounded,
+)
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting, Rotation
 
 TRACK_SUFFIXES = {".csv", ".tsv", ".txt"}
 MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
+SIDE_SPELLINGS: dict[str, Side] = {"left": "left", "l": "left", "right": "right", "r": "right"}
 LANDMARK_COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
 
 
@@ -33,15 +46,22 @@ def is_track(file: PurePath) -> bool:
 
 
 def read_samples(
-    file: Path | str, tracking: Tracking | None = None, progress: Progress = silently, mirrored: bool = False
+    file: Path | str,
+    tracking: Tracking | None = None,
+    progress: Progress = silently,
+    mirrored: bool = False,
+    rotate: Rotation = 0,
 ) -> Iterator[Sample]:
-    """The samples of a track, or of a video as the tracker gets through it. A phone may have `mirrored` the video."""
+    """The samples of a track, or of a video as the tracker gets through it; of every hand in either.
+
+    A phone may have `mirrored` the video, and a camera that is turned needs it to `rotate` clockwise.
+    """
     file = path_of(file)
     with blaming(file):
         if is_track(file):
             yield from progress(parse_track(read_table_bytes(file)), desc=file.name, unit=" samples")
         else:
-            yield from track_video(file, tracking, progress, mirrored)
+            yield from track_video(file, tracking, Mounting(mirrored, rotate), progress)
 
 
 def path_of(file: Path | str) -> Path:
@@ -51,17 +71,17 @@ def path_of(file: Path | str) -> Path:
 
 
 def track_video(
-    file: Path | bytes, tracking: Tracking | None, progress: Progress = silently, mirrored: bool = False
+    file: Path | bytes, tracking: Tracking | None, mounting: Mounting, progress: Progress = silently
 ) -> Iterator[Sample]:
     from spotting.tracking.sources import Video  # only videos need FFmpeg
 
     if not isinstance(tracking, Tracking | None):
         raise InputError(f"the tracking must be a Tracking, such as Tracking('hand'), and not {tracking!r}")
-    video, tracker = Video(file, mirrored), (tracking or Tracking()).make()
+    video, tracker = Video(file), (tracking or Tracking()).make(mounting)
     for frame, t in progress(
         video, desc=file.name if isinstance(file, Path) else "", total=video.frames, unit=" frames"
     ):
-        yield rounded(tracker.update(frame, t))
+        yield from map(rounded, tracker.hands(frame, t))
 
 
 def parse_track(data: bytes, most_samples: int = MAX_SAMPLES, is_ours: bool = False) -> Track:
@@ -87,7 +107,8 @@ def _samples(data: bytes) -> Iterator[Sample]:
         if math.isnan(x) != math.isnan(y):
             raise InputError(f"line {line}: only one of x and y is blank")
         landmarks = None if math.isnan(x) else _landmarks(row, line)
-        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand, landmarks)
+        side = None if math.isnan(x) else _side(row, line)
+        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand, landmarks, side)
         seen += last.seen
         if cell := _wild_cell(last):
             wild += last.seen
@@ -96,6 +117,13 @@ def _samples(data: bytes) -> Iterator[Sample]:
         yield last
     if are_pixels(wild, seen):
         raise InputError(f"{first_wild}, like pixels; divide it by the frame's height")
+
+
+def _side(row: dict[str, str], line: int) -> Side | None:
+    cell = row.get("side", "").lower()
+    if cell not in SIDE_SPELLINGS and cell not in BLANKS:
+        raise InputError(f"line {line}: side is {cell[:30]!r}; give left or right, or leave it blank")
+    return SIDE_SPELLINGS.get(cell)
 
 
 def _wild_cell(sample: Sample) -> str | None:
@@ -124,11 +152,12 @@ def format_track(samples: Iterable[Sample]) -> str:
     """Every number survives the round trip exactly, and landmarks to four decimals."""
     track = samples if isinstance(samples, Track) else Track.of(samples)
     header = COLUMNS + LANDMARK_COLUMNS * bool(track.has_landmarks.any())
-    lines = [",".join(header)]
+    has_sides = track.sides is not None
+    lines = [",".join(header + ["side"] * has_sides)]
     for sample in track:
         values = list(sample.row if sample.seen else sample._replace(hand=math.nan).row)
         if sample.landmarks is not None:
             values += decimals(sample.landmarks).ravel().tolist()
         cells = ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in values]
-        lines.append(",".join(cells + [""] * (len(header) - len(cells))))
+        lines.append(",".join(cells + [""] * (len(header) - len(cells)) + [sample.side or ""] * has_sides))
     return "\n".join(lines) + "\n"

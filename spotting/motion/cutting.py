@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spotting.motion.acting import acting_hand
 from spotting.motion.hands import hand_frames
 from spotting.motion.holds import LAG, held_pose, holds, is_still
 from spotting.motion.paths import MAX_GAP_S, paths
@@ -85,6 +86,9 @@ def without_lifting(track: Track, move: Move, leaves: bool) -> Span | None:
 
 def trimmed(clip: Track) -> Track:
     """A recording of one gesture, without the hand coming in, waiting and leaving. A bare take is unchanged."""
+    if clip.has_several_hands:
+        acting = trimmed(acting_hand(clip))
+        return clip.between(acting.t[0], acting.t[-1])
     frames = hand_frames(clip)
     if frames and held_pose(frames):
         return clip

@@ -1,14 +1,15 @@
 """Cuts a stream into the motions and holds that its user might want to say something about."""
 
 import math
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from spotting.arrays import Floats
 from spotting.motion.cutting import Span, cut_hold, has_gone, is_large, moves, without_lifting
 from spotting.motion.hands import hand_frames
 from spotting.motion.holds import ANOTHER_SHAPE, differ, look
+from spotting.motion.seats import Seats
 from spotting.track import Sample, Track
 
 SEPARATE_S = 0.4  # a rest of this length is taken to lie between gestures
@@ -21,16 +22,30 @@ class Segment(NamedTuple):
     start: float
     end: float
     held: bool = False
+    hand: int = 0
 
 
 class Segmenter:
+    """Of every hand."""
+
+    def __init__(self) -> None:
+        self._seats = Seats()
+        self._segmenters: defaultdict[int, HandSegmenter] = defaultdict(HandSegmenter)
+
+    def update(self, frame: Sequence[Sample]) -> list[Segment]:
+        """Those that have just ended."""
+        seated = self._seats.of(frame)
+        samples = [seated.get(seat) or Sample(frame[0].t) for seat in range(len(self._seats.last))]
+        return [segment for seat, sample in enumerate(samples) for segment in self._segmenters[seat].update(sample)]
+
+
+class HandSegmenter:
     def __init__(self) -> None:
         self._samples: deque[Sample] = deque()
         self._looked_at = -math.inf
         self._held: Floats | None = None  # how the hand looked in its last hold
 
     def update(self, sample: Sample) -> list[Segment]:
-        """Those that have just ended."""
         self._samples.append(sample)
         if sample.t - self._looked_at < EVERY_S:
             return []
@@ -39,7 +54,8 @@ class Segmenter:
         used = max(motions[-1].end if motions else -math.inf, sample.t - LONGEST_S)
         while self._samples[0].t < used:
             self._samples.popleft()
-        return motions or self._new_hold(track.between(sample.t - 2 * HELD_S, sample.t))
+        segments = motions or self._new_hold(track.between(sample.t - 2 * HELD_S, sample.t))
+        return [one._replace(hand=int(track.between(one.start, math.inf).seen().hand[0])) for one in segments]
 
     def _new_hold(self, track: Track) -> list[Segment]:
         """A hand that rests again in the same shape shows nothing new."""

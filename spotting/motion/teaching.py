@@ -1,15 +1,18 @@
 """Finds the take in what a hand does after a countdown: a pose that it holds, or a motion between two rests."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.motion.acting import doing, hangs, in_front
 from spotting.motion.cutting import HOLD_KEPT_S, MARGIN_S, Move, cut_hold, has_gone, is_large, moves, without_lifting
 from spotting.motion.hands import FACING, FEATURES, FRAME_S, PLACE, SHAPE, apart, fingertip, hand_frames
 from spotting.motion.holds import LEAST_HOLD_S, SAME_POSE, differ, look
 from spotting.motion.paths import MAX_GAP_S
+from spotting.motion.seats import each_hand
 from spotting.track import Track
 
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
@@ -39,8 +42,33 @@ class Found(NamedTuple):
     motion: Track | None
 
 
-def find_take(track: Track, go: float, expected: Expected) -> Found | None:
-    """Call it as the track grows, until it is plain what the hand has shown since the countdown ended at `go`."""
+def find_take(track: Track, go: float, expected: Expected, pinned: float | None = None) -> Found | None:
+    """Call it as the track grows, until it is plain what a hand has shown since the countdown ended at `go`.
+
+    Of several hands it takes the `pinned` one, or else one that is in front and does something.
+    """
+    hands = each_hand(track)
+    hands = [hand for hand in hands if pinned in hand.seen().hand] or hands
+    if len(hands) == 1:
+        return _take_of(hands[0], go, expected)
+    hands = in_front([hand for hand in hands if len(hand.between(go, math.inf).seen())] or hands)
+    takes = [_take_of(hand, go, expected) for hand in hands]
+    if made := [found for found in takes if found and found.motion]:
+        return max(made, key=lambda found: doing(found.motion or found.take))
+    # Hands that are only held: the one that has come or changed most, unless another has just set out to do more.
+    if any(not found and _has_just_set_out(hand, go) for hand, found in zip(hands, takes, strict=True)):
+        return None
+    held = [(doing(hand), n) for n, hand in enumerate(hands) if takes[n] and not hangs(hand)]
+    return takes[max(held)[1]] if held else None
+
+
+def _has_just_set_out(hand: Track, go: float) -> bool:
+    """Whether it has come, or moved from a rest, since the countdown and not long ago. A bystander may never stop."""
+    starts = [move.start for move in moves(hand) if move.start > go - EARLY_S and move.end > move.start]
+    return bool(starts) and hand.t[-1] - starts[0] < WAITING_S
+
+
+def _take_of(track: Track, go: float, expected: Expected) -> Found | None:
     made: list[Move] = []
     for move in moves(track):
         if not made and not (move.rest_before and move.start > go - EARLY_S):

@@ -1,21 +1,23 @@
 """The interface of every spotter, and the values that pass through it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import BaseModel, Field
 
 from spotting.errors import InputError
 from spotting.motion.paths import breaks
 from spotting.spotters.snapshot import Legend, Snapshot, Span
-from spotting.track import MAX_COORDINATE, Sample, checked, each
+from spotting.track import MAX_COORDINATE, Sample, Side, Track, checked
 
 
 @dataclass(frozen=True)
 class Detection(Span):
     at: float  # when it was reported
     score: float  # from 0 to 1
+    hand: int = 0  # its number in the stream
+    side: Side | Literal["both"] | None = None
 
 
 class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -27,6 +29,30 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
 
 
 class Spotter(Protocol):
+    """It spots the gestures of every hand in a stream."""
+
+    @property
+    def legend(self) -> Legend: ...
+
+    def update(self, hands: Sample | Sequence[Sample]) -> list[Detection]:
+        """Take the next frame, as its one sample or a list of its several, and return what has just been decided."""
+
+    def flush(self) -> list[Detection]:
+        """End the stream and return what was still undecided. A new stream may follow."""
+
+    def snapshot(self) -> Snapshot:
+        """What there is to draw, of the hand that is doing most. Looking changes nothing."""
+
+    def pin(self, hand: float | None) -> None:
+        """Have the snapshots show this hand, or again the busiest."""
+
+    def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
+        """The gestures in a whole stream."""
+
+
+class HandSpotter(Protocol):
+    """What a method is: it follows one hand, and knows of no other. `EveryHand` makes a `Spotter` of it."""
+
     @property
     def legend(self) -> Legend: ...
 
@@ -72,9 +98,9 @@ class PathSpotter:
         self._has_had_a_hand = False
         return self._end_path() if last else []
 
-    def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
-        """A method may have a quicker way through a whole stream, with the same outcome."""
-        return _sample_by_sample(self, samples)
+    def spot_at_once(self, track: Track) -> Iterator[Detection] | None:
+        """A method may have a quicker way through a whole track, with the same outcome."""
+        return None
 
     def _clear_news(self) -> None:
         """Forget what the snapshot tells of the update before."""
@@ -92,10 +118,4 @@ class PathSpotter:
 
 def spot(spotter: Spotter, samples: Iterable[Sample]) -> Iterator[Detection]:
     """The gestures in a whole stream."""
-    return spotter.spot(samples) if isinstance(spotter, PathSpotter) else _sample_by_sample(spotter, samples)
-
-
-def _sample_by_sample(spotter: "Spotter | PathSpotter", samples: Iterable[Sample]) -> Iterator[Detection]:
-    for sample in each(samples):
-        yield from spotter.update(sample)
-    yield from spotter.flush()
+    return spotter.spot(samples)

@@ -1,6 +1,7 @@
 """Runs a researcher's own class as a spotter. It needs only `update`; docs/python.md has an example."""
 
 import ast
+import copy
 import functools
 import inspect
 import math
@@ -69,6 +70,12 @@ class OwnSpotter:
         self._make = functools.partial(kind, vocabulary, **arguments)
         self._theirs, self._gestures = self._make(), vocabulary.gestures
         self._now = -math.inf
+
+    def __deepcopy__(self, _memo: object) -> "OwnSpotter":
+        """For another hand. Theirs is made anew, since it may hold what can't be copied."""
+        twin = copy.copy(self)
+        twin._theirs = self._make()
+        return twin
 
     def update(self, sample: Sample) -> list[Detection]:
         sample = checked(sample)

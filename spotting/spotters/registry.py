@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import ValidationError
 
 from spotting.errors import InputError, first_problem
-from spotting.spotters.base import Settings, Spotter
+from spotting.spotters.base import HandSpotter, Settings, Spotter
 from spotting.spotters.cdp.settings import PAPER_CDP, PAPER_CDPP, PAPER_CDPPS, CdppSettings, CdppsSettings, CdpSettings
 from spotting.spotters.cdp.spotter import CdpSpotter
+from spotting.spotters.every_hand import EveryHand
 from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.hmm.spotter import HmmSpotter
 from spotting.spotters.own import OwnSpotter, defaults_of, import_class, settings_of
 from spotting.spotters.shape.spotter import ShapeSpotter
-from spotting.vocabulary import Vocabulary, check_takes
+from spotting.vocabulary import Vocabulary, check_takes, of_one_hand
 
 
 @dataclass(frozen=True)
 class Method:
     title: str
     settings: type[Settings]
-    make: Callable[[Vocabulary, Any], Spotter]
+    make: Callable[[Vocabulary, Any], HandSpotter]
     sweep: tuple[str, Sequence[float]] | None  # the setting that errors are plotted against, and its values
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
@@ -69,7 +70,7 @@ def make_spotter(
         valid = chosen.settings.model_validate({**(chosen.presets[preset] if preset else {}), **(settings or {})})
     except ValidationError as error:
         raise InputError(f"{name}: {first_problem(error)}") from error
-    return chosen.make(vocabulary, valid)
+    return EveryHand(of_one_hand(vocabulary), lambda gestures: chosen.make(gestures, valid))
 
 
 def find_method(method: str | type) -> Method:

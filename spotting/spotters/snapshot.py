@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,15 @@ from numpy.typing import NDArray
 from spotting.arrays import Floats, Ints
 
 
+class Shared:
+    """What never changes, and so is shared by the copies of a spotter that follow its several hands."""
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
+
+
 @dataclass(frozen=True)
-class Model:
+class Model(Shared):
     """What one table matches the input against: a take, or a form of a gesture."""
 
     gesture: str
@@ -21,7 +29,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Legend:
+class Legend(Shared):
     """How to read a spotter's snapshots."""
 
     models: Sequence[Model]
@@ -113,6 +121,7 @@ class Snapshot:
     dropped: Sequence[Candidate]  # by the latest update
     pruned: float = 0  # the share of all cells so far
     near_miss: str = ""  # why the motion that has just ended wasn't reported
+    hand: int | None = None  # the number of the one that it is of
 
 
 def predecessors(

@@ -1,4 +1,4 @@
-"""Trackers: a camera frame in, a sample out. OpenCV is imported only once a tracker is made."""
+"""Trackers: a camera frame in, its hands out. OpenCV is imported only once a tracker is made."""
 
 import os
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from spotting.errors import InputError, first_problem
 from spotting.tracking.base import Point, Tracker
+from spotting.tracking.mounting import Mounting
 
 # With these, OpenCV takes seconds to open a camera on Windows. It must be told before it is imported.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
@@ -31,16 +32,18 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
         except ValidationError as error:
             raise InputError(first_problem(error)) from error
 
-    def make(self) -> Tracker:
+    def make(self, mounting: Mounting | None = None, first_number: int = 1) -> Tracker:
+        """It numbers the hands that it tells apart from `first_number` on."""
         from spotting.tracking.colour import GloveTracker, SkinMotionTracker, SkinYiqTracker
         from spotting.tracking.hand.tracker import HandTracker
 
+        mounting = mounting or Mounting()
         match self.tracker:
             case "hand":
-                return HandTracker(self.point)
+                return HandTracker(mounting, self.point, first_number)
             case "glove":
-                return GloveTracker(self.colours)
+                return GloveTracker(mounting, self.colours)
             case "skin-motion":
-                return SkinMotionTracker(self.colours)
+                return SkinMotionTracker(mounting, self.colours)
             case "skin-yiq":
-                return SkinYiqTracker()
+                return SkinYiqTracker(mounting)

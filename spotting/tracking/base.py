@@ -3,13 +3,15 @@
 import math
 import numbers
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 import numpy as np
 
 from spotting.arrays import Bools, Floats, Image
 from spotting.errors import InputError
+from spotting.motion.acting import Busiest
 from spotting.track import Sample
+from spotting.tracking.mounting import Gate, Mounting
 
 LEAST_SIDE = 32  # pixels
 
@@ -26,11 +28,32 @@ class Sight:
     is_frozen: bool = False  # whether the picture has stayed the same for longer than any living hand does
 
 
-class Tracker(Protocol):
-    def update(self, frame: Image, t: float) -> Sample:
-        """Find the hand in a BGR frame, as the camera gave it, taken at `t` seconds."""
+class Tracker:
+    """A kind of tracker has only `_find` to write."""
 
-    def sight(self) -> Sight: ...
+    def __init__(self, mounting: Mounting) -> None:
+        self._mounting = mounting
+        self._gate = Gate(mounting.zone) if mounting.zone else None
+        self._busiest = Busiest()
+        self._sight = Sight()
+
+    def hands(self, frame: Image, t: float) -> list[Sample]:
+        """Every hand in a BGR frame, as the camera gave it at `t` seconds; or else one sample without a hand."""
+        check_frame(frame, t)
+        frame = self._mounting.upright(frame)
+        hands = self._find(frame, t) or [Sample(t)]
+        return self._gate.counted(hands, frame.shape[1] / len(frame)) if self._gate else hands
+
+    def update(self, frame: Image, t: float) -> Sample:
+        """Only the hand that is doing most."""
+        return self._busiest.of(self.hands(frame, t))
+
+    def sight(self) -> Sight:
+        return self._sight
+
+    def _find(self, frame: Image, t: float) -> list[Sample]:
+        """The hands in an upright frame, which isn't mirrored. It may set `_sight`."""
+        raise NotImplementedError
 
 
 def check_frame(frame: Image, t: float) -> None:

@@ -8,8 +8,9 @@ import numpy as np
 
 from spotting.arrays import Bools, Floats, Image, Ints
 from spotting.track import Sample
-from spotting.tracking.base import Sight, check_frame, mirrored
+from spotting.tracking.base import Sight, Tracker, mirrored
 from spotting.tracking.hand.tracker import HandTracker
+from spotting.tracking.mounting import Mounting
 
 LINES = 120
 LEAST_AREA = 12  # pixels of the small copy
@@ -53,26 +54,31 @@ def _bins(colours: Image) -> Ints:
     return np.asarray(red * BINS // total * BINS + green * BINS // total)
 
 
-class MaskTracker:
-    """What the three share."""
+class MaskTracker(Tracker):
+    """What the three share. They see one hand."""
 
-    _sight = Sight()
-
-    def update(self, frame: Image, t: float) -> Sample:
-        check_frame(frame, t)
+    def _find(self, frame: Image, t: float) -> list[Sample]:
         width = max(round(frame.shape[1] * LINES / len(frame)), 1)
-        mask = self._mask(cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA), frame, t)
+        mask = self._mask(self._within_zone(cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA)), frame, t)
         if mask is None:
             self._sight = Sight(advice="Click on the glove or the hand, to pick its colour.")
-            return Sample(t)
+            return []
         self._sight = Sight(mask=mask[:, ::-1])
         if mask.sum() < LEAST_AREA:
-            return Sample(t)
+            return []
         x, y = mirrored(np.argwhere(mask).mean(axis=0)[::-1] + 0.5, mask).tolist()
-        return Sample(t, x, y)
+        return [Sample(t, x, y)]
 
-    def sight(self) -> Sight:
-        return self._sight
+    def _within_zone(self, small: Image) -> Image:
+        """Black outside it, or a larger patch there would hide the hand."""
+        if not (zone := self._mounting.zone):
+            return small
+        height, width = small.shape[:2]
+        rows = slice(round(zone.top * height), round(zone.bottom * height))
+        columns = slice(round((1 - zone.right) * width), round((1 - zone.left) * width))
+        kept = np.zeros_like(small)
+        kept[rows, columns] = small[rows, columns]
+        return kept
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
         """The hand's pixels, or None while its colour is unknown."""
@@ -82,7 +88,8 @@ class MaskTracker:
 class GloveTracker(MaskTracker):
     """Alon et al.: the colour distribution of a glove or a marker."""
 
-    def __init__(self, colours: Sequence[str]) -> None:
+    def __init__(self, mounting: Mounting, colours: Sequence[str]) -> None:
+        super().__init__(mounting)
         self._model = from_hex(colours)
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
@@ -99,9 +106,10 @@ class SkinYiqTracker(MaskTracker):
 class SkinMotionTracker(MaskTracker):
     """Alon et al.: a skin mask applied to the residual of optical flow. A still hand isn't seen."""
 
-    def __init__(self, colours: Sequence[str]) -> None:
+    def __init__(self, mounting: Mounting, colours: Sequence[str]) -> None:
+        super().__init__(mounting)
         self._model = from_hex(colours)
-        self._finder = None if self._model else HandTracker("palm")
+        self._finder = None if self._model else HandTracker(Mounting(zone=mounting.zone), "palm")
         self._grey: Image | None = None
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:

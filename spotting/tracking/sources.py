@@ -28,15 +28,15 @@ Matrix = tuple[int, int, int, int]  # a player shows the pixel (x, y) at (a x + 
 
 
 class Video:
-    """Each frame of a file as a player shows it, with its own time in seconds. A `mirrored` one is flipped back.
+    """Each frame of a file as a player shows it, with its own time in seconds.
 
     A photograph is shown for a while, as if the hand in it were held still.
     """
 
-    def __init__(self, file: Path | bytes, mirrored: bool = False) -> None:
+    def __init__(self, file: Path | bytes) -> None:
         av.logging.set_level(av.logging.ERROR)  # FFmpeg plays on past damage, and often tells of it only in its log
         av.logging.set_skip_repeated(False)
-        self._file, self._mirrored = file, mirrored
+        self._file = file
         with self._bytes() as stream:
             self._head = stream.read(12)
         if self._head[4:] in HEIF_BRANDS:  # of which FFmpeg gives only the first tile
@@ -65,7 +65,7 @@ class Video:
                         start, matrix = frame.time or 0, _matrix(frame)
                     t = n / rate if frame.time is None else max(t, frame.time - start)
                     picture = _turned(picture_of(frame, stream.sample_aspect_ratio), matrix)
-                    yield np.ascontiguousarray(picture[:, ::-1] if self._mirrored else picture), t
+                    yield np.ascontiguousarray(picture), t
             except (av.FFmpegError, EOFError) as error:
                 raise InputError(BROKEN.format(t)) from error
 

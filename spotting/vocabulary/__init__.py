@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from spotting.errors import InputError, blaming
-from spotting.track import MAX_COORDINATE, Track, in_seconds
+from spotting.motion.acting import acting_hand
+from spotting.motion.seats import each_hand
+from spotting.track import MAX_COORDINATE, SIDES, Side, Track, in_seconds
 
 MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
@@ -43,6 +45,15 @@ class Vocabulary:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """For the gestures whose kind the user has chosen. The others' is read from their takes."""
 
+    sides: Mapping[str, Side] = field(default_factory=dict)
+    """For the gestures that only a left or a right hand may make."""
+
+    def only(self, names: Iterable[str]) -> "Vocabulary":
+        """With just these of its gestures."""
+        gestures = {name: self.gestures[name] for name in names}
+        pairs = {pair: listed for pair, listed in self.pairs.items() if gestures.keys() >= set(pair)}
+        return replace(self, gestures=gestures, pairs=pairs)
+
     def takes(self) -> list[tuple[str, str, Track]]:
         """Every take, with its gesture's name and its own."""
         return [(g, name, take) for g, takes in self.gestures.items() for name, take in takes.items()]
@@ -71,6 +82,10 @@ def check_takes(vocabulary: Vocabulary) -> None:
         for name, take in takes.items():
             with blaming(f"take {name} of {gesture}"):
                 learnable(take)
+    if not isinstance(vocabulary.sides, Mapping) or not all(
+        side and side in SIDES for side in vocabulary.sides.values()
+    ):
+        raise InputError("a vocabulary's sides must be {gesture: 'left' or 'right'}")
     for negative in vocabulary.negatives:
         with blaming("a negative example"):
             learnable(negative)
@@ -79,7 +94,7 @@ def check_takes(vocabulary: Vocabulary) -> None:
 def learnable(take: Track) -> None:
     if not isinstance(take, Track):
         raise InputError("it must be a Track")
-    seen = take.seen()
+    seen = acting_hand(take).seen()
     if not len(seen):
         raise InputError("no hand is seen in this take")
     if not (np.diff(take.t) >= 0).all() or not (np.abs(seen.xy) <= 2 * MAX_COORDINATE).all():
@@ -91,7 +106,7 @@ def learnable(take: Track) -> None:
 def usable(take: Track) -> Track:
     """The take, if it is within the limits and a gesture can be learned from it."""
     learnable(short_enough(take))
-    if np.linalg.norm(np.diff(take.seen().xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
+    if np.linalg.norm(np.diff(acting_hand(take).seen().xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
         raise InputError(f"the hand travels over {MAX_TAKE_TRAVEL:g} frame heights in this take")
     return take
 
@@ -121,3 +136,13 @@ def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) 
             f"a vocabulary holds at most {MAX_GESTURES} gestures, {MAX_TAKES} takes "
             f"and {MAX_NEGATIVES} negative examples"
         )
+
+
+def of_one_hand(vocabulary: Vocabulary) -> Vocabulary:
+    """As a method is given it: each take is its acting hand alone, and each hand of a negative example is one."""
+    gestures = {
+        gesture: {name: acting_hand(take) for name, take in takes.items()}
+        for gesture, takes in vocabulary.gestures.items()
+    }
+    hands = [hand for negative in vocabulary.negatives for hand in each_hand(negative)]
+    return replace(vocabulary, gestures=gestures, negatives=[hand for hand in hands if hand.seen().duration > 0])

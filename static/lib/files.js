@@ -14,7 +14,10 @@ export function download(name, content) {
  */
 export function downloadTrack(name, rows) {
   const points = rows.some((row) => row[5]) ? Array.from({ length: 21 }, (_, n) => `x${n},y${n},z${n}`) : [];
-  const lines = [["t,x,y,size,hand", ...points], ...rows].map((row) => `${row.join()}\n`);
+  const side = rows.some((row) => row[6]) ? ["side"] : [];
+  const blanks = Array(3 * points.length).fill(null);
+  const cells = (/** @type {Row} */ row) => [...row.slice(0, 5), ...(row[5] ?? blanks), ...side.map(() => row[6])];
+  const lines = [["t,x,y,size,hand", ...points, ...side], ...rows.map(cells)].map((row) => `${row.join()}\n`);
   download(name, new Blob(lines, { type: "text/csv" }));
 }
 

@@ -44,6 +44,11 @@ class Arming {
     return this.#slidesAreOn || this.#armed || this.#wokenFor > 0;
   }
 
+  /** Whether it is on only for whoever has made a wake gesture. */
+  get isOnlyWoken() {
+    return !this.#slidesAreOn && !this.#armed;
+  }
+
   /**
    * On Present it disarms everything, and arms only the slides.
    * @param {boolean} on
@@ -51,7 +56,7 @@ class Arming {
   async set(on) {
     const forSlides = Boolean(this.#page?.ownSlides);
     this.#insists = on && forSlides;
-    if (on || forSlides) remember(SLIDES_OFF, !on);
+    if (forSlides) remember(SLIDES_OFF, !on);
     if (!on || !forSlides) this.#hear(await api("PUT", "/arming", { on }));
   }
 
@@ -115,7 +120,7 @@ class Arming {
     this.#switchings = Math.max(this.#switchings, news.switchings);
     if (news.woken_for > 0) {
       if (stage.source === "camera") sound("wake");
-    } else if (wasTurned && (news.armed || this.#page?.ownSlides)) remember(SLIDES_OFF, !news.armed);
+    } else if (wasTurned && !news.armed && this.#page?.ownSlides) remember(SLIDES_OFF, true);
     if (news.unsaved && !news.woken_for) link.post({ type: "call", event: "disarm", data: {} }); // for this page's worker
     this.#hear(news);
   }

@@ -1,17 +1,17 @@
-import { html, repeat } from "../lib/lit.js";
+import { html, nothing, repeat } from "../lib/lit.js";
 import { redraw } from "../lib/state.js";
 import { link } from "../stream/link.js";
 import { teacher } from "./teacher.js";
 
 const MOST_ENTRIES = 200;
 
-/** @type {{ gesture: string, title: string }[]} */
+/** @type {{ gesture: string, side: Detection["side"], title: string }[]} */
 let entries = [];
 
 link.results.listen(({ lanes: [{ detections }] }) => {
-  for (const { gesture, score } of teacher.busy ? [] : detections) {
+  for (const { gesture, score, side } of teacher.busy ? [] : detections) {
     const title = `${new Date().toLocaleTimeString()}, score ${score.toFixed(2)}`;
-    entries = [...entries.slice(1 - MOST_ENTRIES), { gesture, title }];
+    entries = [...entries.slice(1 - MOST_ENTRIES), { gesture, side, title }];
     redraw();
   }
 });
@@ -20,8 +20,8 @@ export const latestDetection = () => entries.at(-1);
 
 /** Newest last. Its box is laid out in reverse, which keeps the end in view. */
 export function log() {
-  const entry = (/** @type {entries[0]} */ { gesture, title }) =>
-    html`<span data-gesture=${gesture} title=${title}>${gesture}</span>`;
+  const entry = (/** @type {entries[0]} */ { gesture, side, title }) =>
+    html`<span data-gesture=${gesture} data-side=${side ?? nothing} title=${title}>${gesture}</span>`;
   return html`<div id="log" class=${entries.length ? "" : "empty"} role="log" aria-label="Detections" tabindex="0">
     <div>${repeat(entries, (one) => one, entry)}</div>
   </div>`;

@@ -45,10 +45,18 @@ export class Review {
     return this.kind ? MEANINGS[this.kind] : "";
   }
 
-  /** Those that it could be instead. Without landmarks, it can only be a stroke. */
+  /** Which hand it is of, since there may be several in view. */
+  get hand() {
+    const side = this.samples.at(-1)?.[6];
+    return side ? `It is of a ${side} hand.` : "";
+  }
+
+  /** Those that its gesture could be instead. Without landmarks, it can only be a stroke. */
   get otherKinds() {
     const kinds = /** @type {Kind[]} */ (Object.keys(MEANINGS));
-    return this.kind && this.#found.take.some((row) => row[5]) ? kinds.filter((kind) => kind !== this.kind) : [];
+    return this.kind && this.#found.take.some((row) => row[5])
+      ? kinds.filter((kind) => this.doubt || kind !== this.kind)
+      : [];
   }
 
   /**
@@ -64,8 +72,10 @@ export class Review {
     const body = { gesture, samples: this.samples, kind: this.chosen ?? null };
     try {
       const { kind, doubt } = await api("POST", `${chooser.path}/reviews`, body);
-      this.kind = this.chosen ?? kind;
-      this.doubt = doubt;
+      const isAsChosen = this.chosen && this.shows(this.chosen);
+      this.kind = isAsChosen ? this.chosen : this.chosen ? "pose" : kind;
+      this.doubt = this.chosen && !isAsChosen ? `Your hand didn't move, so this take is no ${this.chosen}.` : doubt;
+      if (!isAsChosen) this.chosen = undefined;
       this.problem = "";
     } catch (error) {
       this.problem = sentence(/** @type {Error} */ (error).message);

@@ -5,6 +5,7 @@ import { find } from "../lib/dom.js";
 import { html } from "../lib/lit.js";
 import { attempt } from "../lib/problem.js";
 import { chooser } from "./chooser.js";
+import { mountingFields } from "./mounting.js";
 import { stage } from "./stage.js";
 
 const { methods = "", trackers = "" } = find("#page", HTMLElement).dataset;
@@ -60,6 +61,7 @@ export function settings({ ownMethods }) {
       ${choice("Tracker", trackers.split(" "), tracking.tracker, (tracker) => track("tracker", { tracker, colours: [] }))}
       ${byHand ? choice("Follow", [["tip", "fingertip"], "palm"], tracking.point, (point) => track("point", { point })) : ""}
       ${cameras.length ? choice("Camera to use", cameras, stage.cameras.chosen, (id) => stage.startCamera(id)) : ""}
+      ${mountingFields()}
     </div>
     <div class="row">
       ${fileButton("Play a video", ([file]) => stage.play(file), { accept: "video/*" })}

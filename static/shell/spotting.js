@@ -4,12 +4,13 @@ import { latest } from "../lib/events.js";
 import { sentence } from "../lib/words.js";
 import { link } from "../stream/link.js";
 import { chooser } from "./chooser.js";
+import { pin } from "./pin.js";
 import { showsMask } from "./settings.js";
 import { stage } from "./stage.js";
 
 const [COMPILED_YET_MS, ASK_AGAIN_MS] = [500, 5000];
 
-/** @typedef {{ page: Page, opening: Opening, spotters: string, tables: string }} Wish */
+/** @typedef {{ page: Page, opening: Opening, spotters: string, watched: string }} Wish */
 
 /** @type {Wish | undefined} */
 let wanted;
@@ -23,7 +24,7 @@ let lost = false; // the connection
 /** The method and sensitivity that are saved with the vocabulary. */
 export function savedLane() {
   const { method, sensitivity } = chooser.current.setup;
-  return { method, settings: { sensitivity } };
+  return { method, settings: { sensitivity }, hand: pin.hand };
 }
 
 /**
@@ -38,21 +39,24 @@ export function spotFor(page) {
     vocabulary: key,
     lanes: [savedLane()],
     tracking: setup.tracking,
+    zone: stage.mounting.zone,
     mask: showsMask,
     ...page.opening?.(),
   };
-  const spotters = JSON.stringify([revision, opening], (name, value) => (name === "tables" ? Boolean(value) : value));
-  const tables = JSON.stringify(opening.lanes.map(({ tables }) => tables));
-  if (page === wanted?.page && spotters === wanted.spotters && tables === wanted.tables) return;
-  wanted = { page, opening, spotters, tables };
+  const spotters = JSON.stringify([revision, opening], (name, value) =>
+    ["tables", "hand"].includes(name) ? 0 : value,
+  );
+  const watched = JSON.stringify({ tables: opening.lanes.map(({ tables }) => tables), hand: pin.hand });
+  if (page === wanted?.page && spotters === wanted.spotters && watched === wanted.watched) return;
+  wanted = { page, opening, spotters, watched };
   open();
 }
 
 const open = latest(async () => {
   const [before, wish] = [sent, /** @type {Wish} */ (wanted)];
-  const same = before?.spotters === wish.spotters && wish.opening.lanes[0].tables;
+  const same = before?.page === wish.page && before.spotters === wish.spotters;
   sent = undefined;
-  const answer = same ? link.call("watch", { tables: JSON.parse(wish.tables) }) : link.call("open", wish.opening);
+  const answer = same ? link.call("watch", JSON.parse(wish.watched)) : link.call("open", wish.opening);
   /** @type {{ lanes?: Schemas["Past"][], compiling?: string, offline?: boolean, error?: string }} */
   const { lanes, compiling = "", offline, error = "" } = await answer.catch(({ message }) => ({ error: message }));
   stage.say({ compiling, refusal: offline ? "The server isn't answering." : sentence(error) });

@@ -2,14 +2,18 @@ import { api } from "../lib/api.js";
 import { painter } from "../lib/canvas.js";
 import { Signal } from "../lib/events.js";
 import { recall, remember } from "../lib/memory.js";
+import { frameOf, isSeen } from "../lib/rows.js";
 import { redraw } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
 import { faultOf, sendEveryFrame } from "../stream/decode.js";
 import { link } from "../stream/link.js";
+import { mountingOf, rememberMounting, turned, turnVideo, UPRIGHT } from "../stream/mounting.js";
 import { Pointer } from "../stream/pointer.js";
 import { Meter } from "../widgets/meter.js";
 import { Overlay } from "../widgets/overlay.js";
+
+/** @import { Mounting, Zone } from "../stream/mounting.js" */
 
 const NO_HAND_AFTER_S = 0.7;
 const CONNECTION = {
@@ -40,6 +44,8 @@ class Stage {
   meter = new Meter();
   /** @type {{ chosen: string, all: MediaDeviceInfo[] }} */
   cameras = { chosen: "", all: [] };
+  /** That of the camera, while it runs. */
+  mounting = UPRIGHT;
   /** Whether the next video file is a selfie that a phone has mirrored. */
   mirrored = false;
   /** What is said large over the picture, what is wrong, the method that it waits for, and what the tracker sees. */
@@ -52,6 +58,7 @@ class Stage {
   #release = () => {};
   #switches = 0;
   #seenAt = -Infinity;
+  #sawSeveralAt = -Infinity;
 
   constructor() {
     new ResizeObserver(() => this.#repaint()).observe(this.canvas);
@@ -67,10 +74,7 @@ class Stage {
     link.trouble.listen((message) => this.say({ trouble: sentence(message) }));
 
     this.canvas.addEventListener("pointerdown", (event) => this.#draw(event));
-    this.video.addEventListener("resize", () => {
-      const { videoWidth, videoHeight } = this.video;
-      if (videoHeight) document.body.style.setProperty("--aspect", String(videoWidth / videoHeight));
-    });
+    this.video.addEventListener("resize", () => this.#fitPicture());
     this.video.addEventListener("error", () => this.stop("This browser can't play that file."));
     this.video.addEventListener("ended", async () => {
       if (this.source !== "file") return;
@@ -82,6 +86,12 @@ class Stage {
   /** Whether the hand comes from pictures, so that the user needn't be at the keyboard. */
   get filming() {
     return this.source === "camera" || this.source === "file";
+  }
+
+  /** The picture's width over its height, once it is upright. */
+  get aspect() {
+    const [width, height] = turned(this.video.videoWidth, this.video.videoHeight, this.mounting.rotate);
+    return width / height;
   }
 
   /** Why no gesture can be spotted, if there is a reason. */
@@ -102,15 +112,29 @@ class Stage {
     try {
       const stream = await openCamera(deviceId);
       const [track] = stream.getVideoTracks();
+      const all = await cameras();
       if (mine !== this.#switches) return track.stop();
+      this.cameras = { chosen: track.getSettings().deviceId ?? "", all };
+      this.#useMounting(mountingOf(this.cameras));
       track.addEventListener("ended", () => this.stop("The camera was unplugged or switched off."));
       this.#switchTo("camera", sendCamera(stream, this.video));
       remember("camera", deviceId, sessionStorage);
       this.say({ tracking: "" });
-      this.cameras = { chosen: track.getSettings().deviceId ?? "", all: await cameras() };
     } catch (error) {
       if (mine === this.#switches) this.stop(/** @type {Error} */ (error).message);
     }
+  }
+
+  /** @param {Partial<Mounting>} changes to the running camera's, which are remembered for it */
+  mount(changes) {
+    this.#useMounting({ ...this.mounting, ...changes });
+    rememberMounting(this.cameras, this.mounting);
+  }
+
+  /** @param {Zone | null} zone */
+  showZone(zone) {
+    this.#overlay.zone = zone;
+    this.#repaint();
   }
 
   /** Releases the camera. Nothing is reported after this. */
@@ -120,6 +144,7 @@ class Stage {
     this.video.classList.remove("mirrored");
     link.post({ type: "call", event: "stop", data: {} });
     link.halt();
+    this.#useMounting(UPRIGHT);
     this.#overlay.clear();
     this.meter.clear();
     this.#repaint();
@@ -154,7 +179,7 @@ class Stage {
     });
     /** @type {Row[]} */
     const rows = [];
-    const stopListening = link.results.listen(({ sample }) => rows.push(sample));
+    const stopListening = link.results.listen((result) => rows.push(...frameOf(result)));
     try {
       await sendEveryFrame(file, this.video, this.mirrored, stopped.signal);
       stopped.signal.throwIfAborted();
@@ -193,10 +218,24 @@ class Stage {
     if (did !== this.showsPast) redraw();
   }
 
+  /** @param {Mounting} mounting */
+  #useMounting(mounting) {
+    this.mounting = mounting;
+    link.post({ type: "rotate", degrees: mounting.rotate });
+    turnVideo(this.video, mounting.rotate);
+    this.showZone(mounting.zone);
+    this.#fitPicture();
+    redraw();
+  }
+
+  #fitPicture() {
+    if (this.aspect) document.body.style.setProperty("--aspect", String(this.aspect));
+  }
+
   /** @param {PointerEvent} event */
   async #draw(event) {
     if (!event.isPrimary || event.button) return;
-    if (this.filming) return this.picks.tell(coloursAt(event, this.video));
+    if (this.filming) return this.picks.tell(coloursAt(event, this.video, this.mounting.rotate));
     if (!this.source) this.#switchTo("pointer", () => {});
     this.#overlay.clear();
     this.drawing.tell();
@@ -208,7 +247,7 @@ class Stage {
    * @param {() => void} release
    */
   #switchTo(source, release) {
-    [this.source, this.#release, this.#seenAt] = [source, release, -Infinity];
+    [this.source, this.#release, this.#seenAt, this.#sawSeveralAt] = [source, release, -Infinity, -Infinity];
     this.#switches += 1;
     this.switched.tell();
     redraw();
@@ -216,12 +255,16 @@ class Stage {
 
   /** @param {Result} result */
   #show(result) {
-    const [t, x] = result.sample;
+    const [[t], hands] = [result.sample, frameOf(result).filter(isSeen).length];
     this.#overlay.add(result);
     this.#repaint();
-    if (x !== null) this.#seenAt = t;
+    if (hands) this.#seenAt = t;
+    if (hands > 1) this.#sawSeveralAt = t;
     const seesHand = this.filming && t - this.#seenAt < NO_HAND_AFTER_S;
-    const sight = seesHand ? "Following your hand." : "No hand in view. Raise one, palm forwards.";
+    const following = t - this.#sawSeveralAt < NO_HAND_AFTER_S ? "Following every hand." : "Following your hand.";
+    const sight = seesHand
+      ? following
+      : `No hand in ${this.mounting.zone ? "the zone" : "view"}. Raise one, palm forwards.`;
     this.say({ trouble: "", tracking: this.filming ? result.advice || sight : "", seesHand });
   }
 

@@ -133,15 +133,20 @@ class Teacher {
   }
 
   #question() {
-    const { words, doubt, problem } = this.#take;
+    const { words, hand, doubt, problem } = this.#take;
     if (problem) return html`<span class="bad" role="alert">${problem}</span>`;
-    return html`<span role="status" aria-label="The take's kind">${words}</span>
+    return html`<span role="status" aria-label="The take's kind">${words}</span> ${hand}
       <span class=${doubt ? "bad" : "quiet"} role=${doubt ? "alert" : nothing}>${doubt} Is this what you meant?</span>`;
   }
 
   #otherKinds() {
+    /** @param {Kind} kind */
+    const label = (kind) => {
+      if (!this.#take.shows(kind)) return `Redo it as a ${kind}`;
+      return this.#take.doubt ? `Make the gesture a ${kind}` : `No, it's a ${kind}`;
+    };
     const button = (/** @type {Kind} */ kind) =>
-      html`<button ?disabled=${this.#phase === "saving"} @click=${clicks(() => this.#choose(kind))}>No, it's a ${kind}</button>`;
+      html`<button ?disabled=${this.#phase === "saving"} @click=${clicks(() => this.#choose(kind))}>${label(kind)}</button>`;
     return html`<div class="row small" ?hidden=${!this.#take.otherKinds.length}>${this.#take.otherKinds.map(button)}</div>`;
   }
 

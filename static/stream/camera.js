@@ -1,4 +1,5 @@
 import { link } from "./link.js";
+import { drawUpright, turned } from "./mounting.js";
 
 const SYSTEM =
   "allow this browser to use it in the system's settings, under Privacy & Security and then Camera, and restart the browser.";
@@ -113,14 +114,19 @@ const PATCH = 7; // pixels across
  * The colours round a click on the mirrored picture, as #rrggbb.
  * @param {MouseEvent} click
  * @param {HTMLVideoElement} video
+ * @param {number} rotate
  */
-export function coloursAt(click, video) {
+export function coloursAt(click, video, rotate) {
+  const [width, height] = turned(video.videoWidth, video.videoHeight, rotate);
+  const shown = new OffscreenCanvas(width, height);
+  const penOf = (/** @type {OffscreenCanvas} */ canvas) =>
+    /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  drawUpright(penOf(shown), video, rotate, !video.classList.contains("mirrored"));
   const box = video.getBoundingClientRect();
-  const across = video.classList.contains("mirrored") ? click.clientX - box.left : box.right - click.clientX;
-  const x = (across / box.width) * video.videoWidth;
-  const y = ((click.clientY - box.top) / box.height) * video.videoHeight;
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(PATCH, PATCH).getContext("2d"));
-  pen.drawImage(video, x - PATCH, y - PATCH, 2 * PATCH, 2 * PATCH, 0, 0, PATCH, PATCH);
+  const x = ((click.clientX - box.left) / box.width) * width;
+  const y = ((click.clientY - box.top) / box.height) * height;
+  const pen = penOf(new OffscreenCanvas(PATCH, PATCH));
+  pen.drawImage(shown, x - PATCH, y - PATCH, 2 * PATCH, 2 * PATCH, 0, 0, PATCH, PATCH);
   const pixels = new DataView(pen.getImageData(0, 0, PATCH, PATCH).data.buffer);
   return Array.from(
     { length: PATCH ** 2 },

@@ -47,7 +47,7 @@ export class Pointer {
         clearInterval(repeat);
         done.abort();
         this.#hand += 1; // a change of hand ends the path at once, where a missing hand would be waited for
-        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand, null]]);
+        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand, null, null]]);
         resolve(stroke);
       };
       this.#surface.setPointerCapture(down.pointerId);
@@ -66,7 +66,7 @@ export class Pointer {
     const { left, top, height } = this.#surface.getBoundingClientRect();
     const [x, y] = [clientX - left, clientY - top].map((pixels) => Math.max(-REACH, Math.min(pixels / height, REACH)));
     this.#t = Math.max(this.#t, t);
-    return [this.#t, x, y, null, this.#hand, null];
+    return [this.#t, x, y, null, this.#hand, null, null];
   }
 
   /** @param {Row[]} samples */

@@ -4,6 +4,7 @@
 // and never builds up lag.
 
 import { io } from "../vendor/socket.io-client/dist/socket.io.esm.min.js";
+import { drawUpright, turned } from "./mounting.js";
 
 const ANSWER_WITHIN_MS = 10_000;
 const [LINES, LINES_IN_DETAIL] = [480, 720];
@@ -37,6 +38,7 @@ let answersHttp = false; // though the socket has just failed
 let blocked = false; // that has happened twice running, so it isn't a server that is just starting
 let ticking = false; // the page hasn't finished with the last tick
 let acts = false; // whether the gestures in these frames may fire actions
+let rotate = 0; // degrees by which they must be turned
 
 socket.on("connect", () => {
   [blocked, answersHttp, isOpen] = [false, false, false];
@@ -106,6 +108,11 @@ const handlers = {
   /** @param {{ acts: boolean }} message */
   acts(message) {
     acts = message.acts;
+  },
+
+  /** @param {{ degrees: number }} message */
+  rotate({ degrees }) {
+    rotate = degrees;
   },
 
   halt() {
@@ -182,7 +189,9 @@ async function encodeNewest() {
   const { picture, t, captured, mirrored, id } = /** @type {Frame} */ (newest);
   newest = undefined;
   const [width, height] =
-    "displayWidth" in picture ? [picture.displayWidth, picture.displayHeight] : [picture.width, picture.height];
+    "displayWidth" in picture
+      ? turned(picture.displayWidth, picture.displayHeight, rotate)
+      : turned(picture.width, picture.height, rotate);
   const scale = Math.min(
     1,
     (detail || id ? LINES_IN_DETAIL : LINES) / Math.min(width, height),
@@ -191,8 +200,7 @@ async function encodeNewest() {
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
-  pen?.setTransform(mirrored ? -1 : 1, 0, 0, 1, mirrored ? size.width : 0, 0);
-  pen?.drawImage(picture, 0, 0, size.width, size.height);
+  if (pen) drawUpright(pen, picture, rotate, Boolean(mirrored));
   picture.close();
   const jpeg = await (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
   const data = { t, jpeg, acts, dropped: Math.min(dropped, 10_000) };

@@ -1,11 +1,12 @@
 import { polyline, sheet } from "../lib/canvas.js";
 import { bones } from "../lib/hand.js";
+import { byHand, frameOf, handName, isSeen } from "../lib/rows.js";
 
 const TRAIL_S = 2.5;
 const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
 const GAP_S = 0.45;
 
-/** Draws the hand and its fading trail over the picture. */
+/** Draws the hands and their fading trails over the picture. */
 export class Overlay {
   /** @type {{ t: number, x: number, y: number, hand: number, shown: number, spotted: boolean }[]} */
   #trail = [];
@@ -17,6 +18,8 @@ export class Overlay {
   guide = null;
   /** @type {Row[]} The last moments of a recording, to show in place of the live hand. */
   past = [];
+  /** @type {number[] | null} Where hands count, in shares of the picture. */
+  zone = null;
   #canvas;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -26,14 +29,16 @@ export class Overlay {
 
   /** @param {Result} result */
   add(result) {
-    const [t, x, y, , hand] = result.sample;
     const now = performance.now() / 1000;
     this.#latest = result;
     this.#decodeMask(result.mask);
     this.#trail = this.#trail.filter(({ shown }) => shown > now - TRAIL_S);
-    if (x !== null && y !== null) this.#trail.push({ t, x, y, hand, shown: now, spotted: false });
-    for (const { start, end } of result.lanes[0].detections) {
-      for (const point of this.#trail.filter(({ t }) => start <= t && t <= end)) {
+    for (const [t, x, y, , hand] of frameOf(result)) {
+      if (x !== null && y !== null) this.#trail.push({ t, x, y, hand, shown: now, spotted: false });
+    }
+    for (const { start, end, hand, side } of result.lanes[0].detections) {
+      const made = this.#trail.filter((point) => side === "both" || point.hand === hand);
+      for (const point of made.filter(({ t }) => start <= t && t <= end)) {
         Object.assign(point, { spotted: true, shown: now - TRAIL_S / 2 });
       }
     }
@@ -51,18 +56,17 @@ export class Overlay {
     pen.globalAlpha = 0.65;
     if (this.#mask && this.#latest?.mask) pen.drawImage(this.#mask, 0, 0, width, height);
     pen.globalAlpha = 1;
+    if (this.zone) drawZone(pen, this.zone, width, height);
     if (this.guide) drawGuide(pen, this.guide, height);
     pen.scale(height, height);
     if (this.past.length) return drawPast(pen, this.past);
-    for (const bone of bones(this.#latest?.sample[5])) polyline(pen, bone, "#fffb", 0.005);
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
       pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;
       polyline(pen, points, spotted ? "#ffc857" : "#4fd1c5", spotted ? 0.016 : 0.004 + 0.009 * fade);
     }
-    const [, x, y] = this.#latest?.sample ?? [];
     pen.globalAlpha = 1;
-    if (typeof x === "number" && typeof y === "number") polyline(pen, [[x, y]], "#fff", 0.028);
+    drawHands(pen, this.#latest ? frameOf(this.#latest) : []);
     return runs.length > 0;
   }
 
@@ -81,10 +85,11 @@ export class Overlay {
   #runs(now) {
     /** @type {{ points: number[][], fade: number, spotted: boolean }[]} */
     const runs = [];
-    this.#trail.forEach((point, index) => {
+    const trail = this.#trail.toSorted((a, b) => a.hand - b.hand);
+    trail.forEach((point, index) => {
       const fade = Math.ceil((1 - (now - point.shown) / TRAIL_S) * TRAIL_BANDS) / TRAIL_BANDS;
       if (fade <= 0) return;
-      const [before, run] = [this.#trail[index - 1], runs.at(-1)];
+      const [before, run] = [trail[index - 1], runs.at(-1)];
       const joined = before && before.hand === point.hand && Math.abs(point.t - before.t) < GAP_S;
       if (joined && run?.fade === fade && run.spotted === point.spotted) run.points.push([point.x, point.y]);
       else
@@ -103,13 +108,73 @@ export class Overlay {
  * @param {Row[]} rows
  */
 function drawPast(pen, rows) {
-  const last = rows[rows.length - 1];
-  const unbroken = rows.slice(rows.findLastIndex(([, x, , , hand]) => x === null || hand !== last[4]) + 1);
-  const trail = unbroken.map(([, x, y]) => [Number(x), Number(y)]);
-  for (const bone of bones(last[5])) polyline(pen, bone, "#fffb", 0.005);
-  polyline(pen, trail, "#4fd1c5", 0.01);
-  polyline(pen, trail.slice(-1), "#fff", 0.028);
+  const now = rows[rows.length - 1][0];
+  for (const hand of byHand(rows).filter((hand) => hand[hand.length - 1][0] === now)) {
+    const lastGap = hand.findLastIndex(([t], n) => n > 0 && t - hand[n - 1][0] >= GAP_S);
+    polyline(
+      pen,
+      hand.slice(Math.max(lastGap, 0)).map(([, x, y]) => [Number(x), Number(y)]),
+      "#4fd1c5",
+      0.01,
+    );
+  }
+  drawHands(
+    pen,
+    rows.filter(([t]) => t === now),
+  );
   return false;
+}
+
+/**
+ * Of several, each has its name at its wrist.
+ * @param {CanvasRenderingContext2D} pen in frame heights
+ * @param {Row[]} frame
+ */
+function drawHands(pen, frame) {
+  const hands = frame.filter(isSeen);
+  for (const row of hands) {
+    const [, x, y, , , landmarks] = row;
+    for (const bone of bones(landmarks)) polyline(pen, bone, "#fffb", 0.005);
+    polyline(pen, [[Number(x), Number(y)]], "#fff", 0.028);
+    if (hands.length > 1) drawName(pen, handName(row), landmarks ?? [Number(x), Number(y)]);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen in frame heights
+ * @param {string} name
+ * @param {number[]} place
+ */
+function drawName(pen, name, [x, y]) {
+  pen.save();
+  pen.translate(x, Math.min(y + 0.06, 0.98));
+  pen.scale(0.002, 0.002); // browsers don't draw fonts of less than a pixel
+  Object.assign(pen, {
+    font: "600 22px system-ui",
+    textAlign: "center",
+    fillStyle: "#fff",
+    strokeStyle: "#000a",
+    lineWidth: 5,
+  });
+  pen.strokeText(name, 0, 0);
+  pen.fillText(name, 0, 0);
+  pen.restore();
+}
+
+/**
+ * Dims what lies outside it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} edges left, top, right and bottom, as shares
+ * @param {number} width
+ * @param {number} height
+ */
+function drawZone(pen, [left, top, right, bottom], width, height) {
+  pen.beginPath();
+  pen.rect(left * width, top * height, (right - left) * width, (bottom - top) * height);
+  Object.assign(pen, { lineWidth: 2, strokeStyle: "#4fd1c5", fillStyle: "#0009" });
+  pen.stroke();
+  pen.rect(0, 0, width, height);
+  pen.fill("evenodd");
 }
 
 /**

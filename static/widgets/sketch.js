@@ -1,3 +1,5 @@
+import { byHand } from "../lib/rows.js";
+
 const BY_HAND = 3; // palm lengths; a take within which the fingertip stays is pictured by the hand, not by its path
 
 /** @type {WeakMap<Row[], Sketch>} */
@@ -13,20 +15,24 @@ export function sketchOf(rows) {
   return sketch;
 }
 
+const span = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
+
+/** @param {Row[]} hand */
+const reachOf = (hand) => Math.max(...[1, 2].map((axis) => span(hand.map((row) => Number(row[axis])))));
+
 /**
+ * Of several hands, it shows the one that goes furthest.
  * @param {Row[]} rows
  * @returns {Sketch}
  */
 function make(rows) {
-  const seen = /** @type {[number, number, number, number | null, number, number[]][]} */ (
-    rows.filter(([, x]) => x !== null)
+  const seen = /** @type {[number, number, number, number | null, number, number[], null][]} */ (
+    byHand(rows).sort((a, b) => reachOf(b) - reachOf(a))[0] ?? []
   );
-  const [xs, ys] = [seen.map(([, x]) => x), seen.map(([, , y]) => y)];
   const hands = seen.filter((row) => row[5]);
   const wrists = hands.map(([, , , , , [x, y]]) => Math.hypot(x - hands[0][5][0], y - hands[0][5][1]));
-  const span = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
   const palm = hands[0]?.[3] ?? 0;
-  if (!palm || Math.max(span(xs), span(ys)) > BY_HAND * palm || span(wrists) > 1.5 * palm) {
+  if (!palm || reachOf(seen) > BY_HAND * palm || span(wrists) > 1.5 * palm) {
     return seen.map(([t, x, y]) => [t, x, y]);
   }
   return hands.filter((_, n) => n % Math.ceil(hands.length / 12) === 0).map(([t, x, y, , , all]) => [t, x, y, all]);

@@ -124,3 +124,16 @@ def test_undoing_a_new_gestures_only_take_leaves_no_card(visit, mine):
     press(page, "Done")
     press(page, "Undo")
     expect(page.get_by_role("listitem", name="new", exact=True)).to_have_count(0)
+
+
+def test_a_hand_that_does_not_move_is_not_kept_as_a_motion(page):
+    holding = model_hand()[2]
+    show(holding, page)
+    teach(page, "still")
+    go(page)
+    show(holding * 3, page)
+    press(page, "Redo it as a motion")
+    go(page)
+    show(holding * 6, page)
+    expect(page.get_by_role("alert")).to_contain_text("Your hand didn't move")
+    expect(kind(page)).to_contain_text("Taken as a pose")

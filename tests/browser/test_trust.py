@@ -25,6 +25,9 @@ def test_present_stays_disarmed_and_its_switch_arms_only_the_slides(visit, serve
     shows(page, "next")
     expect(page.get_by_role("status", name="Arming")).to_have_text("Gestures are disarmed")
     go(page, "Studio")
+    for on in (True, False):
+        arming(page).set_checked(on)
+        eventually(lambda on=on: server.api()("GET", "/arming")["armed"] == on)
     go(page, "Present")
     expect(page.get_by_role("status", name="Arming")).to_have_text("Gestures are disarmed")
     arming(page).check()
@@ -126,6 +129,17 @@ def test_inspect_says_that_it_is_working_and_plays_nothing_until_it_has_the_tabl
         expect(page.locator("#clock")).to_have_text("0.00 s")
     expect(page.get_by_role("status", name="Tables")).to_be_empty()
     expect(page.locator("#clock")).not_to_have_text("0.00 s")
+
+
+def test_inspect_stops_asking_when_a_replay_is_refused(visit, server):
+    page, asked = visit(server, "/inspect"), []
+    page.route("**/api/replay", lambda route: asked.append(route.fulfill(status=422, json={"error": "too much"})))
+    page.clock.install()
+    press(page, "Play the sample")
+    expect(page.get_by_role("alert")).to_have_text("Too much.")
+    page.clock.run_for(3000)
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    assert len(asked) <= 2
 
 
 def test_signing_out_blanks_the_presenters_window_and_tells_the_next_user_nothing(visit, tmp_path):

@@ -70,7 +70,7 @@ def manifest(**fields):
     ("files", "cause"),
     [
         ({"readme.txt": ""}, "no takes"),
-        (manifest(version=4, novelty=1), "format 4, from a newer handspot"),
+        (manifest(version=99, novelty=1), "format 99, from a newer handspot"),
         ({"vocabulary.json": "{"}, "vocabulary.json: not valid JSON"),
         (manifest(setup={"method": "magic"}), "setup.method"),
         (

@@ -64,7 +64,7 @@ def test_a_bare_take_is_kept_whole_even_with_a_pause_in_it():
 
 def segments(track):
     segmenter = Segmenter()
-    return [segment for sample in track for segment in segmenter.update(sample)]
+    return [segment for sample in track for segment in segmenter.update([sample])]
 
 
 @pytest.mark.parametrize("pause", [0, 0.35, 1])

@@ -9,8 +9,8 @@ from spotting.synthetic.hand import OPEN, POINTING
 from spotting.track import Track
 from spotting.tracking import Tracking
 from spotting.tracking.hand import flow, networks
+from spotting.tracking.hand.hand import Hand
 from spotting.tracking.hand.skeleton import Skeleton
-from spotting.tracking.hand.tracker import Hand
 from spotting.vocabulary import Vocabulary
 from tests.support.hands import filmed, pose
 from tests.support.motion import GRAFFITI, Script, spotted

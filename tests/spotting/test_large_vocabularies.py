@@ -9,6 +9,8 @@ from spotting.advice.nesting import find_parts
 from spotting.motion import shortlist
 from spotting.spotters.cdp import relations
 from spotting.spotters.hmm import network, spotter
+from spotting.spotters.hmm.settings import HmmSettings
+from spotting.spotters.hmm.spotter import HmmSpotter
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary import Vocabulary
 from tests.support.motion import alphabet
@@ -46,15 +48,15 @@ def test_cdpps_plays_each_take_to_a_bounded_number_of_models(monkeypatch):
 def test_the_likeliest_states_of_the_threshold_model_give_nearly_the_same_leads_as_all(monkeypatch):
     sizes, own_lead = [], spotter.own_lead
     monkeypatch.setattr(spotter, "own_lead", lambda net, codes: (sizes.append(len(net.moves)), own_lead(net, codes))[1])
-    needed = make_spotter(MANY, "hmm")._needed
+    needed = HmmSpotter(MANY, HmmSettings())._needed
     assert max(sizes) < 1000
     monkeypatch.setattr(network, "ALL_STATES_UP_TO", 10**6)
-    np.testing.assert_allclose(needed, make_spotter(MANY, "hmm")._needed, rtol=0.05)
+    np.testing.assert_allclose(needed, HmmSpotter(MANY, HmmSettings())._needed, rtol=0.05)
     assert max(sizes) > 2000
 
 
 def test_finding_them_allocates_only_a_few_copies_of_the_emissions():
-    whole = make_spotter(MANY, "hmm")._network
+    whole = HmmSpotter(MANY, HmmSettings())._network
     tracemalloc.start()
     network.likeliest_states(whole)
     _, peak = tracemalloc.get_traced_memory()

@@ -3,6 +3,7 @@
 import io
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -75,7 +76,15 @@ def test_a_track_whose_unit_changes_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("row", "is_label"), [("Total,4,7.5", False), ("TOTAL,,", False), ("Summe,,7.5", False), ("total,6,7", True)]
+    ("row", "is_label"),
+    [
+        ("Total,4,7.5", False),
+        ("Total,4.1,7.4", False),
+        ("Total,0,5", False),
+        ("TOTAL,,", False),
+        ("Summe,,7.5", False),
+        ("total,6,7", True),
+    ],
 )
 def test_a_spreadsheets_total_is_no_label(row, is_label):
     assert len(parse_labels(f"gesture,start,end\na,1,2.5\nb,3,5\n{row}\n".encode())) == 2 + is_label
@@ -96,10 +105,20 @@ def test_takes_in_subfolders_are_taken_in(tmp_path, packed):
         assert len(read_archive(io.BytesIO((tmp_path / "a.zip").read_bytes())).gestures) == 2
 
 
-def test_a_take_in_no_gestures_folder_is_named(tmp_path):
+def test_a_zip_that_may_be_one_gesture_or_a_vocabulary_is_refused(tmp_path):
+    for name in ["heart/1.csv", "heart/more/2.csv"]:
+        save_track(tmp_path / "mine" / name, take(HEART))
+    with pytest.raises(InputError, match="heart may be one gesture or a vocabulary"):
+        load(shutil.make_archive(tmp_path / "a", "zip", tmp_path / "mine"))
+    assert len(load(shutil.make_archive(tmp_path / "b", "zip", tmp_path, "mine")).vocabulary().takes()) == 2
+
+
+def test_a_take_in_no_gestures_folder_is_named(tmp_path, client):
     for name in ["heart/1.csv", "stray.csv"]:
         save_track(tmp_path / "mine" / name, take(HEART))
     assert "stray.csv" in handspot("import", tmp_path / "mine", "--name", "a", "--data", tmp_path).stderr
+    packed = Path(shutil.make_archive(tmp_path / "a", "zip", tmp_path / "mine")).read_bytes()
+    assert client.post("/api/imports?name=b", data=packed).json["left_out"] == ["stray.csv"]
 
 
 def test_a_files_name_never_steers_the_terminal(tmp_path):

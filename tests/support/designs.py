@@ -35,7 +35,10 @@ def plain(design):
     """Comparable, with tracks as bytes."""
 
     def takes(some):
-        return [replace(one, track=(one.track.rows.tobytes(), landmarks(one.track)), id=None) for one in some]
+        return [
+            replace(one, track=(one.track.rows.tobytes(), landmarks(one.track), [s.side for s in one.track]), id=None)
+            for one in some
+        ]
 
     gestures = [
         replace(g, takes=takes(g.takes), actions=list(map(parse_action, g.actions)), id=None) for g in design.gestures

@@ -5,7 +5,7 @@ import numpy as np
 
 from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FIST, OPEN, Finger, Posture, Turn
-from spotting.track import USUAL_PALM
+from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
 from tests.support.render import render
 from tests.support.sprite import room
@@ -52,6 +52,19 @@ def taught_hands(gestures, takes=3):
             for g, (name, cues) in enumerate(gestures.items())
         }
     )
+
+
+def as_hand(track, number, side="right", across=0.0):
+    """The model hand is a right one. A left one is its mirror image; and either may be `across` from its place."""
+    landmarks = track.landmarks.copy()
+    if side == "left":
+        landmarks[..., 0] = 2 * landmarks[0, 0, 0] - landmarks[..., 0]
+    landmarks[..., 0] += across
+    return Track.of(sample._replace(hand=number, side=side) for sample in with_hands(track.t, landmarks))
+
+
+def together(*hands):
+    return Track.of(sorted((sample for hand in hands for sample in hand.seen()), key=lambda sample: sample.t))
 
 
 def filmed(track, palm_px=90):

@@ -4,16 +4,21 @@ import re
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import requests
 import socketio
 
+from spotting import Detection
 from spotting.formats.tracks import format_track
 from tests.support.needs import program
 from webapp.accounts import people
+from webapp.live.dispatcher import Firing
+from webapp.live.outside import Person
 from webapp.storage.database import Database
+from webapp.storage.user_data import OWNER
 
 HANDSPOT = [sys.executable, "-c", "from webapp.cli import main; main()"]
 PASSWORD = "correct horse"
@@ -145,3 +150,9 @@ def fake_camera(file):
 def launch_chromium(playwright, webcam=None, arguments=(), executable=None):
     arguments = ["--disable-gpu", *arguments, *(fake_camera(webcam) if webcam else [])]
     return playwright.chromium.launch(executable_path=executable or chromium(), args=arguments)
+
+
+def firing_of(gesture, camera="a camera", seen_at=0.0, stopped=None):
+    """Of the owner's first vocabulary. Its score is its time."""
+    found = Detection(gesture, seen_at, seen_at, seen_at, score=seen_at, hand=1, side="left")
+    return Firing(OWNER, "1", found, Person(camera, 1), stopped or threading.Event(), keys=False, seen_at=seen_at)

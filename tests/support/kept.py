@@ -11,7 +11,7 @@ from spotting.design import Design, Gesture, Setup, Take
 from tests.support.needs import ROOT
 
 KEPT = ROOT / "tests/kept"
-EXPORTED_BY = {1: 5, 2: 6, 3: 7}  # the database version that went with each export version
+EXPORTED_BY = {1: 5, 2: 6, 3: 7, 4: 11}  # the database version that went with each export version
 VERSIONS = range(1, 1 + len(list((ROOT / "migrations/versions").glob("*.py"))))
 
 
@@ -39,6 +39,8 @@ def stored_by(version):
     corner[1] = replace(corner[1], enabled=False, mirrored=True, trim=(0, 0.75))
     actions = [{"kind": "mqtt", "topic": "lamp"}] * (version >= 4)
     hands = [Gesture("hand", [Take("1", with_landmarks(line(1, 0)))], kind="pose")] * (version >= 6)
+    both = Track.of(s._replace(hand=n, side=side) for s in line(1, 0) for n, side in [(1, "left"), (2, "right")])
+    hands += [Gesture("left only", [Take("1", both)], side="left")] * (version >= 11)
     return Design(
         [
             replace(right, sensitivity=-0.25, actions=actions, command="next" if version >= 7 else None),

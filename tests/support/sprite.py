@@ -1,5 +1,6 @@
 """Video with a known truth: the picture of a hand, moved over the picture of a room."""
 
+import itertools
 import struct
 
 import cv2
@@ -67,6 +68,15 @@ def film(track, sprite=None, background=None):
     sprite = sprite or Sprite()
     background = sprite.room() if background is None else background
     return (sprite.on(background, sample.x, sample.y) for sample in track)
+
+
+def side_by_side(clip, other):
+    """A clip's frames and times, with the other's frames to their right. Those are played back and forth."""
+    others, height = itertools.cycle([*other, *other[-2:0:-1]]), len(other[0])
+    return [
+        (np.hstack([cv2.resize(frame, (round(frame.shape[1] * height / len(frame)), height)), next(others)]), t)
+        for frame, t in clip
+    ]
 
 
 def follow(frames, truth, **tracking):

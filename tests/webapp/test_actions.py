@@ -30,6 +30,7 @@ from spotting.vocabulary.starters.strokes import SLIDES
 from tests.support import services
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
+from tests.support.harness import firing_of
 from tests.support.motion import Script
 from tests.support.needs import ROOT
 from tests.support.services import eventually, subscribed
@@ -38,7 +39,7 @@ from webapp.accounts.owner import PROOF_HEADER
 from webapp.actions import keys, parse_action
 from webapp.actions.action import Event
 from webapp.actions.ready_made import READY_MADE
-from webapp.live.dispatcher import FRESH_S, Dispatcher, Firing
+from webapp.live.dispatcher import FRESH_S, Dispatcher
 from webapp.live.trigger import Trigger
 from webapp.storage.models import Binding
 from webapp.storage.user_data import OWNER, UserData
@@ -118,8 +119,8 @@ def test_what_is_spotted_fires_unless_it_was_made_while_teaching_or_before_a_cut
         dispatcher, meant = MagicMock(), []
         trigger = Trigger(dispatcher, user_id=1)
         for step in steps:
-            meant += trigger.aim("1", {}) or [] if step == "edit" else trigger.feed(Sample(step[0]), *step[1:])
-        assert [found.gesture for found in meant] == [call.args[0].gesture for call in dispatcher.fire.mock_calls]
+            meant += trigger.aim("1", {}) or [] if step == "edit" else trigger.feed([Sample(step[0])], *step[1:])
+        assert [found.gesture for found in meant] == [call.args[0].found.gesture for call in dispatcher.fire.mock_calls]
         return [found.gesture for found in meant]
 
     one, seven = [Detection("1", 1, 2, at=2.2, score=1)], [Detection("7", 0.6, 2.4, at=2.5, score=1)]
@@ -188,7 +189,7 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
         data.user.armed = True
 
     def problem():
-        firing = Firing(OWNER, "1", "next", 1, "a camera", stopped, keys=False, seen_at=0)
+        firing = firing_of("next", stopped=stopped)
         return dispatcher.deliver(OWNER, (Binding, 1), action, Event("next", "mine", 1, 0), firing)
 
     now[0] = FRESH_S

@@ -1,16 +1,16 @@
 """Saved brokers, and Home Assistant's discovery through them."""
 
 import json
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 
 from tests.support import services
+from tests.support.harness import firing_of
 from tests.support.services import eventually, subscribed
 from webapp import context
 from webapp.actions.action import ActionError
 from webapp.actions.broker import Broker
-from webapp.live.dispatcher import Firing
 from webapp.live.queues import Queues
 from webapp.storage.user_data import OWNER
 from webapp.upkeep.announcer import Announcer
@@ -116,10 +116,9 @@ def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_
             assert eventually(lambda: later) == heard[-1:]
 
         api("PUT", "/arming", on=True)
-        camera = SimpleNamespace(is_set=lambda: False)
-        has.dispatcher.fire(Firing(OWNER, "1", 'on "ü"', 0.9, "a camera", camera, False, has.config.clock() + 60))
+        has.dispatcher.fire(replace(firing_of('on "ü"', seen_at=0.9), seen_at=has.config.clock() + 60))
         eventually(lambda: heard[-1][0] == entity["state_topic"])
-        assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9}
+        assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9, "side": "left"}
         assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None
         assert after("PUT", "/vocabularies/1/home-assistant", broker=saved)["unique_id"] == entity["unique_id"]
         assert len({topic for topic, _ in heard}) == 2

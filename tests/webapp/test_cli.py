@@ -29,7 +29,7 @@ def test_spot_prints_an_object_for_each_gesture(tmp_path):
         (str(files[0]), "3"),
         (str(files[1]), "7"),
     ]
-    assert list(found[0]) == ["file", "gesture", "start", "end", "at", "score"]
+    assert list(found[0]) == ["file", "gesture", "start", "end", "at", "score", "hand", "side"]
 
 
 def test_an_imported_folder_spots_as_the_folder_does(tmp_path):

@@ -3,7 +3,6 @@
 import os
 import socket
 import sqlite3
-import threading
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -20,8 +19,8 @@ from tests.spotting.test_video import encode_pictures
 from tests.support import services as real
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
-from tests.support.hands import RELAXED, filmed, performed, pose
-from tests.support.harness import Server, handspot
+from tests.support.hands import filmed, performed, pose
+from tests.support.harness import Server, firing_of, handspot
 from tests.support.needs import recordings
 from tests.support.services import eventually
 from tests.support.sprite import jpeg
@@ -33,7 +32,6 @@ from webapp.actions.action import Hold
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
-from webapp.live.dispatcher import Firing
 from webapp.live.lane import Lane, LaneChoice
 from webapp.live.stream import Stream
 from webapp.live.trigger import Trigger
@@ -56,7 +54,7 @@ def before_a_camera(frames, times, edit_at=None):
     for n, (frame, t) in enumerate(zip(frames, times, strict=False)):
         if n == edit_at:
             open_it()
-        stream.frame(jpeg(frame), t, acts=True)
+        stream.picture(jpeg(frame), t, acts=True)
         told += [(t, firing.is_repeat) for firing in firings[len(told) :]]
     return told
 
@@ -107,18 +105,20 @@ def test_a_real_hand_that_is_held_still_is_not_frozen(clip):
 def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     firings = Firings()
     stream = Stream(Trigger(firings, OWNER))
-    stream.spot_with([Lane(load("basics").vocabulary(), LaneChoice())])
+    stream.spot_with([Lane(load("poses").vocabulary(), LaneChoice())])
     stream.trigger.aim("1", {"thumbs_up": {Hold("turning")}})
     up, down = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
-    results = [stream.frame(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
+    results = [stream.picture(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
     logged = [found.gesture for result in results for found in result["lanes"][0]["detections"]]
     assert logged == [firing.gesture for firing in firings if not firing.is_repeat] == ["thumbs_up"]
 
 
 def test_a_dial_that_is_turned_while_disarmed_stays_where_it_was(app, client, monkeypatch):
     has, told = services(app), []
-    monkeypatch.setattr(has.socketio, "emit", lambda name, data, **_: name == "dial" and told.append(data["value"]))
+    monkeypatch.setattr(
+        has.socketio, "emit", lambda name, data=None, **_: name == "dial" and told.append(data["value"])
+    )
     client.post("/api/tokens", json={"name": "lamp"})
     client.post("/api/vocabularies", json={"name": "mine", "copy_of": "poses"})
     action = {"kind": "dial"}
@@ -129,7 +129,7 @@ def test_a_dial_that_is_turned_while_disarmed_stays_where_it_was(app, client, mo
         client.put("/api/arming", json={"on": armed})
         trigger.stop()
         trigger.aim("1", {"fist": {Hold("turning")}})
-        play(trigger, [fist(0), fist(1.5), fist(1, 45), fist(0.5, 45), Cue(0.3, RELAXED), Cue(1, RELAXED)])
+        play(trigger, [fist(0), fist(1.5), fist(1, 45), fist(0.5, 45)])
     assert (told[0], told[-1]) == pytest.approx((0.53, 0.5 + 45 / 120), abs=0.04)
 
 
@@ -147,7 +147,7 @@ def test_a_gesture_that_two_processes_see_within_half_a_second_is_one_event(app,
         monkeypatch.setattr(has.socketio, "emit", lambda name, *_, **__: told.append(name))
     sightings = [(one, "a", 0), (other, "b", 0.3), (one, "a", 0.4), (other, "b", 1), (one, "a", 1.1)]
     for has, camera, now[0] in sightings:
-        has.dispatcher._dispatch(Firing(OWNER, "1", "next", now[0], camera, threading.Event(), False, now[0]))
+        has.dispatcher._dispatch(firing_of("next", camera, seen_at=now[0]))
     assert sorted(round(osc.next()[1][1], 1) for _ in range(3)) == [0, 0.4, 1]
     assert told.count("gesture") == 3
 
@@ -188,7 +188,7 @@ def test_a_second_start_that_fails_disarms_nothing_and_the_pages_hear_of_one_tha
 def test_setting_the_clock_back_neither_lengthens_a_wake_nor_ends_a_session(app, client, monkeypatch):
     has, now = services(app), time.time
     with UserData.reading(has.database, OWNER) as data:
-        has.switch.wake(data.user, 3)
+        has.switch.wake(data.user, None, 3)
     monkeypatch.setattr(time, "time", lambda: now() - 3600)
     assert client.get("/api/arming").json["woken_for"] <= 3
     monkeypatch.setattr(TimestampSigner, "get_timestamp", lambda _: int(now()) + 40 * 86_400)
@@ -228,7 +228,8 @@ def test_a_host_that_is_slow_to_look_up_is_looked_up_before_the_gesture(tmp_path
         trigger.stop()
         play(trigger, [fist(0), fist(1.5)])
         assert len(osc.until("fist")) == 1
-    assert now == [5]
+        now[0] += 1
+    assert now == [5 + 2]
 
 
 def test_the_address_that_took_a_connection_is_tried_first_from_then_on(monkeypatch):

@@ -30,7 +30,10 @@ class Firings(list):
     def fire(self, firing):
         value = firing.knob and firing.knob.turn(firing.moved)
         if not firing.knob or value is not None:
-            self.append(SimpleNamespace(gesture=firing.gesture, value=value, is_repeat=bool(firing.hold)))
+            self.append(SimpleNamespace(gesture=firing.found.gesture, value=value, is_repeat=bool(firing.hold)))
+
+    def is_woken(self, *_):
+        return False
 
     def look_up_hosts(self, *_):
         pass
@@ -39,7 +42,7 @@ class Firings(list):
 def play(trigger, cues, vocabulary="poses", **manner):
     spotter = make_spotter(starter(vocabulary))
     for sample in performed(cues, **manner):
-        trigger.feed(sample, True, spotter.update(sample))
+        trigger.feed([sample], True, spotter.update(sample))
 
 
 def fired(holds, cues, **manner):

@@ -141,7 +141,7 @@ rows = st.tuples(
 @given(st.lists(rows, min_size=1, max_size=6), st.sampled_from(["a", "Total", "=1", "nan", "a;b"]))
 def test_any_recording_that_was_accepted_comes_back(app, client, steps, gesture):
     samples = [[sum(step[0] for step in steps[: n + 1]), *row[1:]] for n, row in enumerate(steps)]
-    labels = [[gesture, samples[0][0], samples[-1][0] + 1]]
+    labels = [[name, samples[0][0], samples[-1][0] + 1] for name in ("first", gesture)]
     old = client.post("/api/recordings", json={"name": "a", "samples": samples, "labels": labels}).json["id"]
     download = downloaded(app, client)
     client.delete(f"/api/recordings/{old}")
@@ -173,6 +173,8 @@ def test_deleting_for_good_takes_only_what_was_deleted_from_the_backup(tmp_path)
         student.post(f"{server.origin}/account/erase", {"confirmation": "delete"}).raise_for_status()
         assert handspot("user", "remove", "student", "--yes", "--data", tmp_path).returncode == 0
         assert gestures() == whole
+        teacher("DELETE", "/tokens/1")
+        assert b"a program" not in backup.read_bytes()
         teacher("DELETE", "/deleted")
         assert (gestures(), whole[1].encode() in backup.read_bytes()) == ([whole[0], *whole[2:]], False)
 

@@ -1,5 +1,8 @@
 """One user's work has bounds, and stops when nobody waits for it."""
 
+import os
+import signal
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +12,7 @@ import requests
 
 from spotting.errors import InputError
 from tests.support.costly import long_replay, long_takes
+from tests.support.harness import Server, add_users
 from tests.support.services import eventually
 from tests.support.stock import SAMPLES
 from webapp.api import advice
@@ -17,7 +21,7 @@ from webapp.upkeep import turns
 
 
 def helpers_of(process):
-    return [child for child in process.children() if "spawn_main" in str(child.cmdline())]
+    return [child for child in process.children(recursive=True) if "spawn_main" in str(child.cmdline())]
 
 
 def test_heavy_requests_are_bounded_give_way_and_end_with_their_page(server):
@@ -73,3 +77,17 @@ def test_a_users_pages_hold_only_so_many_large_vocabularies():
         connections.make_room(page, 2)
     with pytest.raises(InputError, match="close one"):
         connections.make_room(pages[1], 0.5)
+
+
+@pytest.mark.parametrize("accounts", [False, True])
+@pytest.mark.parametrize("moment", ["starting", "idle"])
+def test_ctrl_c_ends_the_helpers_without_a_word(tmp_path, accounts, moment):
+    add_users(tmp_path, "a")
+    own_terminal = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with Server(tmp_path, *["--accounts"] * accounts, stderr=subprocess.PIPE, **own_terminal) as server:
+        http, process = server.sign_in("a") if accounts else server.http(), psutil.Process(server.process.pid)
+        with ThreadPoolExecutor() as pool:
+            asked = pool.submit(http.get, f"{server.origin}/api/vocabularies/slides/export")
+            eventually(lambda: helpers_of(process) if moment == "starting" else asked.done())
+            os.killpg(server.process.pid, signal.SIGINT)
+        assert (server.process.stderr.read(), server.process.wait()) == ("", 0)

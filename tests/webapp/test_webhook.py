@@ -37,7 +37,7 @@ def webhook(url, **fields):
 
 def test_the_event_is_posted_once(hook):
     webhook(f"{hook.url}/küche an?x=1", password="sesame").send(EVENT, lambda: None)
-    event = {"gesture": "next", "vocabulary": "mine", "score": 0.9, "time": 5}
+    event = {"gesture": "next", "vocabulary": "mine", "score": 0.9, "time": 5, "hand": 0, "side": None}
     assert hook.calls == [("/k%C3%BCche%20an?x=1", "Bearer sesame", event)]
 
 

@@ -26,7 +26,7 @@ WHEN = {
     "up": "as a dial, while it is held and moves up or down",
 }
 TIMEOUT_S = 2.0  # for a destination's answer
-PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value)\}")
+PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value|side)\}")
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,21 @@ class Event:
     score: float
     time: float  # seconds since 1970
     value: float | None = None  # a dial's, from 0 to 1
+    hand: int = 0
+    side: str | None = None  # left, right or both
 
     def fields(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name, value in asdict(self).items() if value is not None or name != "value"}
 
     def field(self, name: str) -> Any:
         """What is no dial has the value 1, as a pressed button does."""
         return self.fields().get(name, 1.0)
 
     def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """With its fields in place of {gesture}, {vocabulary}, {score} and {value}."""
-        return PLACEHOLDER.sub(lambda found: escape(str(self.field(found[1]))), text)
+        """With its fields in place of {gesture}, {vocabulary}, {score}, {value} and {side}."""
+        return PLACEHOLDER.sub(
+            lambda found: escape("" if (value := self.field(found[1])) is None else str(value)), text
+        )
 
 
 class Hold(NamedTuple):

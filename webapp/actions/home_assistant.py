@@ -28,7 +28,7 @@ def config(uid: str, vocabulary: str, gestures: Sequence[str]) -> str:
 
 def telling(uid: str, broker: Broker) -> Mqtt:
     """The action that tells it of a gesture."""
-    payload = '{"event_type": {gesture}, "score": {score}}'
+    payload = '{"event_type": {gesture}, "score": {score}, "side": {side}}'
     return Mqtt(kind="mqtt", topic=_state_topic(uid), payload=payload, **broker.model_dump())
 
 

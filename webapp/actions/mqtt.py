@@ -29,7 +29,7 @@ class Mqtt(Broker, Remote, title="Publish an MQTT message"):
         default="",
         max_length=4000,
         examples=["the event, as JSON"],
-        description="It and the topic may hold {gesture}, {score} and a dial's {value}.",
+        description="It and the topic may hold {gesture}, {side}, {score} and a dial's {value}.",
     )
 
     def send(self, event: Event, confirm: Callable[[], object]) -> None:

@@ -42,7 +42,7 @@ class Osc(Server, Remote, title="Send an OSC message"):
     arguments: Arguments = Field(
         default="{gesture} {score}",
         examples=['1 0.5 "some text"'],
-        description="Separated by spaces: numbers, words, text in quotes, {gesture}, {score} and a dial's {value}.",
+        description="With spaces between: numbers, words, quoted text, {gesture}, {side}, {score}, a dial's {value}.",
     )
 
     def send(self, event: Event, confirm: Callable[[], object]) -> None:

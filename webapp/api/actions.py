@@ -178,7 +178,14 @@ def try_binding(path: ById) -> dict[str, Any]:
     with reading() as data:
         binding = data.part(Binding, path.id)
         action = action_of(binding)
-        event = Event(binding.gesture.name, binding.vocabulary.name, 1.0, time.time(), 0.5 if action.is_dial else None)
+        event = Event(
+            binding.gesture.name,
+            binding.vocabulary.name,
+            1.0,
+            time.time(),
+            0.5 if action.is_dial else None,
+            side=binding.gesture.side or "right",
+        )
     _guard_keys(isinstance(action, Keys))
     with services().turns.turn(user_id(), "trying", path.id):  # it costs nothing, but may take seconds
         return {"problem": services().dispatcher.deliver(user_id(), (Binding, path.id), action, event, None)}
@@ -266,4 +273,5 @@ def revoke_token(path: ById) -> dict[str, Any]:
         if not token:
             raise NotFoundError("there is no such token")
         data.user.tokens.remove(token)
+    services().database.purge(data.user_id)
     return {}

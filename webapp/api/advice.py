@@ -5,7 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, Field, RootModel
 
@@ -16,7 +16,11 @@ from spotting.advice.review import Review, review
 from spotting.advice.trials import fired_by, play
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
+from spotting.motion.acting import acting_hand
 from spotting.motion.cutting import MARGIN_S
+from spotting.motion.seats import each_hand
+from spotting.spotters.base import Detection
+from spotting.track import Side, Track
 from spotting.vocabulary import Kind, Pair, usable
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.accounts.sessions import user_id
@@ -78,10 +82,11 @@ def try_take(store: Store, path: ById) -> Fired:
     with store.reading() as data:
         take = data.part(SavedTake, path.id)
         design, track = design_of(take.vocabulary), take_of(take).edited()
+        side = cast(Side | None, take.gesture.side)
         siblings = [take_of(other) for other in kept(take.gesture.takes) if other.enabled and other is not take]
         others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MOST_SIBLINGS:]}
     failing = [name for (gesture, name), trial in play(design, others).items() if trial.fired != [gesture]]
-    return Fired(fired=fired_by(design, track), failing=failing)
+    return Fired(fired=fired_by(design, track, side=side), failing=failing)
 
 
 class Unsaved(Message):
@@ -94,7 +99,7 @@ class Unsaved(Message):
 @takes_own_turn
 def review_take(path: Key, body: Unsaved) -> Review:
     """Which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
-    track = usable(track_from(body.samples))
+    track = acting_hand(usable(track_from(body.samples)))
     with services().turns.turn(user_id(), "review"):  # its user is waiting before the camera
         with reading() as data:
             gesture = data.gesture(path.key, body.gesture) or Gesture(body.gesture, [])
@@ -107,7 +112,7 @@ def try_negative(store: Store, path: ById) -> Fired:
     """What the negative example still fires."""
     with store.reading() as data:
         negative = data.part(Negative, path.id)
-        return Fired(fired=fired_by(design_of(negative.vocabulary), negative.track))
+        return Fired(fired=fired_by(design_of(negative.vocabulary), *each_hand(negative.track)))
 
 
 class ShownPair(BaseModel):
@@ -194,6 +199,12 @@ def _refuse_cycles(design: Design, choices: dict[Pair, bool | None]) -> None:
     refuse_cycles(standing | wanted)
 
 
+def _made_by(found: Detection, track: Track) -> Track:
+    """A detection's samples, without those of any other hand."""
+    span = track.between(found.start - MARGIN_S, found.end + MARGIN_S)
+    return span[span.hand == found.hand] if span.has_several_hands else span
+
+
 class Moment(BaseModel):
     gesture: str
     recording: int
@@ -228,7 +239,7 @@ def talk(store: Store, path: Key) -> dict[str, Any]:
             "gesture": found.gesture,
             "recording": key,
             "start": found.start,
-            "samples": rows_of(tracks[key].between(found.start - MARGIN_S, found.end + MARGIN_S)),
+            "samples": rows_of(_made_by(found, tracks[key])),
         }
         for key, found in alarms[:MOST_MOMENTS]
     ]

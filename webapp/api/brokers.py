@@ -8,7 +8,7 @@ from spotting.errors import InputError, first_problem
 from webapp.actions.broker import Broker
 from webapp.actions.passwords import with_password_confined
 from webapp.api.common import ById, Key, resource
-from webapp.context import reading, writing
+from webapp.context import reading, services, writing
 from webapp.storage import brokers
 from webapp.storage.models import Binding, SavedBroker
 from webapp.storage.user_data import UserData
@@ -78,6 +78,7 @@ def delete_broker(path: ById) -> dict[str, Any]:
                 what = f"an action of “{user.gesture.name}”" if isinstance(user, Binding) else "Home Assistant"
                 raise InputError(f"{what} in “{user.vocabulary.name}” uses it, or would if it were restored")
         data.user.brokers.remove(saved)
+    services().database.purge(data.user_id)
     return {}
 
 

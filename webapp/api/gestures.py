@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from spotting.design import Command, Gesture, Sensitivity, Take
 from spotting.motion.cutting import trimmed
+from spotting.track import Side
 from spotting.vocabulary import Kind, usable
 from spotting.vocabulary.kinds import read
 from webapp.api.common import ById, Done, Key, Name, done, made, resource
@@ -41,6 +42,7 @@ class GestureChange(Message):
     sensitivity: Sensitivity = 0
     kind: Kind | None = Field(default=None, description="Overrules what the takes say; null leaves it to them.")
     command: Command | None = Field(default=None, description="What it does on Present; null leaves it to its name.")
+    side: Side | None = Field(default=None, description="The hand that alone may make it; null for either.")
     deleted: bool = False
 
 

@@ -1,6 +1,7 @@
 """Runs the spotters on recordings: for the inspector, and for evaluation."""
 
 import io
+import math
 from typing import Any, Literal
 
 from flask import request
@@ -12,6 +13,7 @@ from spotting.evaluation.sample import sample_recording
 from spotting.evaluation.tables import formatted, title_of
 from spotting.formats.labels import Label, Recording
 from spotting.spotters.registry import METHODS, MethodName
+from spotting.track import by_frame
 from webapp.api.common import resource
 from webapp.api.heavy import Answer, heavy
 from webapp.context import services
@@ -20,7 +22,7 @@ from webapp.live.views import Past
 from webapp.storage.user_data import Store
 from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 
-MAX_REPLAY_VIEWS = 2500  # samples whose tables one replay returns
+MAX_REPLAY_VIEWS = 2500  # frames whose tables one replay returns
 MAX_EVALUATION_S = 3600
 
 blueprint = resource("methods")
@@ -54,8 +56,8 @@ def replay(store: Store, body: Replay) -> Past:
     with store.reading() as data:
         vocabulary = data.vocabulary(body.vocabulary)
     track = track_from(body.samples)
-    if (track.t >= body.since).sum() > MAX_REPLAY_VIEWS:
-        raise InputError(f"a replay returns the tables of at most {MAX_REPLAY_VIEWS} samples")
+    if sum(1 for _ in by_frame(track.between(body.since, math.inf))) > MAX_REPLAY_VIEWS:
+        raise InputError(f"a replay returns the tables of at most {MAX_REPLAY_VIEWS} frames")
     lane = Lane(vocabulary, body.lane)
     views = lane.replay(track, body.since)
     return {"legend": lane.legend(), "views": [*views, lane.flush()] if body.ends else views}

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import BaseModel, Field, RootModel
 
 from spotting.design import Command, Design, Gesture, Sensitivity, Setup
-from spotting.formats.archive import read_archive, write_archive
+from spotting.formats.archive import left_out_of, read_archive, write_archive
 from spotting.spotters.registry import MethodName
+from spotting.track import Side
 from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import read
@@ -60,6 +61,7 @@ class ShownGesture(BaseModel):
     kind: Kind | None
     chosen_kind: Kind | None = Field(description="If you have overruled what the takes say.")
     command: Command | None = Field(description="What it does on Present, if you have chosen.")
+    side: Side | None = Field(description="If only that hand may make it.")
     waves: bool
     stroke: Sketch | None = Field(description="Of its first take that is switched on.")
 
@@ -75,7 +77,7 @@ def shown(gesture: Gesture) -> ShownGesture:
     takes = gesture.in_use()
     reading = read(takes, gesture.kind)
     return ShownGesture(
-        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity", "command"]},
+        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity", "command", "side"]},
         takes=len(gesture.takes),
         kind=reading.kind if takes else gesture.kind,
         chosen_kind=gesture.kind,
@@ -144,16 +146,21 @@ def empty_the_bin() -> dict[str, Any]:
     return {}
 
 
+class Imported(Done):
+    left_out: list[str] = Field(description="The takes that lay in no gesture's folder.")
+
+
 class Import(BaseModel):
     name: Name
 
 
-@blueprint.post("/imports", responses={200: RootModel[Restored], 201: Done})
+@blueprint.post("/imports", responses={200: RootModel[Restored], 201: Imported})
 @heavy
-def import_vocabulary(store: Store, query: Import, file: bytes) -> tuple[Done, int] | Restored:
+def import_vocabulary(store: Store, query: Import, file: bytes) -> tuple[Imported, int] | Restored:
     """Save the zip in the request's body as a new vocabulary: all of it, or nothing. A download is restored."""
     if is_download(io.BytesIO(file)):
         return restore(store, io.BytesIO(file))
     design = read_archive(io.BytesIO(file))
     with store.writing() as data:
-        return made(data.create(query.name, design))
+        saved, status = made(data.create(query.name, design))
+    return Imported(**vars(saved), left_out=left_out_of(io.BytesIO(file))), status

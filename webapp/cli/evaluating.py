@@ -13,6 +13,7 @@ from spotting.evaluation.tables import as_tables, title_of
 from spotting.formats.labels import read_recording
 from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting
 from webapp.cli import options
 from webapp.cli.labelled import EXEMPLARS, by_vocabulary
 from webapp.cli.saving import save
@@ -41,7 +42,7 @@ def evaluate(
     settings: dict[str, str],
     plot: Path | None,
     tracking: Tracking | None,
-    mirrored: bool,
+    mounting: Mounting,
     as_json: bool,
     config: Config,
     files: list[Path],
@@ -56,8 +57,11 @@ def evaluate(
     for contender in chosen if plot else []:
         swept(contender.method)  # to refuse before the work
     for taught, tracks in by_vocabulary(files, source).items():
-        design = options.find_taught(taught, config, tracking, mirrored)
-        recordings = [read_recording(file, tracking or design.setup.tracking, progress, mirrored) for file in tracks]
+        design = options.find_taught(taught, config, tracking, mounting)
+        recordings = [
+            read_recording(file, tracking or design.setup.tracking, progress, mounting.mirrored, mounting.rotate)
+            for file in tracks
+        ]
         trials.append(Trial(design, recordings))
     results = [
         measure(trials, contender) | ({"sweep": sweep(trials, contender)} if plot else {})

@@ -17,6 +17,7 @@ from spotting.formats.load import load
 from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import TrackerName, Tracking
 from spotting.tracking.base import Point
+from spotting.tracking.mounting import Mounting, Rotation
 from spotting.vocabulary.starters import STARTERS
 from webapp.config import Config
 from webapp.terminal import native_messages_hidden, progress
@@ -88,19 +89,33 @@ settings_option = click.option(
 
 
 def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command `mirrored`, and `tracking`, which is None unless one of the other options is used."""
+    """Give the command `mounting`, and `tracking`, which is None unless one of the other options is used."""
 
     @click.option("--tracker", type=click.Choice(get_args(TrackerName)), help="[default: the vocabulary's, or hand]")
     @click.option("--point", type=click.Choice(get_args(Point)), help="What `hand` reports.  [default: tip]")
     @click.option("--colour", help="Of the glove or the skin, such as '#d02030' or red.")
     @click.option("--mirrored", is_flag=True, help="The videos are mirrored, as some phones save selfies.")
+    @click.option(
+        "--rotate", type=click.Choice([0, 90, 180, 270]), default=0, help="Turn the pictures clockwise first."
+    )
     @functools.wraps(command)
-    def with_tracking(tracker: TrackerName | None, point: Point | None, colour: str | None, **arguments: Any) -> None:
+    def with_tracking(
+        tracker: TrackerName | None,
+        point: Point | None,
+        colour: str | None,
+        mirrored: bool,
+        rotate: Rotation,
+        **arguments: Any,
+    ) -> None:
         if tracker == "glove" and not colour:
             raise InputError("--tracker glove needs the glove's --colour, such as '#d02030'")
         tracking = Tracking(tracker=tracker or "hand", point=point or "tip", colours=_colours(colour))
         with native_messages_hidden():
-            command(tracking=tracking if tracker or point or colour else None, **arguments)
+            command(
+                tracking=tracking if tracker or point or colour else None,
+                mounting=Mounting(mirrored, rotate),
+                **arguments,
+            )
 
     return with_tracking
 
@@ -131,19 +146,19 @@ def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
 
 
 def find_design(
-    source: str, config: Config, tracking: Tracking | None, mirrored: bool, with_secrets: bool = False
+    source: str, config: Config, tracking: Tracking | None, mounting: Mounting, with_secrets: bool = False
 ) -> Design:
     """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since it may be no valid path
-        return load(source, tracking, progress, mirrored)
+        return load(source, tracking, progress, mounting.mirrored, mounting.rotate)
     with owners_data(config) as saved:
         if not (key := saved.key_of(source)):
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
         return saved.design(key, with_secrets)
 
 
-def find_taught(source: str, config: Config, tracking: Tracking | None, mirrored: bool) -> Design:
-    design = find_design(source, config, tracking, mirrored)
+def find_taught(source: str, config: Config, tracking: Tracking | None, mounting: Mounting) -> Design:
+    design = find_design(source, config, tracking, mounting)
     if not design.vocabulary().gestures:
         raise InputError(f"{source}: this vocabulary has no takes that are switched on")
     return design

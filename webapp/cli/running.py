@@ -1,11 +1,21 @@
 """`handspot run`."""
 
+from dataclasses import replace
+
 import click
 
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting, Zone
 from spotting.vocabulary.starters import STARTERS
 from webapp.cli import options
 from webapp.config import Config
+
+
+def _zone(_context: click.Context, _option: click.Parameter, text: str | None) -> Zone | None:
+    try:
+        return Zone._make(map(float, text.split(","))) if text else None
+    except (TypeError, ValueError):
+        raise click.BadParameter("give four numbers from 0 to 1, such as 0.5,0,1,1 for the right half") from None
 
 
 @click.command()
@@ -18,6 +28,12 @@ from webapp.config import Config
     help="0 for the first one that is plugged in, or an RTSP or MJPEG stream.",
 )
 @click.option("--trust-camera", is_flag=True, help="Accept its certificate, whoever has signed it.")
+@click.option(
+    "--zone",
+    metavar="LEFT,TOP,RIGHT,BOTTOM",
+    callback=_zone,
+    help="The part of the picture in which hands count, from 0 to 1, as you see it in a mirror.",
+)
 @options.vocabulary_option
 @options.tracking_options
 @options.json_option
@@ -25,9 +41,10 @@ from webapp.config import Config
 def run(
     camera: str,
     trust_camera: bool,
+    zone: Zone | None,
     source: str,
     tracking: Tracking | None,
-    mirrored: bool,
+    mounting: Mounting,
     as_json: bool,
     config: Config,
 ) -> None:
@@ -37,6 +54,7 @@ def run(
     from webapp.headless.watch import Watch, stop_signal
     from webapp.storage.user_data import OWNER, UserData
 
+    mounting = replace(mounting, zone=zone)
     stop, terminal = stop_signal(), Terminal(as_json)
     frames = Camera(camera, terminal.warn, trust_camera)
     with options.open_database(config) as database:
@@ -46,6 +64,6 @@ def run(
         if key and key not in STARTERS:  # before a folder of that name, which would have no bindings
             watch.follow(key)
         else:
-            watch.keep_to(options.find_taught(source, config, tracking, False))
+            watch.keep_to(options.find_taught(source, config, tracking, Mounting()))
         with frames:
-            watch.run(frames, mirrored, stop)
+            watch.run(frames, mounting, stop)

@@ -11,6 +11,7 @@ from spotting.formats.tracks import format_track, read_samples
 from spotting.spotters.base import spot as spot_stream
 from spotting.spotters.registry import make_spotter
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting
 from webapp.cli import options
 from webapp.config import Config
 from webapp.terminal import printable, progress
@@ -31,27 +32,28 @@ def spot(
     preset: str | None,
     settings: dict[str, str],
     tracking: Tracking | None,
-    mirrored: bool,
+    mounting: Mounting,
     as_json: bool,
     config: Config,
     files: list[Path],
 ) -> None:
     """Print the gestures in tracks or videos."""
-    design = options.find_taught(source, config, tracking, mirrored)
+    design = options.find_taught(source, config, tracking, mounting)
     method, tracking = method or design.setup.method, tracking or design.setup.tracking
     spotter = make_spotter(design.vocabulary(), method, design.settings(settings), preset)
     if unused := spotter.legend.unused:
         click.echo(f"handspot: {method} follows one point, so it can't spot {', '.join(unused)}", err=True)
     for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
-        for found in spot_stream(spotter, read_samples(file, tracking, progress, mirrored)):
+        for found in spot_stream(spotter, read_samples(file, tracking, progress, mounting.mirrored, mounting.rotate)):
             fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
             text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
+            text += f"  {found.side}" if found.side else ""
             tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else printable(text))
 
 
 @click.command()
 @options.tracking_options
 @click.argument("video", type=options.PATH)
-def track(video: Path, tracking: Tracking | None, mirrored: bool) -> None:
-    """Print a video's track, mirrored as a webcam's would be."""
-    click.echo(format_track(read_samples(video, tracking, progress, mirrored)), nl=False)
+def track(video: Path, tracking: Tracking | None, mounting: Mounting) -> None:
+    """Print the track of every hand in a video, mirrored as a webcam's would be."""
+    click.echo(format_track(read_samples(video, tracking, progress, mounting.mirrored, mounting.rotate)), nl=False)

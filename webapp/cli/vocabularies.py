@@ -12,6 +12,7 @@ from spotting.advice.nesting import find_parts, nested_pairs
 from spotting.errors import InputError, blaming
 from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting
 from spotting.vocabulary.starters import STARTERS
 from spotting.vocabulary.supergestures import as_lists
 from webapp.cli import options
@@ -24,9 +25,9 @@ from webapp.config import Config
 @options.tracking_options
 @options.json_option
 @options.data_options
-def check_vocabulary(source: str, tracking: Tracking | None, mirrored: bool, as_json: bool, config: Config) -> None:
+def check_vocabulary(source: str, tracking: Tracking | None, mounting: Mounting, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
-    design = options.find_taught(source, config, tracking, mirrored)
+    design = options.find_taught(source, config, tracking, mounting)
     report, lists = check(design), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
     if as_json:
         summary = {
@@ -49,7 +50,9 @@ def check_vocabulary(source: str, tracking: Tracking | None, mirrored: bool, as_
 @click.option("--name", help="The name to save a vocabulary under. Nothing is ever overwritten.")
 @options.tracking_options
 @options.data_options
-def import_vocabulary(source: str, name: str | None, tracking: Tracking | None, mirrored: bool, config: Config) -> None:
+def import_vocabulary(
+    source: str, name: str | None, tracking: Tracking | None, mounting: Mounting, config: Config
+) -> None:
     """Save an export, a folder of takes, or a copy of a vocabulary, in the app; or restore an account's download."""
     from webapp.storage.restore import is_download, restore
     from webapp.storage.user_data import OWNER, Store
@@ -61,7 +64,7 @@ def import_vocabulary(source: str, name: str | None, tracking: Tracking | None, 
             return
     if name is None:
         raise InputError("give the vocabulary a --name")
-    design = options.find_design(source, config, tracking, mirrored, with_secrets=True)
+    design = options.find_design(source, config, tracking, mounting, with_secrets=True)
     with options.owners_data(config, writes=True) as data, blaming(source):
         data.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)
@@ -75,10 +78,10 @@ def import_vocabulary(source: str, name: str | None, tracking: Tracking | None, 
 @options.tracking_options
 @options.data_options
 def export_vocabulary(
-    source: str, file: Path, force: bool, tracking: Tracking | None, mirrored: bool, config: Config
+    source: str, file: Path, force: bool, tracking: Tracking | None, mounting: Mounting, config: Config
 ) -> None:
     """Write a vocabulary to a zip."""
-    save(file, write_archive(options.find_design(source, config, tracking, mirrored)), overwrite=force)
+    save(file, write_archive(options.find_design(source, config, tracking, mounting)), overwrite=force)
 
 
 COMMANDS = [check_vocabulary, import_vocabulary, export_vocabulary]

@@ -19,14 +19,23 @@ class Terminal:
 
     def show(self, found: Detection) -> None:
         fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
-        self._print(fields | {"time": round(time.time(), 3)}, f"{found.gesture}  ({found.score:.2f})")
+        self._print(
+            fields | {"time": round(time.time(), 3)},
+            f"{found.gesture}  ({found.score:.2f})  {found.side or ''}".rstrip(),
+        )
 
     def warn(self, words: str) -> None:
         click.echo(f"handspot: {printable(words)}", err=True)
 
     def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
         if event.value is not None:
-            fields = {"dial": event.gesture, "value": event.value, "time": round(event.time, 3)}
+            fields = {
+                "dial": event.gesture,
+                "value": event.value,
+                "hand": event.hand,
+                "side": event.side,
+                "time": round(event.time, 3),
+            }
             self._print(fields, f"{event.gesture} at {event.value:.2f}")
 
     def hear_outcome(self, user_id: int, what: str, problem: str) -> None:

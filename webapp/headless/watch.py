@@ -14,6 +14,7 @@ from spotting.spotters.base import Spotter
 from spotting.track import Sample, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
+from spotting.tracking.mounting import Mounting
 from webapp import collect_garbage_as_usual
 from webapp.actions import keys
 from webapp.actions.action import Action, Hold, Wake
@@ -21,7 +22,8 @@ from webapp.config import Config
 from webapp.headless.terminal import Terminal
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.holding import holds_of
-from webapp.live.lane import HISTORY, warm_up
+from webapp.live.lane import HISTORY, first_free_number, warm_up
+from webapp.live.outside import Person, Wakes
 from webapp.live.trigger import Trigger
 from webapp.storage.database import Database
 from webapp.storage.models import User
@@ -47,13 +49,16 @@ class OwnSwitch:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.waits_for_waking = True
-        self._clock, self._woken_until = clock, 0.0
+        self._wakes = Wakes(clock)
 
-    def is_armed(self, user: User) -> bool:
-        return not self.waits_for_waking or self._clock() < self._woken_until
+    def is_armed(self, user: User, person: Person | None) -> bool:
+        return not self.waits_for_waking or self._wakes.seconds_left(person) > 0
 
-    def wake(self, user: User, seconds: float) -> None:
-        self._woken_until = self._clock() + seconds
+    def is_woken(self, user_id: int, person: Person) -> bool:
+        return self._wakes.seconds_left(person) > 0
+
+    def wake(self, user: User, person: Person | None, seconds: float) -> None:
+        self._wakes.add(person, seconds)
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Watch:
         self._announcer = Announcer(database, terminal, config, only=OWNER)
         self._plan: Plan | None = None  # another thread puts each new one here
         self._revision = -1
-        self._recent: deque[Sample] = deque(maxlen=HISTORY)
+        self._recent: deque[list[Sample]] = deque(maxlen=HISTORY)
 
     def keep_to(self, design: Design) -> None:
         """A vocabulary that isn't saved in the app."""
@@ -98,7 +103,7 @@ class Watch:
         for chore in [pick_up_edits, self._announcer.announce]:
             keep_doing(chore)
 
-    def run(self, camera: Camera, mirrored: bool, stop: threading.Event) -> None:
+    def run(self, camera: Camera, mounting: Mounting, stop: threading.Event) -> None:
         cv2.setNumThreads(1)
         keys.prepare()
         collect_garbage_as_usual()
@@ -107,26 +112,26 @@ class Watch:
         while not stop.is_set():
             if not (taken := camera.take(LOOK_UP_S)) or not (newest := self._plan):
                 continue
-            frame, arrived = taken
+            picture, arrived = taken
             if not plan or newest.tracking != plan.tracking:
-                tracker = newest.tracking.make()
+                tracker = newest.tracking.make(mounting, first_free_number(self._recent))
             if newest is not plan:
                 self._begin(plan := newest)
-            sample = rounded(tracker.update(cv2.flip(frame, 1) if mirrored else frame, arrived - began))
-            self._spot(plan, sample, tracker.sight().is_frozen)
+            frame = list(map(rounded, tracker.hands(picture, arrived - began)))
+            self._spot(plan, frame, tracker.sight().is_frozen)
         self._trigger.stop()
 
     def _begin(self, plan: Plan) -> None:
         self._switch.waits_for_waking = any(isinstance(action, Wake) for action in plan.actions)
-        for sample in warm_up(self._recent):
-            plan.spotter.update(sample)
+        for frame in warm_up(self._recent):
+            plan.spotter.update(frame)
         self._trigger.aim(plan.key, plan.holds)
         gestures = {model.gesture for model in plan.spotter.legend.models}
         self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
 
-    def _spot(self, plan: Plan, sample: Sample, is_frozen: bool) -> None:
-        self._recent.append(sample)
-        for found in self._trigger.feed(sample, True, plan.spotter.update(sample), is_frozen):
+    def _spot(self, plan: Plan, frame: list[Sample], is_frozen: bool) -> None:
+        self._recent.append(frame)
+        for found in self._trigger.feed(frame, True, plan.spotter.update(frame), is_frozen):
             self._terminal.show(found)
 
     def _saved_plan(self, data: UserData, key: str) -> Plan:

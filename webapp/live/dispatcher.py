@@ -11,6 +11,7 @@ from typing import cast
 
 from sqlalchemy import update
 
+from spotting.spotters.base import Detection
 from webapp.actions import home_assistant, hosts
 from webapp.actions.action import Action, ActionError, Event, Hold, Remote, Wake
 from webapp.actions.broker import Broker
@@ -18,7 +19,7 @@ from webapp.actions.keys import Keys
 from webapp.config import Config
 from webapp.live.claims import Claims
 from webapp.live.holding import Knob
-from webapp.live.outside import Audience, Switch
+from webapp.live.outside import Audience, Person, Switch
 from webapp.live.queues import Queues
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import Announcement, Binding, User
@@ -36,10 +37,9 @@ Row = tuple[type[Binding] | type[Announcement], int]  # that an action is sent f
 class Firing:
     user_id: int
     vocabulary: str  # its key, or "" if it isn't saved
-    gesture: str
-    score: float
-    camera: str  # tells the one that saw it from any other
-    stopped: threading.Event  # is set once that camera has been
+    found: Detection
+    person: Person
+    stopped: threading.Event  # is set once their camera has been
     keys: bool  # whether it may press keys; the slides page is itself the program in front
     seen_at: float  # by the dispatcher's clock
     hold: Hold | None = None  # if it comes of a pose's being held on
@@ -73,6 +73,9 @@ class Dispatcher:
         if vocabulary:
             self._queues.post(user_id, look_up, replaces="look-up")
 
+    def is_woken(self, user_id: int, person: Person) -> bool:
+        return self._switch.is_woken(user_id, person)
+
     def refusal(self, action: Action, user: User) -> str | None:
         """Why this user may not have it carried out."""
         if isinstance(action, Keys) and self._config.accounts:
@@ -84,12 +87,13 @@ class Dispatcher:
     def deliver(self, user_id: int, row: Row, action: Action, event: Event, firing: Firing | None) -> str:
         """Carry out one action, and store and announce how it went. Without a firing, it is only being tried."""
         table, row_id = row
+        person = firing.person if firing else None
 
         def confirm() -> User:
             with self._database.reading() as session:
                 user = session.get_one(User, user_id)
                 saved = cast(Binding | Announcement | None, session.get(table, row_id))
-                armed = self._switch.is_armed(user) or isinstance(action, Wake)
+                armed = self._switch.is_armed(user, person) or isinstance(action, Wake)
                 if objection := self.refusal(action, user) or (firing and self._objection(firing, armed)):
                     raise ActionError(objection)
                 if firing and not (saved and saved.fires):
@@ -99,7 +103,7 @@ class Dispatcher:
         def carry_out() -> None:
             user = confirm()
             if isinstance(action, Wake):
-                self._switch.wake(user, action.seconds)
+                self._switch.wake(user, person, action.seconds)
             else:
                 action.send(event, confirm)
 
@@ -119,20 +123,21 @@ class Dispatcher:
             except NotFoundError:  # it has just been deleted
                 return
             name = data.names()[firing.vocabulary]
-            armed = self._switch.is_armed(data.user)
+            armed = self._switch.is_armed(data.user, firing.person)
             tokens = [token.digest for token in data.user.tokens]
         value = firing.knob.turn(firing.moved) if firing.knob and armed else None
         if firing.knob and value is None:
             return
-        event = Event(
-            firing.gesture, name, round(firing.score, 3), time.time() - (self.clock() - firing.seen_at), value
-        )
+        found, when = firing.found, time.time() - (self.clock() - firing.seen_at)
+        event = Event(found.gesture, name, round(found.score, 3), when, value, found.hand, found.side)
         for row, action in actions.items():
             job = functools.partial(self.deliver, firing.user_id, row, action, event, firing)
             if isinstance(action, Wake):
                 job()  # here, so that the next gesture finds the actions armed
             elif armed and (firing.keys or not isinstance(action, Keys)) and self._is_first(firing, row):
-                self._queues.post((firing.user_id, action.destination), job, replaces=row if firing.hold else None)
+                self._queues.post(
+                    (firing.user_id, action.destination), job, replaces=(row, found.hand) if firing.hold else None
+                )
         is_repeat = firing.hold and not firing.knob
         if not is_repeat and not self._objection(firing, armed):
             is_news = tokens and self._is_first(firing, type(self._audience))
@@ -140,8 +145,8 @@ class Dispatcher:
 
     def _is_first(self, firing: Firing, receiver: object) -> bool:
         """Whether no other camera has just sent this gesture there."""
-        what = firing.user_id, firing.vocabulary, firing.gesture, firing.hold, receiver
-        return self._claims.claim(what, firing.camera, firing.seen_at)
+        what = firing.user_id, firing.vocabulary, firing.found.gesture, firing.hold, receiver
+        return self._claims.claim(what, firing.person.camera, firing.seen_at)
 
     def _objection(self, firing: Firing, armed: bool) -> str | None:
         if not armed or firing.stopped.is_set():
@@ -159,7 +164,7 @@ def _actions_of(data: UserData, vocabulary: str, gesture: str | None = None) -> 
 
 
 def _actions_for(firing: Firing, data: UserData) -> dict[Row, Action]:
-    actions = _actions_of(data, firing.vocabulary, firing.gesture)
+    actions = _actions_of(data, firing.vocabulary, firing.found.gesture)
     if firing.hold:
         return {row: action for row, action in actions.items() if action.hold == firing.hold}
     return {row: action for row, action in actions.items() if not action.is_dial}

@@ -41,19 +41,18 @@ def holds_of(data: UserData, key: str, legend: Legend) -> dict[str, set[Hold]]:
 
 
 class Holding:
-    def __init__(self, found: Detection, sample: Sample, landmarks: Singles, holds: set[Hold]) -> None:
+    def __init__(self, found: Detection, t: float, landmarks: Singles, holds: set[Hold]) -> None:
         self.found = found
         self.holds = holds
         self.is_dial = any(hold.dial for hold in holds)
         self.is_over = False
-        self._grip = Grip(sample.t, landmarks)
-        self._hand = sample.hand
-        self._due = {hold: sample.t + (0 if hold.dial else max(hold.every_s, FIRST_REPEAT_S)) for hold in holds}
+        self._grip = Grip(t, landmarks)
+        self._due = {hold: t + (0 if hold.dial else max(hold.every_s, FIRST_REPEAT_S)) for hold in holds}
         self._told = self._dial_shares()
 
     def follow(self, sample: Sample, is_frozen: bool) -> Iterator[tuple[Hold, float]]:
         """The holds that are due; each with the share of its range by which it has moved, if it is a dial."""
-        self.is_over = not self._grip.follow(sample.t, sample.landmarks if sample.hand == self._hand else None)
+        self.is_over = not self._grip.follow(sample.t, sample.landmarks)
         if is_frozen or self._grip.seen_at != sample.t:
             return
         shares = self._dial_shares()

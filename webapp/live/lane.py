@@ -13,13 +13,13 @@ from spotting.errors import InputError
 from spotting.spotters.base import Detection
 from spotting.spotters.registry import MethodName, make_spotter
 from spotting.spotters.snapshot import Column, Model, Snapshot
-from spotting.track import Sample, Track
+from spotting.track import Sample, Track, by_frame
 from spotting.vocabulary import Vocabulary, share_of
 from webapp.live.views import Cells, Heading, Leader, ShownLegend, View
-from webapp.wire import Fields, Message
+from webapp.wire import Fields, Hand, Message
 
 MAX_TABLES = 12
-HISTORY = 400  # samples kept, so that a table that comes on screen arrives with its past
+HISTORY = 400  # frames kept, so that a table that comes on screen arrives with its past
 HISTORY_CELLS = 4_000_000  # fewer are kept of a very large vocabulary
 HISTORY_LOAD = 0.25
 LEADER_COLUMNS = 120
@@ -38,26 +38,33 @@ class LaneChoice(Message):
     tables: Tables | None = Field(
         default=None, description="Each gesture to show, and which of its models. Without it, the leader is shown."
     )
+    hand: Hand | None = Field(default=None, description="Whose tables to show. Without it, the busiest hand's are.")
 
 
 class Lane:
     def __init__(self, vocabulary: Vocabulary, choice: LaneChoice) -> None:
         self.choice = choice
         self.spotter = make_spotter(vocabulary, choice.method, choice.settings)
+        self.spotter.pin(choice.hand)
         self._models = self.spotter.legend.models
         self._by_gesture: dict[str, list[int]] = {}
         for index, model in enumerate(self._models):
             self._by_gesture.setdefault(model.gesture, []).append(index)
         cells = self._models[-1].rows.stop if self._models else 1
         self._history: deque[tuple[float, Snapshot, list[Detection]]] = deque()
-        self._reach = min(HISTORY, HISTORY_CELLS // cells + 1)  # in samples
+        self._reach = min(HISTORY, HISTORY_CELLS // cells + 1)  # in frames
         self._cells = 0  # in the history
         # Its memory, as a share of that of the largest vocabulary's.
         self.load = min(share_of(vocabulary) + HISTORY_LOAD * min(HISTORY * cells / HISTORY_CELLS, 1), 1)
         self._leader: int | None = None
 
-    def update(self, sample: Sample) -> View:
-        self._note(sample.t, self.spotter.update(sample))
+    def watch(self, tables: Tables | None, hand: float | None) -> None:
+        if hand != self.choice.hand:
+            self.spotter.pin(hand)
+        self.choice = self.choice.model_copy(update={"tables": tables, "hand": hand})
+
+    def update(self, frame: Sequence[Sample]) -> View:
+        self._note(frame[0].t, self.spotter.update(frame))
         return self._view(*self._history[-1])
 
     def flush(self) -> View:
@@ -66,15 +73,15 @@ class Lane:
         self._cells = 0
         return self._view(t, replace(self.spotter.snapshot(), columns=[]), detections)
 
-    def catch_up(self, samples: Sequence[Sample]) -> None:
+    def catch_up(self, frames: Sequence[Sequence[Sample]]) -> None:
         """Take in as much of the past as the history holds."""
-        for sample in samples[-self._reach :]:
-            self._note(sample.t, self.spotter.update(sample))
+        for frame in frames[-self._reach :]:
+            self._note(frame[0].t, self.spotter.update(frame))
 
     def replay(self, track: Track, since: float) -> list[View]:
-        for sample in track[track.t < since]:
-            self.spotter.update(sample)
-        return within_limit(map(self.update, track.between(since, np.inf)), cells_in, MAX_CELLS)
+        for frame in by_frame(track[track.t < since]):
+            self.spotter.update(frame)
+        return within_limit(map(self.update, by_frame(track.between(since, np.inf))), cells_in, MAX_CELLS)
 
     def past(self) -> list[View]:
         views, cells = deque[View](), 0
@@ -125,6 +132,7 @@ class Lane:
         models = self._watched()
         view: View = {
             "t": t,
+            "hand": snapshot.hand,
             "detections": detections,
             "nearness": self._nearness(snapshot),
             "waiting": list(snapshot.waiting),
@@ -168,9 +176,14 @@ class Lane:
         return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
 
 
-def warm_up(recent: Sequence[Sample]) -> list[Sample]:
+def warm_up(recent: Sequence[list[Sample]]) -> list[list[Sample]]:
     """The past that a new spotter is given, so that it knows of a gesture that is under way or still held."""
-    return [sample for sample in recent if sample.t > recent[-1].t - WARM_UP_S]
+    return [frame for frame in recent if frame[0].t > recent[-1][0].t - WARM_UP_S]
+
+
+def first_free_number(recent: Iterable[list[Sample]]) -> int:
+    """For a new tracker, so that its hands aren't taken for the last one's."""
+    return 1 + int(max((sample.hand for frame in recent for sample in frame), default=0))
 
 
 def cells_in(view: View) -> int:

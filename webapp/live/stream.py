@@ -1,6 +1,7 @@
 """One page's stream: its tracker, its lanes and the take being recorded."""
 
 import base64
+import math
 from collections import deque
 
 import cv2
@@ -8,19 +9,19 @@ import cv2
 from spotting.advice.review import expected_of
 from spotting.errors import InputError
 from spotting.motion.segments import Segmenter
-from spotting.motion.teaching import Expected, Found, find_take
-from spotting.track import Sample, Track, rounded
+from spotting.track import Sample, rounded
 from spotting.tracking import Tracking
 from spotting.tracking.base import Tracker
-from spotting.vocabulary import MAX_TAKE_S, MAX_TAKE_SAMPLES, Kind, Vocabulary
+from spotting.tracking.mounting import Mounting, Zone
+from spotting.vocabulary import Kind, Vocabulary
 from webapp.live.jpeg import decode
-from webapp.live.lane import Lane, warm_up
+from webapp.live.lane import Lane, first_free_number, warm_up
+from webapp.live.recorder import Recorder
 from webapp.live.trigger import Trigger
 from webapp.live.views import Result
 from webapp.wire import row_of, rows_of
 
-CUT_EVERY_S = 0.15
-LEAD_IN_S = 2.0  # of motion from before the end of the countdown, in which the hand gets ready
+RECENT_FRAMES = 4000  # the longest take, from a quick camera
 
 
 class Stream:
@@ -29,13 +30,11 @@ class Stream:
         self.vocabulary = Vocabulary({})
         self.shows_mask = self.shows_motions = False
         self.trigger = trigger
-        self._tracking = Tracking()
+        self._tracking, self._mounting = Tracking(), Mounting()
         self._tracker: Tracker | None = None
-        self._recent: deque[Sample] = deque(maxlen=MAX_TAKE_SAMPLES)
+        self._recent: deque[list[Sample]] = deque(maxlen=RECENT_FRAMES)
         self._segmenter = Segmenter()
-        self._go: float | None = None  # when the countdown ended, while a take is being recorded
-        self._cut_at = 0.0
-        self._expected = Expected()
+        self._recorder: Recorder | None = None
 
     def spot_with(self, lanes: list[Lane]) -> None:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
@@ -43,37 +42,44 @@ class Stream:
         for lane in self.lanes:
             lane.catch_up(warm_up(self._recent))
 
-    def track_with(self, tracking: Tracking) -> None:
-        if tracking != self._tracking:
-            self._tracking, self._tracker = tracking, None
+    def track_with(self, tracking: Tracking, zone: Zone | None) -> None:
+        """The page has turned its pictures upright."""
+        if (tracking, zone) != (self._tracking, self._mounting.zone):
+            self._tracking, self._mounting = tracking, Mounting(zone=zone)
+            self.drop_tracker()
 
     def drop_tracker(self) -> None:
         """Its models take memory. The next frame gets another."""
         self._tracker = None
 
-    def frame(self, jpeg: bytes, t: float, acts: bool) -> Result:
-        self._tracker = tracker = self._tracker or self._tracking.make()
-        sample = rounded(tracker.update(decode(jpeg), t))
-        result, sight = self.sample(sample), tracker.sight()
-        if self.shows_motions and (segments := self._segmenter.update(sample)):
+    def picture(self, jpeg: bytes, t: float, acts: bool) -> Result:
+        self._tracker = tracker = self._tracker or self._tracking.make(self._mounting, first_free_number(self._recent))
+        frame = list(map(rounded, tracker.hands(decode(jpeg), t)))
+        result, sight = self.frame(frame), tracker.sight()
+        if self.shows_motions and (segments := self._segmenter.update(frame)):
             result["motions"] = segments
         view = result["lanes"][0]
-        meant = self.trigger.feed(sample, acts, view["detections"], sight.is_frozen)
+        meant = self.trigger.feed(frame, acts, view["detections"], sight.is_frozen)
         if acts:
             view["detections"] = meant  # what the log shows is what fires
-        result["meant"], result["advice"] = [found.gesture for found in meant], sight.advice
-        result["detail"] = sight.wants_detail
+        hands = {int(sample.hand) for sample in frame if sample.seen} | {found.hand for found in meant}
+        result["meant"] = acts
+        result["behind"] = [hand for hand in hands if self.trigger.people.is_far_behind(hand, t)]
+        result["woken"] = [hand for hand in hands if self.trigger.is_woken(hand)]
+        result["advice"], result["detail"] = sight.advice, sight.wants_detail
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
         return result
 
-    def sample(self, sample: Sample) -> Result:
-        if self._recent and sample.t < self._recent[-1].t:
+    def frame(self, frame: list[Sample]) -> Result:
+        if frame[0].t < self._now:
             raise InputError("time went backwards; end the stream before starting another")
-        self._recent.append(sample)
-        result: Result = {"sample": row_of(sample), "lanes": [lane.update(sample) for lane in self.lanes]}
-        if found := self._take(sample.t):
-            self._go = None
+        self._recent.append(frame)
+        views = [lane.update(frame) for lane in self.lanes]
+        shown, *others = sorted(frame, key=lambda sample: sample.hand != views[0]["hand"])
+        result: Result = {"sample": row_of(shown), "others": list(map(row_of, others)), "lanes": views}
+        if self._recorder and (found := self._recorder.look(self._recent, self._now)):
+            self._recorder = None
             result["take"] = rows_of(found.take)
             result["hold"] = rows_of(found.hold) if found.hold else None
             result["motion"] = rows_of(found.motion) if found.motion else None
@@ -81,23 +87,21 @@ class Stream:
 
     def end(self) -> Result:
         """The file is over. Time may start anew."""
-        last = Sample(self._recent[-1].t if self._recent else 0)
+        last = Sample(self._now if self._recent else 0)
         self._recent.clear()
         self.trigger.stop()
-        self._tracker, self._go, self._segmenter = None, None, Segmenter()
-        return {"sample": row_of(last), "lanes": [lane.flush() for lane in self.lanes]}
+        self._tracker, self._recorder, self._segmenter = None, None, Segmenter()
+        return {"sample": row_of(last), "others": [], "lanes": [lane.flush() for lane in self.lanes]}
 
     def record(self, on: bool, gesture: str, kind: Kind | None) -> None:
         """Start looking for a take of this gesture, or stop. `kind` overrules what is known of it."""
-        self._go = self._recent[-1].t if on and self._recent else None
-        self._cut_at = self._go or 0
-        if on:
-            earlier = self.vocabulary.gestures.get(gesture, {})
-            self._expected = expected_of(earlier, kind or self.vocabulary.kinds.get(gesture))
+        self._recorder = None
+        if on and self._recent:
+            expected = expected_of(
+                self.vocabulary.gestures.get(gesture, {}), kind or self.vocabulary.kinds.get(gesture)
+            )
+            self._recorder = Recorder(self._now, expected, self.lanes[0].choice.hand)
 
-    def _take(self, now: float) -> Found | None:
-        if self._go is None or now - self._cut_at < CUT_EVERY_S:
-            return None
-        self._cut_at, self._go = now, max(self._go, now - MAX_TAKE_S)
-        track = Track.of(s for s in self._recent if s.t > self._go - LEAD_IN_S)
-        return find_take(track, self._go, self._expected)
+    @property
+    def _now(self) -> float:
+        return self._recent[-1][0].t if self._recent else -math.inf

@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from flask_socketio import SocketIO
 from sqlalchemy import update
 from typing_extensions import TypedDict
 
+from webapp.live.outside import Person, Wakes
 from webapp.live.rooms import user_room
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import User
@@ -26,31 +26,28 @@ class ArmingNews(Arming):
     unsaved: bool  # whether it is disarmed though the database, which can't be written, says otherwise
 
 
-class Wake(NamedTuple):
-    until: float
-    switchings: int  # the user's count when it began; another turn of the switch, on any worker, ends it
-
-
 class SavedSwitch:
     """A wake holds in the worker whose camera saw it. So does disarming, at once, and until it can be stored."""
 
     def __init__(self, database: Database, socketio: SocketIO, clock: Callable[[], float]) -> None:
         self._database, self._socketio, self._clock = database, socketio, clock
-        self._wakes: dict[int, Wake] = {}
+        self._wakes: dict[int, tuple[int, Wakes]] = {}  # by user, with their count of switchings at the time
         self._unsaved: set[int] = set()  # the users who have disarmed
         self._storing = threading.Lock()
 
     def state(self, user: User) -> Arming:
-        wake = self._wakes.get(user.id)
-        woken_for = max(wake.until - self._clock(), 0) if wake and wake.switchings == user.switchings else 0
+        woken_for = self._wakes_of(user).seconds_left(None)
         return Arming(armed=user.armed and user.id not in self._unsaved, woken_for=woken_for)
 
     def news(self, user: User) -> ArmingNews:
         return ArmingNews(**self.state(user), switchings=user.switchings, unsaved=user.id in self._unsaved)
 
-    def is_armed(self, user: User) -> bool:
-        state = self.state(user)
-        return state["armed"] or state["woken_for"] > 0
+    def is_armed(self, user: User, person: Person | None) -> bool:
+        return self.state(user)["armed"] or self._wakes_of(user).seconds_left(person) > 0
+
+    def is_woken(self, user_id: int, person: Person) -> bool:
+        """As far as this worker knows, without asking the database."""
+        return user_id in self._wakes and self._wakes[user_id][1].seconds_left(person) > 0
 
     def arm(self, user_id: int) -> Arming:
         with self._storing:
@@ -72,9 +69,16 @@ class SavedSwitch:
             for user_id in list(self._unsaved):
                 self._store(user_id, armed=False)
 
-    def wake(self, user: User, seconds: float) -> None:
-        self._wakes[user.id] = Wake(self._clock() + seconds, user.switchings)
+    def wake(self, user: User, person: Person | None, seconds: float) -> None:
+        wakes = self._wakes_of(user)
+        wakes.add(person, seconds)
+        self._wakes[user.id] = user.switchings, wakes
         self._announce(user.id)
+
+    def _wakes_of(self, user: User) -> Wakes:
+        """A turn of the switch, on any worker, ends them."""
+        switchings, wakes = self._wakes.get(user.id, (None, None))
+        return wakes if wakes and switchings == user.switchings else Wakes(self._clock)
 
     def _store(self, user_id: int, armed: bool) -> None:
         with self._database.writing() as session:

@@ -28,9 +28,10 @@ class Leader(TypedDict):
 
 
 class View(TypedDict):
-    """What one spotter made of one sample. It has either the leader's table, or the tables that were asked for."""
+    """What one spotter made of one frame. It has either the leader's table, or the tables that were asked for."""
 
     t: float
+    hand: int | None  # that its tables and traces are of
     detections: list[Detection]
     nearness: list[tuple[str, float]]  # how near the nearest gestures are to firing, from 0 to 1
     waiting: list[Candidate]
@@ -71,9 +72,10 @@ class Past(TypedDict):
 
 
 class Result(TypedDict):
-    """What one sample led to."""
+    """What one frame led to."""
 
-    sample: Row
+    sample: Row  # of the hand whose tables are shown, if that is seen
+    others: list[Row]  # of any other hands
     lanes: list[View]
     mask: NotRequired[str]
     detail: NotRequired[bool]  # whether the next frame should have all the camera's lines
@@ -82,4 +84,6 @@ class Result(TypedDict):
     hold: NotRequired[list[Row] | None]  # with a take: what it would be as a pose, and as anything else
     motion: NotRequired[list[Row] | None]
     motions: NotRequired[list[Segment]]  # those that have just ended, spotted or not
-    meant: NotRequired[list[str]]  # the gestures among the detections that may fire actions
+    meant: NotRequired[bool]  # whether the detections may fire actions
+    behind: NotRequired[list[int]]  # the hands, of the frame or its detections, that are far behind someone else's
+    woken: NotRequired[list[int]]  # and those whose person has made a wake gesture that still holds

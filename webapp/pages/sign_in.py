@@ -86,7 +86,7 @@ def sign_in() -> Response:
         return _form(destination, "That name and password don't match.")
     session.clear()
     admit(user)
-    if user.armed:
+    if services().switch.is_armed(user, None):
         services().switch.disarm(user.id)
     return redirect(_without_others_vocabulary(destination), 303)
 

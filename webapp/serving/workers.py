@@ -16,14 +16,21 @@ from webapp.live.transport import MAX_CONNECTIONS
 from webapp.storage.database import Database
 
 REQUEST_THREADS = 30  # beside the one that each socket holds
+STOPS = signal.SIGINT, signal.SIGQUIT, signal.SIGTERM
 
 
 class Workers(BaseApplication):  # type: ignore[misc]
     def __init__(self, config: Config, listener: socket.socket, announce: Callable[[], None]) -> None:
         def started(worker: Any) -> None:
-            # Sockets never finish by themselves, so a worker leaves at once. Their pages reconnect.
-            for stop in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
-                signal.signal(stop, lambda *_: os._exit(0))
+            def leave(*_: object) -> None:
+                """Sockets never finish by themselves, so a worker leaves at once. Their pages reconnect."""
+                for stop in STOPS:  # Ctrl+C sends one, and gunicorn another
+                    signal.signal(stop, signal.SIG_IGN)
+                services(worker.wsgi).helpers.close()
+                os._exit(0)
+
+            for stop in STOPS:
+                signal.signal(stop, leave)
             if worker.age == config.workers:  # the last of the first ones
                 announce()
 

@@ -10,7 +10,9 @@ from pydantic import Field, StrictBytes, ValidationError
 from pydantic_core import to_jsonable_python
 
 from spotting.errors import InputError, first_problem
+from spotting.track import by_frame
 from spotting.tracking import Tracking
+from spotting.tracking.mounting import Mounting, Zone
 from spotting.vocabulary import Kind
 from webapp.context import reading, services
 from webapp.live import transport
@@ -22,7 +24,7 @@ from webapp.live.rooms import EVENTS
 from webapp.live.stream import Stream
 from webapp.live.trigger import Trigger
 from webapp.sockets.admission import connect_page, connect_program, sid
-from webapp.wire import Message, Row, Seconds, track_from
+from webapp.wire import Hand, Message, Row, Seconds, track_from
 
 MAX_LANES = 2
 MAX_BATCH = 500  # samples in one message
@@ -88,6 +90,7 @@ class Open(Message):
     vocabulary: str
     lanes: list[LaneChoice] = Field(default=[LaneChoice()], min_length=1, max_length=MAX_LANES)
     tracking: Tracking = Tracking()
+    zone: Zone | None = Field(default=None, description="The part of the picture in which hands count.")
     mask: bool = False
     motions: bool = Field(default=False, description="Whether to say where the camera's motions begin and end.")
     keys: bool = Field(default=True, description="Whether its gestures may press keys.")
@@ -99,6 +102,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     """While a method is being compiled, the answer names it, and the page asks again."""
     if waiting := [choice.method for choice in message.lanes if not services().compiler.is_ready(choice.method)]:
         return {"compiling": waiting[0]}
+    Mounting(zone=message.zone)  # to refuse a wrong one before anything is changed
     with reading() as data:
         vocabulary = data.vocabulary(message.vocabulary)
     lanes = [Lane(vocabulary, choice) for choice in message.lanes]
@@ -106,7 +110,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     opened = connection.stream or Stream(Trigger(services().dispatcher, connection.user_id))
     opened.vocabulary = vocabulary
     opened.spot_with(lanes)
-    opened.track_with(message.tracking)
+    opened.track_with(message.tracking, message.zone)
     owner = services().owner
     with reading() as data:
         opened.trigger.aim(message.vocabulary, holds_of(data, message.vocabulary, lanes[0].spotter.legend))
@@ -116,14 +120,15 @@ def open_stream(connection: Connection, message: Open) -> Answer:
 
 
 class Watch(Message):
-    tables: list[Tables] = Field(max_length=MAX_LANES, description="For each lane.")
+    tables: list[Tables | None] = Field(max_length=MAX_LANES, description="For each lane.")
+    hand: Hand | None = None
 
 
 @event("watch", Watch)
 def watch(connection: Connection, message: Watch) -> Answer:
-    """Show other tables. The spotters go on untouched."""
+    """Show other tables, or another hand's. The spotters go on untouched."""
     for lane, tables in zip(stream(connection).lanes, message.tables, strict=False):
-        lane.choice = lane.choice.model_copy(update={"tables": tables})
+        lane.watch(tables, message.hand)
     return legends(connection)
 
 
@@ -143,7 +148,7 @@ def frame(connection: Connection, message: FrameMessage) -> Answer:
     services().connections.note_frame(sid(), message.dropped)
     if message.acts and not services().config.accounts:
         services().awake.poke()
-    return {"results": [stream(connection).frame(message.jpeg, message.t, message.acts)]}
+    return {"results": [stream(connection).picture(message.jpeg, message.t, message.acts)]}
 
 
 class Samples(Message):
@@ -152,7 +157,7 @@ class Samples(Message):
 
 @event("samples", Samples)
 def samples(connection: Connection, message: Samples) -> Answer:
-    results = map(stream(connection).sample, track_from(message.samples))
+    results = map(stream(connection).frame, by_frame(track_from(message.samples)))
     return {"results": within_limit(results, lambda result: sum(map(cells_in, result["lanes"])), MAX_CELLS // 4)}
 
 

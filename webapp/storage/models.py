@@ -33,16 +33,19 @@ class Tracked:
 
     rows: Mapped[bytes] = mapped_column("track")  # five little-endian doubles a sample: t, x, y, size, hand
     landmarks: Mapped[bytes | None]  # 63 little-endian singles a sample
+    sides: Mapped[bytes | None]  # a signed byte a sample: 1 for right, -1 for left, and 0 if it isn't known
 
     @property
     def track(self) -> Track:
         landmarks = np.frombuffer(self.landmarks, "<f4").reshape(-1, *LANDMARKS) if self.landmarks else None
-        return Track.from_rows(np.frombuffer(self.rows, "<f8"), landmarks)
+        sides = np.frombuffer(self.sides, np.int8) if self.sides else None
+        return Track.from_rows(np.frombuffer(self.rows, "<f8"), landmarks, sides)
 
     @track.setter
     def track(self, track: Track) -> None:
         self.rows = track.rows.astype("<f8").tobytes()
         self.landmarks = None if track.landmarks is None else track.landmarks.astype("<f4").tobytes()
+        self.sides = None if track.sides is None else track.sides.astype(np.int8).tobytes()
 
 
 def parent(table: str, **options: Any) -> Mapped[Any]:
@@ -155,6 +158,7 @@ class SavedGesture(Undoable):
     sensitivity: Mapped[float] = mapped_column(Double, default=0)
     kind: Mapped[str | None]  # if the user has overruled what the takes say
     command: Mapped[str | None]  # what it does on Present, if the user has chosen
+    side: Mapped[str | None]  # if only that hand may make it
     takes: Mapped[list["SavedTake"]] = children("SavedTake.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
     bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
@@ -252,3 +256,4 @@ class SavedRecording(Tracked, Base):
     talk: Mapped[bool]  # whether it is the user's ordinary movement, in which nothing should fire
     rows: Mapped[bytes] = mapped_column("track", deferred_group="track")
     landmarks: Mapped[bytes | None] = mapped_column(deferred_group="track")
+    sides: Mapped[bytes | None] = mapped_column(deferred_group="track")

@@ -128,7 +128,7 @@ def _is_same(design: Design, *saved: Design) -> bool:
 
 def _add_recording(store: Store, name: str, samples: bytes, labelling: bytes, talk: bool) -> Restored:
     track = parse_track(samples, MAX_RECORDING_SAMPLES, is_ours=True)
-    labels = parse_labels(labelling)
+    labels = parse_labels(labelling, is_ours=True)
     if len(labels) > MAX_RECORDING_LABELS:
         raise InputError(f"it has more than the limit of {MAX_RECORDING_LABELS} labels")
     check_labels(labels, track)

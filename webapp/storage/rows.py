@@ -3,6 +3,7 @@
 from typing import cast
 
 from spotting.design import Command, Design, Gesture, Setup, Take
+from spotting.track import Side
 from spotting.vocabulary import Kind
 from webapp.actions import AnyAction, parse_action
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
@@ -33,7 +34,9 @@ def gesture_of(saved: SavedGesture, with_secrets: bool) -> Gesture:
     bound = map(action_of, kept(saved.bindings))
     actions = [action.model_dump() if with_secrets else action.shareable() for action in bound]
     kind, command = cast(Kind | None, saved.kind), cast(Command | None, saved.command)
-    return Gesture(saved.name, takes, saved.sensitivity, kind, actions, command, saved.id)
+    return Gesture(
+        saved.name, takes, saved.sensitivity, kind, actions, command, saved.id, cast(Side | None, saved.side)
+    )
 
 
 def action_of(saved: Binding) -> AnyAction:
@@ -62,6 +65,7 @@ def gesture_row(gesture: Gesture) -> SavedGesture:
         sensitivity=gesture.sensitivity,
         kind=gesture.kind,
         command=gesture.command,
+        side=gesture.side,
         takes=list(map(take_row, gesture.takes)),
         bindings=[Binding(action=parse_action(action).model_dump(), enabled=False) for action in gesture.actions],
     )

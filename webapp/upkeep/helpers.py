@@ -1,14 +1,19 @@
 """A pool of helper processes for heavy work. They give way to the cameras, and can be stopped."""
 
 import functools
+import gc
 import math
 import multiprocessing
 import os
+import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
@@ -30,6 +35,22 @@ ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 class GoneError(InputError):
     def __str__(self) -> str:
         return "nobody is waiting for it"
+
+
+@contextmanager
+def _terminal_unheard() -> Iterator[None]:
+    """Ctrl+C reaches every process of a terminal. What this thread starts meanwhile leaves it to the server."""
+    if sys.platform == "win32":
+        yield
+        return
+    signals = {signal.SIGINT, signal.SIGHUP}
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, signals)
+    try:
+        resource_tracker.ensure_running()  # now, since it may unblock them
+        signal.pthread_sigmask(signal.SIG_BLOCK, signals)
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Helpers:
@@ -61,17 +82,21 @@ class Helpers:
             self._pool.stop()
             self._pool.join()
             self._pool = None
+            gc.collect()  # which gives its semaphores back, even if the process then ends without clearing up
 
     def _run(self, user_id: int, is_gone: Callable[[], bool], function: Callable[..., Any], *arguments: Any) -> Any:
         if is_gone():
             raise GoneError
+        os.environ.update(ENVIRONMENT)
         given = list(arguments)
         job = self._config.data, self._config.database_url, user_id, function, given
-        with self._lock:
+        with self._lock, _terminal_unheard():
             pool = self._running_pool()
             future = pool.schedule(helper.call, job)
         try:
             outcome = self._outcome(future, is_gone)
+        except BrokenProcessPool:
+            raise InputError("the server's helpers have stopped; try again") from None
         except ProcessExpired as error:
             if error.exitcode != helper.OVER_THE_LIMIT:
                 raise
@@ -90,7 +115,6 @@ class Helpers:
     def _running_pool(self) -> ProcessPool:
         self._used_at = time.monotonic()
         if not self._pool or not self._pool.active:
-            os.environ.update(ENVIRONMENT)
             spawn = multiprocessing.get_context("spawn")
             self._pool = ProcessPool(self._config.helpers, initializer=helper.start, context=spawn)
         return self._pool

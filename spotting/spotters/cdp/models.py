@@ -13,7 +13,7 @@ from spotting.motion.resample import directions, frames_of
 from spotting.motion.steps import places
 from spotting.spotters.cdp.settings import CdppSettings
 from spotting.spotters.cdp.sparse import ROW_FIELDS
-from spotting.spotters.snapshot import Model
+from spotting.spotters.snapshot import Model, Shared
 from spotting.vocabulary import Vocabulary
 
 COPIED = ["x", "y", "dx", "dy"]
@@ -24,7 +24,7 @@ COST_MARGIN = 0.47  # of the position margin, which the classifier on cumulative
 
 
 @dataclass(frozen=True)
-class Models:
+class Models(Shared):
     """All models' frames, one after another."""
 
     rows: Records  # with ROW_FIELDS

@@ -1,7 +1,7 @@
 """`cdp`, `cdpp` and `cdpps`, which differ only in their settings' class."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import zip_longest
 
 import numpy as np
@@ -65,11 +65,11 @@ class CdpSpotter(PathSpotter):
             supergestures=lists,
         )
 
-    def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
+    def spot_at_once(self, track: Track) -> Iterator[Detection] | None:
         """Python costs more for a sample than the pruned tables do, so a track goes to the kernel a path at a time."""
-        if not (isinstance(samples, Track) and self._flushed and is_orderly(samples)):
-            yield from super().spot(samples)
-            return
+        return self._path_by_path(track) if self._flushed and is_orderly(track) else None
+
+    def _path_by_path(self, samples: Track) -> Iterator[Detection]:
         unbroken = paths(samples)
         for path, following in zip_longest(unbroken, unbroken[1:]):
             for found, t in self._advance(frames_of(path, self._direction_frames)):

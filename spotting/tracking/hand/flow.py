@@ -1,5 +1,6 @@
 """Carries a skeleton to the next frames by optical flow, at a twentieth of the landmark model's cost."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -12,9 +13,9 @@ PIXELS, PALMS = 96, 4.0  # across the picture of a hand
 WINDOW = (11, 11)
 MOST_ERROR = 10.0  # grey levels round a landmark
 RIGID = 0.08  # palm lengths by which a landmark may stray from the rest; beyond that, the model reads the fingers
-STILL, STILL_FOR_S = 0.15, 0.125  # a hand that stays within so many palm lengths is carried for so long
-MOVING_FOR_S = 0.05  # and any other for one frame in two
-LONGEST_S = 0.3  # while the model fails
+# A hand that has kept within so many palm lengths is carried for so long; one that moves, for three frames.
+CARRIED_FOR_S = [(0.06, 0.4), (0.15, 0.2), (math.inf, 0.11)]
+LONGEST_S = 0.45  # while the model fails
 
 
 class Carried(NamedTuple):
@@ -47,7 +48,8 @@ class Flow:
         if np.sort(np.linalg.norm(moves - common, axis=1))[-2] > RIGID * size:
             return None
         skeleton = Skeleton(self._skeleton.landmarks + np.append(common, 0), self._skeleton.presence)
-        return Carried(skeleton, t - self.t < (STILL_FOR_S if np.linalg.norm(common) < STILL * size else MOVING_FOR_S))
+        moved = math.hypot(*common) / size
+        return Carried(skeleton, any(moved < within and t - self.t < seconds for within, seconds in CARRIED_FOR_S))
 
 
 def _grey(frame: Image, region: Region) -> Image:

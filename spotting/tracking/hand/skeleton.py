@@ -21,6 +21,7 @@ class Region:
     centre: Floats
     side: float
     angle: float = 0.0
+    score: float = 1.0  # the palm detector's belief in it, if it is from there
 
     @functools.cached_property
     def axes(self) -> Floats:
@@ -53,6 +54,7 @@ class Skeleton:
 
     landmarks: Floats
     presence: float
+    rightness: float = 0  # from -1 to 1: the model's belief that it is the person's right hand, if it has been asked
 
     @property
     def points(self) -> Floats:

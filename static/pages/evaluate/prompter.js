@@ -1,5 +1,6 @@
 import { clicks, submits } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
+import { frameOf } from "../../lib/rows.js";
 import { redraw } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { sound } from "../../shell/sounds.js";
@@ -36,9 +37,9 @@ export class Prompter {
   }
 
   /** @param {Result} result */
-  hear({ sample, take }) {
-    if (this.#queue.length) this.#rows.push(sample);
-    if (take) this.#label(take, MARGIN_S);
+  hear(result) {
+    if (this.#queue.length) this.#rows.push(...frameOf(result));
+    if (result.take) this.#label(result.take, MARGIN_S);
   }
 
   #start = submits((typed) => {

@@ -5,6 +5,7 @@ import { latest } from "../../lib/events.js";
 import { downloadLabels, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { complain } from "../../lib/problem.js";
+import { byHand } from "../../lib/rows.js";
 import { drawn, redraw, refresh } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { picture } from "../../widgets/picture.js";
@@ -219,8 +220,10 @@ export class Timeline {
     const values = seen.flatMap(([, x, y]) => [Number(x), Number(y)]);
     const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.03];
     for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
-      const line = seen.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
-      polyline(pen, line, colour, 1.5);
+      for (const hand of byHand(seen)) {
+        const line = hand.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
+        polyline(pen, line, colour, 1.5);
+      }
       pen.fillStyle = colour;
       pen.fillText("xy"[axis], width - 28 + 14 * axis, 15);
     }

@@ -1,5 +1,6 @@
 import { api } from "../../lib/api.js";
 import { chooser } from "../../shell/chooser.js";
+import { pin } from "../../shell/pin.js";
 import { WINDOW_S } from "../../widgets/trace.js";
 import { KEPT_S } from "./tape.js";
 
@@ -39,7 +40,7 @@ export class Lane {
   choice(gestures) {
     /** @type {[string, number][]} */
     const tables = gestures.map((gesture) => [gesture, this.models.get(gesture) ?? 0]);
-    return { method: this.method, settings: this.values, tables };
+    return { method: this.method, settings: this.values, tables, hand: pin.hand };
   }
 
   /** @param {Schemas["Past"]} answer of the socket, after a change */

@@ -5,8 +5,10 @@ import { find } from "../../lib/dom.js";
 import { download, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { attempt } from "../../lib/problem.js";
+import { frameOf } from "../../lib/rows.js";
 import { ask, redraw, refresh } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
+import { pin } from "../../shell/pin.js";
 import { chooseSampleVocabulary, SAMPLE } from "../../shell/sample.js";
 import { stage } from "../../shell/stage.js";
 import { Lane } from "./lane.js";
@@ -25,6 +27,7 @@ const tape = new Tape();
 const lanes = [new Lane("shape"), new Lane("hmm")];
 const panels = lanes.map((lane, n) => new Panel(lane, tape, `${n ? "Second" : "First"} method`));
 let compares = false;
+let failed = false; // the last replay, which is tried again only when the user does something
 let input = LIVE;
 /** @type {string[]} The gestures whose tables are on screen. */
 let watched = [];
@@ -33,17 +36,25 @@ const shown = () => lanes.slice(0, compares ? 2 : 1);
 const isStored = () => input !== LIVE && input !== FILE;
 
 const replay = attempt(async (/** @type {Lane} */ lane) => {
-  if (await lane.fetch(tape, chooser.current.key, watched)) repaint();
+  try {
+    if (await lane.fetch(tape, chooser.current.key, watched)) repaint();
+  } catch (error) {
+    failed = true;
+    tape.hold();
+    throw error;
+  }
 });
 const repaint = painter(() => {
   if (!panels[0].element.isConnected) return;
   shown().forEach((lane, n) => {
     panels[n].paint();
-    if (!tape.live && chooser.loaded) replay(lane);
+    if (!tape.live && chooser.loaded && !failed) replay(lane);
   });
   tape.waiting = !shown().every((lane) => lane.isReady(tape));
-  find("#working", HTMLElement).textContent = tape.waiting && !stage.trouble ? "Working out the tables…" : "";
+  find("#working", HTMLElement).textContent =
+    tape.waiting && !stage.trouble && !failed ? "Working out the tables…" : "";
   stage.showPast(tape.live ? [] : tape.rows.filter(([t]) => tape.now - TRAIL_S < t && t <= tape.now));
+  if (!tape.live && tape.rows.length) pin.offer(tape.rows.filter(([t]) => t === tape.now));
   const time = find("#time", HTMLInputElement);
   time.max = String(Math.max(tape.rows.length - 1, 0));
   time.valueAsNumber = tape.cursor ?? tape.rows.length;
@@ -51,6 +62,7 @@ const repaint = painter(() => {
   find("#pause", HTMLElement).textContent = tape.playing ? "Pause" : "Resume";
 });
 tape.moved.listen(repaint);
+for (const type of ["click", "input"]) addEventListener(type, () => (failed = false), { capture: true });
 darkTheme.addEventListener("change", repaint);
 addEventListener("resize", repaint);
 stage.switched.listen(() => {
@@ -69,6 +81,7 @@ async function openInput(chosen) {
     if (!stage.source) tape.end();
   } else tape.load((await api("GET", `/recordings/${chosen}`)).samples);
   if (chosen === SAMPLE) await chooseSampleVocabulary();
+  if (chosen !== input) pin.forget();
   input = chosen;
   redraw();
 }
@@ -91,6 +104,7 @@ async function playSample() {
 /** @param {File[]} files */
 async function openFile([file]) {
   tape.load(await stage.readTrack(file));
+  pin.forget();
   input = FILE;
 }
 
@@ -154,7 +168,7 @@ function view() {
         <span id="clock" class="quiet">live</span>
         ${checkbox("Compare two methods", compares, (on) => (compares = on))}
       </div>
-      ${tableChoice()}
+      ${tableChoice()} ${pin.view()}
       <p id="working" class="quiet" role="status" aria-label="Tables"></p>
     </section>
     <div class="lanes">${methods && shown().map((_, n) => panels[n].view(methods))}</div>`;
@@ -167,13 +181,14 @@ export const inspect = {
   ownMethods: true,
   opening: () => ({ lanes: shown().map((lane) => lane.choice(watched)) }),
   opened(pasts) {
+    failed = false;
     for (const lane of lanes) lane.outdate();
     for (const [n, past] of pasts.entries()) lanes[n].restart(past);
     repaint();
   },
-  hear({ sample, lanes: views }) {
-    for (const [n, view] of views.entries()) lanes[n].add(view);
-    tape.add(sample);
+  hear(result) {
+    for (const [n, view] of result.lanes.entries()) lanes[n].add(view);
+    tape.add(frameOf(result));
   },
   enter: attempt(async () => {
     const { recording, t } = Object.fromEntries(new URLSearchParams(location.search));

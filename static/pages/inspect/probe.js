@@ -1,6 +1,7 @@
 import { polyline, sheet } from "../../lib/canvas.js";
 import { find } from "../../lib/dom.js";
 import { html } from "../../lib/lit.js";
+import { byHand } from "../../lib/rows.js";
 
 const AROUND_S = 1.2; // of the hand's path, on each side of the cell
 
@@ -29,9 +30,12 @@ export function readOut(text) {
  */
 export function showCell(rows, column, { gesture, points }, row) {
   const [hand, model] = find("#probe", HTMLElement).querySelectorAll("canvas");
-  const path = rows.flatMap(([t, x, y]) =>
-    x !== null && y !== null && Math.abs(t - column.t) < AROUND_S ? [[x, y]] : [],
+  const paths = byHand(rows.filter(([t]) => Math.abs(t - column.t) < AROUND_S)).map((hand) =>
+    hand.map(([, x, y]) => [Number(x), Number(y)]),
   );
+  const away = (/** @type {number[][]} */ path) =>
+    Math.min(...path.map(([x, y]) => Math.hypot(x - column.x, y - column.y)));
+  const [path = []] = paths.sort((a, b) => away(a) - away(b));
   drawPlace(hand, path, [column.x, column.y]);
   drawPlace(model, points, points[row]);
   const cost = column.cost[row] === null ? "blank" : `cost ${column.cost[row]}`;

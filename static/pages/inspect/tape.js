@@ -3,11 +3,11 @@ import { Signal } from "../../lib/events.js";
 export const KEPT_S = 60;
 const LONGEST_TICK_MS = 200; // so that a busy computer plays slowly, and skips nothing
 
-/** The input, and where in it the inspector stands: at the live end, or held at a sample. */
+/** The input, and where in it the inspector stands: at the live end, or held at a frame. */
 export class Tape {
   /** @type {Row[]} */
   rows = [];
-  /** @type {number | null} The sample that it is held at. */
+  /** @type {number | null} The last row of the frame that it is held at. */
   cursor = null;
   /** Whether the rows are whole: a recording, or the last minute of a source that has ended. */
   recorded = false;
@@ -36,10 +36,10 @@ export class Tape {
     return this.rows.at(this.cursor ?? -1)?.[0] ?? 0;
   }
 
-  /** @param {Row} row */
-  add(row) {
-    this.#live.push(row);
-    while (this.#live[0][0] < row[0] - KEPT_S) this.#live.shift();
+  /** @param {Row[]} frame */
+  add(frame) {
+    this.#live.push(...frame);
+    while (this.#live[0][0] < frame[0][0] - KEPT_S) this.#live.shift();
     if (this.live) this.goLive();
   }
 
@@ -69,13 +69,15 @@ export class Tape {
   /** @param {number} index */
   hold(index = this.cursor ?? this.rows.length - 1) {
     if (!this.rows.length) return;
-    const cursor = Math.max(0, Math.min(index, this.rows.length - 1));
+    const [time] = this.rows[Math.max(0, Math.min(index, this.rows.length - 1))];
+    const cursor = this.rows.findLastIndex(([t]) => t <= time);
     this.#set(this.live ? [...this.rows] : this.rows, cursor, this.recorded);
   }
 
-  /** @param {number} samples */
-  step(samples) {
-    this.hold((this.cursor ?? this.rows.length - 1) + samples);
+  /** @param {1 | -1} way by one frame */
+  step(way) {
+    const now = this.now;
+    this.hold(way > 0 ? (this.cursor ?? this.rows.length) + 1 : this.rows.findLastIndex(([t]) => t < now));
   }
 
   /** Plays a recording on at its own speed; otherwise goes back to the camera. */

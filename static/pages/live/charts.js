@@ -4,6 +4,7 @@ import { darkTheme, painter } from "../../lib/canvas.js";
 import { html } from "../../lib/lit.js";
 import { redraw } from "../../lib/state.js";
 import { sentence } from "../../lib/words.js";
+import { pin } from "../../shell/pin.js";
 import { teacher } from "../../shell/teacher.js";
 import { drawTable } from "../../widgets/table.js";
 import { drawTraces, WINDOW_S } from "../../widgets/trace.js";
@@ -56,5 +57,6 @@ export function view() {
       title="Strong colour is a good match, blank cells are pruned, and the line is the best path."></canvas>
     <h2>Likelihood traces <span class="quiet">how likely each gesture is; it fires past the dashes</span></h2>
     <canvas id="trace" class="table" role="img" aria-label="Each gesture's trace, over the last eight seconds"></canvas>
+    ${pin.view()}
   </section>`;
 }

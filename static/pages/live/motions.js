@@ -2,6 +2,7 @@
 
 import { clicks } from "../../lib/controls.js";
 import { html, nothing, repeat } from "../../lib/lit.js";
+import { frameOf, isSeen } from "../../lib/rows.js";
 import { drawn, redraw } from "../../lib/state.js";
 import { quoted } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
@@ -17,7 +18,7 @@ const MARGIN_S = 0.15; // kept on each side, for a slow start and end
 const NEARBY_S = 1.2; // how far from a detection's ends its motion may begin and end
 const KEPT_S = 40;
 
-/** @typedef {{ start: number, end: number, held?: boolean }} Span */
+/** @typedef {{ start: number, end: number, hand: number, held?: boolean }} Span */
 /** @typedef {Span & { samples: Row[], fired: string }} Motion */
 
 /** @type {Row[]} */
@@ -39,23 +40,27 @@ stage.switched.listen(() => {
   for (const motion of motions) motion.start = motion.end = -Infinity; // another source has another clock
 });
 stage.strokes.listen(
-  (stroke) => stroke.length > 2 && addMotion({ start: stroke[0][0], end: stroke[stroke.length - 1][0] }, stroke),
+  (stroke) =>
+    stroke.length > 2 &&
+    addMotion({ start: stroke[0][0], end: stroke[stroke.length - 1][0], hand: stroke[0][4] }, stroke),
 );
 
 /** @param {Result} result */
-export function hear({ sample, motions: ended = [], lanes: [{ detections }] }) {
-  rows.push(sample);
+export function hear(result) {
+  const {
+    sample,
+    motions: ended = [],
+    lanes: [{ detections }],
+  } = result;
+  rows.push(...frameOf(result));
   while (rows[0][0] < sample[0] - KEPT_S) rows.shift();
   for (const detection of detections) addDetection(detection);
-  for (const [start, end, held] of ended) addMotion({ start, end, held }, rowsOf({ start, end }));
+  for (const [start, end, held, hand = 0] of ended) addMotion({ start, end, hand, held }, rowsOf({ start, end, hand }));
 }
 
 /** @param {Span} span */
-function rowsOf({ start, end }) {
-  const hand = rows.find(([t, x]) => t >= (start + end) / 2 && x !== null)?.[4];
-  return rows.filter(
-    (row) => start - MARGIN_S <= row[0] && row[0] <= end + MARGIN_S && row[1] !== null && row[4] === hand,
-  );
+function rowsOf({ start, end, hand }) {
+  return rows.filter((row) => start - MARGIN_S <= row[0] && row[0] <= end + MARGIN_S && isSeen(row) && row[4] === hand);
 }
 
 /**
@@ -63,6 +68,7 @@ function rowsOf({ start, end }) {
  * @param {Span} b
  */
 const overlap = (a, b) =>
+  a.hand === b.hand &&
   Math.min(a.end, b.end) - Math.max(a.start, b.start) > Math.min(a.end - a.start, b.end - b.start) / 2;
 
 /**
@@ -75,10 +81,11 @@ const alike = (a, b) => overlap(a, b) && Math.max(Math.abs(a.start - b.start), M
  * A detection may come before its motion has ended, or after.
  * @param {Detection} detection
  */
-function addDetection({ gesture, start, end }) {
-  const known = motions.find((motion) => !motion.fired && alike(motion, { start, end }));
+function addDetection({ gesture, start, end, hand }) {
+  const span = { start, end, hand };
+  const known = motions.find((motion) => !motion.fired && alike(motion, span));
   if (known) known.fired = gesture;
-  else add({ start, end }, rowsOf({ start, end }), gesture);
+  else add(span, rowsOf(span), gesture);
   redraw();
 }
 

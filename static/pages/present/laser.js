@@ -1,6 +1,7 @@
 import { checkbox } from "../../lib/controls.js";
 import { isPointing } from "../../lib/hand.js";
 import { recall, remember } from "../../lib/memory.js";
+import { isSeen } from "../../lib/rows.js";
 import { stage } from "../../shell/stage.js";
 
 const PALMS_ACROSS = 6; // that the fingertip travels to cross the slide, however far away it is
@@ -8,7 +9,7 @@ const MIDDLE = 0.7; // the share of the picture that stands for the slide, where
 const SMOOTH_S = 0.06;
 const LINGER_S = 0.25; // after the hand has stopped pointing, since a frame or two may be misread
 
-/** @typedef {{ t: number, tip: number[], aim: number[], at: number[] }} Beam `aim` and `at` are shares of the slide. */
+/** @typedef {{ t: number, hand: number, tip: number[], aim: number[], at: number[] }} Beam `aim` and `at` are shares of the slide. */
 
 /** A dot on the slide, while the hand points. */
 class Laser {
@@ -22,13 +23,20 @@ class Laser {
     stage.switched.listen(() => this.#show(undefined));
   }
 
-  /** @param {Row} sample */
-  follow([t, x, y, size, , landmarks]) {
+  /**
+   * It stays with the hand that began to point.
+   * @param {Row[]} frame
+   * @param {number} t
+   */
+  follow(frame, t) {
     const last = this.#last && t - this.#last.t < LINGER_S ? this.#last : undefined;
-    if (x === null || y === null || !recall("laser") || !stage.filming || (landmarks && !isPointing(landmarks)))
-      return this.#show(last);
-    const tip = landmarks?.slice(24, 26) ?? [x, y];
-    const picture = [stage.video.videoWidth / stage.video.videoHeight, 1];
+    const pointing = frame.find(
+      (row) => isSeen(row) && (!last || row[4] === last.hand) && (!row[5] || isPointing(row[5])),
+    );
+    if (!pointing || !recall("laser") || !stage.filming) return this.#show(last);
+    const [, x, y, size, hand, landmarks] = pointing;
+    const tip = landmarks?.slice(24, 26) ?? [Number(x), Number(y)];
+    const picture = [stage.aspect, 1];
     const reach = [1, 9 / 16].map((side) => side * PALMS_ACROSS * (size ?? 0.15));
     const aim = tip
       .map((value, axis) =>
@@ -38,7 +46,7 @@ class Laser {
     const at = aim.map((share, axis) =>
       last ? share + (last.at[axis] - share) * Math.exp((last.t - t) / SMOOTH_S) : share,
     );
-    this.#show({ t, tip, aim, at });
+    this.#show({ t, hand, tip, aim, at });
   }
 
   view() {

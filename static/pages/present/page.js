@@ -2,6 +2,7 @@ import { clicks, fileButton } from "../../lib/controls.js";
 import { find } from "../../lib/dom.js";
 import { html } from "../../lib/lit.js";
 import { attempt } from "../../lib/problem.js";
+import { frameOf } from "../../lib/rows.js";
 import { arming } from "../../shell/arming.js";
 import { chooser } from "../../shell/chooser.js";
 import { stage } from "../../shell/stage.js";
@@ -27,26 +28,32 @@ function commandFor(gesture) {
 /**
  * Why a gesture turns no slide, if it doesn't.
  * @param {Command} command
- * @param {boolean} meant
+ * @param {number} hand that made it
+ * @param {Result} result
  */
-function objection(command, meant) {
+function objection(command, hand, { meant, behind, woken }) {
   if (stage.source === "file") return "a video turns no slides";
   if (command === "nothing") return "does nothing; choose what it does under the slides";
   if (!arming.on) return "disarmed";
   if (stage.source === "camera" && !meant) return "paused in this tab";
+  if (woken && !woken.includes(hand) && arming.isOnlyWoken) return "not made by the one who woke the gestures";
+  if (behind?.includes(hand)) return "made by someone further back";
   return show.place.cover === "quit" && command !== "quit" ? "the talk has ended" : "";
 }
 
 /** @param {Result} result */
-function hear({ sample, meant = [], lanes: [{ detections }] }) {
-  laser.follow(sample);
-  for (const { gesture } of detections) {
+function hear(result) {
+  laser.follow(
+    frameOf(result).filter(([, , , , hand]) => !result.behind?.includes(hand)),
+    result.sample[0],
+  );
+  for (const { gesture, hand = 0 } of result.lanes[0].detections) {
     const command = commandFor(gesture);
-    if (command === "nothing" && meant.includes(gesture) && arming.wakers?.includes(gesture)) {
+    if (command === "nothing" && result.meant && arming.wakers?.includes(gesture)) {
       announce(`${gesture} (wakes the other gestures)`, true);
       continue;
     }
-    const why = objection(command, meant.includes(gesture));
+    const why = objection(command, hand, result);
     if (!why) show.do(command);
     announce(why ? `${gesture} (${why})` : gesture, command !== "nothing");
   }

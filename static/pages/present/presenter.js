@@ -5,6 +5,7 @@ import { recall, remember } from "../../lib/memory.js";
 import { redraw } from "../../lib/state.js";
 import { stage } from "../../shell/stage.js";
 import { link } from "../../stream/link.js";
+import { turnVideo } from "../../stream/mounting.js";
 import { armed, cue, hand } from "./cue.js";
 import { laser } from "./laser.js";
 import { Projector, show } from "./show.js";
@@ -96,4 +97,5 @@ export function drawPresenter(presenting) {
   );
   const video = /** @type {HTMLVideoElement} */ (root.querySelector("video"));
   if (video.srcObject !== stage.video.srcObject) video.srcObject = stage.video.srcObject;
+  turnVideo(video, stage.mounting.rotate);
 }

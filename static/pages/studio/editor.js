@@ -19,14 +19,21 @@ import { stage } from "../../shell/stage.js";
 import { picture } from "../../widgets/picture.js";
 
 const KINDS = {
-  pose: "A pose fires when it is held for a moment, with either hand.",
+  pose: "A pose fires when it is held for a moment.",
   motion: "A motion of the fingers or the wrist fires as it ends.",
   wave: "A wave fires once, however long it goes on.",
   stroke: "A stroke fires as its path ends.",
 };
 
+/** @type {[string, string][]} */
+const SIDES = [
+  ["", "either hand"],
+  ["left", "the left hand only"],
+  ["right", "the right hand only"],
+];
+
 /** @param {Gesture} gesture */
-export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves }) {
+export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, side }) {
   const change = (/** @type {string} */ verb, /** @type {object} */ fields) =>
     chooser.changeGesture(`${verb} “${name}”.`, name, fields);
   const copy = () =>
@@ -60,6 +67,11 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves }) {
             ],
             chosen_kind ?? "",
           )}
+        </select>
+      </label>
+      <label class="inline">Made with
+        <select @change=${changes((select) => change("Changed the hand of", { side: select.value || null }))}>
+          ${options(SIDES, side ?? "")}
         </select>
       </label>
       <p class="grow quiet" role="status" aria-label="Kind">${kind && KINDS[waves ? "wave" : kind]}</p>

@@ -1,6 +1,7 @@
 import { api } from "../../lib/api.js";
 import { clicks, fileButton } from "../../lib/controls.js";
 import { html, repeat } from "../../lib/lit.js";
+import { frameOf } from "../../lib/rows.js";
 import { redraw, refresh } from "../../lib/state.js";
 import { times } from "../../lib/words.js";
 import { addNegative } from "../../shell/negatives.js";
@@ -24,10 +25,10 @@ class Talk {
   }
 
   /** @param {Result} result */
-  hear({ sample }) {
+  hear(result) {
     if (!this.#rows) return;
-    this.#rows.push(sample);
-    const left = Math.ceil(MINUTE_S - (sample[0] - this.#rows[0][0]));
+    this.#rows.push(...frameOf(result));
+    const left = Math.ceil(MINUTE_S - (result.sample[0] - this.#rows[0][0]));
     stage.say({ prompt: `Talk as usual: ${left}` });
     if (left <= 0) this.finish();
   }

@@ -11,7 +11,7 @@ import { teacher } from "../../shell/teacher.js";
 import { edit } from "../../shell/undo.js";
 
 let showsMore = false;
-let restored = ""; // what the last download brought back
+let restored = ""; // what the last download brought back, or the last import didn't
 
 /**
  * @param {string} wanted
@@ -28,7 +28,10 @@ async function importZip([file]) {
     name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
   });
   const answer = await chooser.make(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file]);
-  if (!answer.id) restored = summaryOf(answer);
+  const leftOut = answer.left_out?.length
+    ? `Left out, since they lay in no gesture's folder: ${answer.left_out.join(", ")}.`
+    : "";
+  restored = answer.id ? leftOut : summaryOf(answer);
 }
 
 /** @param {File[]} files */

@@ -1,0 +1,54 @@
+"""A spotter for a hand of each side. Two gestures that differ only in their hand must not compete."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+
+from spotting.spotters.base import HandSpotter
+from spotting.spotters.snapshot import Legend, Snapshot
+from spotting.track import SIDES, Side
+from spotting.vocabulary import Vocabulary
+
+
+class Prototypes:
+    """They follow no hand themselves. A hand whose side isn't known may make any gesture."""
+
+    def __init__(self, vocabulary: Vocabulary, make: Callable[[Vocabulary], HandSpotter]) -> None:
+        whole = make(vocabulary)
+        self.legend = whole.legend
+        self.has_sides = bool(vocabulary.sides.keys() & vocabulary.gestures.keys())
+        self._spotters = dict.fromkeys(SIDES, whole)
+        self._models: dict[Side | None, list[int | None]] = {}  # where each side's are in the whole legend
+        for side in filter(None, SIDES):
+            own = vocabulary.only([name for name in vocabulary.gestures if vocabulary.sides.get(name, side) == side])
+            if len(own.gestures) < len(vocabulary.gestures):
+                self._spotters[side] = make(own)
+                self._models[side] = _places(self._spotters[side].legend, self.legend)
+
+    def copy(self, side: Side | None) -> HandSpotter:
+        """It shares whatever is `Shared` with the others."""
+        return copy.deepcopy(self._spotters[side])
+
+    def in_whole_legend(self, snapshot: Snapshot, side: Side | None) -> Snapshot:
+        """A snapshot of this side's spotter, with its tables where the whole vocabulary's legend has them."""
+        if side not in self._models:
+            return snapshot
+        places, models = self._models[side], self._spotters[side].legend.models
+        columns = [
+            replace(
+                column, cost=column.cost[cells], back=column.back[cells], first=self.legend.models[place].rows.start
+            )
+            for column in snapshot.columns
+            for model, place in zip(models, places, strict=True)
+            if place is not None and (cells := column.cells(model))
+        ]
+        return replace(snapshot, columns=columns, leader=None if snapshot.leader is None else places[snapshot.leader])
+
+
+def _places(part: Legend, whole: Legend) -> list[int | None]:
+    """For each model of the part, the same one's index in the whole."""
+    indices: dict[tuple[str, str, int], list[int]] = {}
+    for index, model in enumerate(whole.models):
+        indices.setdefault((model.gesture, model.label, len(model.points)), []).append(index)
+    alike = (indices.get((model.gesture, model.label, len(model.points))) for model in part.models)
+    return [same.pop(0) if same else None for same in alike]
