@@ -9,7 +9,7 @@ from tests.browser.test_studio import card
 from tests.support.camera import BY_HAND, show
 from tests.support.hands import filmed, pose
 from tests.support.sprite import room
-from tests.support.user import go, log, press, settled, shows
+from tests.support.user import go, log, logged, press, settled, shows
 
 
 def showing(posture):
@@ -52,15 +52,14 @@ def test_two_people_both_fire_until_a_zone_is_drawn_round_one(visit, timeless_se
     press(page, "Settings")
     page.get_by_label("Hands count").select_option("in a zone that I draw…")
     drag(page, (0.55, 0.05), (0.98, 0.95))
-    page.reload()
-    shows(page, "fist")
+    settled(page)
     show(two_people, page)
-    expect(log(page)).to_have_text(["fist"])
+    assert logged(page, 3)[2:] == ["fist"]
     assert osc.next()[1] == ["fist", "right"]
-    press(page, "Settings")
     page.get_by_label("Hands count").select_option("in the left half")
+    settled(page)
     show(two_people, page)
-    expect(log(page)).to_have_text(["fist", "open_palm"])
+    assert logged(page, 4)[2:] == ["fist", "open_palm"]
     assert osc.next()[1] == ["open_palm", "left"]
 
 

@@ -122,7 +122,7 @@ def test_the_user_chooses_which_swipe_or_pose_does_what_and_pointing_shows_a_dot
     settled(page)
     peace, dot = frames_of(pose(POSES["peace"][1], 0.1)), page.locator(".laser")
     pointing = [list(film(Script().rest(0.2, (x, 0.3)).track)) for x in (0.5, 0.7)]
-    show(peace + pointing[0], page)
+    show(peace + peace[-1:] * 45 + pointing[0], page)  # the smaller hand would count as someone behind the other
     expect(number(page)).to_have_text("6 / 6")
     expect(dot).to_be_hidden()
     page.get_by_label("Laser dot").check()

@@ -30,9 +30,8 @@ class Laser {
    */
   follow(frame, t) {
     const last = this.#last && t - this.#last.t < LINGER_S ? this.#last : undefined;
-    const pointing = frame.find(
-      (row) => isSeen(row) && (!last || row[4] === last.hand) && (!row[5] || isPointing(row[5])),
-    );
+    const own = frame.filter((row) => isSeen(row) && row[4] === last?.hand);
+    const pointing = (own.length ? own : frame).find((row) => isSeen(row) && (!row[5] || isPointing(row[5])));
     if (!pointing || !recall("laser") || !stage.filming) return this.#show(last);
     const [, x, y, size, hand, landmarks] = pointing;
     const tip = landmarks?.slice(24, 26) ?? [Number(x), Number(y)];
