@@ -37,7 +37,8 @@ class Take:
 
     def edited(self) -> Track:
         """Of the hand that acts in it."""
-        track = acting_hand(self.track.between(*self.trim) if self.trim else self.track)
+        track = acting_hand(self.track)
+        track = track.between(*self.trim) if self.trim else track
         if not self.mirrored or not len(track.seen()):
             return track
         x, y = track.xy.T

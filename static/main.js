@@ -14,6 +14,7 @@ import { studio } from "./pages/studio/page.js";
 import { arming } from "./shell/arming.js";
 import { cameraCard } from "./shell/card.js";
 import { chooser } from "./shell/chooser.js";
+import { pin } from "./shell/pin.js";
 import { sound, soundSwitch } from "./shell/sounds.js";
 import { spotFor } from "./shell/spotting.js";
 import { stage } from "./shell/stage.js";
@@ -67,6 +68,7 @@ function arrive() {
 
 function leave() {
   teacher.finish();
+  pin.forget();
   page.leave?.();
   find("#more", HTMLElement).togglePopover(false);
 }

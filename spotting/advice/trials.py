@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from spotting.design import Design
+from spotting.motion.seats import each_hand
 from spotting.spotters.base import spot
 from spotting.track import Sample, Side, Track
 
@@ -29,9 +30,15 @@ def with_rests(take: Track, after_s: float = REST_S, side: Side | None = None) -
     return before + samples + [last._replace(t=last.t + n / 30) for n in range(1, round(30 * after_s))]
 
 
-def fired_by(design: Design, *takes: Track, side: Side | None = None) -> list[str]:
-    spotter = design.spotter()
-    return [found.gesture for take in takes for found in spot(spotter, with_rests(take, side=side))]
+def fired_by(design: Design, take: Track, side: Side | None = None) -> list[str]:
+    return [found.gesture for found in spot(design.spotter(), with_rests(take, side=side))]
+
+
+def still_fired_by(design: Design, negative: Track) -> list[str]:
+    """Each of its hands is played as the side that it was."""
+    spotter, hands = design.spotter(), [list(hand.seen()) for hand in each_hand(negative)]
+    played = [with_rests(Track.of(hand), side=hand[-1].side) for hand in hands if hand]
+    return [found.gesture for samples in played for found in spot(spotter, samples)]
 
 
 def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from spotting.track import SIDE_CODES, Sample
 
 LIKE_SIZED = 1.6  # the ratio within which two hands are about as far from the camera
+OUTSTRETCHED = 2.5  # and that within which one may be the other's own, held out towards it
 CROSSED, SPREAD, ABOVE = 2.5, 9.0, 7.0  # how far a right hand may be left of its left, right of it, and above or below
 SHOULDER = 1.5  # from a raised hand to the middle of its body, as a rule
 SAME_PLACE, WANDERING = 3.5, 0.3  # within which a body is the same one, and how much further it may be each second
@@ -36,6 +37,9 @@ class People:
 
     def update(self, frame: Sequence[Sample]) -> None:
         hands = [sample for sample in frame if sample.seen]
+        for hand in hands:
+            if hand.hand in self._last and hand.side != self._last[hand.hand].side:  # its first reading has erred
+                del self._last[hand.hand], self._people[hand.hand]
         for hand in sorted(hands, key=lambda hand: hand.hand not in self._people):
             if hand.hand not in self._people:
                 self._people[hand.hand] = self._whose(hand) or next(self._numbers)
@@ -51,11 +55,10 @@ class People:
 
     def is_far_behind(self, hand: float, now: float) -> bool:
         """Whether someone else is much nearer to the camera."""
-        own = self._last.get(hand)
+        if not (own := self._last.get(hand)):
+            return False
         others = [last for last in self._last.values() if self._people[last.hand] != self.person_of(hand)]
-        return bool(own) and any(
-            now - last.t < NEAREST_FOR_S and own and last.size > LIKE_SIZED * own.size for last in others
-        )
+        return any(now - other.t < NEAREST_FOR_S and _is_much_nearer(other, own) for other in others)
 
     def _whose(self, hand: Sample) -> int | None:
         """Of those who could have it, the person who is nearest."""
@@ -80,6 +83,11 @@ class People:
 def _may_be(hand: Sample, lost: Sample) -> bool:
     """Whether it is that one, found again under a new number."""
     return lost.t < hand.t and lost.side == hand.side and math.dist(_palm_of(hand), _palm_of(lost)) < 2 * hand.size
+
+
+def _is_much_nearer(other: Sample, hand: Sample) -> bool:
+    may_be_own = SIDE_CODES[other.side] * SIDE_CODES[hand.side] < 0
+    return other.size > (OUTSTRETCHED if may_be_own else LIKE_SIZED) * hand.size
 
 
 def _are_like_sized(one: Sample, other: Sample) -> bool:

@@ -13,7 +13,7 @@ from spotting.motion.hands import FACING, FEATURES, FRAME_S, PLACE, SHAPE, apart
 from spotting.motion.holds import LEAST_HOLD_S, SAME_POSE, differ, look
 from spotting.motion.paths import MAX_GAP_S
 from spotting.motion.seats import each_hand
-from spotting.track import Track
+from spotting.track import Side, Track
 
 EARLY_S = 0.6  # how long before the end of the countdown a keen hand may set off
 DONE_S = 0.8  # a rest of this length ends a motion; shorter ones are a careful drawer's corners
@@ -32,6 +32,7 @@ class Expected(NamedTuple):
 
     is_pose: bool | None = None
     looks: Sequence[Floats] = ()  # of its poses
+    side: Side | None = None  # if only that hand may make it
 
 
 class Found(NamedTuple):
@@ -45,18 +46,22 @@ class Found(NamedTuple):
 def find_take(track: Track, go: float, expected: Expected, pinned: float | None = None) -> Found | None:
     """Call it as the track grows, until it is plain what a hand has shown since the countdown ended at `go`.
 
-    Of several hands it takes the `pinned` one, or else one that is in front and does something.
+    Of several hands it takes the `pinned` one, or else one that is of the right side, is in front and does something.
     """
     hands = each_hand(track)
     hands = [hand for hand in hands if pinned in hand.seen().hand] or hands
+    hands = [hand for hand in hands if expected.side and expected.side in (s.side for s in hand[-10:])] or hands
     if len(hands) == 1:
         return _take_of(hands[0], go, expected)
     hands = in_front([hand for hand in hands if len(hand.between(go, math.inf).seen())] or hands)
     takes = [_take_of(hand, go, expected) for hand in hands]
+    waiting = [hand for hand, found in zip(hands, takes, strict=True) if not found]
+    if expected.is_pose:  # so a motion is someone else's
+        takes = [found if found and found.take is found.hold else None for found in takes]
     if made := [found for found in takes if found and found.motion]:
         return max(made, key=lambda found: doing(found.motion or found.take))
     # Hands that are only held: the one that has come or changed most, unless another has just set out to do more.
-    if any(not found and _has_just_set_out(hand, go) for hand, found in zip(hands, takes, strict=True)):
+    if any(_has_just_set_out(hand, go) for hand in waiting):
         return None
     held = [(doing(hand), n) for n, hand in enumerate(hands) if takes[n] and not hangs(hand)]
     return takes[max(held)[1]] if held else None

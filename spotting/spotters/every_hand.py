@@ -1,5 +1,6 @@
 """Lets a method that follows one hand spot the gestures of all, by giving each hand a spotter of its own."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +19,8 @@ from spotting.vocabulary import Vocabulary
 
 AT_ONCE_S = 0.4  # within which a person's two hands make a gesture together
 REMEMBERED = 16  # detections
+REPLAYED = 150  # samples of a hand that turns out to be of the other side
+LATEST_S = 2.0  # after its start, until which such a hand's gesture is still reported
 
 
 class Follower:
@@ -27,8 +30,10 @@ class Follower:
         self.spotter = spotter
         self.side = side  # that its spotter is for
         self.hands: deque[Sample] = deque(maxlen=2)  # the last samples of its last hand, and of the one before
+        self.recent: deque[Sample] = deque(maxlen=REPLAYED)
 
     def update(self, sample: Sample) -> list[tuple[Detection, Sample]]:
+        self.recent.append(sample)
         if sample.seen and self.hands and self.hands[-1].hand == sample.hand:
             self.hands[-1] = sample
         elif sample.seen:
@@ -60,7 +65,7 @@ class EveryHand:
         seated = self._seats.of(frame)
         found = []
         for seat, sample in seated.items():
-            found += self._make_ready(seat, sample.side)
+            found += self._make_ready(seat, sample)
         for seat, follower in enumerate(self._followers[: max(len(self._seats.last), 1)]):
             sample = seated.get(seat) or (Sample(frame[0].t) if seated else frame[0])
             found += follower.update(sample)
@@ -102,22 +107,29 @@ class EveryHand:
         self._reported: deque[tuple[Detection, Sample]] = deque(maxlen=REMEMBERED)
         for follower in self._followers:
             follower.hands.clear()
+            follower.recent.clear()
 
     def _at_once(self, track: Track) -> Iterator[Detection] | None:
         first = self._followers[0].spotter
         is_simple = not (track.has_several_hands or self._prototypes.has_sides or self._seats.last)
         return first.spot_at_once(track) if is_simple and isinstance(first, PathSpotter) else None
 
-    def _make_ready(self, seat: int, side: Side | None) -> list[tuple[Detection, Sample]]:
-        """Give the seat a spotter for a hand of this side. Returns what its last one had yet to report."""
-        side = side if self._prototypes.has_sides else None
+    def _make_ready(self, seat: int, hand: Sample) -> list[tuple[Detection, Sample]]:
+        """Give the seat a spotter for this hand's side. Returns what is found in changing over."""
+        side = hand.side if self._prototypes.has_sides else None
         while len(self._followers) <= seat:
             self._followers.append(Follower(self._prototypes.copy(side), side))
         follower = self._followers[seat]
         if follower.side == side:
             return []
-        self._followers[seat] = Follower(self._prototypes.copy(side), side)
-        return follower.stamped(follower.spotter.flush())
+        self._followers[seat] = successor = Follower(self._prototypes.copy(side), side)
+        if not follower.hands or follower.hands[-1].hand != hand.hand:
+            return follower.stamped(follower.spotter.flush())
+        # The tracker has changed its mind. What is under way goes on, and what has been reported is not again.
+        past = [sample._replace(side=side) for sample in follower.recent if sample.seen and sample.hand == hand.hand]
+        done = max((found.at for found, _ in self._reported if found.hand == hand.hand), default=-math.inf)
+        found = [pair for sample in past for pair in successor.update(sample)]
+        return [(replace(one, at=hand.t), last) for one, last in found if one.start > max(done, hand.t - LATEST_S)]
 
     def _seat_to_show(self) -> int:
         """A pin stays with the seat, so that it outlasts the hand's leaving the picture for a while."""

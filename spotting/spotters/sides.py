@@ -4,10 +4,26 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 
-from spotting.spotters.base import HandSpotter
+from spotting.spotters.base import Detection, HandSpotter
 from spotting.spotters.snapshot import Legend, Snapshot
-from spotting.track import SIDES, Side
+from spotting.track import SIDES, Sample, Side
 from spotting.vocabulary import Vocabulary
+
+
+class Idle:
+    """For a side that may make no gesture."""
+
+    def __init__(self, whole: Legend) -> None:
+        self.legend = replace(whole, models=[])
+
+    def update(self, sample: Sample) -> list[Detection]:
+        return []
+
+    def flush(self) -> list[Detection]:
+        return []
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])
 
 
 class Prototypes:
@@ -22,7 +38,7 @@ class Prototypes:
         for side in filter(None, SIDES):
             own = vocabulary.only([name for name in vocabulary.gestures if vocabulary.sides.get(name, side) == side])
             if len(own.gestures) < len(vocabulary.gestures):
-                self._spotters[side] = make(own)
+                self._spotters[side] = make(own) if own.gestures else Idle(whole.legend)
                 self._models[side] = _places(self._spotters[side].legend, self.legend)
 
     def copy(self, side: Side | None) -> HandSpotter:

@@ -55,6 +55,7 @@ class Pin {
    * @param {Result} result
    */
   #hear(result) {
+    if (stage.showsPast) return;
     const [frame, shown] = [frameOf(result), result.sample];
     const isGone = this.hand !== null && !frame.some((row) => isSeen(row) && row[4] === this.hand);
     if (isGone && isSeen(shown) && shown[4] === result.lanes[0].hand) {
@@ -63,7 +64,7 @@ class Pin {
       this.hand = shown[4];
       redraw();
     }
-    if (!stage.showsPast) this.offer(frame);
+    this.offer(frame);
   }
 }
 

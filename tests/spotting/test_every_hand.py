@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from spotting import InputError, Sample, Track, Tracking, make_spotter, spot
+from spotting.advice.trials import still_fired_by
+from spotting.design import Design, Take
 from spotting.formats.tracks import format_track, parse_track
 from spotting.motion.people import People
 from spotting.motion.teaching import Expected, find_take
@@ -158,3 +160,53 @@ def test_a_turned_camera_gives_the_track_of_an_upright_one(pair, rotate):
 def test_a_wrong_mounting_is_refused(mounting):
     with pytest.raises(InputError):
         Mounting(**mounting)
+
+
+def test_a_pose_that_is_expected_is_taken_though_a_neighbour_moves():
+    moving = performed([*pose(OPEN, 1.2), Cue(0.4, OPEN, 2.5), Cue(2.4, OPEN, 2.5)])
+    scene = together(as_hand(performed(pose(FIST, 4)), 1, "left", -0.4), as_hand(moving, 2, "right", 0.2))
+    assert set(find_take(scene, 1, Expected(is_pose=True)).take.hand) == {1}
+    assert set(find_take(scene, 1, Expected(side="left")).take.hand) == {1}
+
+
+def test_trimming_a_take_keeps_its_hand():
+    early = performed([Cue(0, OPEN), Cue(1, OPEN, 4), Cue(1, OPEN, 4)])
+    late = performed([*pose(OPEN, 1.2), Cue(0.8, OPEN, 1)])
+    take = Take("", together(as_hand(early, 1, "left", -0.4), as_hand(late, 2, "right", 0.2)), trim=(1.1, 2))
+    assert set(take.edited().seen().hand) == {1}
+
+
+def test_ones_own_other_hand_at_the_laptop_is_nobody_nearer():
+    people = People()
+    people.update([Sample(0, 0.8, 0.5, 0.11, 1, side="right"), Sample(0, 0.4, 0.7, 0.2, 2, side="left")])
+    assert not people.is_far_behind(1, 0)
+
+
+def test_a_hand_whose_side_is_corrected_joins_its_person():
+    people = People()
+    for t, side in enumerate(["right", "left"]):
+        people.update([Sample(t / 30, 0.8, 0.5, 0.1, 1, side="right"), Sample(t / 30, 0.4, 0.5, 0.1, 2, side=side)])
+    assert people.person_of(1) == people.person_of(2)
+
+
+@pytest.mark.parametrize("corrected_at", [0.3, 1, 2])
+@pytest.mark.parametrize("limited", ["fist", "open_palm"])
+def test_a_held_pose_fires_once_though_its_side_is_corrected(corrected_at, limited):
+    held = [s._replace(side="left" if s.t < corrected_at else "right") for s in performed(pose(FIST, 4))]
+    spotter = make_spotter(replace(POSES, sides={limited: "right"}))
+    assert [found.gesture for found in spot(spotter, held)] == ["fist"] * (limited != "fist" or corrected_at < 2)
+
+
+def test_no_method_is_made_for_a_side_without_gestures():
+    class Strict(Eights):
+        def __init__(self, vocabulary):
+            super().__init__(vocabulary, every_s=1, name=min(vocabulary.gestures))
+
+    spotter = make_spotter(replace(POSES, sides=dict.fromkeys(POSES.gestures, "right")), Strict)
+    assert not list(spot(spotter, as_hand(showing(FIST), 1, "left")))
+
+
+def test_a_negative_example_is_tried_as_the_side_that_it_was():
+    design = Design([replace(gesture, side="left") for gesture in Design.of(POSES).gestures])
+    fired = [still_fired_by(design, as_hand(performed(pose(FIST)), 1, side)) for side in ("left", "right")]
+    assert fired == [["fist"], []]

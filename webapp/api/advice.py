@@ -13,12 +13,11 @@ from spotting.advice.check import Report, check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
 from spotting.advice.nesting import find_parts, nested_pairs, wait_s
 from spotting.advice.review import Review, review
-from spotting.advice.trials import fired_by, play
+from spotting.advice.trials import fired_by, play, still_fired_by
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.motion.acting import acting_hand
 from spotting.motion.cutting import MARGIN_S
-from spotting.motion.seats import each_hand
 from spotting.spotters.base import Detection
 from spotting.track import Side, Track
 from spotting.vocabulary import Kind, Pair, usable
@@ -112,7 +111,7 @@ def try_negative(store: Store, path: ById) -> Fired:
     """What the negative example still fires."""
     with store.reading() as data:
         negative = data.part(Negative, path.id)
-        return Fired(fired=fired_by(design_of(negative.vocabulary), *each_hand(negative.track)))
+        return Fired(fired=still_fired_by(design_of(negative.vocabulary), negative.track))
 
 
 class ShownPair(BaseModel):

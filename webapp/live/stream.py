@@ -100,6 +100,7 @@ class Stream:
             expected = expected_of(
                 self.vocabulary.gestures.get(gesture, {}), kind or self.vocabulary.kinds.get(gesture)
             )
+            expected = expected._replace(side=self.vocabulary.sides.get(gesture))
             self._recorder = Recorder(self._now, expected, self.lanes[0].choice.hand)
 
     @property
