@@ -90,4 +90,5 @@ def test_ctrl_c_ends_the_helpers_without_a_word(tmp_path, accounts, moment):
             asked = pool.submit(http.get, f"{server.origin}/api/vocabularies/slides/export")
             eventually(lambda: helpers_of(process) if moment == "starting" else asked.done())
             os.killpg(server.process.pid, signal.SIGINT)
-        assert (server.process.stderr.read(), server.process.wait()) == ("", 0)
+        said = [line for line in server.process.stderr if not line.startswith("Compiling")]  # as any first start says
+        assert (said, server.process.wait()) == ([], 0)

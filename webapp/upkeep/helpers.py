@@ -78,11 +78,12 @@ class Helpers:
 
     def close(self) -> None:
         """At once, whatever they are doing."""
-        if self._pool:
-            self._pool.stop()
-            self._pool.join()
-            self._pool = None
-            gc.collect()  # which gives its semaphores back, even if the process then ends without clearing up
+        with self._lock:  # or a helper that is being started would be missed
+            if self._pool:
+                self._pool.stop()
+                self._pool.join()
+                self._pool = None
+                gc.collect()  # which gives its semaphores back, even if the process then ends without clearing up
 
     def _run(self, user_id: int, is_gone: Callable[[], bool], function: Callable[..., Any], *arguments: Any) -> Any:
         if is_gone():
