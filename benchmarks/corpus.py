@@ -86,6 +86,19 @@ def turn(person, take, shots):
     return replace(person, takes=takes, streams=streams)
 
 
+def piece(stream, start, end):
+    """With the labels that lie in it. What is left of one that is cut through is ignored."""
+    track = stream.track.between(start, end)
+    first, last = track.t[[0, -1]].tolist()
+    cut = [
+        label
+        if first <= label.start and label.end <= last
+        else Label(IGNORE, max(label.start, first), min(label.end, last))
+        for label in stream.labels
+    ]
+    return replace(stream, track=track, labels=[label for label in cut if label.start < label.end])
+
+
 def changed(track, fps=None, slow=1.0, zoom=1.0):
     track = replace(track, t=track.t * slow, xy=track.xy * zoom)
     return track[np.unique((track.t * fps + 0.1).astype(int), return_index=True)[1]] if fps else track

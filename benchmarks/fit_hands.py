@@ -99,7 +99,7 @@ def excerpt(streams, rng, seconds):
     for n in rng.permutation(len(streams)):
         track = streams[n].track
         start = track.t[0] + rng.uniform(0, max(track.duration - seconds, 0))
-        chosen.append(replace(streams[n], track=track.between(start, start + seconds)))
+        chosen.append(corpus.piece(streams[n], start, start + seconds))
         seconds -= track.duration
         if seconds <= 0:
             break
@@ -144,8 +144,7 @@ def halves(person):
     for stream in person.streams:
         middle = stream.labels[len(stream.labels) // 2].start - 0.5
         for part, (start, end) in zip(parts, [(-np.inf, middle), (middle, np.inf)], strict=True):
-            labels = [label for label in stream.labels if start < label.start < end]
-            part.append(replace(stream, track=stream.track.between(start, end), labels=labels))
+            part.append(corpus.piece(stream, start, end))
     return [replace(person, name=f"{person.name} {n}", streams=part) for n, part in enumerate(parts)]
 
 

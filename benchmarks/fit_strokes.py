@@ -118,7 +118,8 @@ def disguised(stream, seed):
     if rng.random() < 0.3:
         rows[:, 1:] = rows[::-1, 1:]
     slow, zoom = np.exp(rng.normal([0, 0.1], [0.2, 0.25]))
-    return replace(stream, track=corpus.changed(Track.from_rows(rows), slow=slow, zoom=zoom))
+    labels = [label._replace(start=slow * label.start, end=slow * label.end) for label in stream.labels]
+    return replace(stream, track=corpus.changed(Track.from_rows(rows), slow=slow, zoom=zoom), labels=labels)
 
 
 def with_starter(person):
@@ -136,7 +137,7 @@ def chat_jobs(people, chats):
     for (p, person), (c, chat) in itertools.product(enumerate(people), enumerate(chats)):
         for v, one in enumerate([person, corpus.varied(person, shots=1), with_starter(person) or person]):
             start = rng.uniform(chat.track.t[0], chat.track.t[-1] - CHAT_S)
-            piece = replace(chat, track=chat.track.between(start, start + CHAT_S))
+            piece = corpus.piece(chat, start, start + CHAT_S)
             jobs[p, None, ("chat", c, v)] = with_talk(one, [disguised(piece, [p, c, v])]), TALK_WEIGHT
     return jobs
 
