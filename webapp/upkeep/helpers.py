@@ -5,6 +5,7 @@ import gc
 import math
 import multiprocessing
 import os
+import queue
 import signal
 import sys
 import threading
@@ -24,7 +25,7 @@ from webapp.storage.download import Run
 from webapp.storage.user_data import Store
 from webapp.upkeep import helper
 
-KEPT_BYTES = 400_000_000  # once a helper stays larger than this, the pool is replaced
+KEPT_BYTES = 400_000_000  # once a helper stays larger than this, it is replaced
 IDLE_S = 600  # after which the helpers leave
 GRACE_S = 1.0  # for which work goes on after its page has gone, since another helper takes longer to start
 LOOK_UP_S = 0.1  # between looks at whether it has
@@ -58,10 +59,10 @@ class Helpers:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._room = threading.Semaphore(config.helpers)
-        self._pool: ProcessPool | None = None
-        self._used_at = 0.0
-        self._lock = threading.Lock()
+        self._all = [Helper(config) for _ in range(config.helpers)]
+        self._free = queue.LifoQueue[Helper]()  # so that a second is started only while the first is busy
+        for one in self._all:
+            self._free.put(one)
 
     @contextmanager
     def reserved(self, store: Store, is_gone: Callable[[], bool]) -> Iterator[Run]:
@@ -69,15 +70,36 @@ class Helpers:
         if not self._config.helpers:
             yield lambda function, *arguments: function(store, *arguments)
             return
-        with self._room:
-            yield functools.partial(self._run, store.user_id, is_gone)
+        free = self._free.get()
+        try:
+            yield functools.partial(free.run, store.user_id, is_gone)
+        finally:
+            self._free.put(free)
+
+    def close_if_idle(self) -> None:
+        for one in self._all:
+            one.close_if_idle()
+
+    def close(self) -> None:
+        for one in self._all:
+            one.close()
+
+
+class Helper:
+    """One process. It has a pool to itself, since a pool starts all of its processes at once."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._pool: ProcessPool | None = None
+        self._used_at = 0.0
+        self._lock = threading.Lock()
 
     def close_if_idle(self) -> None:
         if time.monotonic() - self._used_at > IDLE_S:
             self._replace(self._pool)
 
     def close(self) -> None:
-        """At once, whatever they are doing."""
+        """At once, whatever it is doing."""
         with self._lock:  # or a helper that is being started would be missed
             if self._pool:
                 self._pool.stop()
@@ -85,7 +107,7 @@ class Helpers:
                 self._pool = None
                 gc.collect()  # which gives its semaphores back, even if the process then ends without clearing up
 
-    def _run(self, user_id: int, is_gone: Callable[[], bool], function: Callable[..., Any], *arguments: Any) -> Any:
+    def run(self, user_id: int, is_gone: Callable[[], bool], function: Callable[..., Any], *arguments: Any) -> Any:
         if is_gone():
             raise GoneError
         os.environ.update(ENVIRONMENT)
@@ -117,7 +139,7 @@ class Helpers:
         self._used_at = time.monotonic()
         if not self._pool or not self._pool.active:
             spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(self._config.helpers, initializer=helper.start, context=spawn)
+            self._pool = ProcessPool(1, initializer=helper.start, context=spawn)
         return self._pool
 
     def _outcome(self, future: Future[helper.Outcome], is_gone: Callable[[], bool]) -> helper.Outcome:
@@ -132,7 +154,7 @@ class Helpers:
         return future.result()
 
     def _replace(self, pool: ProcessPool | None) -> None:
-        """Its helpers leave once they have finished. The next call starts others."""
+        """It leaves once it has finished. The next call starts another."""
         with self._lock:
             if pool and pool is self._pool:
                 self._pool = None
