@@ -13,10 +13,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
+import psutil
 from pebble import ProcessExpired, ProcessPool
 
 from spotting.errors import InputError
@@ -26,6 +27,7 @@ from webapp.storage.user_data import Store
 from webapp.upkeep import helper
 
 KEPT_BYTES = 400_000_000  # once a helper stays larger than this, it is replaced
+KILLED = -15 if sys.platform == "win32" else -9  # a process's exit code
 IDLE_S = 600  # after which the helpers leave
 GRACE_S = 1.0  # for which work goes on after its page has gone, since another helper takes longer to start
 LOOK_UP_S = 0.1  # between looks at whether it has
@@ -52,6 +54,14 @@ def _terminal_unheard() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _end_swollen_helpers() -> None:
+    """A helper watches itself, but can't while one long call, such as parsing, holds its interpreter."""
+    for child in multiprocessing.active_children():
+        with suppress(psutil.Error):
+            if psutil.Process(child.pid).memory_info().rss > helper.MAX_MEMORY_BYTES:
+                child.kill()
 
 
 class Helpers:
@@ -121,7 +131,7 @@ class Helper:
         except BrokenProcessPool:
             raise InputError("the server's helpers have stopped; try again") from None
         except ProcessExpired as error:
-            if error.exitcode != helper.OVER_THE_LIMIT:
+            if error.exitcode not in (helper.OVER_THE_LIMIT, KILLED):
                 raise
             limit = f"{helper.MAX_MEMORY_BYTES // 10**6} MB of memory or {helper.MAX_CPU_S} s"
             raise InputError(
@@ -146,6 +156,7 @@ class Helper:
         gone_at = math.inf
         while not wait([future], LOOK_UP_S).done:
             self._used_at = now = time.monotonic()
+            _end_swollen_helpers()
             if is_gone():
                 gone_at = min(gone_at, now)
             if now - gone_at > GRACE_S:
