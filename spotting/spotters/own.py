@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, create_model
 
 from spotting.errors import InputError, blaming
 from spotting.spotters.base import Detection, Settings
-from spotting.spotters.snapshot import Legend, Snapshot
+from spotting.spotters.snapshot import BLANK, Legend, Snapshot
 from spotting.track import Sample, checked
 from spotting.vocabulary import Vocabulary
 
@@ -90,7 +90,7 @@ class OwnSpotter:
         return []
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])
+        return BLANK
 
     def _checked(self, found: object) -> list[Detection]:
         name = type(self._theirs).__name__

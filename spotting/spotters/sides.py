@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from spotting.spotters.base import Detection, HandSpotter
-from spotting.spotters.snapshot import Legend, Snapshot
+from spotting.spotters.snapshot import BLANK, Legend, Snapshot
 from spotting.track import SIDES, Sample, Side
 from spotting.vocabulary import Vocabulary
 
@@ -23,7 +23,7 @@ class Idle:
         return []
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])
+        return BLANK
 
 
 class Prototypes:

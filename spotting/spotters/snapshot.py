@@ -124,6 +124,9 @@ class Snapshot:
     hand: int | None = None  # the number of the one that it is of
 
 
+BLANK = Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])
+
+
 def predecessors(
     before: Floats, cost: Floats, first_rows: Ints, stay: Floats | float = 0, climb: Floats | float = 0
 ) -> NDArray[np.int8]:

@@ -60,9 +60,8 @@ def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
         if reading.kind != "pose"
     }
     gestures = {gesture: takes for gesture, takes in gestures.items() if takes}
-    pairs = {pair: listed for pair, listed in vocabulary.pairs.items() if gestures.keys() >= set(pair)}
     unused = [gesture for gesture in vocabulary.gestures if gesture not in gestures]
-    return replace(vocabulary, gestures=gestures, pairs=pairs), unused
+    return replace(vocabulary.only(gestures), gestures=gestures), unused
 
 
 def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
