@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from spotting.spotters.shape.score import Perceptron
+from spotting.spotters.shape.strokes.score import Perceptron
 
 NETWORKS = 4  # whose mean is taken
 MISSED = 0.2

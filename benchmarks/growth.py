@@ -6,10 +6,10 @@ import timeit
 
 from benchmarks import synthetic_hands
 from spotting import make_spotter
-from spotting.advice.nesting import find_parts
+from spotting.advice.nesting import parts_of
 from tests.support.motion import alphabet
 
-JOBS = {"finding nested gestures": find_parts}
+JOBS = {"finding nested gestures": parts_of}
 JOBS |= {f"building {method}": functools.partial(make_spotter, method=method) for method in ["shape", "cdpps", "hmm"]}
 
 

@@ -8,7 +8,7 @@ from spotting.evaluation.grades import Grades
 from spotting.formats.labels import IGNORE
 from spotting.spotters.base import Settings
 from spotting.spotters.every_hand import EveryHand
-from spotting.spotters.shape.spotter import ShapeSpotter, fitted
+from spotting.spotters.shape.spotter import ShapeSpotter
 from spotting.vocabulary.starters import STARTERS, starter
 
 
@@ -20,10 +20,9 @@ def untaught(person):
     return replace(person, task=f"{person.task}, untaught", takes=takes) if len(shown & set(takes)) > 2 else None
 
 
-def judged(job):
-    """A person's grades, with these weights in place of the shipped ones; and which of the gestures are poses."""
-    person, weights = job
-    spotter = EveryHand(person.vocabulary, lambda some: ShapeSpotter(some, Settings(), fitted() | weights))
+def judged(person, weights=None):
+    """A person's grades, with the shipped weights of the learned matcher or with others."""
+    spotter = EveryHand(person.vocabulary, lambda some: ShapeSpotter(some, Settings(), weights=weights))
     grades = Grades()
     for stream in person.streams:
         taught = [label for label in stream.labels if label.gesture in {*person.takes, IGNORE}]
@@ -32,4 +31,4 @@ def judged(job):
             for second in [found for found in detections if found.gesture == taught[0].gesture][1:2]:
                 detections.remove(second)
         grades.add(replace(stream, labels=taught), detections, spotter.legend.poses)
-    return grades, spotter.legend.poses
+    return grades

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field
 
-from spotting.motion.acting import acting_hand
+from spotting.motion.partner import without_bystanders
 from spotting.spotters.base import Spotter
 from spotting.spotters.registry import MethodName, make_spotter
 from spotting.track import Side, Track
@@ -36,8 +36,8 @@ class Take:
     id: int | None = None  # in a database
 
     def edited(self) -> Track:
-        """Of the hand that acts in it."""
-        track = acting_hand(self.track)
+        """Of the hand that acts in it, or of the two."""
+        track = without_bystanders(self.track)
         track = track.between(*self.trim) if self.trim else track
         if not self.mirrored or not len(track.seen()):
             return track

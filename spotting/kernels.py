@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import threadpoolctl
 from numba.core import event
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +26,16 @@ def kernel(function: Function) -> Function:
     """
     function.__qualname__ += "_" + _version(Path(function.__code__.co_filename)).hex()[:12]
     return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Within it, NumPy multiplies matrices in this thread. On a busy machine its pool is many times slower."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
+
+
+@functools.cache
+def _thread_pools() -> threadpoolctl.ThreadpoolController:
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")
 
 
 class NotCompiledError(Exception):

@@ -6,6 +6,7 @@ type Result = Schemas["Result"];
 type View = Schemas["View"];
 type Detection = Schemas["Detection"];
 type Column = Schemas["Cells"];
+type Match = Schemas["Match"];
 type Legend = Schemas["ShownLegend"];
 type VocabularyEntry = Schemas["Listed"];
 type Gesture = Schemas["ShownGesture"];

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import corpus
 from training import learning, reading, trials
-
-THRESHOLDS = [-1.5, -0.75, 0, 0.75, 1.5]  # log odds
 
 
 def main():
@@ -19,21 +18,22 @@ def main():
     parser.add_argument("weights", type=Path, help="to write; a run that was stopped goes on from its checkpoint")
     parser.add_argument("--leave-out", nargs="*", default=[], metavar="TASK[/PERSON]", help="and grade on these")
     parser.add_argument("--set-aside", nargs="*", default=[], metavar="TASK[/PERSON]", help="neither train nor grade")
+    parser.add_argument("--clips", nargs="*", default=[], metavar="FOLDER", help="one person's GESTURE/N, as videos")
     parser.add_argument("--steps", type=int, default=15_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--workers", type=int, default=1, help="processes that make episodes")
+    parser.add_argument("--synthetic", type=int, default=240, help="people who are made up with the model hand")
     args = parser.parse_args()
 
-    people = reading.load(args.folder)
+    people = [person for person in corpus.load(args.folder) if person.has_landmarks]
+    people += map(reading.with_streams, corpus.load_clips(args.clips))
     left_out, set_aside = (_named(people, names, parser) for names in (args.leave_out, args.set_aside))
-    taught = [person for person in people if person not in left_out + set_aside]
+    unused = set(map(id, left_out + set_aside))
+    taught = reading.people_of([person for person in people if id(person) not in unused], args.synthetic)
     checkpoint = args.weights.with_suffix(f".{args.seed}-{args.steps}.checkpoint")
-    weights = learning.train(taught, args.steps, args.seed, checkpoint, args.workers)
-    np.savez(args.weights, **weights)
+    weights = learning.train(taught, args.steps, args.seed, checkpoint)
+    np.savez(args.weights, **{name: values.astype(np.float16) for name, values in weights.items()})
     checkpoint.unlink()
-    if left_out:
-        print("At the thresholds", *THRESHOLDS)
-        trials.report(weights, left_out + [person for person in people if person.task == "starters"], THRESHOLDS)
+    trials.report(left_out, weights)
 
 
 def _named(people, names, parser):

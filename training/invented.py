@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.hands import FPS, filled, is_seen, palm_of, size_of, turning
+from spotting.motion.hands import FRAME_S
+from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
+from training.hands import filled, turning
 
 SHAPES, SHAPES_A_STREAM, CANDIDATES, ALIKE = 1200, 150, 12_000, 12
 PATTERNS = ["A", "A", "AA", "AB", "AB", "AB", "ABA", "ABA", "AAA", "ABB", "ABC", "ABAB", "ABABA", "AAAA", "AAAAA"]
@@ -28,7 +30,7 @@ def shape_bank(streams, rng):
     seen = [stream.hands[is_seen(stream.hands[:, 0]), 0] for stream in streams]
     hands = np.concatenate([rng.permutation(hand)[: SHAPES_A_STREAM + len(hand) // 100] for hand in seen])
     hands = rng.permutation(hands)[:CANDIDATES]
-    shapes = (hands - palm_of(hands)) / np.array([size_of(hand) for hand in hands])[:, None, None]
+    shapes = (hands - palm_of(hands)) / np.array([size_of(hand[None]) for hand in hands])[:, None, None]
     flat = shapes.reshape(len(shapes), -1)
     nearest, bank = np.ones(len(flat)), []
     for _ in range(min(SHAPES, len(flat) // ALIKE)):
@@ -65,7 +67,7 @@ def rival(gesture, bank, rng):
         distances = np.linalg.norm((bank[:, 0] - bank[gesture.shapes[changed][0], 0]).reshape(len(bank), -1), axis=1)
         other = rng.choice(np.argsort(distances)[len(bank) // 25 : len(bank) // 4 + 1])
         return gesture._replace(shapes=np.where(changed, other, gesture.shapes))
-    angle = rng.choice([-1, 1]) * rng.uniform(1.3, np.pi)
+    angle = rng.choice([-1, 1]) * rng.uniform(1.45, np.pi)
     if way == 1:
         return gesture._replace(turns=gesture.turns + angle, places=gesture.places @ turning(angle)[:2, :2])
     is_symmetric = (gesture.shapes == gesture.shapes[::-1]).all() and len(gesture.shapes) % 2
@@ -91,7 +93,7 @@ def perform(gesture, bank, manner, sloppiness, rng):
     else:
         seconds = gesture.seconds[1:] * np.exp(rng.normal(0, 0.3 * sloppiness) + rng.normal(0, 0.15, keys - 1))
         times = np.append(0, np.minimum(seconds, 3 / keys).cumsum())
-        at = np.interp(np.arange(0, times[-1] + 1 / FPS, 1 / FPS), times, np.arange(keys))
+        at = np.interp(np.arange(0, times[-1] + FRAME_S, FRAME_S), times, np.arange(keys))
     before = at.astype(int)
     after, share = np.minimum(before + 1, keys - 1), (1 - np.cos(np.pi * (at % 1))) / 2
 
@@ -106,10 +108,10 @@ def perform(gesture, bank, manner, sloppiness, rng):
     return np.stack([flat.real, flat.imag, hand[..., 2]], axis=-1).astype(np.float32)
 
 
-def splice(hand, performance, start, jitter, rng):
+def splice(hand, performance, start, jitter, rng, pauses=True):
     """Into a stream of one hand, which gets ready for it before, and goes back to what it was doing after."""
     frames, end = np.arange(len(hand)), start + len(performance)
-    lead_in, pause, rest, lead_out = rng.integers([5, 0, 0, 6], [16, 9, 11, 22])
+    lead_in, pause, rest, lead_out = rng.integers([5, 0, 0, 6], [16, 9, 11, 22] if pauses else [12, 1, 1, 12])
     share = np.interp(frames, [start - pause - lead_in, start - pause, end + rest, end + rest + lead_out], [0, 1, 1, 0])
     near = share > 0
     share = ((1 - np.cos(np.pi * share[near])) / 2)[:, None, None]

@@ -1,55 +1,64 @@
-"""The loss, and the steps that lower it."""
+"""The first weights, the loss, and the steps that lower it."""
 
 import functools
-import multiprocessing
 import pickle
-from collections import deque
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 
-from training import network
-from training.episodes import FRAMES, GESTURES, Episodes
+from spotting.kernels import one_thread
+from spotting.spotters.shape.learned import network
+from spotting.spotters.shape.learned.features import FEATURES
+from spotting.spotters.shape.learned.measure import MEASURES, ROW_MEASURES
+from spotting.spotters.shape.learned.network import DILATIONS, VECTOR
+from training.episodes import episode_of
+from training.lessons import Lessons
 
-RATE, DECAY, WARM_UP_SHARE = 2e-3, 0.03, 0.03
-MOMENT = 16  # frames; wrong matches that end within so many are one error
-ROUGH_WEIGHT, MORE_WEIGHT = 0.5, 0.3
+WIDTH, CONTEXT, ROW_UNITS, UNITS = 128, 16, 32, 96
+RATE, DECAY, WARM_UP_SHARE = 3e-3, 0.05, 0.02
+RANKING_WEIGHT, ROUGH_WEIGHT = 1.0, 0.4  # beside the verifier's errors
 SAVE_EVERY = 1000  # steps
-AHEAD = 32  # episodes that are being made
 NEVER = -30.0
 
 
+def initial(seed):
+    rng = np.random.default_rng(seed)
+    shapes = {"features": (FEATURES, WIDTH), "dense": (WIDTH, WIDTH), "heads": (WIDTH, VECTOR + CONTEXT + 1)}
+    shapes |= {f"convolution {dilation}": (3 * WIDTH, WIDTH) for dilation in DILATIONS}
+    shapes["rows"] = 2 * VECTOR + ROW_MEASURES.itemsize // 4, ROW_UNITS
+    shapes["match"] = 2 * ROW_UNITS + 3 * CONTEXT + MEASURES.itemsize // 4, UNITS
+    shapes |= {"deeper": (UNITS, UNITS), "odds": (UNITS, 1)}
+    weights = {name: rng.normal(0, shape[0] ** -0.5, shape) for name, shape in shapes.items()}
+    weights |= {f"{name} bias": np.zeros(shape[1]) for name, shape in shapes.items()}
+    return {name: value.astype(np.float32) for name, value in (weights | {"agreement": np.array(0.4)}).items()}
+
+
 def loss(weights, episode):
-    """Of a label's matches the best should score high, and of a moment's wrong ones none."""
-    templates = network.templates_of(weights, episode.takes)
-    is_of = templates.gesture[:, None] == np.arange(GESTURES)
+    strip, judged, ranked = episode
+    encoded = network.encode_strip(weights, strip.features, strip.ages)
+    rows = network.weigh_rows(weights, encoded, strip.rows, strip.seen, strip.siblings)
 
-    def of_stream(hands, seen, right, wrong, part):
-        # In every second frame of a label its own takes are verified, though others score higher.
-        favoured = right.any(axis=0)[:, templates.gesture] * (np.arange(FRAMES) % 2)[:, None]
-        scores, matches = network.match(weights, templates, hands, seen, favoured)
-        rough = network.rough_odds(weights, jnp.where(is_of, scores[..., None], -1).max(axis=1))
-        gestures = templates.gesture[matches.take]
+    taught, vectors = jax.tree.map(lambda part: part[judged.takes], rows), encoded.vectors[judged.paths]
+    rough = _rough_odds(taught, vectors, judged.scores)
+    contexts = encoded.contexts[judged.moments, 0]
+    odds = rough + network.verify(weights, taught, vectors, contexts, judged.row_measures, judged.measures)
+    errors = abs(judged.weights) @ _bounded(-jnp.sign(judged.weights) * odds)
+    rough_errors = jnp.maximum(-judged.weights, 0) @ _bounded(rough)
 
-        def of_matches(values):
-            return jnp.take_along_axis(values, gestures, axis=-1) * (gestures >= 0)
-
-        errors = _errors(matches.odds, jax.vmap(of_matches)(right), of_matches(wrong))
-        likely = jax.nn.sigmoid(jax.lax.stop_gradient(matches.odds) + 1) * (gestures >= 0)
-        more = likely * optax.sigmoid_binary_cross_entropy(matches.more, of_matches(part))
-        return errors, _errors(rough, right, wrong), more.sum() / MOMENT
-
-    parts = jax.vmap(of_stream)(episode.hands, episode.seen, episode.right, episode.wrong, episode.part)
-    verified, rough, more = (part.mean() for part in parts)
-    return verified + ROUGH_WEIGHT * rough + MORE_WEIGHT * more
+    # Each take of a label's gesture should score above all other gestures' takes, and above even odds.
+    each = _rough_odds(rows, encoded.vectors[ranked.paths], ranked.scores)
+    rivals = jnp.logaddexp(jax.nn.logsumexp(jnp.where(ranked.signs < 0, each, NEVER), axis=1, keepdims=True), 0)
+    is_own = ranked.signs > 0
+    ranking = ((is_own * _bounded(rivals - each)).sum(axis=1) / jnp.maximum(is_own.sum(axis=1), 1)).sum()
+    return errors + ROUGH_WEIGHT * rough_errors + RANKING_WEIGHT * ranking, jnp.stack([errors, ranking])
 
 
-def _errors(odds, right, wrong):
-    best = jnp.where(right, odds, NEVER).max(axis=(1, 2))
-    missed = jnp.where(right.any(axis=(1, 2)), _bounded(-best), 0).sum()
-    return missed + (wrong * _bounded(odds)).reshape(FRAMES // MOMENT, -1).max(axis=1).sum()
+def _rough_odds(taught, vectors, scores):
+    """The table's scores, with the slopes of the sums along their paths."""
+    sums = (taught.shares * (taught.vectors * vectors).sum(axis=-1)).sum(axis=(-1, -2))
+    return network.rough_odds(scores + sums - jax.lax.stop_gradient(sums))
 
 
 def _bounded(odds):
@@ -57,55 +66,41 @@ def _bounded(odds):
     return 4 * jnp.log1p(jax.nn.softplus(odds) / 4)
 
 
-def train(people, steps, seed, checkpoint, workers=1):
+def train(people, steps, seed, checkpoint):
     """Goes on from the checkpoint if there is one, with the same outcome as if it had never stopped."""
-    schedule = optax.warmup_cosine_decay_schedule(RATE / 50, RATE, int(WARM_UP_SHARE * steps) + 1, steps + 1)
-    matrices = functools.partial(jax.tree.map, lambda value: value.ndim > 1)
-    optimiser = optax.chain(
-        optax.clip_by_global_norm(1), optax.adamw(schedule, b2=0.99, weight_decay=DECAY, mask=matrices)
-    )
+    warm_up = int(WARM_UP_SHARE * steps) + 1
+    schedule = functools.partial(_rate, warm_up=warm_up, steps=steps)
+    muon = optax.contrib.muon(schedule, weight_decay=DECAY, consistent_rms=0.2, adam_b2=0.99)
+    optimiser = optax.chain(optax.clip_by_global_norm(10), muon)
 
     @jax.jit
     def step(weights, state, episode):
-        value, slopes = jax.value_and_grad(loss)(weights, episode)
+        slopes, errors = jax.grad(loss, has_aux=True)(weights, episode)
         updates, state = optimiser.update(slopes, state, weights)
-        return optax.apply_updates(weights, updates), state, value
+        return optax.apply_updates(weights, updates), state, errors
 
-    weights = network.initial(seed)
-    done, weights, state = (
-        pickle.loads(checkpoint.read_bytes()) if checkpoint.exists() else (0, weights, optimiser.init(weights))
-    )
-    losses = []
-    for episode in _made_ahead(Episodes(people), [(seed, n) for n in range(done, steps)], workers):
-        weights, state, value = step(weights, state, episode)
-        losses.append(value)
-        done += 1
-        if done % SAVE_EVERY == 0 or done == steps:
-            print(f"step {done} of {steps}: loss {np.mean(jax.device_get(losses)):.3f}", flush=True)
-            losses.clear()
+    done, weights = 0, initial(seed)
+    state = optimiser.init(weights)
+    if checkpoint.exists():
+        done, weights, state = pickle.loads(checkpoint.read_bytes())
+    lessons, history = Lessons(people), []
+    for number in range(done + 1, steps + 1):
+        rng = np.random.default_rng([seed, number])
+        lesson = lessons.make(rng)  # while the step before is still being worked out
+        with one_thread():
+            episode = episode_of(lesson, jax.device_get(weights), rng)
+        if episode:
+            weights, state, errors = step(weights, state, episode)
+            history.append(errors)
+        if number % SAVE_EVERY == 0 or number == steps:
+            verifying, ranking = np.mean(jax.device_get(history), axis=0)
+            print(f"step {number} of {steps}: losses {verifying:.3f} verifying, {ranking:.3f} ranking", flush=True)
+            history.clear()
             unfinished = checkpoint.with_suffix(".part")
-            unfinished.write_bytes(pickle.dumps(jax.device_get((done, weights, state))))
+            unfinished.write_bytes(pickle.dumps(jax.device_get((number, weights, state))))
             unfinished.replace(checkpoint)
     return jax.device_get(weights)
 
 
-_episodes = None  # in a worker
-
-
-def _keep(episodes):
-    global _episodes
-    _episodes = episodes
-
-
-def _make(seed):
-    return _episodes.make(seed)
-
-
-def _made_ahead(episodes, seeds, workers):
-    with multiprocessing.get_context("spawn").Pool(workers, _keep, [episodes]) as pool:
-        waiting = deque()
-        for seed in seeds:
-            waiting.append(pool.apply_async(_make, [seed]))
-            if len(waiting) > AHEAD:
-                yield waiting.popleft().get()
-        yield from (episode.get() for episode in waiting)
+def _rate(step, warm_up, steps):
+    return RATE * jnp.minimum((step + 1) / warm_up, 1 - step / (steps + 1))

@@ -1,44 +1,59 @@
-"""Reads the people of a folder of labelled tracks, as benchmarks/corpus.py lays it out."""
+"""Turns the people of a folder of labelled tracks into frames, and adds the starters and made-up people."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
-from benchmarks import corpus
+from benchmarks import corpus, synthetic_hands
+from spotting.formats import labels as labelled
 from spotting.formats.labels import IGNORE
 from spotting.motion.cutting import trimmed
+from spotting.motion.hands import FRAME_S
 from spotting.motion.seats import each_hand
+from spotting.spotters.shape.learned.frames import frames_of
+from spotting.track import Track
 from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import starter
-from training.hands import FPS, Label, Person, Stream
+from training.hands import Label, Person, Stream, alone
 
-BRIDGED_S = 0.15  # a gap between two samples of a hand
-STARTERS = ["basics", "poses", "swipes"]
-
-
-def load(folder, tasks=None):
-    """Those whose tracks have landmarks; and the starters, as the people of the task `starters`."""
-    people = [person for person in corpus.load(folder, tasks) if person.has_landmarks]
-    for name in STARTERS:
-        takes = {gesture: list(some.values()) for gesture, some in starter(name).gestures.items()}
-        people.append(corpus.Person("starters", name, takes, []))
-    poses = _poses(people)
-    return [_person(person, poses[person.task]) for person in people]
+STARTERS = ["basics", "fingers", "poses", "swipes", "two_hands"]
+STARTER_TASK, SYNTHETIC_TASK = "starters", "synthetic"
 
 
-def hands_of(track):
-    """The two hands that are seen most."""
-    times = np.arange(track.t[0], track.t[-1] + 1e-6, 1 / FPS)
-    hands = np.full((len(times), 2, 21, 3), np.nan, np.float32)
-    seats = sorted((hand[hand.has_landmarks] for hand in each_hand(track)), key=len, reverse=True)
-    for n, hand in enumerate(hand for hand in seats[:2] if len(hand) > 1):
-        after = np.searchsorted(hand.t, times).clip(1, len(hand) - 1)
-        gap = np.maximum(hand.t[after] - hand.t[after - 1], 1e-6)
-        share = ((times - hand.t[after - 1]) / gap).clip(0, 1)[:, None, None]
-        nearest = np.minimum(abs(hand.t[after] - times), abs(hand.t[after - 1] - times))
-        seen = nearest < np.where(gap < BRIDGED_S, BRIDGED_S / 2, 0.5 / FPS)
-        hands[seen, n] = (hand.landmarks[after - 1] * (1 - share) + hand.landmarks[after] * share)[seen]
-    return hands
+def people_of(recorded, synthetic):
+    """`synthetic` says how many people are made up with the model hand."""
+    starters = [
+        corpus.Person(STARTER_TASK, name, {g: list(some.values()) for g, some in starter(name).gestures.items()}, [])
+        for name in STARTERS
+    ]
+    poses = _poses(recorded)
+    people = [_person(person, poses[person.task]) for person in recorded]
+    return people + [_person(one, _poses([one])[one.task]) for one in starters + _synthetic(synthetic)]
+
+
+def with_streams(person):
+    """Of someone who has only clips, each of one gesture. They are laid end to end, with a second between."""
+    samples, labels, now = [], [], 0.0
+    for gesture, clips in person.takes.items():
+        reading = read(dict(enumerate(map(trimmed, clips))))
+        for clip, take in zip(clips, reading.takes.values(), strict=True):
+            clip, shown = clip.seen(), take.shown().seen()
+            start, end = (shown.t[[0, -1]] - clip.t[0] + now).tolist()
+            samples += replace(clip, t=clip.t - clip.t[0] + now)
+            is_plain = take.frames and (reading.kind != "pose" or take.hold)
+            spans = [
+                (IGNORE, now, start - 0.2),
+                (gesture if is_plain else IGNORE, start, end),
+                (IGNORE, end, now + clip.duration),
+            ]
+            labels += [labelled.Label(*span) for span in spans if span[1] < span[2]]
+            now += clip.duration + 1
+    return replace(person, takes={}, streams=[labelled.Recording("clips", Track.of(samples), labels)])
+
+
+def _synthetic(count):
+    return [synthetic_hands.person(seed) for seed in range(count)]
 
 
 def _poses(people):
@@ -55,7 +70,7 @@ def _poses(people):
 
 def _first_spans(person):
     spans = {}
-    for stream in person.streams[:1] if not person.has_several_hands else []:
+    for stream in person.streams[:1]:
         for label in stream.labels:
             span = stream.track.between(label.start, label.end).seen()
             if label.gesture != IGNORE and len(span) > 5 and len(spans.get(label.gesture, [])) < 3:
@@ -67,12 +82,23 @@ def _person(person, poses):
     takes = {}
     for gesture, some in person.takes.items():
         reading = read(dict(enumerate(map(trimmed, some))), "pose" if gesture in poses else None)
-        takes[gesture] = [hands_of(take.shown()) for take in reading.takes.values() if take.frames]
-    streams = []
-    for stream in person.streams:
-        first = stream.track.t[0]
-        labels = [
-            Label(name, round(FPS * (start - first)), round(FPS * (end - first))) for name, start, end in stream.labels
-        ]
-        streams.append(Stream(hands_of(stream.track), labels))
-    return Person(person.task, person.name, {name: some for name, some in takes.items() if some}, streams, poses)
+        shown = [[take.shown(), take.partner] for take in reading.takes.values() if take.frames]
+        takes[gesture] = [_two([hand for hand in hands if hand]) for hands in shown]
+    takes = {name: some for name, some in takes.items() if some}
+    return Person(person.task, person.name, takes, list(map(_stream, person.streams)), poses)
+
+
+def _stream(recording):
+    """Of the two hands that are seen most."""
+    first, last = recording.track.t[[0, -1]]
+    hands = sorted(each_hand(recording.track), key=lambda hand: -hand.has_landmarks.sum())
+    labels = [
+        Label(name, round((start - first) / FRAME_S), round((end - first) / FRAME_S))
+        for name, start, end in recording.labels
+    ]
+    return Stream(_two(hands[:2], np.arange(first, last, FRAME_S)), labels)
+
+
+def _two(hands, times=None):
+    frames = frames_of(hands, times)
+    return frames if len(hands) > 1 else alone(frames[:, 0])

@@ -120,8 +120,13 @@ def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
 
 
 def picture(take: ReadTake, kind: Kind) -> Sketch:
-    """A take of a gesture of this kind, as the spotter has read it."""
-    return sketch(take.shown(), "stroke" if take.drawn else kind)
+    """A take of a gesture of this kind, as the spotter has read it. A second hand's landmarks follow the first's."""
+    points = sketch(take.shown(), "stroke" if take.drawn else kind)
+    partner = take.partner and take.partner[take.partner.has_landmarks]
+    if take.drawn or not partner or partner.landmarks is None:
+        return points
+    beside = decimals(partner.landmarks[[abs(partner.t - point[0]).argmin() for point in points]])
+    return [(*point[:3], [*point[-1], *hand.ravel().tolist()]) for point, hand in zip(points, beside, strict=True)]  # type: ignore[misc]
 
 
 def _spread(track: Track, count: int) -> Track:

@@ -1,9 +1,9 @@
 """Landmarks, the kind of a gesture, and room for the names of two new starters."""
 
-import itertools
-
 import sqlalchemy as sa
 from alembic import op
+
+from webapp.storage.renaming import make_room
 
 revision = "6"
 down_revision = "5"
@@ -13,13 +13,4 @@ def upgrade() -> None:
     for table in ["exemplars", "negatives", "recordings"]:
         op.add_column(table, sa.Column("landmarks", sa.LargeBinary))
     op.add_column("gestures", sa.Column("kind", sa.String))
-
-    vocabularies = sa.table("vocabularies", sa.column("id"), sa.column("user_id"), sa.column("name"))
-    rows = op.get_bind().execute(vocabularies.select()).all()
-    taken = {(row.user_id, row.name) for row in rows}
-    for row in rows:
-        if row.name in ("basics", "poses"):
-            names = itertools.chain([f"my {row.name}"], (f"my {row.name} {n}" for n in itertools.count(2)))
-            name = next(name for name in names if (row.user_id, name) not in taken)
-            taken.add((row.user_id, name))
-            op.execute(vocabularies.update().where(vocabularies.c.id == row.id).values(name=name))
+    make_room("basics", "poses")

@@ -57,7 +57,8 @@ def check(design: Design) -> Report:
     for (gesture, take), trial in taught.items():
         if trial.fired != [gesture] and gesture not in known and (gesture, take) not in odd:
             findings.append(_misfires(gesture, take, trial.fired))
-    for name, take, track in vocabulary.takes():
+    for name, take, _ in vocabulary.takes():
+        track = readings[name].takes[take].track
         if (
             readings[name].kind != "pose"
             and track.has_landmarks.any()

@@ -1,14 +1,14 @@
 """Plays a vocabulary's own takes to its real spotter."""
 
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from spotting.design import Design
-from spotting.motion.seats import each_hand
 from spotting.spotters.base import spot
-from spotting.track import Sample, Side, Track
+from spotting.track import Sample, Side, Track, by_frame
 
 REST_S = 0.6  # before and after a take
 FOLDS = 4  # spotters that are made, each without some of the takes
@@ -23,11 +23,13 @@ class Trial(NamedTuple):
 
 
 def with_rests(take: Track, after_s: float = REST_S, side: Side | None = None) -> list[Sample]:
-    """As if the hand had been still for a moment before it, and stayed where it ends; and were of this side."""
-    samples = [sample._replace(side=side) for sample in take.seen()]
-    first, last = samples[0], samples[-1]
-    before = [first._replace(t=first.t - n / 30) for n in range(round(30 * REST_S) // 2, 0, -1)]
-    return before + samples + [last._replace(t=last.t + n / 30) for n in range(1, round(30 * after_s))]
+    """As if the hands had been still for a moment before it, and stayed where it ends. A lone one gets the `side`."""
+    frames = list(by_frame(take.seen()))
+    if not take.has_several_hands:
+        frames = [[sample._replace(side=side)] for [sample] in frames]
+    before = [one._replace(t=one.t - n / 30) for n in range(round(30 * REST_S) // 2, 0, -1) for one in frames[0]]
+    after = [one._replace(t=one.t + n / 30) for n in range(1, round(30 * after_s)) for one in frames[-1]]
+    return [*before, *itertools.chain.from_iterable(frames), *after]
 
 
 def fired_by(design: Design, take: Track, side: Side | None = None) -> list[str]:
@@ -35,10 +37,8 @@ def fired_by(design: Design, take: Track, side: Side | None = None) -> list[str]
 
 
 def still_fired_by(design: Design, negative: Track) -> list[str]:
-    """Each of its hands is played as the side that it was."""
-    spotter, hands = design.spotter(), [list(hand.seen()) for hand in each_hand(negative)]
-    played = [with_rests(Track.of(hand), side=hand[-1].side) for hand in hands if hand]
-    return [found.gesture for samples in played for found in spot(spotter, samples)]
+    """Its hands are played as the sides that they were."""
+    return fired_by(design, negative, side=next(iter(negative.seen()[-1:])).side)
 
 
 def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
@@ -47,8 +47,9 @@ def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
     sign = 1 if spotter.legend.fires_above else -1
     for place, take in takes.items():
         found, leads = [], dict[str, float]()
-        for sample in with_rests(take, side=sides.get(place[0])) if place[0] not in spotter.legend.unused else []:
-            found += spotter.update(sample)
+        is_used = place[0] not in spotter.legend.unused
+        for frame in by_frame(with_rests(take, side=sides.get(place[0])) if is_used else []):
+            found += spotter.update(frame)
             snapshot = spotter.snapshot()
             for gesture, value in snapshot.traces.items():
                 leads[gesture] = max(leads.get(gesture, -math.inf), sign * (value - snapshot.threshold))

@@ -9,6 +9,8 @@ LAG = 6  # frames over which speed is taken
 STILL = 0.22  # what the features may move in that time
 LEAST_HOLD_S = 0.4
 ANOTHER_SHAPE = 0.25  # from which two holds differ
+PLAINLY_ANOTHER = 0.55  # from which the hand has done something else
+BRIEF_S = 0.75  # of a hold amid such motion
 SAME_POSE = 0.45  # within which the holds of two takes are of one pose
 A_NUDGE = 0.8  # travel between two holds of one shape that leaves them one hold
 CREEPING = 1.2  # palm lengths; a hand that gets so far is drawing slowly, and not held
@@ -48,7 +50,18 @@ def differ(a: Floats, b: Floats) -> float:
 
 
 def held_pose(frames: Frames) -> slice | None:
-    """The hold that a take is about: its only one, one between two rests, or a long one that the fingers made."""
+    """The hold that a take is about, unless it is only a pause in a motion such as a click or a zoom."""
+    if not (hold := _main_hold(frames)):
+        return None
+    away = np.linalg.norm((frames.values - look(frames, hold))[:, SHAPE:], axis=1)
+    near = np.flatnonzero(away < ANOTHER_SHAPE)
+    comes_back = len(near) and away[near[0] : near[-1] + 1].max() > PLAINLY_ANOTHER
+    is_brief = _length(hold) * FRAME_S < BRIEF_S and away.max() > PLAINLY_ANOTHER
+    return None if comes_back or is_brief else hold
+
+
+def _main_hold(frames: Frames) -> slice | None:
+    """Its only one, one between two rests, or a long one that the fingers made."""
     found = holds(frames)
     if not found:
         return None

@@ -4,14 +4,13 @@ import itertools
 from collections.abc import Sequence
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from spotting.arrays import Floats, Ints, Singles
+from spotting.kernels import one_thread
 
 FEW, KEPT = 32, 24  # of so few paths every one is tried, and of more, the nearest so many
 POINTS, CUTS = 6, 8  # that stand for a path; the equal parts of an outer one between which an inner one is looked for
 SPANS = np.array([np.linspace(a, b, POINTS) for a, b in itertools.combinations(np.linspace(0, 1, CUTS + 1), 2)])
-THREADS = ThreadpoolController()
 
 
 class Shortlist:
@@ -28,7 +27,7 @@ class Shortlist:
         if self._count <= FEW:
             return np.arange(self._count)
         parts = self._outlines(outer, SPANS)
-        with THREADS.limit(limits=1, user_api="blas"):  # more would spin between these small products
+        with one_thread():
             squares = (parts**2).sum(axis=1)[:, None] - 2 * parts @ self._inners.T
         return np.asarray(np.sort((squares.min(axis=0) + self._squares).argpartition(KEPT)[:KEPT]))
 

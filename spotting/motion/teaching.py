@@ -11,6 +11,7 @@ from spotting.motion.acting import doing, hangs, in_front
 from spotting.motion.cutting import HOLD_KEPT_S, MARGIN_S, Move, cut_hold, has_gone, is_large, moves, without_lifting
 from spotting.motion.hands import FACING, FEATURES, FRAME_S, PLACE, SHAPE, apart, fingertip, hand_frames
 from spotting.motion.holds import LEAST_HOLD_S, SAME_POSE, differ, look
+from spotting.motion.partner import joined, partner_of
 from spotting.motion.paths import MAX_GAP_S
 from spotting.motion.seats import each_hand
 from spotting.track import Side, Track
@@ -47,8 +48,22 @@ def find_take(track: Track, go: float, expected: Expected, pinned: float | None 
     """Call it as the track grows, until it is plain what a hand has shown since the countdown ended at `go`.
 
     Of several hands it takes the `pinned` one, or else one that is of the right side, is in front and does something.
+    A second hand that helps that one is part of the take.
     """
     hands = each_hand(track)
+    found = _take_of_any(hands, go, expected, pinned)
+    if not found or len(hands) == 1:
+        return found
+    hold, motion = (part and _with_partner(part, hands) for part in (found.hold, found.motion))
+    return Found(_with_partner(found.take, hands), hold, motion)
+
+
+def _with_partner(take: Track, hands: list[Track]) -> Track:
+    partner = partner_of(take, [hand.between(take.t[0], take.t[-1]) for hand in hands])
+    return joined(take, partner) if partner else take
+
+
+def _take_of_any(hands: list[Track], go: float, expected: Expected, pinned: float | None) -> Found | None:
     hands = [hand for hand in hands if pinned in hand.seen().hand] or hands
     hands = [hand for hand in hands if expected.side and expected.side in (s.side for s in hand[-10:])] or hands
     if len(hands) == 1:

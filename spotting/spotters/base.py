@@ -69,6 +69,7 @@ class HandSpotter(Protocol):
 class PathSpotter:
     """A spotter that takes the stream one unbroken path at a time."""
 
+    partner: Sample | None = None  # the same person's other hand, if the legend has gestures that need it
     _now = 0.0
     _flushed = True
     _has_had_a_hand = False  # in this stream, which shows that its unit is right

@@ -9,6 +9,7 @@ import numpy as np
 
 from spotting.errors import InputError
 from spotting.motion.acting import Busiest
+from spotting.motion.paths import MAX_GAP_S
 from spotting.motion.people import are_one_persons
 from spotting.motion.seats import Seats
 from spotting.spotters.base import Detection, HandSpotter, PathSpotter
@@ -47,7 +48,7 @@ class Follower:
             hand = next(
                 (hand for hand in self.hands if found.start <= hand.t), self.hands[-1] if self.hands else Sample(0)
             )
-            stamped.append((replace(found, hand=int(hand.hand), side=hand.side), hand))
+            stamped.append((replace(found, hand=int(hand.hand), side=found.side or hand.side), hand))
         return stamped
 
 
@@ -68,6 +69,8 @@ class EveryHand:
             found += self._make_ready(seat, sample)
         for seat, follower in enumerate(self._followers[: max(len(self._seats.last), 1)]):
             sample = seated.get(seat) or (Sample(frame[0].t) if seated else frame[0])
+            if self.legend.paired and isinstance(follower.spotter, PathSpotter):
+                follower.spotter.partner = self._partner_of(sample)
             found += follower.update(sample)
         if len(self._seats.last) > 1:
             self._busiest.of(frame)
@@ -131,6 +134,12 @@ class EveryHand:
         found = [pair for sample in past for pair in successor.update(sample)]
         return [(replace(one, at=hand.t), last) for one, last in found if one.start > max(done, hand.t - LATEST_S)]
 
+    def _partner_of(self, hand: Sample) -> Sample | None:
+        """The nearest that may be the same person's. One that has just been lost is taken to be where it was."""
+        others = [last for last in self._seats.last if last.hand != hand.hand and hand.t - last.t < MAX_GAP_S]
+        others = [other for other in others if hand.seen and are_one_persons(hand, other)]
+        return min(others, key=lambda other: math.hypot(other.x - hand.x, other.y - hand.y), default=None)
+
     def _seat_to_show(self) -> int:
         """A pin stays with the seat, so that it outlasts the hand's leaving the picture for a while."""
         numbers = [last.hand for last in self._seats.last]
@@ -141,9 +150,9 @@ class EveryHand:
         return numbers.index(self._busiest.number) if self._busiest.number in numbers else self._shown
 
     def _once_each(self, found: list[tuple[Detection, Sample]]) -> list[Detection]:
-        """The same gesture from both of a person's hands at once is one event."""
+        """The same gesture from both of a person's hands at once is one event, and so is a gesture of two hands."""
         detections = []
-        for detection, hand in found:
+        for detection, hand in sorted(found, key=lambda pair: pair[0].side != "both"):
             if not any(_is_twin(detection, hand, *reported) for reported in self._reported):
                 self._reported.append((detection, hand))
                 detections.append(detection)
@@ -161,6 +170,8 @@ def _checked_frame(hands: Sample | Sequence[Sample]) -> Sequence[Sample]:
 
 
 def _is_twin(found: Detection, hand: Sample, earlier: Detection, other_hand: Sample) -> bool:
+    if earlier.side == "both" and found.hand != earlier.hand and (found.start + found.end) / 2 < earlier.at:
+        return are_one_persons(hand, other_hand)
     if found.gesture != earlier.gesture or found.hand == earlier.hand or found.start > earlier.end:
         return False
     return abs(found.start - earlier.start) < AT_ONCE_S + (found.end - found.start) / 2 and are_one_persons(

@@ -14,7 +14,7 @@ from spotting.errors import InputError, blaming
 from spotting.spotters.base import Detection, Settings
 from spotting.spotters.snapshot import BLANK, Legend, Snapshot
 from spotting.track import Sample, checked
-from spotting.vocabulary import Vocabulary
+from spotting.vocabulary import Vocabulary, of_one_hand
 
 ROUNDING_S = 0.01
 
@@ -67,7 +67,7 @@ class OwnSpotter:
 
     def __init__(self, kind: type, vocabulary: Vocabulary, settings: Settings) -> None:
         arguments = {name: getattr(settings, name) for name in defaults_of(kind)}
-        self._make = functools.partial(kind, vocabulary, **arguments)
+        self._make = functools.partial(kind, of_one_hand(vocabulary), **arguments)
         self._theirs, self._gestures = self._make(), vocabulary.gestures
         self._now = -math.inf
 

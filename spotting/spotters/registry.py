@@ -16,7 +16,7 @@ from spotting.spotters.hmm.settings import PAPER_HMM, HmmSettings
 from spotting.spotters.hmm.spotter import HmmSpotter
 from spotting.spotters.own import OwnSpotter, defaults_of, import_class, settings_of
 from spotting.spotters.shape.spotter import ShapeSpotter
-from spotting.vocabulary import Vocabulary, check_takes, of_one_hand
+from spotting.vocabulary import Vocabulary, check_takes
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def make_spotter(
         valid = chosen.settings.model_validate({**(chosen.presets[preset] if preset else {}), **(settings or {})})
     except ValidationError as error:
         raise InputError(f"{name}: {first_problem(error)}") from error
-    return EveryHand(of_one_hand(vocabulary), lambda gestures: chosen.make(gestures, valid))
+    return EveryHand(vocabulary, lambda gestures: chosen.make(gestures, valid))
 
 
 def find_method(method: str | type) -> Method:

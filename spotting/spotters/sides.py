@@ -52,13 +52,18 @@ class Prototypes:
         places, models = self._models[side], self._spotters[side].legend.models
         columns = [
             replace(
-                column, cost=column.cost[cells], back=column.back[cells], first=self.legend.models[place].rows.start
+                column,
+                cost=column.cost[cells],
+                back=None if column.back is None else column.back[cells],
+                first=self.legend.models[place].rows.start,
             )
             for column in snapshot.columns
             for model, place in zip(models, places, strict=True)
             if place is not None and (cells := column.cells(model))
         ]
-        return replace(snapshot, columns=columns, leader=None if snapshot.leader is None else places[snapshot.leader])
+        matches = {place: match for model, match in snapshot.matches.items() if (place := places[model]) is not None}
+        leader = None if snapshot.leader is None else places[snapshot.leader]
+        return replace(snapshot, columns=columns, leader=leader, matches=matches)
 
 
 def _places(part: Legend, whole: Legend) -> list[int | None]:

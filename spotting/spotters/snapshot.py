@@ -1,7 +1,7 @@
 """What a spotter shows of its state."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Self
 
@@ -42,9 +42,9 @@ class Legend(Shared):
     blank: str = "pruned"
     anchored: bool = False  # whether gestures must be drawn where they were taught
     supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
-    lists_all: bool = False  # whether a gesture waits only for those on its list
     unused: Sequence[str] = ()  # the gestures that it can't use
     poses: Sequence[str] = ()  # and those that can be held
+    paired: Sequence[str] = ()  # and those that need two hands
 
 
 SAME_COLUMN = -1
@@ -57,16 +57,24 @@ class Column:
     t: float
     x: float
     y: float
-    cost: NDArray[np.float32]  # cumulative; infinite where pruned
+    cost: NDArray[np.float32]  # as the legend says; infinite where pruned
     # Where each cell's best path comes from: so many rows down in the column before, or the row below
-    # in the SAME_COLUMN. A path starts where this leads out of the model.
-    back: NDArray[np.int8]
+    # in the SAME_COLUMN. A path starts where this leads out of the model. A method that gives matches has none.
+    back: NDArray[np.int8] | None
     first: int = 0  # among all models' rows, the one that it begins with
 
     def cells(self, model: Model) -> slice | None:
         """A model's, if it has them."""
         start, stop = model.rows.start - self.first, model.rows.stop - self.first
         return slice(start, stop) if start >= 0 and stop <= len(self.cost) else None
+
+
+@dataclass(frozen=True)
+class Match:
+    """A path through one model's table."""
+
+    times: list[float]  # at which it is in each row
+    odds: float
 
 
 class Fate(Enum):
@@ -122,6 +130,7 @@ class Snapshot:
     pruned: float = 0  # the share of all cells so far
     near_miss: str = ""  # why the motion that has just ended wasn't reported
     hand: int | None = None  # the number of the one that it is of
+    matches: Mapping[int, Match] = field(default_factory=dict)  # by model, those that the update found
 
 
 BLANK = Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])

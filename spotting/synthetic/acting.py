@@ -8,7 +8,7 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.synthetic.hand import FOLDED, Posture, landmarks_of
-from spotting.track import USUAL_PALM, Track
+from spotting.track import SIDES, USUAL_PALM, Track
 
 WRIST_AT = (2 / 3, 0.65)
 INDEX_TIP, MIDDLE_KNUCKLE = 8, 9
@@ -42,6 +42,13 @@ def acted(cues: Sequence[Cue], fps: float = 30, left: bool = False) -> Track:
     hands[:, 2:5] = hands[:, 1:2] + THUMB_REACH * (hands[:, 2:5] - hands[:, 1:2])
     hands[..., :2] += states[:, None, -2:]
     return with_hands(t, USUAL_PALM * hands + [*WRIST_AT, 0])
+
+
+def acted_by_both(right: Sequence[Cue], left: Sequence[Cue]) -> Track:
+    """The left hand's cues are seen in a mirror, so the same cues make a symmetric gesture."""
+    tracks = acted(right), acted([cue._replace(x=-cue.x) for cue in left], left=True)
+    samples = [sample._replace(hand=n, side=SIDES[n]) for n, track in enumerate(tracks, 1) for sample in track]
+    return Track.of(sorted(samples, key=lambda sample: sample.t))
 
 
 def with_hands(t: Floats, landmarks: Floats) -> Track:

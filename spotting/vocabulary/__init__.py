@@ -139,7 +139,7 @@ def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) 
 
 
 def of_one_hand(vocabulary: Vocabulary) -> Vocabulary:
-    """As a method is given it: each take is its acting hand alone, and each hand of a negative example is one."""
+    """For a method of one's own: a take is its acting hand alone, and each hand of a negative example is one."""
     gestures = {
         gesture: {name: acting_hand(take) for name, take in takes.items()}
         for gesture, takes in vocabulary.gestures.items()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.motion.acting import acting_hand
 from spotting.motion.hands import FEATURES, PLACE, TIPS, hand_frames
 from spotting.motion.steps import places, steps_of
 from spotting.track import USUAL_PALM, Track
@@ -34,6 +35,7 @@ def _size(forms: Floats) -> Floats:
 
 def _form(track: Track) -> Floats:
     """The hand's features at even steps, wherever it was. Without landmarks, only its place is known."""
+    track = acting_hand(track)
     if frames := hand_frames(track):
         values, travel = frames.values, frames.travel
     else:

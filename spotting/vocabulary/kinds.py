@@ -9,6 +9,7 @@ import numpy as np
 from spotting.motion import waves
 from spotting.motion.hands import FEATURES, PLACE, SHAPE, Frames, fingertip, hand_frames
 from spotting.motion.holds import SAME_POSE, differ, held_pose, holds, look
+from spotting.motion.partner import hands_of
 from spotting.track import Track
 from spotting.vocabulary import LEAST_TAKE_SPAN, Kind, Vocabulary
 
@@ -26,6 +27,7 @@ class ReadTake:
     drawn: bool = False  # whether it is looked for as a stroke
     hold: slice | None = None  # of the frames, if it is a pose's
     turns: tuple[float, ...] = ()  # the times at which it starts, turns and ends, if it is a wave
+    partner: Track | None = None  # the second hand, in a take of two
 
     def shown(self) -> Track:
         """Of a pose's take, the hold."""
@@ -44,6 +46,10 @@ class Reading:
     takes: Mapping[str, ReadTake]
 
     @property
+    def is_paired(self) -> bool:
+        return 2 * sum(take.partner is not None for take in self.takes.values()) > len(self.takes)
+
+    @property
     def waves(self) -> bool:
         return any(take.turns for take in self.takes.values())
 
@@ -57,7 +63,7 @@ def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
     gestures = {
         gesture: {name: take.track for name, take in reading.takes.items() if take.track.span >= LEAST_TAKE_SPAN}
         for gesture, reading in read_gestures(vocabulary).items()
-        if reading.kind != "pose"
+        if reading.kind != "pose" and not reading.is_paired
     }
     gestures = {gesture: takes for gesture, takes in gestures.items() if takes}
     unused = [gesture for gesture in vocabulary.gestures if gesture not in gestures]
@@ -65,6 +71,19 @@ def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
 
 
 def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
+    """A gesture of two hands is no stroke, and a pose only if both are held."""
+    hands = {name: hands_of(take) for name, take in takes.items()}
+    acting = {name: some[0] for name, some in hands.items()}
+    partners = {name: some[1] for name, some in hands.items() if len(some) > 1}
+    reading = _read_one_hand(acting, chosen)
+    if 2 * len(partners) > len(takes) and not chosen == reading.kind == "pose":
+        is_pose = not chosen and reading.kind == _read_one_hand(partners, None).kind == "pose"
+        reading = reading if is_pose else _read_one_hand(acting, "motion")
+    shown = {name: replace(take, partner=partners.get(name)) for name, take in reading.takes.items()}
+    return Reading(reading.kind, shown)
+
+
+def _read_one_hand(takes: Mapping[str, Track], chosen: Kind | None) -> Reading:
     """Takes without landmarks can only be strokes, whatever was chosen."""
     frames = {name: hand_frames(take) for name, take in takes.items()}
     hands = {name: some for name, some in frames.items() if some is not None}
@@ -90,8 +109,10 @@ def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
 
 
 def _poses(takes: Mapping[str, Frames]) -> dict[str, slice]:
-    """The takes that plainly show a pose, and those that hold the same one less plainly."""
+    """The takes that plainly show a pose, and if those are half of all, any that hold the same one less plainly."""
     plain = {name: hold for name, frames in takes.items() if (hold := held_pose(frames))}
+    if 2 * len(plain) < len(takes):
+        return plain
     looks = [look(takes[name], hold) for name, hold in plain.items()]
     found = {}
     for name, frames in takes.items():

@@ -23,3 +23,10 @@ export function byHand(rows) {
  * @param {Row} row
  */
 export const handName = ([, , , , hand, , side]) => `${side ?? ""} hand ${hand}`.trim();
+
+/**
+ * Whether the rows are of a left and a right hand.
+ * @param {Row[]} rows
+ */
+export const isPair = (rows) =>
+  ["left", "right"].every((side) => rows.some((row) => row[6] === side)) && byHand(rows).length > 1;

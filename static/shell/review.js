@@ -1,6 +1,7 @@
 // A take that waits to be kept: which kind it is taken as, and whether it agrees with the earlier ones.
 
 import { api } from "../lib/api.js";
+import { isPair } from "../lib/rows.js";
 import { sentence } from "../lib/words.js";
 import { chooser } from "./chooser.js";
 
@@ -47,6 +48,7 @@ export class Review {
 
   /** Which hand it is of, since there may be several in view. */
   get hand() {
+    if (isPair(this.samples)) return "It is of both hands.";
     const side = this.samples.at(-1)?.[6];
     return side ? `It is of a ${side} hand.` : "";
   }

@@ -2,6 +2,7 @@ import { darkTheme, polyline, sheet } from "../lib/canvas.js";
 import { drawHand, joints, POINTING } from "../lib/hand.js";
 import { html } from "../lib/lit.js";
 
+const JOINTS = 21;
 const LOOP_MS = 2600;
 const [SETS_OFF, ARRIVES] = [0.15, 0.7]; // shares of the loop
 const STEP_MS = 80; // each costs a repaint that the camera's frames compete with
@@ -90,10 +91,14 @@ class Picture extends HTMLElement {
     const { color, fill } = getComputedStyle(this);
     const hands = this.#sketch.map((point) => joints(point[3] ?? []));
     const fit = fitter(hands.flat(), 0.74 * side, [side / 2, side / 2]);
+    /** @param {number[][]} points of one hand, or of two */
+    const draw = (points) => {
+      for (let n = 0; n < points.length; n += JOINTS) drawHand(pen, points.slice(n, n + JOINTS).map(fit), color, fill);
+    };
     pen.globalAlpha = 0.25;
-    if (now) drawHand(pen, hands[0].map(fit), color, fill);
+    if (now) draw(hands[0]);
     pen.globalAlpha = 1;
-    drawHand(pen, hands[now].map(fit), color, fill);
+    draw(hands[now]);
   }
 
   /**

@@ -1,6 +1,8 @@
 import { darkTheme, polyline, sheet } from "../lib/canvas.js";
 import { html } from "../lib/lit.js";
+import { WINDOW_S } from "./trace.js";
 
+const SLOTS = 480; // across a table: one for each sixtieth of a second
 const SAME_COLUMN = -1;
 const cells = new OffscreenCanvas(1, 1);
 
@@ -22,18 +24,35 @@ function bestPath(columns) {
 }
 
 /**
- * Draws a DP table or trellis, with the model's first row at the bottom. Pruned cells stay blank.
+ * Of matches that overlap, only the likeliest.
+ * @param {Match[]} matches
+ */
+function bestOf(matches) {
+  /** @type {Match[]} */
+  const kept = [];
+  const span = (/** @type {Match} */ { times }) => [times[0], times[times.length - 1]];
+  for (const match of matches.toSorted((a, b) => b.odds - a.odds)) {
+    const [start, end] = span(match);
+    if (kept.map(span).every(([from, to]) => end < from || to < start)) kept.push(match);
+  }
+  return kept;
+}
+
+/**
+ * Draws a DP table or trellis over the last seconds, with the model's first row at the bottom. Pruned cells stay blank.
  * @param {HTMLCanvasElement} canvas
  * @param {Column[]} columns
- * @param {number[]} edges the slot at which each column starts, and last the one at which the table ends
- * @param {number} slots how many make the canvas's width
+ * @param {Match[]} matches whose paths are drawn: boldly if they pass the threshold
+ * @param {{ t: number, threshold: number }} now
  * @param {Legend["shades"]} shades
  */
-export function drawTable(canvas, columns, edges, slots, [best, worst]) {
+export function drawTable(canvas, columns, matches, now, [best, worst]) {
   const { pen, width, height } = sheet(canvas);
   if (!columns.length) return;
   const rows = columns[0].cost.length;
-  const picture = new ImageData(slots, rows);
+  const shareOf = (/** @type {number} */ t) => 1 + (t - now.t) / WINDOW_S;
+  const edges = [...columns.map(({ t }) => Math.floor((SLOTS - 1) * shareOf(t))), SLOTS];
+  const picture = new ImageData(SLOTS, rows);
   const pixels = new Uint32Array(picture.data.buffer); // little-endian, so alpha is the top byte
   const colour = darkTheme.matches ? 0xc5d14f : 0x757a0b;
   columns.forEach(({ cost }, column) => {
@@ -41,20 +60,30 @@ export function drawTable(canvas, columns, edges, slots, [best, worst]) {
     for (let row = 0; row < rows; row++) {
       const value = cost[row];
       if (value === null) continue;
-      const alpha = 255 - 215 * Math.max(0, Math.min((value - best) / (worst - best), 1));
-      const line = (rows - 1 - row) * slots;
+      const alpha = 255 - 240 * Math.max(0, Math.min((value - best) / (worst - best), 1));
+      const line = (rows - 1 - row) * SLOTS;
       for (let slot = left; slot < right; slot++) pixels[line + slot] = (alpha << 24) | colour;
     }
   });
-  Object.assign(cells, { width: slots, height: rows });
+  Object.assign(cells, { width: SLOTS, height: rows });
   cells.getContext("2d", { willReadFrequently: true })?.putImageData(picture, 0, 0);
   pen.imageSmoothingEnabled = rows > height; // thin rows would vanish otherwise
   pen.drawImage(cells, 0, 0, width, height);
-  const path = bestPath(columns).map(([column, row]) => [
-    ((edges[column] + 0.5) * width) / slots,
-    height - ((row + 0.5) * height) / rows,
-  ]);
-  polyline(pen, path, darkTheme.matches ? "#ffc857" : "#e8590c", 2);
+  const pathColour = darkTheme.matches ? "#ffc857" : "#e8590c";
+  /** @type {(t: number, row: number) => number[]} */
+  const place = (t, row) => [width * shareOf(t), height - ((row + 0.5) * height) / rows];
+  if (columns[0].back.length)
+    polyline(
+      pen,
+      bestPath(columns).map(([n, row]) => place(columns[n].t, row)),
+      pathColour,
+      2,
+    );
+  for (const { times, odds } of bestOf(matches)) {
+    pen.setLineDash(odds > now.threshold ? [] : [2, 4]);
+    polyline(pen, times.map(place), pathColour, odds > now.threshold ? 2.5 : 1.2);
+  }
+  pen.setLineDash([]);
 }
 
 /** @param {Legend} legend */
@@ -63,7 +92,7 @@ export function shadeKey({ shades: [best, worst], cost, blank }) {
   return html`<div class="key quiet" role="group" aria-label="Key to the tables">
     <span>${cost}:</span>
     <div><span>${round(best)}</span><i class="shades"></i><span>${round(worst)} or more</span></div>
-    <div><i class="pruned"></i><span>${blank}</span></div>
+    <div ?hidden=${!blank}><i class="pruned"></i><span>${blank}</span></div>
     <div><i class="path"></i><span>best path</span></div>
   </div>`;
 }

@@ -53,7 +53,7 @@ def test_silencing_what_fired_in_talk_spares_most_real_swipes():
 def test_f1_with_landmarks_stays_above_its_floor(task, floor):
     """These people are in the fit, so this shows a collapse, and not what others get."""
     person = corpus.load(recordings("bench"), [task], every=3)[0]
-    grades, _ = judged((person if person.takes else untaught(person), {}))
+    grades = judged(person if person.takes else untaught(person))
     assert grades.figures()["f1"] >= floor
 
 

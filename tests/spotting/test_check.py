@@ -5,7 +5,7 @@ import pytest
 
 from spotting.advice.check import check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
-from spotting.advice.nesting import find_parts, nested_pairs, wait_s
+from spotting.advice.nesting import nested_pairs, parts_of, wait_s
 from spotting.design import Design, Setup
 from spotting.errors import InputError
 from spotting.synthetic.acting import drawing
@@ -85,7 +85,7 @@ NESTED = taught({"right": RIGHT, "corner": "0,0 130,0! 130,100", "hook": "0,100 
 
 
 def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
-    parts = find_parts(NESTED)
+    parts = parts_of(NESTED)
     assert set(parts) == {("right", "corner"), ("right", "hook")}
     assert (parts["right", "corner"].start, parts["right", "corner"].end) == pytest.approx((0, 0.56), abs=0.15)
     assert (parts["right", "hook"].start, parts["right", "hook"].end) == pytest.approx((0.44, 1), abs=0.15)
@@ -95,8 +95,8 @@ def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
 
 def test_the_users_choices_outlast_relearning():
     chosen = replace(NESTED, pairs={("right", "hook"): False, ("corner", "heart"): True})
-    assert nested_pairs(Design.of(chosen), find_parts(chosen)) == {("right", "corner"), ("corner", "heart")}
-    assert ("corner", "heart") in nested_pairs(replace(Design.of(chosen), setup=Setup(method="cdpps")), {})
+    assert nested_pairs(Design.of(chosen)) == {("right", "corner"), ("corner", "heart")}
+    assert ("corner", "heart") in nested_pairs(replace(Design.of(chosen), setup=Setup(method="cdpps")))
 
 
 def test_a_cycle_is_named():

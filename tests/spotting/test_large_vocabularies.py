@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from spotting.advice.nesting import find_parts
+from spotting.advice.nesting import parts_of
 from spotting.motion import shortlist
 from spotting.spotters.cdp import relations
 from spotting.spotters.hmm import network, spotter
@@ -27,7 +27,7 @@ def listed_by_cdpps(vocabulary):
     return {(inner, outer) for inner, outers in lists.items() for outer in outers}
 
 
-@pytest.mark.parametrize("find", [find_parts, listed_by_cdpps])
+@pytest.mark.parametrize("find", [parts_of, listed_by_cdpps])
 def test_the_shortlist_keeps_the_nested_pairs(find, monkeypatch):
     found = set(find(NESTED))
     monkeypatch.setattr(shortlist, "FEW", 1000)

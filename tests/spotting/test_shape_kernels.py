@@ -9,11 +9,11 @@ from spotting.motion.align import BAND, warp
 from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import STEP_FIELDS, places, steps_of
 from spotting.spotters.shape import propose
-from spotting.spotters.shape.score import read_weights
 from spotting.spotters.shape.strokes import search, stretch
 from spotting.spotters.shape.strokes.finder import WEIGHTS, fitted
 from spotting.spotters.shape.strokes.matcher import PRUNING
 from spotting.spotters.shape.strokes.measure import MEASURES
+from spotting.spotters.shape.strokes.score import read_weights
 from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
 from spotting.spotters.shape.strokes.timing import STEP
 from tests.support import naive

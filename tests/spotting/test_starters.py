@@ -19,6 +19,8 @@ def test_the_names_are_the_documented_ones():
     assert " ".join(starter("swipes").gestures) == "swipe_left swipe_right swipe_up swipe_down circle_cw circle_ccw"
     assert " ".join(starter("poses").gestures) == "thumbs_up thumbs_down fist open_palm point peace ok rock call"
     assert " ".join(starter("basics").gestures) == "thumbs_up peace wave swipe_left swipe_right circle"
+    assert " ".join(starter("fingers").gestures) == "click double_click zoom_in zoom_out"
+    assert " ".join(starter("two_hands").gestures) == "clap heart time_out spread squeeze"
 
 
 @pytest.mark.parametrize(("name", "gesture", "form"), FORMS)

@@ -121,7 +121,7 @@ def test_a_gesture_is_traced_and_has_columns_in_the_table(gesture):
 
 def test_a_pose_that_nearly_fired_is_explained():
     spotter, said = make_spotter(taught_hands({"up": pose(THUMB_UP)})), set()
-    for sample in performed(amid_rests(pose(THUMB._replace(turn=Turn(40))))):
+    for sample in performed(amid_rests(pose(THUMB._replace(turn=Turn(15))))):
         spotter.update(sample)
         said.add(spotter.snapshot().near_miss)
     assert said == {"", "nearly “up”: the hand faced another way"}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from spotting.synthetic.acting import Cue, acted, with_hands
-from spotting.synthetic.hand import FIST, OPEN, Finger, Posture, Turn
+from spotting.synthetic.hand import FIST, OPEN, POINTING, Finger, Posture, Turn
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
 from tests.support.render import render
@@ -13,6 +13,9 @@ from tests.support.sprite import room
 RELAXED = Posture(Finger(20, 15, -15), *[Finger(35, 40)] * 4, Turn(20, 70))
 GRAB = [Cue(0, OPEN), Cue(0.35, FIST)]
 FLICK = [Cue(0, OPEN._replace(turn=Turn(20, 10))), Cue(0.3, OPEN._replace(turn=Turn(-50, 10)), -0.5)]
+CLICK = [Cue(0, POINTING), Cue(0.2, POINTING._replace(first=Finger(60, 45))), Cue(0.2, POINTING)]
+DOUBLE_CLICK = [*CLICK, *CLICK[1:]]
+SPREAD = [Cue(0, OPEN), Cue(0.5, OPEN, 1.4)]
 
 
 def pose(posture, seconds=1.2):
@@ -65,6 +68,12 @@ def as_hand(track, number, side="right", across=0.0):
 
 def together(*hands):
     return Track.of(sorted((sample for hand in hands for sample in hand.seen()), key=lambda sample: sample.t))
+
+
+def by_both(cues, seed=0, apart=0.36):
+    """A right hand and its mirror image, each with a jitter of its own."""
+    right, left = (performed(cues, seed + n) for n in (0, 1000))
+    return together(as_hand(right, 1, across=apart / 2), as_hand(left, 2, "left", across=-apart / 2))
 
 
 def filmed(track, palm_px=90):

@@ -32,7 +32,7 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])
 
 
-@pytest.mark.parametrize("name", ["basics", "poses"])
+@pytest.mark.parametrize("name", ["basics", "poses", "fingers", "two_hands"])
 def test_a_vocabulary_with_the_name_of_a_newer_starter_is_renamed(name, tmp_path):
     restore(5, tmp_path)
     with closing(sqlite3.connect(tmp_path / "handspot.sqlite")) as connection, connection:

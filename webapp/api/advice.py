@@ -11,13 +11,14 @@ from pydantic import BaseModel, Field, RootModel
 
 from spotting.advice.check import Report, check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
-from spotting.advice.nesting import find_parts, nested_pairs, wait_s
+from spotting.advice.nesting import nested_pairs, parts_of, wait_s
 from spotting.advice.review import Review, review
 from spotting.advice.trials import fired_by, play, still_fired_by
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.motion.acting import acting_hand
 from spotting.motion.cutting import MARGIN_S
+from spotting.motion.partner import without_bystanders
 from spotting.spotters.base import Detection
 from spotting.track import Side, Track
 from spotting.vocabulary import Kind, Pair, usable
@@ -98,7 +99,7 @@ class Unsaved(Message):
 @takes_own_turn
 def review_take(path: Key, body: Unsaved) -> Review:
     """Which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
-    track = acting_hand(usable(track_from(body.samples)))
+    track = without_bystanders(usable(track_from(body.samples)))
     with services().turns.turn(user_id(), "review"):  # its user is waiting before the camera
         with reading() as data:
             gesture = data.gesture(path.key, body.gesture) or Gesture(body.gesture, [])
@@ -137,9 +138,9 @@ def list_pairs(store: Store, path: Key) -> Lists:
     with store.reading() as data:
         design = data.design(path.key)
     vocabulary = design.vocabulary()
-    parts = find_parts(vocabulary)
-    nested = nested_pairs(design, parts)
-    learned = nested_pairs(replace(design, pairs={}), parts) if design.pairs else nested
+    parts = parts_of(vocabulary)
+    nested = nested_pairs(design)
+    learned = nested_pairs(replace(design, pairs={})) if design.pairs else nested
     pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
@@ -149,7 +150,7 @@ def list_pairs(store: Store, path: Key) -> Lists:
             outer=pair[1],
             chosen=vocabulary.pairs.get(pair),
             learned=pair in learned,
-            stroke=sketch(takes[part.take if part else next(iter(takes))]),
+            stroke=sketch(acting_hand(takes[part.take if part else next(iter(takes))])),
             part=(part.start, part.end) if part else None,
             wait=wait_s(design, pair) if pair in nested else None,
         )
@@ -191,17 +192,16 @@ def choose_pairs(store: Store, path: Key, body: Choices) -> Done:
 
 def _refuse_cycles(design: Design, choices: dict[Pair, bool | None]) -> None:
     """The learned pairs that the user sees count towards a cycle too, and so does one that is left to be learned."""
-    parts = find_parts(design.vocabulary())
-    standing = dict.fromkeys(nested_pairs(design, parts), True)
-    learned = nested_pairs(replace(design, pairs={}), parts)
+    standing = dict.fromkeys(nested_pairs(design), True)
+    learned = nested_pairs(replace(design, pairs={}))
     wanted = {pair: pair in learned if listed is None else listed for pair, listed in choices.items()}
     refuse_cycles(standing | wanted)
 
 
 def _made_by(found: Detection, track: Track) -> Track:
-    """A detection's samples, without those of any other hand."""
+    """A detection's samples, without those of any hand that has no part in it."""
     span = track.between(found.start - MARGIN_S, found.end + MARGIN_S)
-    return span[span.hand == found.hand] if span.has_several_hands else span
+    return span[span.hand == found.hand] if span.has_several_hands and found.side != "both" else span
 
 
 class Moment(BaseModel):

@@ -62,6 +62,7 @@ class ShownGesture(BaseModel):
     chosen_kind: Kind | None = Field(description="If you have overruled what the takes say.")
     command: Command | None = Field(description="What it does on Present, if you have chosen.")
     side: Side | None = Field(description="If only that hand may make it.")
+    paired: bool = Field(description="Whether it is made with two hands.")
     waves: bool
     stroke: Sketch | None = Field(description="Of its first take that is switched on.")
 
@@ -82,6 +83,7 @@ def shown(gesture: Gesture) -> ShownGesture:
         kind=reading.kind if takes else gesture.kind,
         chosen_kind=gesture.kind,
         waves=reading.waves,
+        paired=reading.is_paired,
         stroke=next((picture(take, reading.kind) for take in reading.takes.values()), None),
     )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from spotting.advice.check import check
-from spotting.advice.nesting import find_parts, nested_pairs
+from spotting.advice.nesting import nested_pairs
 from spotting.errors import InputError, blaming
 from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
@@ -28,7 +28,7 @@ from webapp.config import Config
 def check_vocabulary(source: str, tracking: Tracking | None, mounting: Mounting, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
     design = options.find_taught(source, config, tracking, mounting)
-    report, lists = check(design), as_lists(nested_pairs(design, find_parts(design.vocabulary())))
+    report, lists = check(design), as_lists(nested_pairs(design))
     if as_json:
         summary = {
             "supergestures": lists,

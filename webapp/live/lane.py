@@ -22,7 +22,7 @@ MAX_TABLES = 12
 HISTORY = 400  # frames kept, so that a table that comes on screen arrives with its past
 HISTORY_CELLS = 4_000_000  # fewer are kept of a very large vocabulary
 HISTORY_LOAD = 0.25
-LEADER_COLUMNS = 120
+LEADER_COLUMNS = 320  # enough for the seconds that the page shows
 MAX_CELLS = 2_000_000  # in one answer
 PAST_CELLS = 300_000  # in the past that comes with a table
 WARM_UP_S = 12.0
@@ -101,7 +101,7 @@ class Lane:
                 "points": model.points.round(3).tolist(),
                 "supergestures": (legend.supergestures or {}).get(model.gesture, []),
             }
-            for model in self._watched()
+            for model in map(self._models.__getitem__, self._watched())
         ]
         return {
             "shades": legend.shades,
@@ -124,12 +124,13 @@ class Lane:
         while len(self._history) > (self._reach if self._cells <= 2 * HISTORY_CELLS else 1):
             self._cells -= sum(len(column.cost) for column in self._history.popleft()[1].columns)
 
-    def _watched(self) -> list[Model]:
+    def _watched(self) -> list[int]:
         known = [(self._by_gesture.get(gesture), nth) for gesture, nth in self.choice.tables or []]
-        return [self._models[models[min(nth, len(models) - 1)]] for models, nth in known if models]
+        return [models[min(nth, len(models) - 1)] for models, nth in known if models]
 
     def _view(self, t: float, snapshot: Snapshot, detections: list[Detection]) -> View:
-        models = self._watched()
+        watched = self._watched()
+        models = [self._models[number] for number in watched]
         view: View = {
             "t": t,
             "hand": snapshot.hand,
@@ -139,12 +140,13 @@ class Lane:
             "dropped": list(snapshot.dropped),
             "near_miss": snapshot.near_miss,
             "tables": [cells_of(snapshot.columns, model) for model in models],
+            "matches": [snapshot.matches.get(number) for number in watched],
             "traces": [snapshot.traces.get(model.gesture) for model in models],
             "threshold": snapshot.threshold,
         }
         if self.choice.tables is None:
             view["traces"] = self._overview(snapshot.traces)
-            if leader := self._leader_table(snapshot):
+            if leader := self._leader_table(snapshot, bool(detections)):
                 view["leader"] = leader
         return view
 
@@ -165,15 +167,21 @@ class Lane:
             return list(map(traces.get, self._by_gesture))
         return [(max if self.spotter.legend.fires_above else min)(traces.values(), default=None)]
 
-    def _leader_table(self, snapshot: Snapshot) -> Leader | None:
-        leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
-        fresh, self._leader = leader != self._leader, leader
-        if not self._models or not (fresh or snapshot.columns):
+    def _leader_table(self, snapshot: Snapshot, has_fired: bool) -> Leader | None:
+        """Among one gesture's models it changes only for a detection, so that the table holds still."""
+        if not self._models:
             return None
-        columns = [c for _, old, _ in self._history for c in old.columns] if fresh else snapshot.columns
+        leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
         model = self._models[leader]
-        cells = cells_of([column for column in columns if column.cells(model)][-LEADER_COLUMNS:], model)
-        return {"gesture": model.gesture, "fresh": fresh, "columns": cells}
+        if self._leader is not None and not has_fired and self._models[self._leader].gesture == model.gesture:
+            leader, model = self._leader, self._models[self._leader]
+        fresh, self._leader = leader != self._leader, leader
+        snapshots = [old for _, old, _ in self._history] if fresh else [snapshot]
+        columns = [column for old in snapshots for column in old.columns if column.cells(model)][-LEADER_COLUMNS:]
+        matches = [old.matches[leader] for old in snapshots if leader in old.matches]
+        if not (fresh or columns or matches):
+            return None
+        return {"gesture": model.gesture, "fresh": fresh, "columns": cells_of(columns, model), "matches": matches}
 
 
 def warm_up(recent: Sequence[list[Sample]]) -> list[list[Sample]]:
@@ -210,5 +218,5 @@ def _cells(column: Column, rows: slice) -> Cells:
         "x": column.x,
         "y": column.y,
         "cost": [None if value == np.inf else value for value in cost],
-        "back": column.back[rows].tolist(),
+        "back": [] if column.back is None else column.back[rows].tolist(),
     }

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from spotting.motion.segments import Segment
 from spotting.spotters.base import Detection
-from spotting.spotters.snapshot import Candidate
+from spotting.spotters.snapshot import Candidate, Match
 from webapp.wire import Row
 
 
@@ -18,13 +18,14 @@ class Cells(TypedDict):
     x: float
     y: float
     cost: list[float | None]
-    back: list[int]
+    back: list[int]  # empty if the method gives its matches
 
 
 class Leader(TypedDict):
     gesture: str
     fresh: bool
     columns: list[Cells]
+    matches: list[Match]
 
 
 class View(TypedDict):
@@ -39,6 +40,7 @@ class View(TypedDict):
     near_miss: str
     leader: NotRequired[Leader]
     tables: list[list[Cells]]
+    matches: list[Match | None]  # for each table
     traces: list[float | None]
     threshold: float
 

@@ -60,7 +60,6 @@ class CdpSpotter(PathSpotter):
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,
             anchored=True,
-            lists_all=lists is not None,
             unused=unused,
             supergestures=lists,
         )

@@ -5,23 +5,24 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from spotting.spotters.shape.finder import Contender
+from spotting.spotters.shape.finder import Contender, Prefix
 from spotting.spotters.shape.recent import Recent
-from spotting.spotters.shape.strokes.prefixes import Prefix
-from spotting.spotters.shape.waits import LEAST_PAUSE_S, Wait
 from spotting.spotters.snapshot import Candidate, Fate
 from spotting.vocabulary import Pair
 
 UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
-DOUBTED_S, SURE_MARGIN = 0.5, 4.5  # likewise for a motion that barely passes; from this margin on it doesn't wait
-PART = 0.8  # the share of a supergesture's length that a gesture inside it has at most
+DOUBTED_S, SURE_MARGIN = 0.4, 4.0  # likewise for a motion that barely passes; from this margin on it doesn't wait
+POSE_WAIT_S = 1.1  # for which a pose is held before it fires, if another gesture begins with it
+OUTER_BONUS = 2.0  # log odds by which a gesture must be surer than its learned supergesture, to beat it
+PAIRED_BONUS = 3.0  # log odds by which a match of one hand must be surer than one of two, to beat it
 # A motion is a wind-up if another undoes it so soon, is so many times as fast, and has odds at most so much lower.
 WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 1.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
-SURE = {"stroke": 2.0, "motion": 0.0}  # odds above which a contender is no harder to hold
-LISTED_HOLD = -6.0  # the odds from which a supergesture on the user's list makes it wait
+LISTED_MARGIN = 0.3  # and how much further, if it is on the stroke's list
+SURE = 2.0  # odds above which a stroke is no harder to hold
+LISTED_HOLD = -6.0  # the odds from which a supergesture makes a pose or a motion wait, or one that the user has listed
 OWN_PATIENCE_S = 0.2  # for a still hand to go on with the contender's own gesture, which only moves its end
 DOUBT, DOUBT_PATIENCE_S = 1.5, 0.15  # more patience for each unit of odds by which a prefix rivals the contender
 LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
@@ -36,12 +37,18 @@ OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
 
 
 class Decider:
-    def __init__(self, pairs: Mapping[Pair, bool], waits: Mapping[str, Sequence[Wait]], waves: Collection[str]) -> None:
-        self._pairs, self._waves = pairs, waves
-        self._waits = {
-            inner: [wait for wait in some if pairs.get((inner, wait.outer)) is not False]
-            for inner, some in waits.items()
-        }
+    def __init__(
+        self,
+        lists: Mapping[str, Sequence[str]],
+        chosen: Mapping[Pair, bool],
+        waves: Collection[str],
+        paired: Collection[str],
+    ) -> None:
+        """`lists` have each gesture's supergestures. The pairs that the user has `chosen` are kept to more strictly."""
+        self._outers = lists
+        self._chosen = chosen
+        self._waves = waves
+        self._paired = paired
         self._pending: list[Contender] = []
         self._last: Contender | None = None
         self._refused: Contender | None = None
@@ -66,6 +73,10 @@ class Decider:
         """Whether a match's motion is, or may become, another gesture's."""
         return any(map(miss.overlaps, self._pending)) or bool(self._aftermath(miss))
 
+    def awaited(self) -> set[str]:
+        """The supergestures of what is pending."""
+        return {outer for contender in self._pending for outer in self._outers.get(contender.gesture, [])}
+
     def due(self, now: float, prefixes: Sequence[Prefix], recent: Recent) -> list[Contender]:
         """The contenders to report now, oldest first. The others are left in `waiting`."""
         due = []
@@ -88,10 +99,13 @@ class Decider:
         return due
 
     def _is_inside(self, inner: Contender, outer: Contender) -> bool:
-        listed = self._pairs.get((inner.gesture, outer.gesture))
-        if listed is None and any(wait.outer == outer.gesture for wait in self._waits.get(inner.gesture, [])):
-            return inner.kind == "pose" or PART * outer.length > inner.length
-        return bool(listed) and (inner.kind == "pose" or outer.length > inner.length)
+        chosen = self._chosen.get((inner.gesture, outer.gesture))
+        is_listed = outer.gesture in self._outers.get(inner.gesture, [])
+        if outer.is_paired and not inner.is_paired:
+            return chosen is not False and outer.margin + PAIRED_BONUS * (1 + is_listed) > inner.margin
+        if not is_listed or inner.kind == "pose":
+            return is_listed
+        return outer.length > inner.length and (chosen or outer.margin + OUTER_BONUS > inner.margin)
 
     def _leads_into(self, old: Contender, new: Contender) -> bool:
         return old.kind == "pose" and self._is_inside(old, new) and new.start < old.end + POSE_LEADS_S
@@ -108,23 +122,27 @@ class Decider:
             return None
         if self.waiting:
             return contender.because(Fate.QUEUED, self.waiting[0].gesture)
-        for wait in self._waits.get(contender.gesture, []):
-            if _may_go_on(contender, wait, now, recent.moved_at(wait.pace * contender.speed)):
-                return contender.because(Fate.SUPERGESTURE, wait.outer)
-        if contender.kind == "pose":
-            return None
+        if contender.kind == "pose" and _may_go_on(contender, now):
+            for outer in self._outers.get(contender.gesture, []):
+                if contender.is_paired or outer not in self._paired:
+                    return contender.because(Fate.SUPERGESTURE, outer)
         for prefix in prefixes:
             if self._holds(prefix, contender) and now - prefix.end < _patience(prefix, contender):
                 fate = Fate.UNFINISHED if prefix.gesture == contender.gesture else Fate.SUPERGESTURE
                 return contender.because(fate, prefix.gesture)
+        if contender.kind == "pose":
+            return None
         return contender.because(Fate.BETTER_END) if _may_be_beaten(contender, now, recent) else None
 
     def _holds(self, prefix: Prefix, contender: Contender) -> bool:
         """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
-        listed = self._pairs.get((contender.gesture, prefix.gesture))
-        if listed is False or prefix.start >= (contender.start + contender.end) / 2:
+        chosen = self._chosen.get((contender.gesture, prefix.gesture))
+        is_listed = prefix.gesture in self._outers.get(contender.gesture, [])
+        if chosen is False or prefix.start >= (contender.start + contender.end) / 2:
             return False
-        return prefix.odds > (LISTED_HOLD if listed else min(contender.odds, SURE[contender.kind]) - HOLD_MARGIN)
+        if chosen or contender.kind != "stroke":
+            return prefix.odds > LISTED_HOLD if is_listed else contender.kind == "motion" and prefix.odds > -HOLD_MARGIN
+        return prefix.odds > min(contender.odds, SURE) - HOLD_MARGIN - LISTED_MARGIN * is_listed
 
     def _aftermath(self, new: Contender) -> Candidate | None:
         """If it is the motion of the last gesture that was refused or reported, or the way back from that."""
@@ -181,12 +199,9 @@ def _may_be_beaten(contender: Contender, now: float, recent: Recent) -> bool:
     return now - contender.end < (WIND_UP_S if outdone else DOUBTED_S) * (1 - sureness)
 
 
-def _may_go_on(contender: Contender, wait: Wait, now: float, moved_at: float) -> bool:
-    """Whether the hand may yet go on from the contender to a gesture that begins with it."""
-    if contender.kind == "pose" and now - contender.end < UNBEATEN_S:
-        return contender.end - contender.start < wait.pause
-    pause = LEAST_PAUSE_S if contender.kind == "pose" else wait.pause
-    return now - max(moved_at, contender.end) < pause and now - contender.end < wait.rest + pause
+def _may_go_on(pose: Contender, now: float) -> bool:
+    """Whether the hand may yet go on from a pose to a gesture that begins with it."""
+    return pose.end - pose.start < POSE_WAIT_S and now - pose.end < POSE_LEADS_S
 
 
 def _patience(prefix: Prefix, contender: Contender) -> float:

@@ -1,30 +1,21 @@
-"""What the finders of the three kinds share: what they are given, and what they hand on."""
+"""What the two finders share: what they are given, and what they hand on."""
 
-import bisect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from spotting.arrays import Floats, Ints
-from spotting.spotters.shape.bustle import Bustle
-from spotting.spotters.snapshot import Column, Model, Span, predecessors
+from spotting.arrays import Floats, Singles
+from spotting.spotters.snapshot import Column, Match, Model, Span
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import Reading
 
 OVERLAP = 0.25  # of the shorter of two spans, from which they compete
 STRAIGHT = 0.75  # the share of its length that a simple stroke's chord has
-REPORTED_AFTER_S = 0.25  # as a rule
 NEAR = 4.0  # how far below its threshold a near miss may be
-
-
-def last_reported(ends: Sequence[float], now: float) -> float:
-    """Of gestures' ends in order of time, the last that would have been reported by now."""
-    count = bisect.bisect_left(ends, now - REPORTED_AFTER_S)
-    return ends[count - 1] if count else -math.inf
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,7 @@ class Lesson:
 class Contender(Span):
     """A match whose odds exceed its gesture's threshold by `margin`, or fall a little short of it."""
 
+    model: int  # its number in the legend
     kind: Kind
     odds: float
     margin: float
@@ -49,6 +41,7 @@ class Contender(Span):
     chord: tuple[float, float] = (0, 0)  # from start to end, as a share of its length
     change: Floats | None = None  # of the hand's features, from start to end
     speed: float = 0  # frame heights a second, in its middle
+    is_paired: bool = False  # whether it is of two hands
 
     @property
     def simple(self) -> bool:
@@ -59,42 +52,54 @@ class Contender(Span):
         return shared > OVERLAP * min(self.end - self.start, other.end - other.start)
 
 
-class Finder:
-    """Finds the gestures of one kind. Its columns, traces and contenders are those since `clear`."""
+@dataclass(frozen=True)
+class Prefix:
+    """A gesture that may be under way."""
 
-    def __init__(self, names: Sequence[str], labels: Sequence[str], points: Floats, first_row: int) -> None:
-        self.names = names
+    gesture: str
+    model: int
+    start: float
+    fraction: float
+    odds: float
+    end: float
+    patience: float  # seconds for which a hand that has stopped may still be drawing it
+
+    @property
+    def duration(self) -> float:
+        """Of the whole gesture, at this pace."""
+        return (self.end - self.start + 1e-3) / self.fraction
+
+
+class Finder:
+    """Finds strokes, or poses and motions. Its steps, matches and contenders are those since `clear`."""
+
+    def __init__(
+        self, names: Sequence[str], labels: Sequence[str], points: Floats, first_model: int, first_row: int
+    ) -> None:
+        self.names = names  # of each model's gesture
         rows = points.shape[1]
-        self.first_row, self.end_row = first_row, first_row + rows * len(names)
+        self.first_model, self.first_row, self.end_row = first_model, first_row, first_row + rows * len(names)
         self.models = [
             Model(names[n], labels[n], points[n], slice(start, start + rows))
             for n, start in enumerate(range(first_row, self.end_row, rows))
         ]
-        self.cells = self.pruned = 0
-        self.bustle = Bustle()
         self.clear()
 
     def clear(self) -> None:
-        # Of the table: the time, the column before, and the new one.
-        self.steps: list[tuple[float, Floats, Floats]] = []
-        self.traces: dict[str, float] = {}
+        self.steps: list[tuple[float, Any]] = []  # of the table: the time, and what `_cosines` takes
+        self.matches: dict[int, Match] = {}  # the best of each model, by its number in the legend
         self.contenders: list[Contender] = []
 
     def columns(self, x: float, y: float) -> list[Column]:
-        rows = np.array([model.rows.start - self.first_row for model in self.models], np.int64)
-        return [
-            Column(
-                t, x, y, cost.ravel().astype(np.float32), self._back(before.ravel(), cost.ravel(), rows), self.first_row
-            )
-            for t, before, cost in self.steps
-        ]
+        """A cell has the local cost of Alon's DP, in which a match is a ridge."""
+        costs = [(t, (1 - self._cosines(step)).ravel().astype(np.float32)) for t, step in self.steps]
+        return [Column(t, x, y, cost, None, self.first_row) for t, cost in costs]
 
-    def _back(self, before: Floats, cost: Floats, first_rows: Ints) -> NDArray[np.int8]:
-        return predecessors(before, cost, first_rows)
+    def _cosines(self, step: Any) -> Floats | Singles:
+        """Between the input and each row of each model."""
+        raise NotImplementedError
 
-    def _add_column(self, t: float, before: Floats, cost: Floats) -> None:
-        self.steps.append((t, before, cost))
-        self.cells, self.pruned = self.cells + cost.size, self.pruned + int(np.count_nonzero(cost == np.inf))
-
-    def _trace(self, takes: Ints, odds: Floats) -> None:
-        self.traces |= {self.names[takes[row]]: float(odds[row]) for row in odds.argsort().tolist()}
+    def _note_match(self, take: int, times: Floats, odds: float) -> None:
+        known = self.matches.get(self.first_model + take)
+        if not known or odds > known.odds:
+            self.matches[self.first_model + take] = Match(times.round(3).tolist(), round(float(odds), 2))

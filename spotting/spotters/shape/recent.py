@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.motion.hands import FRAME_S, Frames
 from spotting.spotters.shape.finder import Contender
 from spotting.spotters.snapshot import Fate
 from spotting.track import USUAL_PALM, Sample
@@ -16,8 +15,8 @@ from spotting.vocabulary import Vocabulary
 
 KEPT_S, KEPT_SPEEDS = 5.0, 100
 MOVED = 0.025  # frame heights at the usual distance; less is jitter
-TRAVELLED = 0.05  # likewise, for all the hand's features in two frames
 ENTERING_S = 1.0  # a stroke that starts so soon after the hand appeared at the bottom is how it came in
+RISING_S = 0.15
 BOTTOM = 0.9  # the height of the hand's lowest part at which it is all but out of the picture
 LEAVING_S = 0.3  # for which a hand that has gone down to the bottom is watched
 STEADY, STEADY_S = 0.35, 0.9  # a passer-by's hand keeps within this share of its speed, for at least so long
@@ -69,14 +68,20 @@ class Recent:
             self._speeds.append((sample.t, moved / max(sample.t - self._anchor.t, 1e-3)))
             self._anchor = sample
 
-    def note_travel(self, frames: Frames) -> None:
-        """The fingers may move while the followed point doesn't."""
-        if len(frames.t) > 2 and (travel := frames.travel[-1] - frames.travel[-3]) > TRAVELLED:
-            self._speeds.append((frames.t[-1], USUAL_PALM * travel / (2 * FRAME_S)))
-
     def moved_at(self, least_speed: float = 0) -> float:
         """When it last did."""
         return max((t for t, speed in self._speeds if speed > least_speed), default=self._began)
+
+    def is_raised_into(self, stroke: Contender) -> bool:
+        """Whether the first leg of a bent stroke is only the hand coming up into the picture."""
+        if stroke.simple or stroke.gesture in self._low or stroke.start > self._began + ENTERING_S:
+            return False
+        t, _, y, bottom = np.array(self._moments).T
+        rises = np.interp(stroke.start, t, y) - np.interp(stroke.start + RISING_S, t, y) > MOVED
+        has_rested = (
+            np.diff([self._began, *(t for t, _ in self._speeds if t < stroke.start), stroke.start]).max() > RISING_S
+        )
+        return bool(t[0] == self._began and bottom[0] > BOTTOM and rises and not has_rested)
 
     def everyday(self, stroke: Contender, now: float) -> Fate | None:
         """What a straight stroke really is; or EVERYDAY, while that can't be told yet. `now` is infinite at the end."""

@@ -1,62 +1,74 @@
-"""Joins the finders of the three kinds, and the one decision among them, into a spotter."""
+"""Joins the two finders, and the one decision among their matches, into a spotter."""
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from spotting.motion.hands import Frames, HandFramer
+from spotting.motion.hands import HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
-from spotting.spotters.shape.bustle import Bustle
 from spotting.spotters.shape.decide import Decider
-from spotting.spotters.shape.finder import Contender, Finder, Lesson
+from spotting.spotters.shape.finder import Contender, Finder, Lesson, Prefix
 from spotting.spotters.shape.latch import Latch
-from spotting.spotters.shape.motions import finder as motions
-from spotting.spotters.shape.poses import finder as poses
+from spotting.spotters.shape.learned.finder import LearnedFinder
+from spotting.spotters.shape.learned.network import Weights, shipped_weights
 from spotting.spotters.shape.recent import Recent, taught_low
-from spotting.spotters.shape.score import Perceptron
-from spotting.spotters.shape.strokes import finder as strokes
+from spotting.spotters.shape.strokes.finder import StrokeFinder, fitted
+from spotting.spotters.shape.strokes.nesting import find_parts
+from spotting.spotters.shape.strokes.score import Perceptron
 from spotting.spotters.shape.strokes.timing import LONGEST_STEP_S
-from spotting.spotters.shape.waits import learn_waits
 from spotting.spotters.snapshot import Fate, Legend, Snapshot
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.corrections import standing_negatives
 from spotting.vocabulary.kinds import read_gestures
+from spotting.vocabulary.supergestures import as_lists, combine
 
 THRESHOLD = -1.0  # log odds
-FITTED_GESTURES = 16  # the score knows vocabularies up to this size; in a larger one, each gesture is less likely
+FITTED_GESTURES = 16  # the scores know vocabularies up to this size; in a larger one, each gesture is less likely
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
+TRACE_RANGE = -12, 14  # that is shown, from the threshold
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
 SETTLING = 0.3  # of a stroke's speed
+SHOWN_FOR_S = 1.5
 MISSED_AFTER_S = 0.6  # without a better match
-
-
-def fitted() -> dict[str, Perceptron]:
-    return strokes.fitted() | motions.fitted() | poses.fitted()
 
 
 class ShapeSpotter(PathSpotter):
     def __init__(
-        self, vocabulary: Vocabulary, settings: Settings, weights: Mapping[str, Perceptron] | None = None
+        self,
+        vocabulary: Vocabulary,
+        settings: Settings,
+        perceptrons: Mapping[str, Perceptron] | None = None,
+        weights: Weights | None = None,
     ) -> None:
+        """The strokes' perceptrons and the learned matcher's weights are the shipped ones, unless given."""
         crowding = math.log(max(len(vocabulary.gestures) / FITTED_GESTURES, 1))
         self._threshold = THRESHOLD + crowding - SENSITIVITY_RANGE * settings.sensitivity
         # Log odds that a gesture's own sensitivity adds. Its trace has them, so that one threshold is shown for all.
         self._bonus = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
-        readings, weights = read_gestures(vocabulary), weights or fitted()
+        readings = read_gestures(vocabulary)
         thresholds = {name: self._threshold - self._bonus[name] for name in readings}
         lesson = Lesson(readings, standing_negatives(vocabulary), thresholds)
-        self._strokes = strokes.StrokeFinder(lesson, weights)
-        self._motions = motions.MotionFinder(lesson, weights, self._strokes.end_row)
-        self._poses = poses.PoseFinder(lesson, weights, self._motions.end_row)
-        self._finders = self._strokes, self._motions, self._poses
-        models = [model for finder in self._finders for model in finder.models]
-        waits = learn_waits(readings, self._motions, self._poses)
-        lists = {inner: [wait.outer for wait in some] for inner, some in waits.items()}
-        held = [name for name, reading in readings.items() if reading.kind == "pose"]
-        self.legend = Legend(models, (0, 7), "log odds", (-12, 14), fires_above=True, supergestures=lists, poses=held)
+        self._strokes = strokes = StrokeFinder(lesson, perceptrons or fitted())
+        self._learned = LearnedFinder.of(lesson, weights or shipped_weights(), len(strokes.models), strokes.end_row)
+        self._finders: list[Finder] = [strokes, self._learned] if self._learned else [strokes]
+        pairs = combine([*find_parts(readings), *(self._learned.nested if self._learned else ())], vocabulary.pairs)
+        self.legend = Legend(
+            [model for finder in self._finders for model in finder.models],
+            shades=(0.05, 0.75),
+            trace="log odds",
+            trace_range=TRACE_RANGE,
+            fires_above=True,
+            cost="unlikeness",
+            blank="",
+            supergestures=as_lists(pairs),
+            poses=[name for name, reading in readings.items() if reading.kind == "pose"],
+            paired=self._learned.paired if self._learned else [],
+        )
         waves = {name for name, reading in readings.items() if reading.waves}
-        self._new_decider = functools.partial(Decider, vocabulary.pairs, waits, waves)
+        self._new_decider = functools.partial(
+            Decider, as_lists(pairs), vocabulary.pairs, waves, set(self.legend.paired)
+        )
         self._begin_stream()
         self._low = taught_low(vocabulary)
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
@@ -74,35 +86,40 @@ class ShapeSpotter(PathSpotter):
         return detections
 
     def snapshot(self) -> Snapshot:
-        prefixes = self._strokes.prefixes.likeliest_first
-        shown = [p for p in prefixes if p.odds + self._bonus[p.gesture] > SHOWN_PREFIX]
-        shown = [p for p in shown if self._now - p.end < p.patience]
-        traces = [
-            (odds + self._bonus[name], name, finder) for finder in self._finders for name, odds in finder.traces.items()
+        floor = self._threshold + TRACE_RANGE[0]
+        traces = dict.fromkeys(self._bonus, floor)
+        learned = self._learned.traces() if self._learned else {}
+        for name, odds in [*self._strokes.traces(self._now).items(), *learned.items()]:
+            traces[name] = max(traces[name], odds + self._bonus[name])
+        prefixes = [
+            prefix for prefix in self._strokes.prefixes.likeliest_first if self._now - prefix.end < prefix.patience
         ]
-        traces.sort(key=lambda trace: trace[0])
+        if self._learned and (prefix := self._learned.leading_prefix()):
+            prefixes.append(prefix)
+        shown = [prefix for prefix in prefixes if prefix.odds + self._bonus[prefix.gesture] > SHOWN_PREFIX]
+        matches = {model: match for finder in self._finders for model, match in finder.matches.items()}
+        near = [model for model, match in matches.items() if match.odds > SHOWN_PREFIX]
+        best = max(near, key=lambda model: matches[model].odds, default=None)
         return Snapshot(
             columns=[c for finder in self._finders for c in finder.columns(self._last.x, self._last.y)]
             if self._last
             else [],
-            progress={prefix.gesture: prefix.fraction for prefix in reversed(shown)} | self._poses.progress,
-            leader=shown[0].take if shown else self._leader(traces),
-            traces={name: odds for odds, name, _ in traces},
+            progress={prefix.gesture: prefix.fraction for prefix in reversed(shown)},
+            leader=self._leader(best, shown),
+            traces=traces,
             threshold=self._threshold,
             waiting=self._decider.waiting,
             dropped=self._decider.dropped,
-            pruned=sum(finder.pruned for finder in self._finders)
-            / max(sum(finder.cells for finder in self._finders), 1),
+            pruned=self._strokes.pruned / max(self._strokes.cells, 1),
             near_miss=f"nearly “{self._missed.gesture}”: {self._missed.why_not()}" if self._missed else "",
+            matches=matches,
         )
 
-    def _leader(self, traces: Sequence[tuple[float, str, Finder]]) -> int | None:
-        """The first model of the likeliest pose or motion."""
-        for odds, name, finder in traces[-1:]:
-            if odds > SHOWN_PREFIX and finder is not self._strokes:
-                before = self._finders[: self._finders.index(finder)]
-                return sum(len(other.names) for other in before) + finder.names.index(name)
-        return None
+    def _leader(self, best: int | None, shown: list[Prefix]) -> int | None:
+        """What has just been reported stays on show for a while."""
+        if self._reported and self._now - self._reported.end < SHOWN_FOR_S:
+            return self._reported.model
+        return shown[0].model if shown else best
 
     def _clear_news(self) -> None:
         self._missed, self._decider.dropped = None, []
@@ -111,17 +128,17 @@ class ShapeSpotter(PathSpotter):
 
     def _begin_stream(self) -> None:
         self._decider, self._explained = self._new_decider(), -math.inf
+        self._reported: Contender | None = None
         self._latch = Latch()
-        for finder in self._finders:
-            finder.bustle = Bustle()
+        self._strokes.begin_stream()
+        if self._learned:
+            self._learned.begin_stream()
 
     def _begin_path(self, first: Sample) -> None:
         self._recent = Recent(first, self._low)
         self._latch.begin_path(first)
         self._framer: HandFramer | None = None
         self._strokes.begin(first)
-        self._motions.begin()
-        self._poses.begin()
 
     def _follow(self, sample: Sample) -> list[Detection]:
         if sample.seen:
@@ -131,22 +148,16 @@ class ShapeSpotter(PathSpotter):
         if sample.landmarks is not None and self._watches_hand:
             self._framer = self._framer or HandFramer(sample)
             for frames in self._framer.advance(sample.t, sample.landmarks):
-                self._follow_hand(frames)
+                self._latch.follow(frames)
+            if self._learned:
+                self._learned.follow(sample, self.partner)
         return self._decide(sample.t)
 
-    def _follow_hand(self, frames: Frames) -> None:
-        self._recent.note_travel(frames)
-        if self._motions.names:
-            self._motions.follow(frames, self._explained)
-        if self._poses.names:
-            self._latch.follow(frames)
-            self._poses.follow(frames, self._explained)
-
     def _end_path(self) -> list[Detection]:
-        if self._framer and self._motions.names:
-            self._motions.end(self._framer.frames)
+        if self._learned:
+            self._learned.end_path()
         detections = self._decide(math.inf)
-        self._strokes.prefixes.likeliest_first, self._poses.progress = [], {}
+        self._strokes.prefixes.likeliest_first = []
         return detections
 
     def _decide(self, now: float) -> list[Detection]:
@@ -155,12 +166,15 @@ class ShapeSpotter(PathSpotter):
         for finder in self._finders:
             while finder.contenders:
                 self._offer(finder.contenders.pop(0))
+        prefixes = self._strokes.prefixes.likeliest_first
+        if self._learned:
+            prefixes = prefixes + list(filter(None, map(self._learned.prefix, self._decider.awaited())))
         due = []
-        for contender in self._decider.due(now, self._strokes.prefixes.likeliest_first, self._recent):
+        for contender in self._decider.due(now, prefixes, self._recent):
             if self._is_let_go(contender):
                 due.append(contender)
-                self._explained = contender.end
-                if frames and self._poses.names:
+                self._explained, self._reported = contender.end, contender
+                if frames and self.legend.poses:
                     self._latch.keep(contender, frames)
         if self._nearest and now - self._nearest.end > MISSED_AFTER_S:
             if not self._is_part_of_more(self._nearest):
@@ -172,10 +186,13 @@ class ShapeSpotter(PathSpotter):
         """A stroke's last step is made while the hand is still settling, as its first is after it has set off."""
         settles = due.kind == "stroke" and self._recent.moved_at(SETTLING * due.speed) < due.end + LONGEST_STEP_S / 2
         end = min(due.end + LONGEST_STEP_S, max(self._recent.seen_at, due.end)) if settles else due.end
-        return Detection(due.gesture, due.start, end, self._now, 1 / (1 + math.exp(-due.odds)))
+        score = 1 / (1 + math.exp(-due.odds))
+        return Detection(due.gesture, due.start, end, self._now, score, side="both" if due.is_paired else None)
 
     def _offer(self, contender: Contender) -> None:
         if contender.kind == "pose" and self._latch.holding(contender):
+            return
+        if contender.kind == "stroke" and self._recent.is_raised_into(contender):
             return
         self._decider.offer(contender)
         if contender.margin <= 0 and (not self._nearest or contender.margin > self._nearest.margin):

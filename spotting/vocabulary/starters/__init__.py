@@ -7,7 +7,7 @@ from spotting.synthetic.acting import drawing
 from spotting.synthetic.hand import OPEN, POINTING
 from spotting.track import Track, rounded
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.starters import hands
+from spotting.vocabulary.starters import fingers, hands, two_hands
 from spotting.vocabulary.starters.strokes import DIGITS, SLIDES, SWIPES, takes_of
 
 Takes = dict[str, list[Track]]
@@ -48,7 +48,34 @@ def _basics() -> Takes:
     }
 
 
-STARTERS = {"basics": _basics, "digits": _digits, "poses": _poses, "slides": _slides, "swipes": _swipes}
+def _fingers() -> Takes:
+    return {
+        "click": fingers.clicks(1),
+        "double_click": fingers.clicks(2),
+        "zoom_in": fingers.zooms(opening=True),
+        "zoom_out": fingers.zooms(opening=False),
+    }
+
+
+def _two_hands() -> Takes:
+    return {
+        "clap": two_hands.claps(),
+        "heart": two_hands.hearts(),
+        "time_out": two_hands.time_outs(),
+        "spread": two_hands.spreads(parting=True),
+        "squeeze": two_hands.spreads(parting=False),
+    }
+
+
+STARTERS = {
+    "basics": _basics,
+    "digits": _digits,
+    "fingers": _fingers,
+    "poses": _poses,
+    "slides": _slides,
+    "swipes": _swipes,
+    "two_hands": _two_hands,
+}
 
 
 @functools.cache

@@ -9,7 +9,6 @@ import { isAsInPaper, paperSwitch, settingsForm } from "./settings.js";
 /** @import { Lane } from "./lane.js" */
 /** @import { Tape } from "./tape.js" */
 
-const SLOTS = 480; // across a table: one for each sixtieth of a second
 const FATES_S = 2.5; // for which a reported or dropped candidate stays in the list
 const SHARES_EVERY_MS = 400;
 
@@ -64,8 +63,9 @@ export class Panel {
     for (const axis of element.querySelectorAll("div.axis"))
       render(timeAxis(tape.now), /** @type {HTMLElement} */ (axis));
     this.#tables.forEach((columns, table) => {
-      const edges = columns.map(({ t }) => Math.floor((SLOTS - 1) * (1 + (t - tape.now) / WINDOW_S)));
-      drawTable(canvases[table], columns, [...edges, SLOTS], SLOTS, legend.shades);
+      const matches = this.#views.flatMap((view) => view.matches[table] ?? []);
+      const now = { t: tape.now, threshold: this.#views.at(-1)?.threshold ?? 0 };
+      drawTable(canvases[table], columns, matches, now, legend.shades);
     });
     render(this.#candidates(), find(".candidates", HTMLElement, element));
     if (!tape.playing || performance.now() - this.#sharesAt > SHARES_EVERY_MS) this.#showShares();
@@ -76,7 +76,10 @@ export class Panel {
     this.#parts.element.querySelectorAll(".share").forEach((share, table) => {
       const cells = this.#tables[table].flatMap(({ cost }) => cost);
       const blank = cells.filter((cost) => cost === null).length;
-      share.textContent = cells.length ? `${Math.round((100 * blank) / cells.length)}% ${this.#legend?.blank}` : "";
+      share.textContent =
+        cells.length && this.#legend?.blank
+          ? `${Math.round((100 * blank) / cells.length)}% ${this.#legend?.blank}`
+          : "";
     });
   }
 

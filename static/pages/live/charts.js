@@ -10,10 +10,10 @@ import { drawTable } from "../../widgets/table.js";
 import { drawTraces, WINDOW_S } from "../../widgets/trace.js";
 import { traceOf } from "./bars.js";
 
-const COLUMNS_SHOWN = 120;
-
 /** @type {Column[]} */
 let columns = [];
+/** @type {Match[]} */
+let matches = [];
 /** @type {View[]} */
 let views = [];
 /** @type {Legend | undefined} */
@@ -23,7 +23,9 @@ export let thinking = "";
 
 /** @param {Legend} opened */
 export function open(opened) {
-  [legend, views, columns, leading, thinking] = [opened, [], [], "", ""];
+  legend = opened;
+  [views, columns, matches] = [[], [], []];
+  leading = thinking = "";
 }
 
 /** @param {Result} result */
@@ -31,7 +33,10 @@ export function hear({ lanes: [view] }) {
   const { t, leader, detections, waiting, dropped, near_miss } = view;
   const before = [leading, thinking];
   views = [...views.filter((old) => t - WINDOW_S < old.t && old.t <= t), view];
-  if (leader) columns = [...(leader.fresh ? [] : columns), ...leader.columns].slice(-COLUMNS_SHOWN);
+  if (leader?.fresh) [columns, matches] = [[], []];
+  const isRecent = (/** @type {number} */ then) => t - WINDOW_S - 1 < then && then <= t;
+  columns = [...columns, ...(leader?.columns ?? [])].filter((column) => isRecent(column.t));
+  matches = [...matches, ...(leader?.matches ?? [])].filter(({ times }) => isRecent(times[times.length - 1]));
   if (leader) leading = columns.length ? leader.gesture : "";
   const [candidate] = [...dropped, ...waiting];
   if (detections.length || teacher.busy) thinking = "";
@@ -43,18 +48,18 @@ export function hear({ lanes: [view] }) {
 export const repaint = painter(() => {
   const [table, trace] = document.querySelectorAll(".charts canvas");
   if (!legend || !(table instanceof HTMLCanvasElement && trace instanceof HTMLCanvasElement)) return;
-  drawTraces(trace, views, legend, views.at(-1)?.t ?? 0, { names: [], styles: legend.traced.map(traceOf) });
-  const edges = Array.from({ length: columns.length + 1 }, (_, n) => COLUMNS_SHOWN - columns.length + n);
-  drawTable(table, columns, edges, COLUMNS_SHOWN, legend.shades);
+  const now = views.at(-1) ?? { t: 0, threshold: 0 };
+  drawTraces(trace, views, legend, now.t, { names: [], styles: legend.traced.map(traceOf) });
+  drawTable(table, columns, matches, now, legend.shades);
 });
 darkTheme.addEventListener("change", repaint);
 addEventListener("resize", repaint);
 
 export function view() {
   return html`<section class="card charts">
-    <h2>DP table <span class="quiet">${leading ? `how well each part of ${leading} (upwards) fits your motion` : "fills as your hand moves"}</span></h2>
+    <h2>DP table <span class="quiet">${leading ? `${leading} from its start (below) to its end; a match is a rising ridge` : "fills as your hand moves"}</span></h2>
     <canvas id="table" class="table" role="img" aria-label="The DP table of the leading gesture"
-      title="Strong colour is a good match, blank cells are pruned, and the line is the best path."></canvas>
+      title="Strong colour is where your hand is like that part of the gesture. The line is the path of a match; it is dotted if that fell short."></canvas>
     <h2>Likelihood traces <span class="quiet">how likely each gesture is; it fires past the dashes</span></h2>
     <canvas id="trace" class="table" role="img" aria-label="Each gesture's trace, over the last eight seconds"></canvas>
     ${pin.view()}

@@ -2,7 +2,7 @@
 
 import { clicks } from "../../lib/controls.js";
 import { html, nothing, repeat } from "../../lib/lit.js";
-import { frameOf, isSeen } from "../../lib/rows.js";
+import { byHand, frameOf, isSeen } from "../../lib/rows.js";
 import { drawn, redraw } from "../../lib/state.js";
 import { quoted } from "../../lib/words.js";
 import { chooser } from "../../shell/chooser.js";
@@ -18,8 +18,8 @@ const MARGIN_S = 0.15; // kept on each side, for a slow start and end
 const NEARBY_S = 1.2; // how far from a detection's ends its motion may begin and end
 const KEPT_S = 40;
 
-/** @typedef {{ start: number, end: number, hand: number, held?: boolean }} Span */
-/** @typedef {Span & { samples: Row[], fired: string }} Motion */
+/** @typedef {{ start: number, end: number, hand: number, held?: boolean, paired?: boolean }} Span */
+/** @typedef {Span & { samples: Row[], both: Row[], fired: string }} Motion */
 
 /** @type {Row[]} */
 let rows = [];
@@ -64,11 +64,31 @@ function rowsOf({ start, end, hand }) {
 }
 
 /**
+ * The rows of the nearest hand of the other side.
+ * @param {Row[]} samples
+ */
+function partnerOf(samples) {
+  const [[start, x], [end, , , , , , side]] = [samples[0], samples[samples.length - 1]];
+  const others = rows.filter((row) => start <= row[0] && row[0] <= end && row[6] && row[6] !== side);
+  const away = (/** @type {Row[]} */ hand) => Math.abs(Number(hand[0][1]) - Number(x));
+  return byHand(others).sort((a, b) => away(a) - away(b))[0] ?? [];
+}
+
+/**
+ * With the second hand, if the gesture has one.
+ * @param {Motion} motion
+ * @param {string} gesture
+ */
+function samplesAs({ samples, both }, gesture) {
+  return chooser.current.gestures.some(({ name, paired }) => name === gesture && paired) ? both : samples;
+}
+
+/**
  * @param {Span} a
  * @param {Span} b
  */
 const overlap = (a, b) =>
-  a.hand === b.hand &&
+  (a.hand === b.hand || a.paired || b.paired) &&
   Math.min(a.end, b.end) - Math.max(a.start, b.start) > Math.min(a.end - a.start, b.end - b.start) / 2;
 
 /**
@@ -81,8 +101,9 @@ const alike = (a, b) => overlap(a, b) && Math.max(Math.abs(a.start - b.start), M
  * A detection may come before its motion has ended, or after.
  * @param {Detection} detection
  */
-function addDetection({ gesture, start, end, hand }) {
-  const span = { start, end, hand };
+function addDetection({ gesture, start, end, hand, side }) {
+  const span = { start, end, hand, paired: side === "both" };
+  if (span.paired) motions = motions.filter((motion) => motion.fired || motion === picked || !overlap(motion, span));
   const known = motions.find((motion) => !motion.fired && alike(motion, span));
   if (known) known.fired = gesture;
   else add(span, rowsOf(span), gesture);
@@ -98,6 +119,7 @@ function addMotion(span, samples) {
   if (!spotted.length) add(span, samples, "");
   else if (
     spotted.length === 1 &&
+    !spotted[0].paired &&
     alike(spotted[0], span) &&
     spotted[0] !== picked &&
     samples.length > spotted[0].samples.length
@@ -116,20 +138,23 @@ function add(span, samples, fired) {
   const hasPoses = chooser.current.gestures.some(({ kind }) => kind === "pose");
   if (teacher.busy || samples.length < 2 || (span.held && !fired && !hasPoses)) return;
   if (span.held) motions = motions.filter((other) => other.fired || !other.held); // or rests would crowd the others out
-  motions = [...motions.slice(1 - SHOWN), { ...span, samples, fired }];
+  const both = [...samples, ...partnerOf(samples)].sort((a, b) => a[0] - b[0]);
+  motions = [...motions.slice(1 - SHOWN), { ...span, samples, both, fired }];
 }
 
 /**
  * @param {Motion} motion
  * @param {string} gesture
  */
-async function wasGesture({ samples }, gesture) {
+async function wasGesture(motion, gesture) {
+  const samples = samplesAs(motion, gesture);
   const call = () => /** @type {Call} */ (["POST", `${chooser.path}/takes`, { gesture, samples }]);
   verdict.openOnTake(await chooser.change(`Added this as a take of “${gesture}”.`, call), gesture);
 }
 
 /** @param {Motion} motion */
-async function wasNothing({ samples }) {
+async function wasNothing(motion) {
+  const samples = samplesAs(motion, motion.fired);
   verdict.open(`/negatives/${await addNegative(samples)}`, "It is saved as a negative example.", (fired) =>
     fired.length
       ? `Played back, it still fires ${quoted(fired)}. Lower the sensitivity.`
@@ -167,7 +192,7 @@ export function view() {
   /** @param {Motion} motion */
   const thumbnail = (motion) => html`<li><button class="thumbnail ${motion.fired ? "spotted" : ""}"
     aria-pressed=${motion === picked} @click=${() => pick(motion)}>
-    ${picture(sketchOf(motion.samples), "The motion", { plain: true })}<span>${motion.fired || (motion.held ? "held still" : "not spotted")}</span></button></li>`;
+    ${picture(sketchOf(samplesAs(motion, motion.fired)), "The motion", { plain: true })}<span>${motion.fired || (motion.held ? "held still" : "not spotted")}</span></button></li>`;
   /** @param {PointerEvent} event */
   const point = ({ type, pointerType }) => {
     pointed = type === "pointerenter" && pointerType === "mouse";

@@ -33,7 +33,7 @@ const SIDES = [
 ];
 
 /** @param {Gesture} gesture */
-export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, side }) {
+export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, paired, side }) {
   const change = (/** @type {string} */ verb, /** @type {object} */ fields) =>
     chooser.changeGesture(`${verb} “${name}”.`, name, fields);
   const copy = () =>
@@ -69,12 +69,13 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, sid
           )}
         </select>
       </label>
-      <label class="inline">Made with
+      <label class="inline" ?hidden=${paired}>Made with
         <select @change=${changes((select) => change("Changed the hand of", { side: select.value || null }))}>
           ${options(SIDES, side ?? "")}
         </select>
       </label>
-      <p class="grow quiet" role="status" aria-label="Kind">${kind && KINDS[waves ? "wave" : kind]}</p>
+      <p class="grow quiet" role="status" aria-label="Kind">${kind && KINDS[waves ? "wave" : kind]}
+        ${paired ? "It needs both hands." : ""}</p>
     </div>
     <div class="row">
       ${fileButton("Add takes from files", addFiles, { multiple: true })}

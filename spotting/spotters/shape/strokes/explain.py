@@ -2,8 +2,8 @@
 
 import math
 
-from spotting.spotters.shape.score import Perceptron, likeliest_cause
 from spotting.spotters.shape.strokes.measure import MEASURES, Measures
+from spotting.spotters.shape.strokes.score import Perceptron, likeliest_cause
 
 
 def explain(perceptron: Perceptron, measures: Measures) -> str:

@@ -9,14 +9,16 @@ import numpy as np
 from spotting.arrays import Floats, Records
 from spotting.motion.forms import straightness
 from spotting.motion.hands import Frames
+from spotting.motion.outline import POINTS
 from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
-from spotting.spotters.shape.looks import Looks
-from spotting.spotters.shape.score import Perceptron, read_weights
+from spotting.spotters.shape.strokes.bustle import Bustle
 from spotting.spotters.shape.strokes.explain import explain
+from spotting.spotters.shape.strokes.looks import Looks
 from spotting.spotters.shape.strokes.matcher import Matcher, Matches
-from spotting.spotters.shape.strokes.measure import MEASURES
+from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, MEASURES
 from spotting.spotters.shape.strokes.negatives import Negatives
 from spotting.spotters.shape.strokes.prefixes import Prefixes
+from spotting.spotters.shape.strokes.score import Perceptron, read_weights
 from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
 from spotting.spotters.shape.strokes.timing import STEP
 from spotting.track import Sample
@@ -26,6 +28,7 @@ from spotting.vocabulary.kinds import Reading
 WEIGHTS = Path(__file__).with_name("weights.json")
 OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
+FADING = 8.0  # log odds a second
 
 LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the finder of motions sees the whole hand
 SWIPE_S = 1.2  # a straight stroke that is taught in less time is one
@@ -57,7 +60,7 @@ class StrokeFinder(Finder):
         takes, self._templates = vocabulary.takes(), make_templates(vocabulary)
         names, labels = ([takes[source][n] for source in self._templates.source] for n in (0, 1))
         labels[len(takes) :] = [f"{label}, begun elsewhere" for label in labels[len(takes) :]]
-        super().__init__(names, labels, self._templates.points[:, WHOLE], first_row=0)
+        super().__init__(names, labels, self._templates.points[:, WHOLE], first_model=0, first_row=0)
         self._thresholds = np.array([lesson.thresholds[name] for name in names], float)
         self._thresholds[len(takes) :] += OTHER_START
         self._negatives = Negatives(lesson.negatives, self._templates, self._whole)
@@ -65,16 +68,31 @@ class StrokeFinder(Finder):
         quick = self._templates.clocks[:, WHOLE, -1] < SWIPE_S
         self._swipes = quick & (straightness(self._templates.points[:, WHOLE]) > STRAIGHT)
         self.prefixes = Prefixes(self._templates, names, weights["prefix"])
+        self.cells = self.pruned = 0  # of the DP that proposes
+        self.begin_stream()
+
+    def begin_stream(self) -> None:
+        self._bustle = Bustle()
+        self._peaks: dict[str, tuple[float, float]] = {}  # each gesture's latest odds, and their time
 
     def begin(self, first: Sample) -> None:
-        self._matcher = Matcher(self._templates, first, self.bustle)
+        self._matcher = Matcher(self._templates, first, self._bustle)
 
     def follow(self, sample: Sample, explained: float) -> None:
         self._matcher.explained = explained
         if prefixes := self._matcher.advance(sample):
             self.prefixes.note(prefixes)
-        for column in self._matcher.columns:
-            self._add_column(*column)
+        if self._matcher.columns:
+            self.steps += self._matcher.columns
+            self.cells += self._matcher.cost.size
+            self.pruned += int(np.count_nonzero(self._matcher.cost == np.inf))
+
+    def traces(self, now: float) -> dict[str, float]:
+        """A stroke has odds only where a match of it ends. From there they fade."""
+        return {name: odds - FADING * (now - t) for name, (odds, t) in self._peaks.items()}
+
+    def _cosines(self, step: Floats) -> Floats:
+        return self._templates.directions[:, WHOLE] @ step
 
     def ripen(self, now: float, frames: Frames | None) -> None:
         """Score the matches whose ends are far enough behind."""
@@ -84,7 +102,10 @@ class StrokeFinder(Finder):
             for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
                 odds[row] -= self._doubt(matches, row, frames)
                 self.contenders.append(self._contender(matches, row, odds[row], own[row]))
-            self._trace(takes, odds)
+            self._peaks |= {
+                self.names[takes[row]]: (float(odds[row]), matches.end + LOOK_AHEAD_S)
+                for row in odds.argsort().tolist()
+            }
 
     def _doubt(self, matches: Matches, row: int, frames: Frames | None) -> float:
         """Log odds against a match, for what the whole hand shows."""
@@ -105,6 +126,9 @@ class StrokeFinder(Finder):
             by_path = own <= self._thresholds[take]
             return explain(self._whole, matches.measures[row]) if by_path else "the fingers or the wrist differed"
 
+        self._note_match(
+            take, np.interp(np.linspace(0, len(stretch) - 1, POINTS), range(len(stretch)), stretch["t"]), odds
+        )
         refused = margin > 0 and self._negatives.refuse(matches, row, own)
         began, ended = np.percentile(stretch["t"], [25, 75])
         speed = length / 2 / max(ended - began, 0.02)
@@ -112,6 +136,7 @@ class StrokeFinder(Finder):
             self.names[take],
             start,
             matches.end,
+            int(take),
             "stroke",
             odds,
             margin,

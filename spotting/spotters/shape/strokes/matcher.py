@@ -1,5 +1,6 @@
 """Keeps the recent path, and finds and measures the stretches of it that resemble a template."""
 
+import bisect
 import math
 from collections import deque
 from collections.abc import Sequence
@@ -11,10 +12,9 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.motion.outline import POINTS
 from spotting.motion.paths import paths
 from spotting.motion.steps import STEP_FIELDS, Stepper
-from spotting.spotters.shape.bustle import Bustle
-from spotting.spotters.shape.finder import last_reported
-from spotting.spotters.shape.propose import advance
+from spotting.spotters.shape.strokes.bustle import Bustle
 from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, measure, measure_after
+from spotting.spotters.shape.strokes.propose import advance
 from spotting.spotters.shape.strokes.search import LENGTHS, search
 from spotting.spotters.shape.strokes.templates import WHOLE, Templates
 from spotting.spotters.shape.strokes.timing import STEP
@@ -24,6 +24,7 @@ STEPS_KEPT = int(LENGTHS[-1]) + 200
 CELLS_KEPT = 1_000_000  # of the columns that one sample makes, which are hundreds if it leaps
 PRUNING = 1.5, 0.2  # tighter values verify fewer templates, and lose more sloppy gestures
 SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
+REPORTED_AFTER_S = 0.25  # a gesture's end, as a rule
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ class Matcher:
         self.cost = np.full((len(templates.gesture), POINTS), np.inf)
         self._length = np.zeros_like(self.cost)
         self._ripening: deque[tuple[int, Matches]] = deque()
-        # The latest sample's: t, before, cost.
-        self.columns: deque[tuple[float, Floats, Floats]] = deque(maxlen=CELLS_KEPT // max(self.cost.size, 1) + 1)
+        # The time and the direction of each step that the latest sample made.
+        self.columns: deque[tuple[float, Floats]] = deque(maxlen=CELLS_KEPT // max(self.cost.size, 1) + 1)
         self.explained = -math.inf  # when the last reported gesture ended
 
     def advance(self, sample: Sample) -> Matches | None:
@@ -101,9 +102,15 @@ class Matcher:
         self._steps[self._count] = step
         self._count += 1
         self._total += 1
-        before, self.cost = self.cost, self.cost.copy()
-        advance(self._directions, np.array([x - x_before, y - y_before]) / STEP, self.cost, self._length, PRUNING)
-        self.columns.append((t, before, self.cost))
+        direction = np.array([x - x_before, y - y_before]) / STEP
+        advance(self._directions, direction, self.cost, self._length, PRUNING)
+        self.columns.append((t, direction))
+
+
+def last_reported(ends: Sequence[float], now: float) -> float:
+    """Of gestures' ends in order of time, the last that would have been reported by now."""
+    count = bisect.bisect_left(ends, now - REPORTED_AFTER_S)
+    return ends[count - 1] if count else -math.inf
 
 
 def matches_in(

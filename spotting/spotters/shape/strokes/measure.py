@@ -9,7 +9,7 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import kernel, norm
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
-from spotting.spotters.shape.bustle import bustle_before
+from spotting.spotters.shape.strokes.bustle import bustle_before
 from spotting.spotters.shape.strokes.stretch import partners, stretched
 from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
 from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, set_off

@@ -8,8 +8,9 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.motion.align import warped_distance
 from spotting.motion.outline import POINTS, outline
-from spotting.spotters.shape.score import Perceptron
+from spotting.motion.seats import each_hand
 from spotting.spotters.shape.strokes.matcher import Matches, matches_in
+from spotting.spotters.shape.strokes.score import Perceptron
 from spotting.spotters.shape.strokes.templates import Templates
 from spotting.track import Track
 
@@ -34,8 +35,8 @@ class Negatives:
     def __init__(self, negatives: Sequence[Track], templates: Templates, perceptron: Perceptron) -> None:
         self._gesture = templates.gesture
         self._refused: dict[int, list[Refused]] = {}
-        for negative in negatives:
-            wholes, _ = matches_in(negative, templates)
+        for hand in (hand for negative in negatives for hand in each_hand(negative)):
+            wholes, _ = matches_in(hand, templates)
             found = [
                 (odds, matches, row)
                 for matches in wholes

@@ -1,10 +1,11 @@
 """Keeps the gestures that may be under way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from spotting.spotters.shape.score import Perceptron
+from spotting.spotters.shape.finder import Prefix
 from spotting.spotters.shape.strokes.matcher import Matches
+from spotting.spotters.shape.strokes.score import Perceptron
 from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
 
 LEAST_ODDS = -6.0  # below which a prefix is forgotten
@@ -19,24 +20,6 @@ LONGEST_MOVE_S = 0.1  # between two searches; for the rest of the time the hand 
 PATIENCE_S = (0.25, 0.8)
 PAUSE_PATIENCE = 1.2  # times the take's longest pause
 PACE_PATIENCE = 0.15  # times what the rest of the gesture would take at this pace
-
-
-@dataclass(frozen=True)
-class Prefix:
-    """A gesture that may be under way."""
-
-    gesture: str
-    take: int
-    start: float
-    fraction: float
-    odds: float
-    end: float
-    patience: float  # seconds for which a hand that has stopped may still be drawing it
-
-    @property
-    def duration(self) -> float:
-        """Of the whole gesture, at this pace."""
-        return (self.end - self.start + 1e-3) / self.fraction
 
 
 class Prefixes:

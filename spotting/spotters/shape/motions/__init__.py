@@ -1,1 +1,0 @@
-"""Finds motions of the fingers and the wrist, by all the features of `motion/hands.py`."""

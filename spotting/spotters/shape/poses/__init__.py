@@ -1,1 +1,0 @@
-"""Finds poses: hand shapes that are held still."""

@@ -1,0 +1,35 @@
+"""The starter `fingers`, as the model hand makes it."""
+
+from spotting.synthetic.acting import Cue, acted
+from spotting.synthetic.hand import FIST, POINTING, THUMB_OUT, Finger, Posture, Turn
+from spotting.track import Track
+
+STRAIGHT, PINCHING, PINCHING_THUMB = Finger(5, 5), Finger(48, 52, -5), Finger(12, 32, -18)
+
+# The index finger dips at its knuckle, hooks, or nods with the wrist. Each has the seconds of one way.
+CLICKS = [
+    (POINTING._replace(turn=Turn(0, 10)), POINTING._replace(first=Finger(65, 25), turn=Turn(0, 18)), 0.2),
+    (POINTING._replace(turn=Turn(-5, 10, -35)), POINTING._replace(first=Finger(35, 75), turn=Turn(-5, 15, -35)), 0.16),
+    (POINTING._replace(turn=Turn(0, 15, -15)), POINTING._replace(first=Finger(45, 20), turn=Turn(0, 45, -15)), 0.24),
+]
+
+
+def clicks(count: int) -> list[Track]:
+    return [
+        acted([Cue(0, up), Cue(0.12, up), *[Cue(seconds, down), Cue(seconds, up)] * count, Cue(0.08, up)])
+        for up, down, seconds in CLICKS
+    ]
+
+
+def zooms(opening: bool) -> list[Track]:
+    """The thumb parts from the index finger or meets it, with the middle finger or without."""
+    takes = []
+    for has_middle, turn in [(False, Turn(0, 10, -45)), (True, Turn(5, 15, -15)), (True, Turn(10, 10, -55))]:
+        ends = [_pinch(PINCHING_THUMB, PINCHING, has_middle, turn), _pinch(THUMB_OUT, STRAIGHT, has_middle, turn)]
+        start, end = ends if opening else ends[::-1]
+        takes.append(acted([Cue(0, start), Cue(0.2, start), Cue(0.35, end), Cue(0.12, end)]))
+    return takes
+
+
+def _pinch(thumb: Finger, finger: Finger, has_middle: bool, turn: Turn) -> Posture:
+    return FIST._replace(thumb=thumb, first=finger, middle=finger if has_middle else FIST.middle, turn=turn)

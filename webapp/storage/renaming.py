@@ -1,0 +1,18 @@
+"""For migrations: a new starter takes its name from any saved vocabulary that has it."""
+
+import itertools
+
+import sqlalchemy as sa
+from alembic import op
+
+
+def make_room(*starters: str) -> None:
+    vocabularies = sa.table("vocabularies", sa.column("id"), sa.column("user_id"), sa.column("name"))
+    rows = op.get_bind().execute(vocabularies.select()).all()
+    taken = {(row.user_id, row.name) for row in rows}
+    for row in rows:
+        if row.name in starters:
+            names = itertools.chain([f"my {row.name}"], (f"my {row.name} {n}" for n in itertools.count(2)))
+            name = next(name for name in names if (row.user_id, name) not in taken)
+            taken.add((row.user_id, name))
+            op.execute(vocabularies.update().where(vocabularies.c.id == row.id).values(name=name))
