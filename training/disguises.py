@@ -9,6 +9,8 @@ from training.hands import Label, Lesson, Stream, at_pace, filled, pick, turning
 MOST_TILT = 1.0  # radians by which a hand may be tilted, and still make the same gesture
 TILTED, OTHER_HAND = 0.2, 0.12  # shares of the gestures: that don't go sideways, and that do
 TAKE_WOBBLE, STREAM_WOBBLE = 0.11, 0.08
+# Trackers differ most in how deep they make a hand; and each puts a landmark some palm lengths off.
+OTHER_TRACKERS, DEPTH_SPREAD, BIAS = 0.45, 0.5, 0.025  # a share of the lessons, a log ratio, and those
 SLOW_CAMERA, NOISY_CAMERA = 0.12, 0.12  # shares of the lessons
 
 
@@ -29,14 +31,17 @@ def disguised(lesson, rng):
     return _backwards(lesson) if rng.random() < 0.25 else lesson
 
 
-def varied(lesson, rng):
+def varied(lesson, rng, other_trackers=False):
     """Another camera, another pace, and a hand that is never held quite the same."""
-    depth, taught_pace = np.exp(rng.normal(0, 0.2, 2))
+    depth, taught_pace = np.exp(rng.normal(0, [0.3, 0.2]))
+    other_trackers = other_trackers or rng.random() < OTHER_TRACKERS
 
     def wobbled(hands, wobble, tilt=0.0):
         turn, reach, own_depth = rng.normal(0, wobble, 3)
+        own_depth += other_trackers * rng.normal(0, DEPTH_SPREAD)
         palm = palm_of(hands)
-        shape = _turned(hands - palm, tilt + turn) * np.float32([1, 1, depth * np.exp(own_depth)])
+        bias = rng.normal(0, BIAS * other_trackers * size_of(hands[:, 0]), (21, 3)) if is_seen(hands[:, 0]).any() else 0
+        shape = _turned(hands - palm + np.float32(bias), tilt + turn) * np.float32([1, 1, depth * np.exp(own_depth)])
         return shape + np.float32(np.exp(1.5 * reach)) * _turned(palm, tilt / 3 + turn / 2)
 
     takes = {}

@@ -37,7 +37,7 @@ class Lessons:
     def make(self, rng):
         source = rng.choice(list(SOURCES), p=list(SOURCES.values()))
         if source == "starter":
-            return disguises.varied(self._filled(self._of_starter(rng), rng), rng)
+            return disguises.varied(self._filled(self._of_starter(rng), rng), rng, other_trackers=True)
         if source == "invented":
             lesson = self._invented(rng)
         elif source == "synthetic":

@@ -8,7 +8,17 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.motion.acting import doing, hangs, in_front
-from spotting.motion.cutting import HOLD_KEPT_S, MARGIN_S, Move, cut_hold, has_gone, is_large, moves, without_lifting
+from spotting.motion.cutting import (
+    HOLD_KEPT_S,
+    MARGIN_S,
+    READY_S,
+    Move,
+    cut_hold,
+    has_gone,
+    is_large,
+    moves,
+    without_lifting,
+)
 from spotting.motion.hands import FACING, FEATURES, FRAME_S, PLACE, SHAPE, apart, fingertip, hand_frames
 from spotting.motion.holds import LEAST_HOLD_S, SAME_POSE, differ, look
 from spotting.motion.partner import joined, partner_of
@@ -59,7 +69,10 @@ def find_take(track: Track, go: float, expected: Expected, pinned: float | None 
 
 
 def _with_partner(take: Track, hands: list[Track]) -> Track:
-    partner = partner_of(take, [hand.between(take.t[0], take.t[-1]) for hand in hands])
+    """A hand that goes on moving after the take is only restless."""
+    start, end = take.t[[0, -1]]
+    resting = [hand for hand in hands if not is_large(hand.between(end, end + READY_S).seen())]
+    partner = partner_of(take, [hand.between(start, end) for hand in resting])
     return joined(take, partner) if partner else take
 
 

@@ -70,11 +70,14 @@ class OwnSpotter:
         self._make = functools.partial(kind, of_one_hand(vocabulary), **arguments)
         self._theirs, self._gestures = self._make(), vocabulary.gestures
         self._now = -math.inf
+        self._is_handed_on = False
 
     def __deepcopy__(self, _memo: object) -> "OwnSpotter":
-        """For another hand. Theirs is made anew, since it may hold what can't be copied."""
+        """The first hand gets theirs. For another it is made anew, since it may hold what can't be copied."""
         twin = copy.copy(self)
-        twin._theirs = self._make()
+        if self._is_handed_on:
+            twin._theirs = self._make()
+        self._is_handed_on = True
         return twin
 
     def update(self, sample: Sample) -> list[Detection]:

@@ -20,7 +20,8 @@ export const POINTING = [
  * @param {number[]} landmarks x, y and z of each in turn
  * @returns {number[][]}
  */
-export const joints = (landmarks) => Array.from({ length: 21 }, (_, n) => landmarks.slice(3 * n, 3 * n + 3));
+export const joints = (landmarks) =>
+  Array.from({ length: landmarks.length / 3 }, (_, n) => landmarks.slice(3 * n, 3 * n + 3));
 
 /**
  * @param {number[]} a

@@ -3,6 +3,7 @@ import { html } from "../lib/lit.js";
 import { WINDOW_S } from "./trace.js";
 
 const SLOTS = 480; // across a table: one for each sixtieth of a second
+const WIDEST = 15; // slots of one column, after which the hand was still or away
 const SAME_COLUMN = -1;
 const cells = new OffscreenCanvas(1, 1);
 
@@ -56,7 +57,7 @@ export function drawTable(canvas, columns, matches, now, [best, worst]) {
   const pixels = new Uint32Array(picture.data.buffer); // little-endian, so alpha is the top byte
   const colour = darkTheme.matches ? 0xc5d14f : 0x757a0b;
   columns.forEach(({ cost }, column) => {
-    const [left, right] = [Math.max(edges[column], 0), Math.max(edges[column + 1], 0)];
+    const [left, right] = [Math.max(edges[column], 0), Math.min(edges[column + 1], edges[column] + WIDEST)];
     for (let row = 0; row < rows; row++) {
       const value = cost[row];
       if (value === null) continue;

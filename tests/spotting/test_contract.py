@@ -74,8 +74,12 @@ def test_looking_changes_nothing_and_shows_consistent_tables(method, track):
     for model in spotter.legend.models:
         assert any(np.isfinite(column.cost[model.rows][-1]) for column in columns)
         for before, column in itertools.pairwise(columns):
-            cost, back = column.cost[model.rows], column.back[model.rows].astype(int)
+            cost = column.cost[model.rows]
             assert len(cost) == len(model.points)
+            if column.back is None:  # a dense table, whose paths come as matches
+                assert np.isfinite(cost).all()
+                continue
+            back = column.back[model.rows].astype(int)
             for row in np.flatnonzero(np.isfinite(cost) & (np.arange(len(cost)) >= np.abs(back))):
                 source = column if back[row] == SAME_COLUMN else before
                 assert np.isfinite(source.cost[model.rows][row - abs(back[row])])

@@ -36,7 +36,9 @@ def test_a_run_that_is_stopped_and_begun_again_gives_the_same_weights(folder, tm
         main()
         return dict(np.load(tmp_path / name))
 
-    def stopping(*arguments, episode_of=learning.episode_of, calls=itertools.count(1)):
+    calls = itertools.count(1)
+
+    def stopping(*arguments, episode_of=learning.episode_of):
         if next(calls) == 4:
             raise KeyboardInterrupt
         return episode_of(*arguments)

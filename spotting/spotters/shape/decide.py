@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from spotting.vocabulary import Pair
 UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
 DOUBTED_S, SURE_MARGIN = 0.4, 4.0  # likewise for a motion that barely passes; from this margin on it doesn't wait
 POSE_WAIT_S = 1.1  # for which a pose is held before it fires, if another gesture begins with it
+# A hand may be drawing on while it has had this share of its speed, within this share of the whole stroke's duration.
+GOING_ON, CORNER_SHARE = 0.2, 0.12
 OUTER_BONUS = 2.0  # log odds by which a gesture must be surer than its learned supergesture, to beat it
 PAIRED_BONUS = 3.0  # log odds by which a match of one hand must be surer than one of two, to beat it
 # A motion is a wind-up if another undoes it so soon, is so many times as fast, and has odds at most so much lower.
-WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 1.0
+WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 3.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
@@ -36,19 +39,19 @@ POSE_LEADS_S = 1.0  # how long after a pose a gesture that begins with it may st
 OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
 
 
+class Gestures(NamedTuple):
+    """What the decision knows of a vocabulary."""
+
+    lists: Mapping[str, Sequence[str]]  # each gesture's supergestures
+    chosen: Mapping[Pair, bool]  # the pairs that the user has added or removed, which are kept to more strictly
+    waves: Collection[str]
+    paired: Collection[str]
+    drawn: Mapping[str, float]  # the seconds that each stroke takes, if it was taught before a camera
+
+
 class Decider:
-    def __init__(
-        self,
-        lists: Mapping[str, Sequence[str]],
-        chosen: Mapping[Pair, bool],
-        waves: Collection[str],
-        paired: Collection[str],
-    ) -> None:
-        """`lists` have each gesture's supergestures. The pairs that the user has `chosen` are kept to more strictly."""
-        self._outers = lists
-        self._chosen = chosen
-        self._waves = waves
-        self._paired = paired
+    def __init__(self, gestures: Gestures) -> None:
+        self._outers, self._chosen, self._waves, self._paired, self._drawn = gestures
         self._pending: list[Contender] = []
         self._last: Contender | None = None
         self._refused: Contender | None = None
@@ -105,7 +108,8 @@ class Decider:
             return chosen is not False and outer.margin + PAIRED_BONUS * (1 + is_listed) > inner.margin
         if not is_listed or inner.kind == "pose":
             return is_listed
-        return outer.length > inner.length and (chosen or outer.margin + OUTER_BONUS > inner.margin)
+        is_sure = chosen or outer.gesture in self._drawn or outer.margin + OUTER_BONUS > inner.margin
+        return bool(is_sure) and outer.length > inner.length
 
     def _leads_into(self, old: Contender, new: Contender) -> bool:
         return old.kind == "pose" and self._is_inside(old, new) and new.start < old.end + POSE_LEADS_S
@@ -122,10 +126,9 @@ class Decider:
             return None
         if self.waiting:
             return contender.because(Fate.QUEUED, self.waiting[0].gesture)
-        if contender.kind == "pose" and _may_go_on(contender, now):
-            for outer in self._outers.get(contender.gesture, []):
-                if contender.is_paired or outer not in self._paired:
-                    return contender.because(Fate.SUPERGESTURE, outer)
+        for outer in self._outers.get(contender.gesture, []):
+            if self._may_go_on(contender, outer, now, recent):
+                return contender.because(Fate.SUPERGESTURE, outer)
         for prefix in prefixes:
             if self._holds(prefix, contender) and now - prefix.end < _patience(prefix, contender):
                 fate = Fate.UNFINISHED if prefix.gesture == contender.gesture else Fate.SUPERGESTURE
@@ -133,6 +136,15 @@ class Decider:
         if contender.kind == "pose":
             return None
         return contender.because(Fate.BETTER_END) if _may_be_beaten(contender, now, recent) else None
+
+    def _may_go_on(self, inner: Contender, outer: str, now: float, recent: Recent) -> bool:
+        """Where no prefix can tell: a pose shows none of what follows, and a tracker's jitter hides a slow stroke's."""
+        if inner.kind == "pose":
+            is_brief = inner.end - inner.start < POSE_WAIT_S and now - inner.end < POSE_LEADS_S
+            return is_brief and (inner.is_paired or outer not in self._paired)
+        if now - inner.end >= self._drawn.get(outer, 0):
+            return False
+        return now - max(recent.moved_at(GOING_ON * inner.speed), inner.end) < CORNER_SHARE * self._drawn[outer]
 
     def _holds(self, prefix: Prefix, contender: Contender) -> bool:
         """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
@@ -196,12 +208,7 @@ def _may_be_beaten(contender: Contender, now: float, recent: Recent) -> bool:
         return now - contender.end < UNBEATEN_S
     sureness = 0 if contender.refused else contender.margin / SURE_MARGIN
     outdone = recent.moved_at(BRISKER * contender.speed) > max(now - UNBEATEN_S, contender.end)  # as a wind-up is
-    return now - contender.end < (WIND_UP_S if outdone else DOUBTED_S) * (1 - sureness)
-
-
-def _may_go_on(pose: Contender, now: float) -> bool:
-    """Whether the hand may yet go on from a pose to a gesture that begins with it."""
-    return pose.end - pose.start < POSE_WAIT_S and now - pose.end < POSE_LEADS_S
+    return now - contender.end < (WIND_UP_S if outdone else DOUBTED_S * (1 - sureness))
 
 
 def _patience(prefix: Prefix, contender: Contender) -> float:

@@ -1,12 +1,11 @@
 """Joins the two finders, and the one decision among their matches, into a spotter."""
 
-import functools
 import math
 from collections.abc import Mapping
 
 from spotting.motion.hands import HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
-from spotting.spotters.shape.decide import Decider
+from spotting.spotters.shape.decide import Decider, Gestures
 from spotting.spotters.shape.finder import Contender, Finder, Lesson, Prefix
 from spotting.spotters.shape.latch import Latch
 from spotting.spotters.shape.learned.finder import LearnedFinder
@@ -65,10 +64,13 @@ class ShapeSpotter(PathSpotter):
             poses=[name for name, reading in readings.items() if reading.kind == "pose"],
             paired=self._learned.paired if self._learned else [],
         )
+        drawn = {
+            name: max(take.track.duration for take in reading.takes.values())
+            for name, reading in readings.items()
+            if reading.kind == "stroke" and any(take.frames for take in reading.takes.values())
+        }
         waves = {name for name, reading in readings.items() if reading.waves}
-        self._new_decider = functools.partial(
-            Decider, as_lists(pairs), vocabulary.pairs, waves, set(self.legend.paired)
-        )
+        self._gestures = Gestures(as_lists(pairs), vocabulary.pairs, waves, set(self.legend.paired), drawn)
         self._begin_stream()
         self._low = taught_low(vocabulary)
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
@@ -127,7 +129,7 @@ class ShapeSpotter(PathSpotter):
             finder.clear()
 
     def _begin_stream(self) -> None:
-        self._decider, self._explained = self._new_decider(), -math.inf
+        self._decider, self._explained = Decider(self._gestures), -math.inf
         self._reported: Contender | None = None
         self._latch = Latch()
         self._strokes.begin_stream()
@@ -162,7 +164,7 @@ class ShapeSpotter(PathSpotter):
 
     def _decide(self, now: float) -> list[Detection]:
         frames = self._framer.frames if self._framer else None
-        self._strokes.ripen(now, frames)
+        self._strokes.ripen(now, frames, self._learned and self._learned.lately)
         for finder in self._finders:
             while finder.contenders:
                 self._offer(finder.contenders.pop(0))

@@ -57,7 +57,7 @@ addEventListener("resize", repaint);
 
 export function view() {
   return html`<section class="card charts">
-    <h2>DP table <span class="quiet">${leading ? `${leading} from its start (below) to its end; a match is a rising ridge` : "fills as your hand moves"}</span></h2>
+    <h2>DP table <span class="quiet">${leading ? `a rising ridge is a match of ${leading}` : "fills as your hand moves"}</span></h2>
     <canvas id="table" class="table" role="img" aria-label="The DP table of the leading gesture"
       title="Strong colour is where your hand is like that part of the gesture. The line is the path of a match; it is dotted if that fell short."></canvas>
     <h2>Likelihood traces <span class="quiet">how likely each gesture is; it fires past the dashes</span></h2>

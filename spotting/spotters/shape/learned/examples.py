@@ -15,13 +15,14 @@ from spotting.spotters.shape.learned.templates import (
     Templates,
     goes_sideways,
     held,
+    joined,
     mirrored,
     strip_of,
     templates_of,
 )
 from spotting.vocabulary.kinds import SMALLEST_WAVE, Reading, ReadTake
 
-LONGEST_STROKE_S = 3.0  # of motion, for a stroke to be looked for here too
+LONGEST_STROKE_S = 7.0  # of motion, for a stroke to be looked for here too
 OTHER_HAND = ", with the other hand"
 LIKE_RIVAL = 0.85  # the cosine from which a mirror image is another gesture's take
 AT_ONCE = 4000  # frames that are encoded together
@@ -53,8 +54,7 @@ def encoded(weights: Weights, examples: Sequence[Example], hands: int) -> Templa
             frames = 0
         batches[-1].append(example)
         frames += len(example.frames)
-    parts = [templates_of(weights, batch, *strip_of(batch, hands)) for batch in batches]
-    return Templates._make(map(np.concatenate, zip(*parts, strict=True)))
+    return joined([templates_of(weights, batch, *strip_of(batch, hands)) for batch in batches])
 
 
 def unambiguous(examples: Sequence[Example], templates: Templates) -> Bools:

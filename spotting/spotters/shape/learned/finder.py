@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from spotting.arrays import Ints, Singles
+from spotting.arrays import Floats, Ints, Singles
 from spotting.kernels import one_thread
 from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.finder import NEAR, Contender, Finder, Lesson, Prefix
@@ -16,12 +16,12 @@ from spotting.spotters.shape.learned.explain import explain
 from spotting.spotters.shape.learned.features import DISTANCES, NORMAL, SHAPE
 from spotting.spotters.shape.learned.frames import Resampler, blank_frames, is_seen
 from spotting.spotters.shape.learned.matcher import Matcher, Matches, Search
-from spotting.spotters.shape.learned.measure import LOOK_AHEAD, LOOK_BACK, OLDEST
+from spotting.spotters.shape.learned.measure import LATELY, LOOK_AHEAD, LOOK_BACK, MEASURES, OLDEST
 from spotting.spotters.shape.learned.negatives import is_refused, refused_examples
 from spotting.spotters.shape.learned.nesting import nested
 from spotting.spotters.shape.learned.network import Weights, rough_odds
 from spotting.spotters.shape.learned.table import KEPT, ROWS, paths_of
-from spotting.spotters.shape.learned.templates import POSE_FRAMES, Example, Templates
+from spotting.spotters.shape.learned.templates import POSE_FRAMES, Example, Templates, joined
 from spotting.spotters.snapshot import Shared
 from spotting.track import USUAL_PALM, Sample
 from spotting.vocabulary import Pair
@@ -30,6 +30,8 @@ PARTING = 12, 30  # blank frames between two paths: at least, and at most
 UNVERIFIED = 5.0  # log odds that a trace lacks while its gesture is too unlikely to be verified
 EARLIEST_PREFIX = 4  # rows
 MOTION_DOUBT = 0.6  # log odds that a motion lacks, since most of a camera's day holds no gesture
+BACKWARDS_DOUBT = 10.0  # likewise, for a fingertip that goes against its take's way
+MOST_TILT, TILT_DOUBT = 1.0, 25.0  # radians from a pose's take; and log odds for each further one
 PREFIX_DOUBT = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
 HELD_S, DOUBTED_S = 0.1, 0.4  # for which a pose must match, and how much longer if it barely passes
 SURE_MARGIN = 4.0  # from which it isn't doubted
@@ -52,8 +54,8 @@ class Taught(Shared):
         self.search = Search(weights, Templates._make(field[kept] for field in templates))
         self.nested = {(self.gestures[a], self.gestures[b]) for a, b in nested(self.examples, self.search)}
         if refused := refused_examples(lesson.negatives, self.search, self.thresholds):
-            parts = self.search.templates, encoded(weights, refused, self.search.hands)
-            self.search = Search(weights, Templates._make(map(np.concatenate, zip(*parts, strict=True))))
+            rivals = encoded(weights, refused, self.search.hands)
+            self.search = Search(weights, joined([self.search.templates, rivals]))
         self.takes: dict[str, list[int]] = {}
         for take, name in enumerate(self.names):
             self.takes.setdefault(name, []).append(take)
@@ -119,6 +121,11 @@ class LearnedFinder(Finder):
         odds = float(rough_odds(means[row, nth])) - PREFIX_DOUBT
         return Prefix(gesture, self.first_model + takes[nth], start, len(path) / ROWS, odds, end, patience=math.inf)
 
+    def lately(self, gesture: str) -> float:
+        """Its best score in the table, among the latest frames."""
+        frames = np.arange(self._matcher.count - LATELY, self._matcher.count) % KEPT
+        return float(self._matcher.table.scores[frames][:, self._taught.takes.get(gesture, [])].max(initial=0))
+
     def leading_prefix(self) -> Prefix | None:
         prefixes = self._matcher.table.prefixes[(self._matcher.count - 1) % KEPT, : len(self.names)]
         return self.prefix(self.names[int(prefixes.argmax())])
@@ -147,12 +154,19 @@ class LearnedFinder(Finder):
             matches = self._matcher.newest(len(frames))
         self._verified = {}
         if matches:
-            matches.odds[:] -= MOTION_DOUBT * ~self._taught.search.templates.is_pose[matches.takes]
+            matches.odds[:] -= self._doubts(matches)
             for row, (take, odds) in enumerate(zip(matches.takes.tolist(), matches.odds.tolist(), strict=True)):
                 self._verified[self.names[take]] = odds
                 if odds > self._taught.thresholds[take] - NEAR:
                     self._offer(matches, row)
         return gains
+
+    def _doubts(self, matches: Matches) -> Floats:
+        """Log odds against each. The verifier lets a pose tilt without limit, and loose labels blur a path's way."""
+        measures = matches.measures.view(MEASURES)[:, 0]
+        of_poses = TILT_DOUBT * np.maximum(measures["tilt"] / 2 - MOST_TILT, 0)
+        of_motions = MOTION_DOUBT + BACKWARDS_DOUBT * np.maximum(-measures["form"][:, 1] - 0.3, 0)
+        return np.where(self._taught.search.templates.is_pose[matches.takes], of_poses, of_motions)
 
     def _offer(self, matches: Matches, row: int) -> None:
         take, path, odds = int(matches.takes[row]), matches.paths[row], float(matches.odds[row])
@@ -176,7 +190,7 @@ class LearnedFinder(Finder):
             odds,
             margin,
             why_not=functools.partial(explain, self._taught.search, take, example, frames, path - first),
-            refused=margin > 0 and is_refused(self._matcher, float(matches.scores[row]), int(path[-1])),
+            refused=margin > 0 and is_refused(self._matcher, matches, row),
             is_paired=example.frames.shape[1] > 1,
         )
         self.contenders.append(contender if example.is_pose or margin <= 0 else self._with_motion(contender, path))

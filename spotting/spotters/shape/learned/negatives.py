@@ -8,15 +8,17 @@ from spotting.arrays import Floats, Singles
 from spotting.motion.partner import partner_of
 from spotting.motion.seats import each_hand
 from spotting.spotters.shape.learned.frames import frames_of, is_seen
-from spotting.spotters.shape.learned.matcher import Matcher, Search, matches_in
-from spotting.spotters.shape.learned.measure import LATELY, LOOK_AHEAD
+from spotting.spotters.shape.learned.matcher import Matcher, Matches, Search, matches_in
+from spotting.spotters.shape.learned.measure import LATELY, MEASURES, ROW_MEASURES
 from spotting.spotters.shape.learned.table import KEPT
 from spotting.spotters.shape.learned.templates import NEGATIVE, Example, held
 from spotting.track import Track
 
 NEARLY = 4.0  # log odds below its threshold, from which a match within a negative example is remembered
 MOST_A_HAND = 6
-NEARER = 0.6  # a match is refused if it falls short of such a one by at most this share of what it does of its take
+COMPARED = 3  # with a match, of those that score highest
+NEARER = 0.75  # a match is refused if it is at most this share as far from one of them as from its take
+SCORE_WEIGHT, PATH_WEIGHT = 2.0, 0.3  # in that distance, against the difference in the hand's shape
 
 
 def refused_examples(negatives: Sequence[Track], search: Search, thresholds: Floats) -> list[Example]:
@@ -30,10 +32,24 @@ def refused_examples(negatives: Sequence[Track], search: Search, thresholds: Flo
     return [example._replace(variant=str(n)) for n, example in enumerate(examples)]
 
 
-def is_refused(matcher: Matcher, score: float, end: int) -> bool:
-    scores = matcher.table.scores[np.arange(end - LATELY, end + LOOK_AHEAD + 1) % KEPT]
-    nearest = scores[:, matcher.search.templates.gesture == NEGATIVE].max(initial=0)
-    return bool(1 - nearest < NEARER * (1 - score))
+def is_refused(matcher: Matcher, matches: Matches, row: int) -> bool:
+    """Whether a match is nearer to a negative example than to its take."""
+    negatives = np.flatnonzero(matcher.search.templates.gesture == NEGATIVE)
+    if not len(negatives):
+        return False
+    ends = np.arange(max(matches.paths[row, -1] - LATELY, 0), matches.paths[row, -1] + 1)
+    scores = matcher.table.scores[ends % KEPT][:, negatives]
+    nearest = np.argsort(-scores.max(axis=0))[:COMPARED]
+    rivals = matcher.verified(negatives[nearest], ends[scores.argmax(axis=0)[nearest]])
+    return bool(_distances(rivals).min() < NEARER * _distances(matches)[row])
+
+
+def _distances(matches: Matches) -> Floats:
+    """The encoder overlooks tilt and size, which may be all that tells a false alarm from the gesture."""
+    rows = matches.row_measures.view(ROW_MEASURES)[:, :, 0, 0]
+    sizes = matches.measures.view(MEASURES)["uneven_size"][:, 0]
+    plain = rows["shape"].mean(axis=1) + PATH_WEIGHT * (rows["strays"].mean(axis=(1, 2)) + sizes.mean(axis=1))
+    return np.asarray(SCORE_WEIGHT * (1 - matches.scores) + plain, float)
 
 
 def _matched(frames: Singles, search: Search, thresholds: Floats) -> Iterator[Example]:

@@ -105,6 +105,10 @@ def templates_of(weights: Weights, examples: Sequence[Example], strip: Strip, tr
     )
 
 
+def joined(parts: Sequence[Templates]) -> Templates:
+    return Templates._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
 def _rows_of(frames: Singles) -> Ints:
     """More lie where the hands move more, and none where the first isn't seen."""
     seen = np.flatnonzero(is_seen(frames[:, 0]))

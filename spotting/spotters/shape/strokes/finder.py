@@ -1,7 +1,7 @@
 """Joins the stages for strokes."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ from spotting.vocabulary.kinds import Reading
 WEIGHTS = Path(__file__).with_name("weights.json")
 OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
 SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
+SECONDED, MOST_SECONDED = (0.65, 0.85), 3.0  # between these scores, the learned matcher adds up to so many log odds
 FADING = 8.0  # log odds a second
 
 LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the finder of motions sees the whole hand
@@ -94,13 +95,15 @@ class StrokeFinder(Finder):
     def _cosines(self, step: Floats) -> Floats:
         return self._templates.directions[:, WHOLE] @ step
 
-    def ripen(self, now: float, frames: Frames | None) -> None:
-        """Score the matches whose ends are far enough behind."""
+    def ripen(self, now: float, frames: Frames | None, learned: Callable[[str], float] | None) -> None:
+        """Score the matches whose ends are far enough behind. `learned` gives a gesture's score in that matcher."""
         for matches in self._matcher.ripe(now):
             takes, own = matches.found["take"], self._whole(matches.measures) - restlessness(matches.measures)
             odds = own.copy()
             for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
                 odds[row] -= self._doubt(matches, row, frames)
+                if learned and not self._swipes[takes[row]]:
+                    odds[row] += np.interp(learned(self.names[takes[row]]), SECONDED, (0, MOST_SECONDED))
                 self.contenders.append(self._contender(matches, row, odds[row], own[row]))
             self._peaks |= {
                 self.names[takes[row]]: (float(odds[row]), matches.end + LOOK_AHEAD_S)

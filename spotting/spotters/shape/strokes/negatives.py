@@ -1,4 +1,4 @@
-"""Negative examples: a match is refused if it is about as like motion that must not fire as like its take."""
+"""Negative examples: a match is refused if it repeats motion that must not fire."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,10 +16,9 @@ from spotting.track import Track
 
 LEAST_ODDS = -4.0  # from which a match within a negative example is remembered
 SCALE_WEIGHT = 0.25  # of the log ratios of size and duration, against the distance between outlines
-REACH = 1.5  # log odds: a match that is so much better than a refused one gets no slack
-BEYOND = 2.5  # and one so much better is another motion: all swipes have one outline, but few stand out
-SLACK = 1.4  # a match may be this many times as far from a refused one as from its take
-DOUBTFUL = 0.5  # log odds: below this, a match goes if a refused one of its gesture scored as well
+BEYOND = 2.0  # log odds; a match that is so much better is another motion: all swipes have one outline
+SLACK = 0.05  # a match may be so much further from a refused one than from its take
+REPEAT = 0.2  # but no further than this, since the hits of a gesture vary more than its repeats
 MOST_A_NEGATIVE = 40
 
 
@@ -51,13 +50,10 @@ class Negatives:
         refused = self._refused.get(self._gesture[matches.found["take"][row]])
         if not refused:
             return False
-        if odds <= min(max(other.odds for other in refused), DOUBTFUL):
-            return True
         points, scale = _outline(matches, row), _scale(matches, row)
-        to_take = matches.measures["position"][row] + np.abs(scale).sum()
+        reach = min(matches.measures["position"][row] + np.abs(scale).sum() + SLACK, REPEAT)
         return any(
-            warped_distance(points, other.points) + np.abs(scale - other.scale).sum()
-            <= (SLACK if odds < other.odds + REACH else 1) * to_take
+            warped_distance(points, other.points) + np.abs(scale - other.scale).sum() <= reach
             for other in refused
             if odds < other.odds + BEYOND
         )
