@@ -63,6 +63,12 @@ def load(folder, tasks=None, every=1):
     return people
 
 
+def chosen(people, names):
+    """Those who are named as TASK/PERSON, and everyone of a task of which nobody is."""
+    tasks = {name.partition("/")[0] for name in names}
+    return [person for person in people if person.task not in tasks or f"{person.task}/{person.name}" in names]
+
+
 def load_clips(folders):
     """People who have only takes. Each folder holds one's GESTURE/N, as videos or tracks."""
     return [

@@ -1,30 +1,27 @@
 """The default method with its shipped weights, on labelled tracks and from video.
 
-uv run --group bench benchmarks/shipped.py RECORDINGS    # the folder that docs/development.md describes
+uv run --group bench benchmarks/shipped.py RECORDINGS [TASK/PERSON ...]
+
+RECORDINGS is the folder that docs/development.md describes. Where people are named, only they count in their task.
 """
 
 import sys
 from multiprocessing import Pool
 from pathlib import Path
 
-from benchmarks import corpus, fit_hands, fit_strokes
+from benchmarks import corpus, fit_strokes
+from benchmarks.judging import judged
 from spotting import load, read_samples, spot
-from spotting.spotters.shape.spotter import fitted
+from spotting.spotters.shape.strokes.finder import fitted
+from training import trials
 
-TASKS = ["digits", "shapes", "slides", "talk", "desk", "mixed", "poses", "chat"]
+TASKS = ["digits", "shapes", "slides", "talk", "desk", "mixed", "poses", "chat-both", "ipn", "idle", "fingers", "both"]
 
 
 def strokes(pool, everyone):
     people = [person for person in everyone if person.takes]
     talks = [stream for person in everyone if person.only_talks for stream in person.streams]
     fit_strokes.report(pool, people, talks, [fitted()], [{}, {"shots": 1}])
-
-
-def hands(pool, everyone, signs):
-    chat = [stream for person in everyone if person.only_talks for stream in person.streams]
-    talker, people = corpus.Person("chat", "all", {}, chat), [person for person in everyone if not person.only_talks]
-    trials = [trial for person in people + signs for trial in fit_hands.trials(person, talker)]
-    fit_hands.report(pool, "shipped", [(name, trial, {}) for name, trial in trials])
 
 
 def from_video(vocabulary, folder):
@@ -38,12 +35,15 @@ def from_video(vocabulary, folder):
 
 
 def main():
-    video = Path(sys.argv[1], "video")
+    video, chosen = Path(sys.argv[1], "video"), sys.argv[2:]
     everyone = corpus.load(Path(sys.argv[1], "bench"), TASKS)
-    signs = corpus.load_clips(sorted((video / "signs").iterdir()))
     with Pool() as pool:
         strokes(pool, [person for person in everyone if not person.has_landmarks])
-        hands(pool, [person for person in everyone if person.has_landmarks], signs)
+    trials.report(corpus.chosen([person for person in everyone if person.has_landmarks], chosen), weights=None)
+    signs = corpus.load_clips(sorted((video / "signs").iterdir()))
+    for shots in (2, 1):
+        turns = [corpus.turn(person, take, shots) for person in signs for take in range(3)]
+        print(f"signs, taught with {shots}:", corpus.summary(list(map(judged, turns))))
     from_video(video / "drawn/exemplars", video / "drawn/clips")
     from_video("swipes", video / "flicks")
 

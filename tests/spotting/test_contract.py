@@ -68,6 +68,7 @@ def test_looking_changes_nothing_and_shows_consistent_tables(method, track):
         found += spotter.update(sample)
         snapshot = spotter.snapshot()
         columns += snapshot.columns
+        assert type(snapshot.leader) in (int, type(None))  # NumPy's numbers are no JSON
         progress |= {gesture for gesture, share in snapshot.progress.items() if 0.3 < share <= 1}
     assert found + spotter.flush() == list(spot(make_spotter(VOCABULARY, method), track))
     assert progress == set(STROKES)

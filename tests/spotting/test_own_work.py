@@ -136,7 +136,7 @@ def test_a_class_gets_its_settings_from_text(default, text, value):
             given.append(limit)
 
     make_spotter(starter("digits"), Mine, {"limit": text})
-    assert set(map(repr, given)) == {repr(value)}
+    assert repr(given) == repr([value])
 
 
 def test_the_papers_reasoning_finds_the_5_in_the_8():

@@ -45,11 +45,6 @@ def stretched(a, b, stiffness):
     return a @ matrix + b.mean(axis=0)
 
 
-def resampled(along, rows, count, ends):
-    wanted = along[0] + np.ptp(along) * np.linspace(ends, 1 - ends, count)
-    return np.column_stack([np.interp(wanted, along, column) for column in rows.T])
-
-
 def hand_features(points):
     """All but the palm's place."""
     size = np.linalg.norm(points[hands.KNUCKLES] - points[0], axis=1).mean()

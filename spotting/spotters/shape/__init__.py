@@ -1,10 +1,8 @@
 """The default spotter, independent of a gesture's place, size and speed.
 
-Each new step of the hand's path passes through these modules in turn:
+Two finders offer matches with their log odds, and one decision chooses among them:
 
-    propose   pruned continuous DP on directions says which templates may end here
-    search    finds where each of them would have started
-    measure   compares that stretch of the path with the template
-    score     turns the measures into odds, with a small fitted network
-    decide    lets overlapping candidates compete, and waits for supergestures
+    learned   finds poses and motions, of one hand or two, with Alon's DP on learned vectors
+    strokes   finds what a fingertip draws, by its outline
+    decide    lets overlapping matches compete, and waits for supergestures
 """

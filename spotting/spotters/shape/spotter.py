@@ -164,7 +164,7 @@ class ShapeSpotter(PathSpotter):
 
     def _decide(self, now: float) -> list[Detection]:
         frames = self._framer.frames if self._framer else None
-        self._strokes.ripen(now, frames, self._learned and self._learned.lately)
+        self._strokes.ripen(now, frames, self._learned.lately if self._learned else None)
         for finder in self._finders:
             while finder.contenders:
                 self._offer(finder.contenders.pop(0))

@@ -166,7 +166,7 @@ class LearnedFinder(Finder):
         measures = matches.measures.view(MEASURES)[:, 0]
         of_poses = TILT_DOUBT * np.maximum(measures["tilt"] / 2 - MOST_TILT, 0)
         of_motions = MOTION_DOUBT + BACKWARDS_DOUBT * np.maximum(-measures["form"][:, 1] - 0.3, 0)
-        return np.where(self._taught.search.templates.is_pose[matches.takes], of_poses, of_motions)
+        return np.asarray(np.where(self._taught.search.templates.is_pose[matches.takes], of_poses, of_motions))
 
     def _offer(self, matches: Matches, row: int) -> None:
         take, path, odds = int(matches.takes[row]), matches.paths[row], float(matches.odds[row])

@@ -31,7 +31,7 @@ SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
 SECONDED, MOST_SECONDED = (0.65, 0.85), 3.0  # between these scores, the learned matcher adds up to so many log odds
 FADING = 8.0  # log odds a second
 
-LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the finder of motions sees the whole hand
+LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the learned matcher sees the whole hand
 SWIPE_S = 1.2  # a straight stroke that is taught in less time is one
 
 
@@ -130,7 +130,7 @@ class StrokeFinder(Finder):
             return explain(self._whole, matches.measures[row]) if by_path else "the fingers or the wrist differed"
 
         self._note_match(
-            take, np.interp(np.linspace(0, len(stretch) - 1, POINTS), range(len(stretch)), stretch["t"]), odds
+            int(take), np.interp(np.linspace(0, len(stretch) - 1, POINTS), range(len(stretch)), stretch["t"]), odds
         )
         refused = margin > 0 and self._negatives.refuse(matches, row, own)
         began, ended = np.percentile(stretch["t"], [25, 75])

@@ -1,4 +1,4 @@
-"""Turns measures into the log odds that a match is meant. The scripts `benchmarks/fit_*.py` fit the weights."""
+"""Turns measures into the log odds that a match is meant. `benchmarks/fit_strokes.py` fits the weights."""
 
 import json
 from collections.abc import Mapping, Sequence
