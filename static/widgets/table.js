@@ -61,7 +61,7 @@ export function drawTable(canvas, columns, matches, now, [best, worst]) {
     for (let row = 0; row < rows; row++) {
       const value = cost[row];
       if (value === null) continue;
-      const alpha = 255 - 240 * Math.max(0, Math.min((value - best) / (worst - best), 1));
+      const alpha = 255 - 215 * Math.max(0, Math.min((value - best) / (worst - best), 1));
       const line = (rows - 1 - row) * SLOTS;
       for (let slot = left; slot < right; slot++) pixels[line + slot] = (alpha << 24) | colour;
     }

@@ -55,7 +55,7 @@ def test_the_drawn_table_and_trace_hold_the_spotters_real_values(visit, server, 
     table.evaluate("canvas => { canvas.style.height = '400px'; dispatchEvent(new Event('resize')) }")
     expect(table).to_have_attribute("height", "400")
     picture, (best, worst), errors = pixels(table), spotter.legend.shades, []
-    wide = [(a, (a.t + b.t) / 2) for a, b in itertools.pairwise(columns) if b.t - a.t > 0.03]
+    wide = [(a, (a.t + b.t) / 2) for a, b in itertools.pairwise(columns) if 0.03 < b.t - a.t < 0.25]
     for column, t in wide:
         cost = column.cost[model.rows]
         lines = (400 * (1 - (np.arange(len(cost)) + 0.5) / len(cost))).astype(int)

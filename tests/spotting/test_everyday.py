@@ -31,6 +31,13 @@ def test_a_swipe_that_was_taught_from_the_bottom_of_the_picture_fires_there():
     assert spotted(taught({"up": UP}, takes=3, **manner), Script().draw(UP, **manner).track) == ["up"]
 
 
+def test_raising_the_hand_is_no_first_leg_of_the_dip_that_follows():
+    script = Script().away().along([(0.5, 0.98), (0.6, 0.32)], 1.8).rest(0.5).move((0.6, 0.68), 1.3)
+    track = script.move((0.6, 0.32), 1.3).rest(0.5).move((0.5, 0.98), 1.8).away().track
+    vocabulary = taught({"up_down": "0,100 0,0! 0,100", "down_up": "0,0 0,100! 0,0"}, takes=3, **BRISK)
+    assert spotted(vocabulary, track) == ["down_up"]
+
+
 @pytest.mark.parametrize("speed", [0.4, 0.7, 1.0])
 def test_someone_walking_past_fires_nothing(speed):
     t = np.arange(0, 1.3 / speed, 1 / 30)

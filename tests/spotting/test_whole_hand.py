@@ -10,12 +10,13 @@ from spotting.motion.cutting import trimmed
 from spotting.spotters.registry import METHODS, make_spotter
 from spotting.synthetic.acting import Cue, drawing
 from spotting.synthetic.hand import FIST, OPEN, POINTING, Turn
+from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import starter
 from spotting.vocabulary.starters.hands import OK, PEACE, POSES, ROCK, THUMB
 from tests.support.hands import FLICK, GRAB, RELAXED, amid_rests, performed, pose, still, taught_hands, wave
-from tests.support.motion import HEART, Script, spotted, take
+from tests.support.motion import HEART, LEFT, Script, spotted, take, taught
 
 GESTURES = {"peace": pose(PEACE), "ok": pose(OK), "grab": GRAB, "flick": FLICK, "wave": wave()}
 HANDS = taught_hands(GESTURES)
@@ -96,6 +97,11 @@ def test_a_wave_fires_once_however_long_and_from_either_side(legs, side):
     assert spotted(MIXED, performed(amid_rests(wave(legs, side)))) == ["wave"]
 
 
+def test_a_palm_that_wipes_right_through_the_picture_is_a_swipe():
+    wipe = Track.through(np.arange(15) / 30, np.linspace((0, 0.4), (1.3, 0.4), 15))
+    assert spotted(starter("swipes"), drawing(wipe, OPEN)) == ["swipe_right"]
+
+
 def test_a_wave_that_nobody_taught_is_no_swipe():
     assert spotted(starter("swipes"), performed(amid_rests(wave(8)))) == []
 
@@ -153,11 +159,11 @@ def test_a_swipe_does_not_wait_for_a_wave_while_the_hand_drifts_back():
     assert found.at < 1.3 + 0.5
 
 
-def test_a_motion_scores_less_after_brisk_talk_even_if_that_was_with_the_other_hand():
-    flick, talk = performed([FLICK[0], *amid_rests(FLICK)[2:]]), performed(wave(30))
+def test_a_stroke_scores_less_after_brisk_talk_even_if_that_was_with_the_other_hand():
+    swipe, talk = Script().draw(LEFT, before=0.5).track, performed(wave(30))
     talk = replace(talk, t=talk.t - talk.t[-1] - 0.05, hand=talk.hand + 1)
-    spotter = make_spotter(taught_hands({"flick": FLICK}), settings={"sensitivity": 1})
-    *_, after_talk = spot(spotter, [*talk[:-20], *flick])
-    [alone] = spot(spotter, flick)
+    spotter = make_spotter(taught({"left": LEFT}, takes=3), settings={"sensitivity": 1})
+    *_, after_talk = spot(spotter, [*talk[:-20], *swipe])
+    [alone] = spot(spotter, swipe)
     assert after_talk.start == pytest.approx(alone.start, abs=0.1)
     assert after_talk.score < alone.score

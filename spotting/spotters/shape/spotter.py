@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
-from spotting.motion.hands import HandFramer
+from spotting.motion.hands import Frames, HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
 from spotting.spotters.shape.decide import Decider, Gestures
 from spotting.spotters.shape.finder import Contender, Finder, Lesson, Prefix
@@ -167,7 +168,7 @@ class ShapeSpotter(PathSpotter):
         self._strokes.ripen(now, frames, self._learned.lately if self._learned else None)
         for finder in self._finders:
             while finder.contenders:
-                self._offer(finder.contenders.pop(0))
+                self._offer(finder.contenders.pop(0), frames)
         prefixes = self._strokes.prefixes.likeliest_first
         if self._learned:
             prefixes = prefixes + list(filter(None, map(self._learned.prefix, self._decider.awaited())))
@@ -191,7 +192,10 @@ class ShapeSpotter(PathSpotter):
         score = 1 / (1 + math.exp(-due.odds))
         return Detection(due.gesture, due.start, end, self._now, score, side="both" if due.is_paired else None)
 
-    def _offer(self, contender: Contender) -> None:
+    def _offer(self, contender: Contender, frames: Frames | None) -> None:
+        if contender.kind == "motion" and not contender.simple:  # it may be a bent stroke, which needs its hand
+            doubt = self._strokes.doubt_of_look(contender, frames)
+            contender = replace(contender, odds=contender.odds - doubt, margin=contender.margin - doubt)
         if contender.kind == "pose" and self._latch.holding(contender):
             return
         if contender.kind == "stroke" and self._recent.is_raised_into(contender):

@@ -17,6 +17,7 @@ def _all_four(finger: Finger, thumb: Finger = THUMB_ALONG) -> Posture:
 FLAT, LOOSE, CUPPED, BENT = map(_all_four, [Finger(5, 5), Finger(50, 70), Finger(25, 25), Finger(60, 30)])
 BUNCHED = _all_four(Finger(50, 55), Finger(12, 32, -15))
 THUMB = _all_four(Finger(58, 88), THUMB_UP)
+CURLED = _all_four(Finger(45, 112), THUMB_BESIDE)  # as the tracker sees most fists
 PEACE = FIST._replace(thumb=THUMB_ACROSS, first=Finger(5, 5, -12), middle=Finger(5, 5, 8))
 ROCK = FIST._replace(thumb=THUMB_ACROSS, first=Finger(5, 5, -3), little=Finger(5, 5, 6))
 CALL = THUMB._replace(little=Finger(10, 5, 6))
@@ -31,7 +32,11 @@ def _turned(posture: Posture, *turns: tuple[float, float, float]) -> list[Postur
 POSES = {
     "thumbs_up": _turned(THUMB, (80, 0, 0), (68, 12, 0), (70, 45, 0)),
     "thumbs_down": _turned(THUMB, (-95, 0, 0), (-110, 15, 0), (-100, 40, 0)),
-    "fist": [*_turned(FIST, (0, 0, 0), (-20, 10, -15)), *_turned(FIST._replace(thumb=THUMB_BESIDE), (-15, 5, -10))],
+    "fist": [
+        *_turned(FIST, (0, 0, 0), (-20, 10, -15)),
+        *_turned(FIST._replace(thumb=THUMB_BESIDE), (-15, 5, -10)),
+        CURLED,
+    ],
     "open_palm": [*_turned(OPEN, (0, 0, 0), (-10, 12, -15)), FLAT._replace(thumb=Finger(5, 0))],
     "point": _turned(POINTING, (0, 0, 0), (-5, 12, -15), (0, 10, -45)),
     "peace": _turned(PEACE, (0, 0, 0), (-10, 12, -15), (10, 10, 0)),

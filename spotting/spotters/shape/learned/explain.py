@@ -4,6 +4,7 @@ import numpy as np
 
 from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
+from spotting.spotters.shape.learned.doubts import doubted
 from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
 from spotting.spotters.shape.learned.matcher import Search, matches_in
 from spotting.spotters.shape.learned.templates import Example
@@ -22,8 +23,9 @@ def explain(search: Search, take: int, example: Example, frames: Singles, path: 
 
     def odds(mended: Singles) -> float:
         gestures = search.templates.gesture
-        found = [m.odds[gestures[m.takes] == example.gesture] for m in matches_in(mended, search)]
-        return float(np.concatenate([[-20], *found]).max())
+        found = [doubted(matches, search.templates) for matches in matches_in(mended, search)]
+        own = [matches.odds[gestures[matches.takes] == example.gesture] for matches in found]
+        return float(np.concatenate([[-20], *own]).max())
 
     causes = _mended(frames, taught[:, 0], path)
     if not example.is_pose and abs(slowness := np.log((path[-1] - path[0] + 1) / (taught_rows[-1] + 1))) > TWICE:

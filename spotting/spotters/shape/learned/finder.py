@@ -7,16 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, Singles
+from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
 from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.finder import NEAR, Contender, Finder, Lesson, Prefix
+from spotting.spotters.shape.learned.doubts import doubted
 from spotting.spotters.shape.learned.examples import encoded, examples_of, unambiguous
 from spotting.spotters.shape.learned.explain import explain
 from spotting.spotters.shape.learned.features import DISTANCES, NORMAL, SHAPE
 from spotting.spotters.shape.learned.frames import Resampler, blank_frames, is_seen
 from spotting.spotters.shape.learned.matcher import Matcher, Matches, Search
-from spotting.spotters.shape.learned.measure import LATELY, LOOK_AHEAD, LOOK_BACK, MEASURES, OLDEST
+from spotting.spotters.shape.learned.measure import LATELY, LOOK_AHEAD, LOOK_BACK, OLDEST
 from spotting.spotters.shape.learned.negatives import is_refused, refused_examples
 from spotting.spotters.shape.learned.nesting import nested
 from spotting.spotters.shape.learned.network import Weights, rough_odds
@@ -29,9 +30,6 @@ from spotting.vocabulary import Pair
 PARTING = 12, 30  # blank frames between two paths: at least, and at most
 UNVERIFIED = 5.0  # log odds that a trace lacks while its gesture is too unlikely to be verified
 EARLIEST_PREFIX = 4  # rows
-MOTION_DOUBT = 0.6  # log odds that a motion lacks, since most of a camera's day holds no gesture
-BACKWARDS_DOUBT = 10.0  # likewise, for a fingertip that goes against its take's way
-MOST_TILT, TILT_DOUBT = 1.0, 25.0  # radians from a pose's take; and log odds for each further one
 PREFIX_DOUBT = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
 HELD_S, DOUBTED_S = 0.1, 0.4  # for which a pose must match, and how much longer if it barely passes
 SURE_MARGIN = 4.0  # from which it isn't doubted
@@ -53,7 +51,7 @@ class Taught(Shared):
         self.thresholds = np.array([lesson.thresholds[name] for name in self.names])
         self.search = Search(weights, Templates._make(field[kept] for field in templates))
         self.nested = {(self.gestures[a], self.gestures[b]) for a, b in nested(self.examples, self.search)}
-        if refused := refused_examples(lesson.negatives, self.search, self.thresholds):
+        if refused := refused_examples(lesson.negatives, self.search):
             rivals = encoded(weights, refused, self.search.hands)
             self.search = Search(weights, joined([self.search.templates, rivals]))
         self.takes: dict[str, list[int]] = {}
@@ -154,19 +152,12 @@ class LearnedFinder(Finder):
             matches = self._matcher.newest(len(frames))
         self._verified = {}
         if matches:
-            matches.odds[:] -= self._doubts(matches)
+            matches = doubted(matches, self._taught.search.templates)
             for row, (take, odds) in enumerate(zip(matches.takes.tolist(), matches.odds.tolist(), strict=True)):
                 self._verified[self.names[take]] = odds
                 if odds > self._taught.thresholds[take] - NEAR:
                     self._offer(matches, row)
         return gains
-
-    def _doubts(self, matches: Matches) -> Floats:
-        """Log odds against each. The verifier lets a pose tilt without limit, and loose labels blur a path's way."""
-        measures = matches.measures.view(MEASURES)[:, 0]
-        of_poses = TILT_DOUBT * np.maximum(measures["tilt"] / 2 - MOST_TILT, 0)
-        of_motions = MOTION_DOUBT + BACKWARDS_DOUBT * np.maximum(-measures["form"][:, 1] - 0.3, 0)
-        return np.asarray(np.where(self._taught.search.templates.is_pose[matches.takes], of_poses, of_motions))
 
     def _offer(self, matches: Matches, row: int) -> None:
         take, path, odds = int(matches.takes[row]), matches.paths[row], float(matches.odds[row])

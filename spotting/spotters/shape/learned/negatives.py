@@ -14,26 +14,26 @@ from spotting.spotters.shape.learned.table import KEPT
 from spotting.spotters.shape.learned.templates import NEGATIVE, Example, held
 from spotting.track import Track
 
-NEARLY = 4.0  # log odds below its threshold, from which a match within a negative example is remembered
-MOST_A_HAND = 6
+MOST_A_HAND, APART = 8, 2  # stretches, and the frames between the ends of one gesture's
 COMPARED = 3  # with a match, of those that score highest
-NEARER = 0.75  # a match is refused if it is at most this share as far from one of them as from its take
+NEARER = 0.8  # a match is refused if it is at most this share as far from one of them as from its take
+REPEAT = 0.6  # and no further than this: beside a starter's takes, any real hand is near any other
 SCORE_WEIGHT, PATH_WEIGHT = 2.0, 0.3  # in that distance, against the difference in the hand's shape
 
 
-def refused_examples(negatives: Sequence[Track], search: Search, thresholds: Floats) -> list[Example]:
-    """The stretches of the negative examples that would fire, or nearly."""
+def refused_examples(negatives: Sequence[Track], search: Search) -> list[Example]:
+    """The stretches of the negative examples that are like a take. Cut from their stream, their odds say little."""
     examples: list[Example] = []
     for negative in negatives:
         hands = [hand for hand in each_hand(negative) if hand.has_landmarks.sum() > 1]
         for hand in hands:
             partner = partner_of(hand, hands)
-            examples += _matched(frames_of([hand, partner] if partner else [hand]), search, thresholds)
+            examples += _matched(frames_of([hand, partner] if partner else [hand]), search)
     return [example._replace(variant=str(n)) for n, example in enumerate(examples)]
 
 
 def is_refused(matcher: Matcher, matches: Matches, row: int) -> bool:
-    """Whether a match is nearer to a negative example than to its take."""
+    """Whether a match is a repeat of a negative example, and nearer to that than to its take."""
     negatives = np.flatnonzero(matcher.search.templates.gesture == NEGATIVE)
     if not len(negatives):
         return False
@@ -41,7 +41,7 @@ def is_refused(matcher: Matcher, matches: Matches, row: int) -> bool:
     scores = matcher.table.scores[ends % KEPT][:, negatives]
     nearest = np.argsort(-scores.max(axis=0))[:COMPARED]
     rivals = matcher.verified(negatives[nearest], ends[scores.argmax(axis=0)[nearest]])
-    return bool(_distances(rivals).min() < NEARER * _distances(matches)[row])
+    return bool(_distances(rivals).min() < min(NEARER * _distances(matches)[row], REPEAT))
 
 
 def _distances(matches: Matches) -> Floats:
@@ -52,20 +52,19 @@ def _distances(matches: Matches) -> Floats:
     return np.asarray(SCORE_WEIGHT * (1 - matches.scores) + plain, float)
 
 
-def _matched(frames: Singles, search: Search, thresholds: Floats) -> Iterator[Example]:
-    """The best of each gesture's matches that overlap."""
+def _matched(frames: Singles, search: Search) -> Iterator[Example]:
+    """Several of each gesture's, since a repeat may be reported before its best end."""
     taught = search.templates
     found = [
-        (odds - thresholds[take], take, max(path[0], 0), path[-1])
+        (score, take, max(path[0], 0), path[-1])
         for matches in matches_in(frames, search)
-        for take, path, odds in zip(matches.takes, matches.paths, matches.odds, strict=True)
-        if odds > thresholds[take] - NEARLY
+        for take, path, score in zip(matches.takes, matches.paths, matches.scores, strict=True)
     ]
-    kept: list[tuple[int, int, int]] = []
+    kept: list[tuple[int, int]] = []
     for _, take, start, end in sorted(found, reverse=True):
-        is_new = not any(gesture == taught.gesture[take] and start <= b and a <= end for gesture, a, b in kept)
+        is_new = not any(gesture == taught.gesture[take] and abs(end - other) < APART for gesture, other in kept)
         stretch = frames[start : end + 1, : 1 + taught.is_paired[take]]
         if is_new and len(kept) < MOST_A_HAND and is_seen(stretch[:, 0]).any():
-            kept.append((taught.gesture[take], start, end))
+            kept.append((taught.gesture[take], end))
             stretch = held(stretch[is_seen(stretch[:, 0])]) if taught.is_pose[take] else stretch
             yield Example(NEGATIVE, stretch, taught.is_pose[take])

@@ -21,6 +21,7 @@ from spotting.spotters.shape.strokes.prefixes import Prefixes
 from spotting.spotters.shape.strokes.score import Perceptron, read_weights
 from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
 from spotting.spotters.shape.strokes.timing import STEP
+from spotting.spotters.snapshot import Span
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import Reading
@@ -101,8 +102,8 @@ class StrokeFinder(Finder):
             takes, own = matches.found["take"], self._whole(matches.measures) - restlessness(matches.measures)
             odds = own.copy()
             for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
-                odds[row] -= self._doubt(matches, row, frames)
-                if learned and not self._swipes[takes[row]]:
+                odds[row] -= (doubt := self._doubt(matches, row, frames))
+                if learned and doubt < LEFT_TO_MOTIONS:
                     odds[row] += np.interp(learned(self.names[takes[row]]), SECONDED, (0, MOST_SECONDED))
                 self.contenders.append(self._contender(matches, row, odds[row], own[row]))
             self._peaks |= {
@@ -110,14 +111,18 @@ class StrokeFinder(Finder):
                 for row in odds.argsort().tolist()
             }
 
-    def _doubt(self, matches: Matches, row: int, frames: Frames | None) -> float:
-        """Log odds against a match, for what the whole hand shows."""
-        take, start = matches.found["take"][row], matches.starts[row]
-        looks = self._looks[self.names[take]]
-        if not frames or not looks.known or frames.t[-1] < start:
+    def doubt_of_look(self, span: Span, frames: Frames | None) -> float:
+        """Log odds against a stroke, if the hand looked unlike its takes'."""
+        if not frames or span.gesture not in self._looks or frames.t[-1] < span.start:
             return 0
-        first, last = np.searchsorted(frames.t, [start, matches.end])
-        return looks.doubt(frames.values[first : last + 1]) + LEFT_TO_MOTIONS * bool(self._swipes[take])
+        first, last = np.searchsorted(frames.t, [span.start, span.end])
+        return self._looks[span.gesture].doubt(frames.values[first : last + 1])
+
+    def _doubt(self, matches: Matches, row: int, frames: Frames | None) -> float:
+        take = matches.found["take"][row]
+        is_left = frames and self._swipes[take] and self._looks[self.names[take]].known
+        span = Span(self.names[take], matches.starts[row], matches.end)
+        return self.doubt_of_look(span, frames) + LEFT_TO_MOTIONS * bool(is_left)
 
     def _contender(self, matches: Matches, row: int, odds: float, own: float) -> Contender:
         """`own` are its odds by its path alone."""
