@@ -13,7 +13,7 @@ from spotting.vocabulary import Pair
 
 UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
 DOUBTED_S, SURE_MARGIN = 0.4, 4.0  # likewise for a motion that barely passes; from this margin on it doesn't wait
-POSE_WAIT_S = 1.1  # for which a pose is held before it fires, if another gesture begins with it
+POSE_WAIT_S = 1.5  # for which a pose is held before it fires, if another gesture begins with it
 # A hand may be drawing on while it has had this share of its speed, within this share of the whole stroke's duration.
 GOING_ON, CORNER_SHARE = 0.2, 0.12
 OUTER_BONUS = 2.0  # log odds by which a gesture must be surer than its learned supergesture, to beat it
@@ -35,7 +35,7 @@ AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the han
 WAYS_BACK = [(AFTERMATH_S, math.inf), (1.9, 0.85), (3.0, 0.5)]
 AGAIN_S = 0.15  # a motion can't begin again so soon, so this is the rest of one that was reported early
 BOUT_S = 0.3  # a wave goes on while its matches follow each other within this time
-POSE_LEADS_S = 1.0  # how long after a pose a gesture that begins with it may start
+POSE_LEADS_S = 1.3  # how long after a pose a gesture that begins with it may start
 OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
 
 
@@ -46,7 +46,7 @@ class Gestures(NamedTuple):
     chosen: Mapping[Pair, bool]  # the pairs that the user has added or removed, which are kept to more strictly
     waves: Collection[str]
     paired: Collection[str]
-    drawn: Mapping[str, float]  # the seconds that each stroke takes, if it was taught before a camera
+    drawn: Mapping[str, float]  # the seconds that each slow stroke takes, if it was taught before a camera
 
 
 class Decider:

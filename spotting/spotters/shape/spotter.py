@@ -29,7 +29,8 @@ SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the th
 TRACE_RANGE = -12, 14  # that is shown, from the threshold
 SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
 SETTLING = 0.3  # of a stroke's speed
-SHOWN_FOR_S = 1.5
+SLOW_STROKE_S = 2.5  # from which a stroke's parts wait for as long as the hand moves on
+SHOWN_FOR_S = 1.5  # the table of a gesture that has been reported
 MISSED_AFTER_S = 0.6  # without a better match
 
 
@@ -65,11 +66,12 @@ class ShapeSpotter(PathSpotter):
             poses=[name for name, reading in readings.items() if reading.kind == "pose"],
             paired=self._learned.paired if self._learned else [],
         )
-        drawn = {
+        seconds = {
             name: max(take.track.duration for take in reading.takes.values())
             for name, reading in readings.items()
             if reading.kind == "stroke" and any(take.frames for take in reading.takes.values())
         }
+        drawn = {name: duration for name, duration in seconds.items() if duration > SLOW_STROKE_S}
         waves = {name for name, reading in readings.items() if reading.waves}
         self._gestures = Gestures(as_lists(pairs), vocabulary.pairs, waves, set(self.legend.paired), drawn)
         self._begin_stream()
