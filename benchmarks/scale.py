@@ -50,7 +50,7 @@ def main():
         (cpu_us(spotter.update, itertools.islice(samples, 30 * 3600)), psutil.Process().memory_info().rss / 1e6)
         for _ in range(HOURS)
     ]
-    for title, values in zip(["µs a frame", "MB"], np.array(hours).T, strict=True):
+    for title, values in zip(["µs a frame", "MB"], np.array(hours).reshape(-1, 2).T, strict=True):
         print(f"hour by hour, {title}:", *values.round().astype(int))
 
 
