@@ -8,8 +8,7 @@ from hypothesis.strategies import integers
 from spotting.motion.align import BAND, warp
 from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import STEP_FIELDS, places, steps_of
-from spotting.spotters.shape import propose
-from spotting.spotters.shape.strokes import search, stretch
+from spotting.spotters.shape.strokes import propose, search, stretch
 from spotting.spotters.shape.strokes.finder import WEIGHTS, fitted
 from spotting.spotters.shape.strokes.matcher import PRUNING
 from spotting.spotters.shape.strokes.measure import MEASURES
