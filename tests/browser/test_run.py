@@ -21,7 +21,7 @@ from tests.support.hands import filmed, performed, pose
 from tests.support.harness import handspot
 from tests.support.motion import slide_gestures
 from tests.support.services import eventually, free_port, subscribed
-from tests.support.sprite import jpeg
+from tests.support.sprite import jpeg, room
 from tests.support.streams import MjpegCamera, Run, rtsp_relay
 
 EMPTY = picture(Sample(0), 240)
@@ -176,6 +176,6 @@ def test_an_edit_does_not_fire_a_pose_that_is_held_again(server, osc):
         eventually(lambda: run.printed)
         api("PATCH", "/vocabularies/1", name="renamed")
         run.says("watching", 2)
-        camera.play([held] * 45 + [other])
+        camera.play([held] * 45 + [room()] * 20 + [other])  # no hand changes between two frames
         eventually(lambda: run.printed[-1]["gesture"] == "thumbs_up")
     assert [line["gesture"] for line in run.printed] == ["ok", "thumbs_up"]
