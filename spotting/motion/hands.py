@@ -21,8 +21,7 @@ TIPS = 3  # x and y, from the palm, of the thumb's tip, the index tip, and the o
 SHAPE = 9  # the distances of DISTANCES, which turning or mirroring the hand doesn't change
 FACING = 21  # unit vectors from the wrist to the middle knuckle, and across the knuckles
 FEATURES = 27
-INDEX_XY, OTHERS_XY = TIPS + 2, TIPS + 4
-THUMB, PINCH, FINGERS, GAPS = SHAPE, SHAPE + 3, SHAPE + 5, SHAPE + 9
+INDEX_XY = TIPS + 2
 
 DISTANCES = np.array(
     [
@@ -42,11 +41,6 @@ class Frames(NamedTuple):
     t: Floats
     values: Floats  # (frames, FEATURES)
     travel: Floats  # how far the features have moved so far
-
-    @property
-    def stride(self) -> float:
-        """The last frame's travel."""
-        return float(self.travel[-1] - self.travel[-2]) if len(self.t) > 1 else 0.0
 
     def part(self, start: int, end: int) -> "Frames":
         return Frames(self.t[start:end], self.values[start:end], self.travel[start:end])
@@ -86,15 +80,6 @@ class HandFramer:
 def fingertip(values: Floats) -> Floats:
     """Its x and y in each frame, in palm lengths."""
     return values[..., PLACE : PLACE + 2] + values[..., INDEX_XY : INDEX_XY + 2] / TIPS_WEIGHT
-
-
-def frames_along(path: Track) -> Iterator[Frames]:
-    """As a stream of it would give them."""
-    framer = None
-    for sample in path:
-        if sample.landmarks is not None:
-            framer = framer or HandFramer(sample)
-            yield from framer.advance(sample.t, sample.landmarks)
 
 
 def hand_frames(take: Track) -> Frames | None:

@@ -24,7 +24,8 @@ def test_features_do_not_depend_on_distance():
 
 def test_a_long_stream_keeps_its_latest_frames():
     track = performed([GRAB[0], *(still(cue, 0.4) for cue in GRAB * 30)])
-    *_, latest = hands.frames_along(track)
+    framer = hands.HandFramer(next(iter(track)))
+    *_, latest = (frames for sample in track for frames in framer.advance(sample.t, sample.landmarks))
     whole = hand_frames(track)
     np.testing.assert_allclose(latest.values, whole.values[np.isin(whole.t, latest.t)])
     assert len(latest.t) == hands.KEPT

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from spotting.motion.partner import joined
 from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FIST, OPEN, POINTING, Finger, Posture, Turn
 from spotting.track import USUAL_PALM, Track
@@ -67,7 +68,7 @@ def as_hand(track, number, side="right", across=0.0):
 
 
 def together(*hands):
-    return Track.of(sorted((sample for hand in hands for sample in hand.seen()), key=lambda sample: sample.t))
+    return joined(*hands)
 
 
 def by_both(cues, seed=0, apart=0.36):

@@ -53,7 +53,8 @@ class ShapeSpotter(PathSpotter):
         self._strokes = strokes = StrokeFinder(lesson, perceptrons or fitted())
         self._learned = LearnedFinder.of(lesson, weights or shipped_weights(), len(strokes.models), strokes.end_row)
         self._finders: list[Finder] = [strokes, self._learned] if self._learned else [strokes]
-        pairs = combine([*find_parts(readings), *(self._learned.nested if self._learned else ())], vocabulary.pairs)
+        nested = [*find_parts(readings), *(self._learned.nested if self._learned else ())]
+        lists = as_lists(combine(nested, vocabulary.pairs))
         self.legend = Legend(
             [model for finder in self._finders for model in finder.models],
             shades=(0.05, 0.75),
@@ -62,7 +63,7 @@ class ShapeSpotter(PathSpotter):
             fires_above=True,
             cost="unlikeness",
             blank="",
-            supergestures=as_lists(pairs),
+            supergestures=lists,
             poses=[name for name, reading in readings.items() if reading.kind == "pose"],
             paired=self._learned.paired if self._learned else [],
         )
@@ -73,7 +74,7 @@ class ShapeSpotter(PathSpotter):
         }
         drawn = {name: duration for name, duration in seconds.items() if duration > SLOW_STROKE_S}
         waves = {name for name, reading in readings.items() if reading.waves}
-        self._gestures = Gestures(as_lists(pairs), vocabulary.pairs, waves, set(self.legend.paired), drawn)
+        self._gestures = Gestures(lists, vocabulary.pairs, waves, set(self.legend.paired), drawn)
         self._begin_stream()
         self._low = taught_low(vocabulary)
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
@@ -126,13 +127,18 @@ class ShapeSpotter(PathSpotter):
             return self._reported.model
         return shown[0].model if shown else best
 
+    @property
+    def _explained(self) -> float:
+        """When the last reported gesture ended."""
+        return self._reported.end if self._reported else -math.inf
+
     def _clear_news(self) -> None:
         self._missed, self._decider.dropped = None, []
         for finder in self._finders:
             finder.clear()
 
     def _begin_stream(self) -> None:
-        self._decider, self._explained = Decider(self._gestures), -math.inf
+        self._decider = Decider(self._gestures)
         self._reported: Contender | None = None
         self._latch = Latch()
         self._strokes.begin_stream()
@@ -178,7 +184,7 @@ class ShapeSpotter(PathSpotter):
         for contender in self._decider.due(now, prefixes, self._recent):
             if self._is_let_go(contender):
                 due.append(contender)
-                self._explained, self._reported = contender.end, contender
+                self._reported = contender
                 if frames and self.legend.poses:
                     self._latch.keep(contender, frames)
         if self._nearest and now - self._nearest.end > MISSED_AFTER_S:

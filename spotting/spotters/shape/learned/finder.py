@@ -190,7 +190,9 @@ class LearnedFinder(Finder):
         """A pose must go on matching, the longer the more doubtful it is; and a hand that hangs is only at rest."""
         name, now = self.names[take], float(self._times[frame % KEPT])
         since, until = self._holds.get(name, (now, -math.inf))
-        self._holds[name] = since, _ = (since if now - until < SAME_HOLD_S else now), now
+        if now - until >= SAME_HOLD_S:
+            since = now
+        self._holds[name] = since, now
         taught = self._taught.search.templates.looks[take, -1, 0]
         hangs = _droop(self._matcher.features[frame % KEPT, 0]) > max(HANGING, _droop(taught) + LOWER)
         return not hangs and now - since > HELD_S + DOUBTED_S * max(1 - margin / SURE_MARGIN, 0)
