@@ -19,7 +19,7 @@ def main():
     parser.add_argument("--leave-out", nargs="*", default=[], metavar="TASK[/PERSON]", help="and grade on these")
     parser.add_argument("--set-aside", nargs="*", default=[], metavar="TASK[/PERSON]", help="neither train nor grade")
     parser.add_argument("--clips", nargs="*", default=[], metavar="FOLDER", help="one person's GESTURE/N, as videos")
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=64_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--synthetic", type=int, default=240, help="people who are made up with the model hand")
     args = parser.parse_args()

@@ -4,18 +4,20 @@ import numpy as np
 
 from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
 from spotting.spotters.shape.learned.templates import goes_sideways, mirrored
-from training.hands import Label, Lesson, Stream, at_pace, filled, pick, turning
+from training.hands import Label, Lesson, Stream, at_pace, filled, pick, tipping, turning
 
 MOST_TILT = 1.0  # radians by which a hand may be tilted, and still make the same gesture
 TILTED, OTHER_HAND = 0.2, 0.12  # shares of the gestures: that don't go sideways, and that do
 TAKE_WOBBLE, STREAM_WOBBLE = 0.11, 0.08
 # Trackers differ most in how deep they make a hand; and each puts a landmark some palm lengths off.
 OTHER_TRACKERS, DEPTH_SPREAD, BIAS = 0.45, 0.5, 0.025  # a share of the lessons, a log ratio, and those
+VIEW_SPREAD, VIGOUR_SPREAD = 0.12, 0.18  # radians out of the picture; and the log ratio of how far fingers move
 SLOW_CAMERA, NOISY_CAMERA = 0.12, 0.12  # shares of the lessons
 
 
 def disguised(lesson, rng):
-    """It is turned, or run backwards, or made with other fingers."""
+    """It is turned, seen from elsewhere, run backwards, or made with other fingers."""
+    view = tipping(0.4 * (rng.random() < 0.5), rng)
     hand_turn = rng.normal(0, 0.6)
     path_turn = hand_turn + rng.normal(0, 0.3) + rng.choice([0, 0, 1, 2, 3]) * np.pi / 2
     fingers = rng.permutation(4) if rng.random() < 0.4 else np.arange(4)
@@ -25,7 +27,7 @@ def disguised(lesson, rng):
         shape = hands - palm
         joints = shape[:, :, 5:].reshape(-1, 4, 4, 3)
         shape[:, :, 5:] = (joints[:, :, :1] + (joints - joints[:, :, :1])[:, fingers]).reshape(len(hands), -1, 16, 3)
-        return _turned(shape, hand_turn) + _turned(palm, path_turn)
+        return _turned(shape @ view, hand_turn) + _turned(palm, path_turn)
 
     lesson = _each(lesson, changed)
     return _backwards(lesson) if rng.random() < 0.25 else lesson
@@ -41,7 +43,8 @@ def varied(lesson, rng, other_trackers=False):
         own_depth += other_trackers * rng.normal(0, DEPTH_SPREAD)
         palm = palm_of(hands)
         bias = rng.normal(0, BIAS * other_trackers * size_of(hands[:, 0]), (21, 3)) if is_seen(hands[:, 0]).any() else 0
-        shape = _turned(hands - palm + np.float32(bias), tilt + turn) * np.float32([1, 1, depth * np.exp(own_depth)])
+        shape = (hands - palm + np.float32(bias)) @ tipping(VIEW_SPREAD, rng)
+        shape = _turned(shape, tilt + turn) * np.float32([1, 1, depth * np.exp(own_depth)])
         return shape + np.float32(np.exp(1.5 * reach)) * _turned(palm, tilt / 3 + turn / 2)
 
     takes = {}
@@ -50,6 +53,8 @@ def varied(lesson, rng, other_trackers=False):
         tilt = rng.uniform(-MOST_TILT, MOST_TILT) * (rng.random() < TILTED and not is_sideways and not is_paired)
         some = list(map(_of_other_hand, some)) if is_sideways and rng.random() < OTHER_HAND else some
         paces = taught_pace * np.exp(rng.normal(0, 0.1, len(some)))
+        vigour = np.exp(rng.normal(0, VIGOUR_SPREAD))
+        some = [_with_vigour(take, vigour) for take in some]
         takes[name] = [at_pace(wobbled(take, TAKE_WOBBLE, tilt), pace) for take, pace in zip(some, paces, strict=True)]
     streams = [Stream(wobbled(hands, STREAM_WOBBLE), labels) for hands, labels in lesson.streams]
     lesson = Lesson(takes, streams, lesson.poses)
@@ -124,6 +129,13 @@ def _backwards(lesson):
 
 def _turned(hands, angle):
     return (hands.reshape(-1, 3) @ turning(angle)).reshape(hands.shape)
+
+
+def _with_vigour(take, vigour):
+    """The fingers move so many times as far from their usual place."""
+    shape = take - palm_of(take)
+    usual = np.nansum(shape, axis=0) / np.maximum(is_seen(take).sum(axis=0), 1)[:, None, None]
+    return np.float32(take + (vigour - 1) * (shape - usual))
 
 
 def _jittered(hands, jitter, rng):

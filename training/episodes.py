@@ -30,7 +30,7 @@ MOMENT = 16  # frames; wrong matches that end within so many are one error
 MIRRORED = 0.35  # the share of the lessons that have the takes' mirror images
 UNTAUGHT_WEIGHT, PART_WEIGHT = 0.4, 0.25  # of a wrong match within a gesture: one that isn't taught, or is under way
 EVERYDAY_WEIGHT = 3.0  # and of a motion in a stream without any gesture, since most of a camera's day is such
-POSE_ENDS = (6, 11), (17, 23)  # frames from its start
+POSE_ENDS = (6, 11), (17, 23), (36, 42)  # frames from its start
 LEAST_SCORE = 0.4
 
 

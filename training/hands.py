@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from spotting.spotters.shape.learned.frames import is_seen
 
@@ -56,6 +57,11 @@ def at_pace(hands, slow):
     before, share = at.astype(int), (at % 1).astype(np.float32).reshape(-1, *[1] * (hands.ndim - 1))
     between = hands[before] * (1 - share) + hands[np.minimum(before + 1, len(hands) - 1)] * share
     return np.where(np.isnan(between), hands[at.round().astype(int)], between)
+
+
+def tipping(spread, rng):
+    """Multiply landmarks by this to see them from a little above or beside."""
+    return Rotation.from_rotvec([*rng.normal(0, spread, 2), 0]).as_matrix().astype(np.float32)
 
 
 def turning(angle):

@@ -6,9 +6,10 @@ import numpy as np
 
 from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
-from training.hands import filled, turning
+from training.hands import filled, pick, turning
 
 SHAPES, SHAPES_A_STREAM, CANDIDATES, ALIKE = 1200, 150, 12_000, 12
+RIVALS = 0.45  # the share of a vocabulary
 PATTERNS = ["A", "A", "AA", "AB", "AB", "AB", "ABA", "ABA", "AAA", "ABB", "ABC", "ABAB", "ABABA", "AAAA", "AAAAA"]
 
 
@@ -19,6 +20,7 @@ class Gesture(NamedTuple):
     turns: np.ndarray  # radians
     places: np.ndarray  # (keys, 2): palm lengths
     seconds: np.ndarray  # to get to it
+    stops: np.ndarray  # 1 if the hand slows down for it, and 0 if it goes on
 
     @property
     def is_pose(self):
@@ -40,6 +42,14 @@ def shape_bank(streams, rng):
     return np.array(bank)
 
 
+def vocabulary(count, bank, rng):
+    """Gestures in any order, of which many are near misses of another."""
+    gestures = [invent(bank, rng)]
+    while len(gestures) < count:
+        gestures.append(rival(pick(gestures, rng), bank, rng) if rng.random() < RIVALS else invent(bank, rng))
+    return [gestures[n] for n in rng.permutation(count)]
+
+
 def invent(bank, rng):
     pattern = PATTERNS[rng.integers(len(PATTERNS))]
     keys = np.array([ord(letter) - ord("A") for letter in pattern])
@@ -56,11 +66,24 @@ def invent(bank, rng):
             for values in (steps, swings)
         )
     seconds = np.exp(rng.uniform(-1.8, -0.5) + rng.normal(0, 0.2, len(keys)))
-    return Gesture(shapes, swings.cumsum() - swings.mean() + rng.normal(0, 0.2), steps.cumsum(axis=0), seconds)
+    turns = swings.cumsum() - swings.mean() + rng.normal(0, 0.2)
+    return Gesture(shapes, turns, steps.cumsum(axis=0), seconds, np.full(len(keys), float(rng.random() < 0.75)))
+
+
+def _circling(pose, rng):
+    """The same hand goes round once or twice, from the arm or, with a swing, from the wrist."""
+    angles = rng.uniform(0, 2 * np.pi) + rng.choice([-1, 1]) * np.arange(rng.integers(7, 15)) * np.pi / 3
+    radii = np.exp(rng.uniform(-2, -0.3) + rng.normal(0, 0.3, 2))
+    places = radii * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    turns = pose.turns[0] + rng.uniform(0, 0.25) * np.cos(angles)
+    seconds = np.full(len(angles), rng.uniform(0.07, 0.2))
+    return Gesture(np.full(len(angles), pose.shapes[0]), turns, places, seconds, np.zeros(len(angles)))
 
 
 def rival(gesture, bank, rng):
-    """A near miss: with another shape, turned, backwards, made twice, or going another way."""
+    """A near miss: with another shape, turned, backwards, made twice, going another way, held or moved."""
+    if rng.random() < 0.2:
+        return _circling(gesture, rng) if gesture.is_pose else Gesture(*(part[:1] for part in gesture))
     way = rng.integers(2 if gesture.is_pose else 5)
     if way == 0:
         changed = gesture.shapes == rng.choice(gesture.shapes)
@@ -89,13 +112,14 @@ def perform(gesture, bank, manner, sloppiness, rng):
     places = (gesture.places - gesture.places[0]) * np.exp(rng.normal(0, 0.35 * sloppiness))
     places = places + rng.normal(0, sloppiness * (0.04 + 0.1 * np.ptp(places, axis=0).max()), places.shape)
     if gesture.is_pose:
-        at = np.zeros(rng.integers(18, 45))
+        at = np.zeros(rng.integers(18, 60))
     else:
         seconds = gesture.seconds[1:] * np.exp(rng.normal(0, 0.3 * sloppiness) + rng.normal(0, 0.15, keys - 1))
         times = np.append(0, np.minimum(seconds, 3 / keys).cumsum())
         at = np.interp(np.arange(0, times[-1] + FRAME_S, FRAME_S), times, np.arange(keys))
     before = at.astype(int)
-    after, share = np.minimum(before + 1, keys - 1), (1 - np.cos(np.pi * (at % 1))) / 2
+    after = np.minimum(before + 1, keys - 1)
+    share = at % 1 + gesture.stops[after] * (_eased(at % 1) - at % 1)
 
     def between(values):
         weight = share.reshape(-1, *[1] * (values.ndim - 1))
@@ -114,8 +138,28 @@ def splice(hand, performance, start, jitter, rng, pauses=True):
     lead_in, pause, rest, lead_out = rng.integers([5, 0, 0, 6], [16, 9, 11, 22] if pauses else [12, 1, 1, 12])
     share = np.interp(frames, [start - pause - lead_in, start - pause, end + rest, end + rest + lead_out], [0, 1, 1, 0])
     near = share > 0
-    share = ((1 - np.cos(np.pi * share[near])) / 2)[:, None, None]
+    share = _eased(share[near])[:, None, None]
     everyday = filled(hand)
     made = performance[(frames[near] - start).clip(0, len(performance) - 1)]
     made = (made + rng.normal(0, jitter, made.shape)) * size_of(everyday[near]) + palm_of(everyday[start])
     hand[near] = everyday[near] * (1 - share) + made * share
+
+
+def chained(performances, rng):
+    """One after another, by a hand that stays up and goes straight on to the next. And the span of each."""
+    parts, spans, count = [], [], 0
+    for performance in performances:
+        if parts:
+            last = parts[-1][-1]
+            performance = performance + palm_of(last) - palm_of(performance[0]) + [*rng.normal(0, 0.15, 2), 0]
+            share = _eased(np.linspace(0, 1, rng.integers(2, 12)))[:, None, None]
+            parts.append(last * (1 - share) + performance[0] * share)
+            count += len(share)
+        parts.append(performance)
+        spans.append((count, count + len(performance)))
+        count += len(performance)
+    return np.concatenate(parts), spans
+
+
+def _eased(share):
+    return (1 - np.cos(np.pi * share)) / 2

@@ -16,7 +16,7 @@ from spotting.spotters.shape.learned.network import DILATIONS, VECTOR
 from training.episodes import episode_of
 from training.lessons import Lessons
 
-WIDTH, CONTEXT, ROW_UNITS, UNITS = 128, 16, 32, 96
+WIDTH, CONTEXT, ROW_UNITS, UNITS = 128, 16, 48, 160
 RATE, DECAY, WARM_UP_SHARE = 3e-3, 0.05, 0.02
 RANKING_WEIGHT, ROUGH_WEIGHT = 1.0, 0.4  # beside the verifier's errors
 SAVE_EVERY = 1000  # steps

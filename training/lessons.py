@@ -14,8 +14,8 @@ from training.reading import STARTER_TASK, SYNTHETIC_TASK
 GESTURES, STREAMS, FRAMES = 9, 7, 192
 SHOWING = 5  # of the streams, as a rule; the rest are everyday motion
 WARM_UP = 25  # frames, in which a stream has too little past to be judged
-SOURCES = {"invented": 0.24, "synthetic": 0.1, "starter": 0.14, "recorded": 0.52}  # shares of the lessons
-PAIRED, BY_OTHERS, DISGUISED = 0.12, 0.35, 0.45  # likewise
+SOURCES = {"invented": 0.23, "synthetic": 0.06, "starter": 0.13, "recorded": 0.58}  # shares of the lessons
+PAIRED, BY_OTHERS, DISGUISED = 0.12, 0.4, 0.4  # likewise
 
 
 class Lessons:
@@ -82,41 +82,44 @@ class Lessons:
         return Lesson(takes, streams, starter.poses)
 
     def _invented(self, rng):
-        gestures = []
-        while len(gestures) < GESTURES + 2:
-            is_rival = gestures and rng.random() < 0.45
-            gestures.append(
-                invented.rival(pick(gestures, rng), self._shapes, rng)
-                if is_rival
-                else invented.invent(self._shapes, rng)
-            )
-        gestures = dict(zip(rng.permutation(len(gestures)).tolist(), gestures, strict=True))
+        gestures = dict(enumerate(invented.vocabulary(GESTURES + 2, self._shapes, rng)))
         taught, shots = rng.choice([3, 6, GESTURES, GESTURES]), rng.choice([1, 2, 3, 3])
         teacher, maker = rng.dirichlet(np.full(invented.ALIKE, 0.15), 2)
         maker = maker if rng.random() < BY_OTHERS else teacher
         sloppiness, jitter = rng.uniform(0.4, 1.1), np.exp(rng.uniform(-5.3, -3.3))
+        poses = [name for name, gesture in gestures.items() if gesture.is_pose]
+        held_shapes = {gestures[name].shapes[0] for name in poses}
 
         def spliced(names, manner, starts, passing=0.0):
             hands, labels = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0]), []
             for name, start in zip(names, starts, strict=True):
                 performance = invented.perform(gestures[name], self._shapes, manner, sloppiness, rng)
-                is_meant = not (gestures[name].is_pose and rng.random() < passing)
+                is_meant = not (name in poses and rng.random() < passing)
                 performance = performance if is_meant else performance[: rng.integers(1, 4)]
+                shows_pose = name not in poses and not held_shapes.isdisjoint(gestures[name].shapes[[0, -1]])
                 if not labels or start > labels[-1].end + 25:
-                    invented.splice(hands[:, 0], performance, start, jitter, rng, pauses=is_meant)
+                    invented.splice(hands[:, 0], performance, start, jitter, rng, pauses=is_meant and not shows_pose)
                     labels.append(Label(name if is_meant else None, start, start + len(performance)))
             return Stream(hands, labels)
+
+        def poses_in_a_row():
+            names = _some(poses, 4, rng)
+            shown = [invented.perform(gestures[name], self._shapes, maker, sloppiness, rng) for name in names]
+            performance, spans = invented.chained(shown, rng)
+            hands, first = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0]), rng.integers(5, 40)
+            invented.splice(hands[:, 0], performance, first, jitter, rng)
+            return Stream(hands, [Label(name, first + a, first + b) for name, (a, b) in zip(names, spans, strict=True)])
 
         takes = {name: [] for name in range(taught)}
         for name in [name for name in takes for _ in range(shots)]:
             stream = spliced([name], teacher, [40])
-            is_loose = not gestures[name].is_pose and rng.random() < 0.3
+            is_loose = name not in poses and rng.random() < 0.3
             takes[name].append(_cut(stream, stream.labels[0], rng, is_loose))
-        streams = [
-            spliced(rng.integers(taught + 2, size=2).tolist(), maker, rng.integers([WARM_UP, 110], [70, 150]), 0.2)
-            for _ in range(SHOWING)
-        ]
-        return Lesson(takes, streams, frozenset(name for name, gesture in gestures.items() if gesture.is_pose))
+        streams = [poses_in_a_row()] if len(poses) > 1 else []
+        while len(streams) < SHOWING:
+            names, starts = rng.integers(taught + 2, size=2).tolist(), rng.integers([WARM_UP, 110], [70, 150])
+            streams.append(spliced(names, maker, starts, passing=0.2))
+        return Lesson(takes, streams, frozenset(poses))
 
 
 def _of_people(makers, rng):
