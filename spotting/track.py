@@ -17,6 +17,7 @@ MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be 
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
 LANDMARKS = (21, 3)
 INDEX_TIP, KNUCKLES = 8, [5, 9, 13, 17]
+PALM = np.array([0, *KNUCKLES])  # with the wrist
 RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
 MOST_WILD = 0.1  # the share of a track's samples that may be so far out, as a sensor's slips

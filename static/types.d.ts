@@ -73,6 +73,7 @@ interface Setting {
   titles?: Record<string, string>;
   minimum?: number;
   maximum?: number;
+  maxItems?: number;
   examples?: string[];
   format?: string;
 }

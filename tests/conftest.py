@@ -1,3 +1,4 @@
+import functools
 import os
 
 import cv2
@@ -5,7 +6,9 @@ import pytest
 from hypothesis import settings
 
 from tests.support.harness import Server
-from tests.support.services import OscListener, Postgres
+from tests.support.rig import Rig
+from tests.support.services import Desktop, OscListener, Postgres
+from webapp.actions.desktop import current as current_desktop
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
@@ -64,6 +67,31 @@ def client(app):
     client = app.test_client()
     client.get("/", query_string={"token": services(app).owner.token})
     return client
+
+
+@pytest.fixture
+def rig(app, client):
+    """Makes a `Rig`."""
+    return functools.partial(Rig, app, client)
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    with Desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def on_desktop(desktop, monkeypatch):
+    """This process's keys and mouse go to it."""
+    for name in ("DISPLAY", "XDG_SESSION_TYPE", "WAYLAND_DISPLAY"):
+        monkeypatch.setenv(name, desktop.environment[name])
+    return desktop
+
+
+@pytest.fixture(autouse=True)
+def _no_desktop_yet():
+    current_desktop.cache_clear()
 
 
 @pytest.fixture

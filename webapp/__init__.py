@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import os
+
+ORIGINAL_ENVIRONMENT = dict(os.environ)  # for users' programs, since handspot and its libraries add to their own
 
 # Importing makes a million objects and no garbage, and looking for some takes a fifth of a command's start.
 _USUAL_THRESHOLD = gc.get_threshold()

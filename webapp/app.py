@@ -16,19 +16,30 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from spotting.errors import InputError, first_fault, first_problem
 from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
-from webapp.api import actions, advice, brokers, downloads, gestures, methods, recordings, vocabularies
+from webapp.api import (
+    actions,
+    advice,
+    brokers,
+    downloads,
+    gestures,
+    listeners,
+    methods,
+    permissions,
+    recordings,
+    vocabularies,
+)
 from webapp.api.common import Error
 from webapp.api.heavy import FieldError
 from webapp.config import Config
 from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.outside import Sockets
 from webapp.live.switch import SavedSwitch
 from webapp.pages import shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
 from webapp.sharing import begin_turn, end_turn
+from webapp.sockets import server_sent
 from webapp.sockets.events import attach_socket
 from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
@@ -36,10 +47,12 @@ from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
+from webapp.upkeep.event_stream import EventStream
 from webapp.upkeep.health import Health
 from webapp.upkeep.helpers import Helpers
 from webapp.upkeep.turns import BusyError, Turns
 
+RESOURCES = [vocabularies, gestures, advice, actions, permissions, listeners, brokers, recordings, methods, downloads]
 MAX_REQUEST_BYTES = 10_000_000
 MAX_BYTES = dict.fromkeys(["/api/imports", "/api/files/track", "/api/recordings"], 50_000_000)
 MAX_BYTES["/api/restore"] = 6_000_000_000  # more than an account can hold
@@ -76,8 +89,8 @@ def create_app(config: Config) -> App:
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
-    switch, audience = SavedSwitch(database, socketio, config.clock), Sockets(socketio)
-    dispatcher, announcer = Dispatcher(database, switch, audience, config), Announcer(database, audience, config)
+    switch = SavedSwitch(database, socketio, config.clock)
+    event_stream = EventStream(socketio, connections, config.redis_url)
     helpers = Helpers(config)
     app.extensions["handspot"] = Services(
         config=config,
@@ -85,8 +98,9 @@ def create_app(config: Config) -> App:
         socketio=socketio,
         connections=connections,
         switch=switch,
-        dispatcher=dispatcher,
-        announcer=announcer,
+        event_stream=event_stream,
+        dispatcher=Dispatcher(database, switch, event_stream, config),
+        announcer=Announcer(database, event_stream, config),
         chores=Chores(database, socketio, connections, health, helpers, switch),
         awake=Awake(),
         turns=Turns(),
@@ -99,7 +113,8 @@ def create_app(config: Config) -> App:
 
     app.jinja_env.globals["accounts"] = config.accounts
     app.register_blueprint(shells.blueprint)
-    for resource in (vocabularies, gestures, advice, actions, brokers, recordings, methods, downloads):
+    app.register_blueprint(server_sent.blueprint)
+    for resource in RESOURCES:
         app.register_api(resource.blueprint)
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)
     app.add_url_rule("/health", "health", health.check)

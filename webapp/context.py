@@ -20,7 +20,9 @@ from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
+from webapp.upkeep.event_stream import EventStream
 from webapp.upkeep.helpers import Helpers
+from webapp.upkeep.run_link import accept_runs
 from webapp.upkeep.turns import Turns
 
 
@@ -31,6 +33,7 @@ class Services:
     socketio: SocketIO
     connections: Connections
     switch: SavedSwitch
+    event_stream: EventStream
     dispatcher: Dispatcher
     announcer: Announcer
     chores: Chores
@@ -39,6 +42,12 @@ class Services:
     helpers: Helpers
     compiler: Compiler
     owner: OwnerAccess | None  # unless there are accounts
+
+    def start_upkeep(self) -> None:
+        """The threads that a process which serves needs."""
+        stream = self.event_stream
+        self.chores.start(self.announcer.announce, stream.ask_other_workers, stream.hear_other_workers)
+        accept_runs(self.config.data, self.database, stream)
 
 
 def services(app: Flask = current_app) -> Services:

@@ -17,7 +17,7 @@ from pydantic import (
 
 from spotting.errors import InputError
 from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, decimals
-from spotting.vocabulary import Kind
+from spotting.vocabulary import MAX_NAME, Kind, clean_name
 from spotting.vocabulary.kinds import ReadTake
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes of one hand from a camera
@@ -53,6 +53,7 @@ def advice(words: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
+Name = Annotated[str, Field(max_length=4 * MAX_NAME), AfterValidator(clean_name)]
 Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
 Length = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Size = Annotated[float, Field(ge=0.001, le=MAX_COORDINATE)] | None

@@ -13,7 +13,7 @@ from spotting.vocabulary import Kind, clean_name
 
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
-VERSION = 4
+VERSION = 5
 MAX_FIELDS = 50
 KEYWORDS = ["method", "tracker", "point", "kind", "command", "side"]  # fields whose values come from a fixed list
 

@@ -5,11 +5,10 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Singles
-from spotting.motion.hands import DISTANCES, KNUCKLES
+from spotting.arrays import Singles
+from spotting.motion.palm import finger_distances, palm_length, palm_points
 from spotting.motion.paths import STALL_S
 
-PALM = [0, *KNUCKLES]
 LET_GO = 0.7  # palm lengths by which the fingers' distances must stray together
 LET_GO_S = 0.3  # and for how long, or for how long the hand must be lost
 SMOOTH_S = 0.08
@@ -18,11 +17,13 @@ SMOOTH_S = 0.08
 class Grip:
     def __init__(self, t: float, landmarks: Singles) -> None:
         self.seen_at = t  # in the pose
-        self._watched_at = t
-        self._away_s = 0.0  # since then, without the time in which the camera stalled
         self.turned = 0.0  # radians, clockwise
         self.moved = 0j  # palm lengths: to the right, and downwards
-        self._shape, self._palm, self._length = _shape(landmarks), _palm(landmarks), _palm_length(landmarks)
+        self.palm_length = palm_length(landmarks)
+        self._watched_at = t
+        self._away_s = 0.0  # since it was seen in the pose, without the time in which the camera stalled
+        self._shape = finger_distances(landmarks)
+        self._palm = palm_points(landmarks)
 
     def follow(self, t: float, landmarks: Singles | None) -> bool:
         """Whether it is still held."""
@@ -30,24 +31,12 @@ class Grip:
         self._watched_at = t
         if self._away_s > LET_GO_S:
             return False
-        if landmarks is not None and np.linalg.norm(_shape(landmarks) - self._shape) < LET_GO:
-            before, now, share = self._palm, _palm(landmarks), -math.expm1((self.seen_at - t) / SMOOTH_S)
-            angle = cmath.phase(np.vdot(before - before.mean(), now - now.mean()))
+        if landmarks is not None and np.linalg.norm(finger_distances(landmarks) - self._shape) < LET_GO:
+            palm = palm_points(landmarks)
+            angle = cmath.phase(np.vdot(self._palm - self._palm.mean(), palm - palm.mean()))
+            share = -math.expm1((self.seen_at - t) / SMOOTH_S)
             self.turned += share * math.remainder(angle - self.turned, math.tau)
-            self.moved += share * ((now.mean() - before.mean()) / self._length - self.moved)
+            self.moved += share * ((palm.mean() - self._palm.mean()) / self.palm_length - self.moved)
             self.seen_at = t
             self._away_s = 0
         return True
-
-
-def _palm_length(landmarks: Singles) -> float:
-    return max(float(np.linalg.norm(landmarks[KNUCKLES] - landmarks[0], axis=1).mean()), 1e-6)
-
-
-def _shape(landmarks: Singles) -> Floats:
-    apart = landmarks[DISTANCES[:, 0]] - landmarks[DISTANCES[:, 1]]
-    return np.asarray(np.linalg.norm(apart, axis=1) / _palm_length(landmarks))
-
-
-def _palm(landmarks: Singles) -> np.typing.NDArray[np.complex128]:
-    return np.asarray(landmarks[PALM, 0] + 1j * landmarks[PALM, 1], complex)

@@ -53,6 +53,9 @@ class People:
         """0 for a hand that hasn't been seen."""
         return self._people.get(hand, 0)
 
+    def last_seen(self, hand: float) -> Sample | None:
+        return self._last.get(hand)
+
     def is_far_behind(self, hand: float, now: float) -> bool:
         """Whether someone else is much nearer to the camera."""
         if not (own := self._last.get(hand)):

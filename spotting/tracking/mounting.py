@@ -46,6 +46,11 @@ class Mounting:
                 "a zone's left, top, right and bottom go from 0 to 1, such as 0.5,0,1,1 for the right half"
             )
 
+    def width_of(self, picture: Image) -> float:
+        """In frame heights, once it is upright."""
+        height, width = picture.shape[:2]
+        return float(height / width if self.rotate % 180 else width / height)
+
     def upright(self, picture: Image) -> Image:
         """As a webcam would give it."""
         if not self.rotate and not self.mirrored:

@@ -1,4 +1,5 @@
 import { api } from "../lib/api.js";
+import { earlierOf } from "../lib/bindings.js";
 import { changes, saved } from "../lib/controls.js";
 import { html } from "../lib/lit.js";
 import { recall, remember } from "../lib/memory.js";
@@ -71,7 +72,7 @@ class Arming {
     const bindings = page.acts && chooser.loaded ? ask(`${chooser.path}/actions`).value : undefined;
     this.wakers = bindings
       ?.filter(({ enabled, action }) => enabled && action.kind === "wake")
-      .map(({ gesture }) => gesture);
+      .map((binding) => [...earlierOf(binding), binding.gesture].join(", then "));
     const fires = Boolean(page.acts) && chooser.loaded && stage.source === "camera";
     if (fires !== Boolean(this.#letGo)) this.#claim(fires);
   }

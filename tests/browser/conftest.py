@@ -6,7 +6,6 @@ from spotting.formats.archive import write_archive
 from tests.support.clock import TimelessServer
 from tests.support.harness import chromium, launch_chromium
 from tests.support.motion import CORNER, HEART, RIGHT, take, taught
-from tests.support.services import Desktop
 from tests.support.sprite import film, save_webcam
 
 expect.set_options(timeout=20_000)
@@ -32,12 +31,6 @@ def mine(server):
     vocabulary.gestures["heart"]["2"] = take(CORNER, seed=9)
     server.http().post(f"{server.origin}/api/imports?name=mine", data=write_archive(Design.of(vocabulary)))
     return server
-
-
-@pytest.fixture(scope="session")
-def desktop():
-    with Desktop() as desktop:
-        yield desktop
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import av
 import cv2
 import numpy as np
 import pytest
+import requests
 
 from spotting.errors import InputError
 from spotting.track import Sample
@@ -23,6 +24,7 @@ from tests.support.motion import slide_gestures
 from tests.support.services import eventually, free_port, subscribed
 from tests.support.sprite import jpeg, room
 from tests.support.streams import MjpegCamera, Run, rtsp_relay
+from tests.webapp.test_event_stream import events_of
 
 EMPTY = picture(Sample(0), 240)
 
@@ -179,3 +181,23 @@ def test_an_edit_does_not_fire_a_pose_that_is_held_again(server, osc):
         camera.play([held] * 45 + [room()] * 20 + [other])  # no hand changes between two frames
         eventually(lambda: run.printed[-1]["gesture"] == "thumbs_up")
     assert [line["gesture"] for line in run.printed] == ["ok", "thumbs_up"]
+
+
+def test_its_gestures_and_hands_reach_a_servers_listeners_under_its_own_arming(server):
+    token = server.api()("POST", "/tokens", name="page")["token"]
+    glove = ["--tracker", "glove", "--colour", TRACKING["colours"][0]]
+    with (
+        MjpegCamera(EMPTY) as camera,
+        Run("--camera", camera.url, "--vocabulary", "slides", "--data", server.data, *glove) as run,
+    ):
+        run.says("watching for 5 gestures")
+        for gesture in ["next", "quit"]:
+            server.stop()
+            server.start()
+            with requests.get(f"{server.origin}/events?token={token}&hands=1", stream=True, timeout=60) as response:
+                events = events_of(response)
+                camera.play([picture(Sample(0, 0.6, 0.5), 240)])
+                assert next(events)[1]["hands"][0]["x"] == pytest.approx(0.45, abs=0.02)
+                camera.play([*[EMPTY] * 20, *drawing(gesture)])
+                told = next(fields for kind, fields in events if kind == "gesture")
+                assert (told["gesture"], told["vocabulary"]) == (gesture, "slides")

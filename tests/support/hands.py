@@ -1,5 +1,7 @@
 """Made-up gestures of the whole hand. Each is a list of cues, of which the first is where it starts."""
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -77,15 +79,18 @@ def by_both(cues, seed=0, apart=0.36):
     return together(as_hand(right, 1, across=apart / 2), as_hand(left, 2, "left", across=-apart / 2))
 
 
+@functools.lru_cache(200)
+def _rendered(hand, palm_px):
+    return render(np.array(hand), palm_px)
+
+
 def filmed(track, palm_px=90):
     """Frames of the track's own landmarks. A camera doesn't mirror, so x is flipped."""
-    background, pictures = room(), {}
+    background = room()
     height, width = background.shape[:2]
     for landmarks in track.landmarks:
         hand = ((landmarks - landmarks[0]) / USUAL_PALM * [-1, 1, 1]).round(3) + 0.0
-        if hand.tobytes() not in pictures:
-            pictures[hand.tobytes()] = render(hand, palm_px)
-        picture, points = pictures[hand.tobytes()]
+        picture, points = _rendered(tuple(map(tuple, hand.tolist())), palm_px)
         left, top = np.array([width - landmarks[0, 0] * height, landmarks[0, 1] * height]) - points[0]
         layer = cv2.warpAffine(picture, np.array([[1, 0, left], [0, 1, top]]), (width, height))
         alpha = layer[..., 3].astype(np.float32) / 255

@@ -15,7 +15,7 @@ from spotting import Detection
 from spotting.formats.tracks import format_track
 from tests.support.needs import program
 from webapp.accounts import people
-from webapp.live.dispatcher import Firing
+from webapp.live.firing import Firing, Sighting, Source
 from webapp.live.outside import Person
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER
@@ -92,8 +92,9 @@ class Server:
         for kind in ["recordings", "tokens", "brokers"]:
             for one in api("GET", f"/{kind}"):
                 api("DELETE", f"/{kind}/{one['id']}")
-        for switch in ["/arming", "/keys"]:
+        for switch in ["/arming", "/keys", "/mouse", "/programs"]:
             api("PUT", switch, on=False)
+        api("PATCH", "/osc-feed", on=False, hands=False)
         with closing(sqlite3.connect(self.data / "handspot.sqlite")) as database, database:
             database.execute("DELETE FROM sqlite_sequence")  # so that ids begin at 1 again
 
@@ -155,4 +156,5 @@ def launch_chromium(playwright, webcam=None, arguments=(), executable=None):
 def firing_of(gesture, camera="a camera", seen_at=0.0, stopped=None):
     """Of the owner's first vocabulary. Its score is its time."""
     found = Detection(gesture, seen_at, seen_at, seen_at, score=seen_at, hand=1, side="left")
-    return Firing(OWNER, "1", found, Person(camera, 1), stopped or threading.Event(), keys=False, seen_at=seen_at)
+    source = Source(OWNER, "1", camera, stopped or threading.Event())
+    return Firing(source, Person(camera, 1), seen_at, (Sighting(found),))

@@ -11,7 +11,7 @@ from spotting.design import Design, Gesture, Setup, Take
 from tests.support.needs import ROOT
 
 KEPT = ROOT / "tests/kept"
-EXPORTED_BY = {1: 5, 2: 6, 3: 7, 4: 11}  # the database version that went with each export version
+EXPORTED_BY = {1: 5, 2: 6, 3: 7, 4: 11, 5: 13}  # the database version that went with each export version
 VERSIONS = range(1, 1 + len(list((ROOT / "migrations/versions").glob("*.py"))))
 
 
@@ -41,6 +41,8 @@ def stored_by(version):
     hands = [Gesture("hand", [Take("1", with_landmarks(line(1, 0)))], kind="pose")] * (version >= 6)
     both = Track.of(s._replace(hand=n, side=side) for s in line(1, 0) for n, side in [(1, "left"), (2, "right")])
     hands += [Gesture("left only", [Take("1", both)], side="left")] * (version >= 11)
+    program = {"kind": "program", "arguments": ["Lamp.sh", "a b"], "after": ["right"], "within": 2}
+    hands += [Gesture("runs", [Take("1", line(1, 0))], actions=[program])] * (version >= 13)
     return Design(
         [
             replace(right, sensitivity=-0.25, actions=actions, command="next" if version >= 7 else None),

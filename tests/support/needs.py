@@ -24,6 +24,6 @@ def recordings(part):
 
 
 def program(*names):
-    debian = ["/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
+    debian = ["/usr/sbin", "/usr/libexec", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
     path = os.pathsep.join([*os.get_exec_path(), *debian])
     return need(next(filter(None, (shutil.which(name, path=path) for name in names)), None), f"{names[0]} on the PATH")

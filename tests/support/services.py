@@ -99,10 +99,12 @@ def mosquitto(folder, username, password):
 
 
 @contextmanager
-def subscribed(broker):
+def subscribed(broker, on_message=lambda: None):
     client, heard, ready = Client(CallbackAPIVersion.VERSION2), [], threading.Event()
     client.username_pw_set("maker", "sesame")
-    client.on_message = lambda _client, _data, message: heard.append((message.topic, message.payload.decode()))
+    client.on_message = lambda _client, _data, message: (
+        on_message() or heard.append((message.topic, message.payload.decode()))
+    )
     client.on_subscribe = lambda *_: ready.set()
     client.connect("127.0.0.1", broker.port)
     client.subscribe("#", qos=1)
@@ -144,12 +146,54 @@ class Desktop:
         with closing(screen):
             yield keys
 
+    @contextmanager
+    def mouse(self):
+        from Xlib import display
+
+        with closing(display.Display(self.name)) as screen:
+            yield Mouse(screen)
+
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self._process.terminate()
         self._process.communicate()
+
+
+class Mouse:
+    """Watches the pointer of an X server, which it puts in the middle. Places are complex numbers."""
+
+    def __init__(self, screen):
+        from Xlib import X
+
+        self._screen, self._root, self._buttons = screen, screen.screen().root, []
+        self._root.change_attributes(event_mask=X.ButtonPressMask | X.ButtonReleaseMask)
+        self._root.warp_pointer(640, 400)
+        screen.sync()
+
+    @property
+    def place(self):
+        pointer = self._root.query_pointer()
+        return complex(pointer.root_x, pointer.root_y)
+
+    def buttons(self):
+        """Each that has gone down or up outside any window, as its number, which is negative if up, and its place."""
+        from Xlib import X
+
+        self._screen.sync()
+        while self._screen.pending_events():
+            if (event := self._screen.next_event()).type in (X.ButtonPress, X.ButtonRelease):
+                sign = 1 if event.type == X.ButtonPress else -1
+                self._buttons.append((sign * event.detail, complex(event.root_x, event.root_y)))
+        return self._buttons
+
+    def nudge(self):
+        self._screen.warp_pointer(1, 0)
+        self._screen.sync()
+
+    def numbers(self):
+        return [number for number, _ in self.buttons()]
 
 
 class OscListener:

@@ -177,6 +177,7 @@ def test_a_user_downloads_and_deletes_everything_and_changes_their_password(scho
         "tokens": [],
         "files": {},
         "brokers": [],
+        "osc_feed": None,
         "home_assistant": {},
     }
 

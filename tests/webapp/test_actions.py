@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from types import SimpleNamespace
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, call
 
 import pytest
 import requests
@@ -34,12 +34,14 @@ from tests.support.harness import firing_of
 from tests.support.motion import Script
 from tests.support.needs import ROOT
 from tests.support.services import eventually, subscribed
+from tests.webapp.test_holding import wiring
 from webapp import context
 from webapp.accounts.owner import PROOF_HEADER
-from webapp.actions import keys, parse_action
-from webapp.actions.action import Event
+from webapp.actions import desktop, parse_action
+from webapp.actions.event import Event
 from webapp.actions.ready_made import READY_MADE
-from webapp.live.dispatcher import FRESH_S, Dispatcher
+from webapp.live.courier import Courier, Row
+from webapp.live.firing import FRESH_S
 from webapp.live.trigger import Trigger
 from webapp.storage.models import Binding
 from webapp.storage.user_data import OWNER, UserData
@@ -119,8 +121,8 @@ def test_what_is_spotted_fires_unless_it_was_made_while_teaching_or_before_a_cut
         dispatcher, meant = MagicMock(), []
         trigger = Trigger(dispatcher, user_id=1)
         for step in steps:
-            meant += trigger.aim("1", {}) or [] if step == "edit" else trigger.feed([Sample(step[0])], *step[1:])
-        assert [found.gesture for found in meant] == [call.args[0].found.gesture for call in dispatcher.fire.mock_calls]
+            meant += trigger.aim(wiring({})) or [] if step == "edit" else trigger.feed([Sample(step[0])], *step[1:])
+        assert [found.gesture for found in meant] == [one.args[0].found.gesture for one in dispatcher.fire.mock_calls]
         return [found.gesture for found in meant]
 
     one, seven = [Detection("1", 1, 2, at=2.2, score=1)], [Detection("7", 0.6, 2.4, at=2.5, score=1)]
@@ -180,9 +182,7 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
 
 def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
     now, stopped, app_has = [0.0], threading.Event(), context.services(app)
-    dispatcher = Dispatcher(
-        app_has.database, app_has.switch, MagicMock(), replace(app_has.config, clock=lambda: now[0])
-    )
+    courier = Courier(app_has.database, app_has.switch, MagicMock(), replace(app_has.config, clock=lambda: now[0]))
     with UserData.writing(app_has.database, OWNER) as data:
         action = parse_action({"kind": "osc", "port": osc.port})
         data.create("mine", Design([Gesture("next", [])])).gestures[0].bindings.append(Binding(action={}, enabled=True))
@@ -190,7 +190,7 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
 
     def problem():
         firing = firing_of("next", stopped=stopped)
-        return dispatcher.deliver(OWNER, (Binding, 1), action, Event("next", "mine", 1, 0), firing)
+        return courier.deliver(OWNER, Row(Binding, 1), action, EVENT, firing).problem
 
     now[0] = FRESH_S
     assert problem() == ""
@@ -201,12 +201,11 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
     assert "stopped" in problem()
 
 
-def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path):
+def test_keys_reach_the_window_in_front_once_and_only_when_allowed(tmp_path, on_desktop):
     with (
-        services.Desktop() as desktop,
-        TimelessServer(tmp_path, env=desktop.environment) as server,
+        TimelessServer(tmp_path, env=on_desktop.environment) as server,
         server.socket() as live,
-        desktop.window_in_front() as pressed,
+        on_desktop.window_in_front() as pressed,
     ):
         from Xlib import XK, X
 
@@ -243,21 +242,19 @@ def test_what_is_no_key_is_refused(typed):
         parse_action({"kind": "keys", "keys": typed})
 
 
-def test_on_macos_the_keyboards_layout_is_asked_for_only_on_the_main_thread(monkeypatch):
-    threads, controller = [], MagicMock()
-    pynput = SimpleNamespace(Key=None, Controller=lambda: threads.append(threading.current_thread()) or controller)
-    monkeypatch.setitem(sys.modules, "pynput.keyboard", pynput)
-    for name, value in [
-        ("sys", SimpleNamespace(platform="darwin")),
-        ("obstacle", lambda: None),
-        ("_made_at_start", []),
-    ]:
-        monkeypatch.setattr(keys, name, value)
-    keys.prepare()
+def test_on_macos_the_keyboards_layout_is_asked_for_only_on_the_main_thread(monkeypatch, tmp_path):
+    threads, keyboard, mouse = [], MagicMock(), MagicMock()
+    keys = SimpleNamespace(Key=None, Controller=lambda: threads.append(threading.current_thread()) or keyboard)
+    mice = SimpleNamespace(Button={"left": "L"}, Controller=lambda: mouse)
+    monkeypatch.setitem(sys.modules, "pynput", SimpleNamespace(keyboard=keys, mouse=mice))
+    monkeypatch.setattr(desktop, "sys", SimpleNamespace(platform="darwin"))
+    desktop.prepare(tmp_path)
     with ThreadPoolExecutor() as pool:
-        pool.submit(parse_action({"kind": "keys", "keys": "b"}).send, EVENT, lambda: None).result()
+        for action in [{"kind": "keys", "keys": "b"}, {"kind": "click", "button": "double"}, {"kind": "scroll"}]:
+            pool.submit(parse_action(action).send, EVENT, lambda: None).result()
     assert threads == [threading.current_thread()]
-    controller.tap.assert_called_once_with("b")
+    keyboard.tap.assert_called_once_with("b")
+    assert mouse.mock_calls == [call.click("L", 2), call.scroll(0, -3)]
 
 
 def test_osc_goes_to_ipv4_where_a_name_has_ipv6_first(osc, monkeypatch):
@@ -348,11 +345,6 @@ def test_a_start_ends_a_waking(server):
     assert maker.api("GET", "/arming") == {"armed": False, "woken_for": 0}
 
 
-def test_wayland_is_named_with_what_to_do(monkeypatch):
-    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    assert "Log in to an X11" in keys.obstacle()
-
-
 def test_exports_hold_no_secrets_and_imported_bindings_are_off(maker, shared_server):
     binding = maker.bind("next", "mqtt", topic="lamp", username="a-token", password="sesame")
     undo = maker.api("PATCH", f"/actions/{binding}", action={"password": "sesame 2", "topic": "door"})["undo"]
@@ -365,7 +357,7 @@ def test_exports_hold_no_secrets_and_imported_bindings_are_off(maker, shared_ser
 
 
 def test_the_client_in_the_docs_hears_each_event_once_until_its_token_is_revoked(maker, shared_server):
-    [script] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/connecting.md").read_text(encoding="utf-8"), re.S)
+    [script] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/listening.md").read_text(encoding="utf-8"), re.S)
     assert len(script.splitlines()) <= 10
     token = maker.api("POST", "/tokens", name="lamp")
     told = script.replace("    while", "    print('connected', flush=True)\n    while")

@@ -9,8 +9,8 @@ from tests.support import services
 from tests.support.harness import firing_of
 from tests.support.services import eventually, subscribed
 from webapp import context
-from webapp.actions.action import ActionError
 from webapp.actions.broker import Broker
+from webapp.actions.errors import ActionError
 from webapp.live.queues import Queues
 from webapp.storage.user_data import OWNER
 from webapp.upkeep.announcer import Announcer
@@ -116,7 +116,7 @@ def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_
             assert eventually(lambda: later) == heard[-1:]
 
         api("PUT", "/arming", on=True)
-        has.dispatcher.fire(replace(firing_of('on "ü"', seen_at=0.9), seen_at=has.config.clock() + 60))
+        has.dispatcher.tell(replace(firing_of('on "ü"', seen_at=0.9), seen_at=has.config.clock() + 60), "gesture")
         eventually(lambda: heard[-1][0] == entity["state_topic"])
         assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9, "side": "left"}
         assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None

@@ -16,19 +16,19 @@ from spotting.synthetic.acting import Cue
 from spotting.tracking.sources import Video
 from spotting.vocabulary.starters.hands import POSES
 from tests.spotting.test_video import encode_pictures
-from tests.support import services as real
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
 from tests.support.hands import filmed, performed, pose
 from tests.support.harness import Server, firing_of, handspot
 from tests.support.needs import recordings
+from tests.support.rig import settle
 from tests.support.services import eventually
 from tests.support.sprite import jpeg
 from tests.webapp.test_actions import EVENT, Maker
 from tests.webapp.test_faults import small_disk
-from tests.webapp.test_holding import Firings, fist, play
+from tests.webapp.test_holding import Firings, fist, play, wiring
 from webapp.actions import hosts, parse_action
-from webapp.actions.action import Hold
+from webapp.actions.holds import Repeating, Turning
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
@@ -38,7 +38,7 @@ from webapp.live.trigger import Trigger
 from webapp.storage.user_data import OWNER, UserData
 
 OK = POSES["ok"][0]
-REPEATING = {"ok": {Hold(None, 0.3)}}
+REPEATING = {"ok": {Repeating(0.3)}}
 
 
 def before_a_camera(frames, times, edit_at=None):
@@ -48,7 +48,7 @@ def before_a_camera(frames, times, edit_at=None):
 
     def open_it():
         stream.spot_with([Lane(load("poses").vocabulary(), LaneChoice())])
-        stream.trigger.aim("1", REPEATING)
+        stream.trigger.aim(wiring(REPEATING))
 
     open_it()
     for n, (frame, t) in enumerate(zip(frames, times, strict=False)):
@@ -106,7 +106,7 @@ def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     firings = Firings()
     stream = Stream(Trigger(firings, OWNER))
     stream.spot_with([Lane(load("poses").vocabulary(), LaneChoice())])
-    stream.trigger.aim("1", {"thumbs_up": {Hold("turning")}})
+    stream.trigger.aim(wiring({"thumbs_up": {Turning("turning")}}))
     up, down = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
     results = [stream.picture(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
@@ -114,23 +114,18 @@ def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     assert logged == [firing.gesture for firing in firings if not firing.is_repeat] == ["thumbs_up"]
 
 
-def test_a_dial_that_is_turned_while_disarmed_stays_where_it_was(app, client, monkeypatch):
-    has, told = services(app), []
-    monkeypatch.setattr(
-        has.socketio, "emit", lambda name, data=None, **_: name == "dial" and told.append(data["value"])
-    )
-    client.post("/api/tokens", json={"name": "lamp"})
-    client.post("/api/vocabularies", json={"name": "mine", "copy_of": "poses"})
-    action = {"kind": "dial"}
-    client.post("/api/vocabularies/1/actions", json={"gesture": "fist", "action": action})
-    monkeypatch.setattr(has.dispatcher, "fire", has.dispatcher._dispatch)  # so that each is done before the next
-    trigger = Trigger(has.dispatcher, OWNER)
+def test_a_dial_that_is_turned_while_disarmed_stays_where_it_was(rig):
+    rig = rig("poses")
+    rig.bind("fist", "dial")
+    hear = rig.listen()
     for armed in (False, True):
-        client.put("/api/arming", json={"on": armed})
-        trigger.stop()
-        trigger.aim("1", {"fist": {Hold("turning")}})
-        play(trigger, [fist(0), fist(1.5), fist(1, 45), fist(0.5, 45)])
-    assert (told[0], told[-1]) == pytest.approx((0.53, 0.5 + 45 / 120), abs=0.04)
+        rig.api("PUT", "/arming", on=armed)
+        rig.trigger.stop()
+        rig.reopen()
+        rig.play(performed([fist(0), fist(1.5), fist(1, 45), fist(0.5, 45)]))
+    rig.make(2, "peace")
+    _, *told = iter(lambda: (event := hear()[1])["gesture"] == "fist" and event, False)
+    assert (told[0]["value"], told[-1]["value"]) == pytest.approx((0.53, 0.5 + 45 / 120), abs=0.04)
 
 
 def test_a_gesture_that_two_processes_see_within_half_a_second_is_one_event(app, client, osc, monkeypatch):
@@ -144,10 +139,13 @@ def test_a_gesture_that_two_processes_see_within_half_a_second_is_one_event(app,
     now, told = [0.0], []
     one, other = (services(create_app(Config(services(app).config.data, clock=lambda: now[0]))) for _ in range(2))
     for has in (one, other):
-        monkeypatch.setattr(has.socketio, "emit", lambda name, *_, **__: told.append(name))
+        monkeypatch.setattr(has.event_stream, "publish", lambda notice, _: told.append(notice.kind))
     sightings = [(one, "a", 0), (other, "b", 0.3), (one, "a", 0.4), (other, "b", 1), (one, "a", 1.1)]
     for has, camera, now[0] in sightings:
-        has.dispatcher._dispatch(firing_of("next", camera, seen_at=now[0]))
+        firing = firing_of("next", camera, seen_at=now[0])
+        has.dispatcher.tell(firing, "gesture")
+        has.dispatcher.fire(firing)
+        settle(has.dispatcher)
     assert sorted(round(osc.next()[1][1], 1) for _ in range(3)) == [0, 0.4, 1]
     assert told.count("gesture") == 3
 
@@ -222,7 +220,7 @@ def test_a_host_that_is_slow_to_look_up_is_looked_up_before_the_gesture(tmp_path
     client.put("/api/arming", json={"on": True})
     monkeypatch.setattr(socket, "getaddrinfo", slowly)
     trigger = Trigger(has.dispatcher, OWNER)
-    trigger.aim("1", {})
+    trigger.aim(wiring({}))
     eventually(lambda: now[0])
     for _ in range(2):
         trigger.stop()
@@ -247,16 +245,8 @@ def test_the_address_that_took_a_connection_is_tried_first_from_then_on(monkeypa
     assert tried == ["deaf", "listening", "listening"]
 
 
-@pytest.fixture(scope="module")
-def desktop():
-    with real.Desktop() as desktop:
-        yield desktop
-
-
 @pytest.fixture
-def press(desktop, monkeypatch):
-    for name in ("DISPLAY", "XDG_SESSION_TYPE", "WAYLAND_DISPLAY"):
-        monkeypatch.setenv(name, desktop.environment[name])
+def press(on_desktop):
     return lambda keys: parse_action({"kind": "keys", "keys": keys}).send(EVENT, lambda: None)
 
 
@@ -289,6 +279,7 @@ def test_a_key_that_the_layout_may_lack_is_pressed_under_x11(desktop, press, key
 
 
 def test_every_named_key_has_a_keysym():
-    from webapp.actions import keys, x11
+    from webapp.actions import keys
+    from webapp.actions.desktop.keysyms import keysym_of
 
-    assert all(map(x11.keysym_of, keys.SPELLINGS.values()))
+    assert all(map(keysym_of, keys.SPELLINGS.values()))

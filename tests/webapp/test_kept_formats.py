@@ -24,7 +24,10 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         assert plain(data.design(data.key_of("kept ü"))) == plain(stored_by(version))
         recordings = [(r.name, r.labels, r.track.rows.tolist()) for r in data.recordings()]
         assert recordings == [("a recording", [["right", 0, 0.5]], line(1, 1).rows.tolist())] * (version >= 2)
-        assert [(b.enabled, action_of(b).password) for b in data.bindings("1")] == [(True, "sesame")] * (version >= 4)
+        bindings = [(b.enabled, action_of(b).password) for b in data.bindings("1") if b.gesture.name == "right"]
+        assert bindings == [(True, "sesame")] * (version >= 4)
+        assert (data.user.allows("mouse"), data.user.allows("programs")) == (version >= 13, False)
+        assert (data.user.feed and data.user.feed.fields["port"]) == (9001 if version >= 13 else None)
         assert [broker.fields["password"] for broker in data.user.brokers] == ["sesame"] * (version >= 4)
         assert (data.announcement("1") is not None) == (version >= 8)
         assert [token.name for token in data.user.tokens] == ["a program"] * (version >= 4)

@@ -6,7 +6,8 @@ import pytest
 
 from spotting.errors import InputError
 from webapp.actions import parse_action
-from webapp.actions.action import ActionError, Event
+from webapp.actions.errors import ActionError
+from webapp.actions.event import Event
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
@@ -62,7 +63,9 @@ def test_what_is_no_plain_url_is_refused(url):
 
 def test_with_accounts_it_goes_only_where_allowed(tmp_path):
     dispatcher = services(create_app(Config(tmp_path, accounts=True, allowed=("hub:443",)))).dispatcher
-    refusals = [dispatcher.refusal(webhook(url), None) for url in ["https://HUB/x", "http://hub/x", "https://hub.net"]]
+    refusals = [
+        dispatcher.courier.refusal(webhook(url), None) for url in ["https://HUB/x", "http://hub/x", "https://hub.net"]
+    ]
     assert [refusal is None for refusal in refusals] == [True, False, False]
 
 

@@ -7,6 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 
 LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
+OPEN_TO_ANY_ORIGIN = "/events"  # where the cookie counts for nothing
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -44,7 +45,7 @@ def refusal(request: Request, accounts: bool) -> str | None:
     # A site can point its own name at 127.0.0.1. With accounts, all that it gets is the sign-in form.
     if not name or (not accounts and (name not in LOOPBACK_NAMES or proxied)):
         return "Without --accounts, handspot answers only to localhost, and not through a proxy."
-    if request.headers.get("Origin") not in (None, f"{request.scheme}://{host}"):
+    if request.path != OPEN_TO_ANY_ORIGIN and request.headers.get("Origin") not in (None, f"{request.scheme}://{host}"):
         hint = " Behind a proxy, start it with --proxy." if proxied else ""
         return f"handspot answers only to its own pages.{hint}"
     return None

@@ -1,7 +1,7 @@
 """Admits the one owner: the token in the printed URL is exchanged for a cookie, and a proof.
 
-Browsers send a localhost cookie to every port, so any local web server may have it. Whatever concerns keys or
-secrets therefore needs the proof too, which a page keeps where only its own port can read it.
+Browsers send a localhost cookie to every port, so any local web server may have it. Whatever concerns keys, the
+mouse, programs or secrets therefore needs the proof too, which a page keeps where only its own port can read it.
 """
 
 import hmac
@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from flask import Flask, abort, redirect, request, session
 from werkzeug import Response
 
-from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
+from webapp.accounts.sessions import EVENT_STREAM, PUBLIC, admit, keep_sessions, signed_in
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.storage.user_data import OWNER
@@ -54,6 +54,8 @@ class OwnerAccess:
         return known and self._owner().session_key == self._session_key
 
     def _admit(self) -> Response | None:
+        if request.endpoint == EVENT_STREAM:
+            return None
         token, fragment = request.args.get("token"), ""
         if token and self._is_token(token):
             self._single_use.discard(token)

@@ -13,7 +13,8 @@ from spotting.errors import InputError
 from webapp.storage.database import Database
 from webapp.storage.models import User
 
-PUBLIC = {"static", "health"}  # endpoints
+EVENT_STREAM = "server_sent.events"  # which goes by a token of its own
+PUBLIC = {"static", "health", EVENT_STREAM}  # endpoints
 
 
 @dataclass

@@ -7,12 +7,14 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from spotting.errors import InputError, first_problem
 from webapp.actions.action import Dial, Wake
-from webapp.actions.keys import Keys
+from webapp.actions.keys import KeyDial, Keys
+from webapp.actions.mouse import Click, Scroll, Steer
 from webapp.actions.mqtt import Mqtt
 from webapp.actions.osc import Osc
+from webapp.actions.program import Program
 from webapp.actions.webhook import Webhook
 
-ActionKind = Keys | Osc | Mqtt | Webhook | Dial | Wake
+ActionKind = Keys | KeyDial | Click | Scroll | Steer | Program | Osc | Mqtt | Webhook | Dial | Wake
 AnyAction = Annotated[ActionKind, Field(discriminator="kind")]
 
 _ADAPTER: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)

@@ -1,13 +1,15 @@
 """The interface of every action."""
 
-import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, cast
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import Field
 
-from webapp.wire import Message, advice
+from webapp.actions import hosts
+from webapp.actions.event import Event
+from webapp.actions.holds import Dialling, Hold, Repeating, Turning
+from webapp.actions.permissions import Permission
+from webapp.wire import Message, Name, advice
 
 Port = Annotated[int, Field(ge=1, le=65535), advice("a port is a whole number from 1 to 65535, such as 9000")]
 Host = Annotated[
@@ -17,57 +19,41 @@ Host = Annotated[
 ]
 Wait = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
 Interval = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10 seconds, such as 0.3")]
-Dialling = Literal["turning", "across", "up"]
+Patience = Annotated[float, Field(ge=0.5, le=30), advice("give from 0.5 to 30 seconds, such as 3")]
 WHEN = {
     "once": "once",
     "held": "again and again, while it is held",
-    "turning": "as a dial, while it is held and the hand turns",
-    "across": "as a dial, while it is held and moves across",
-    "up": "as a dial, while it is held and moves up or down",
+    "turning": "as a dial: hold and turn",
+    "across": "as a dial: hold and move across",
+    "up": "as a dial: hold and move up",
+    "apart": "as a dial: hold and part your hands",
 }
 TIMEOUT_S = 2.0  # for a destination's answer
-PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value|side)\}")
+MAX_EARLIER = 7  # gestures before the last of a sequence
 
-
-@dataclass(frozen=True)
-class Event:
-    gesture: str
-    vocabulary: str
-    score: float
-    time: float  # seconds since 1970
-    value: float | None = None  # a dial's, from 0 to 1
-    hand: int = 0
-    side: str | None = None  # left, right or both
-
-    def fields(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None or name != "value"}
-
-    def field(self, name: str) -> Any:
-        """What is no dial has the value 1, as a pressed button does."""
-        return self.fields().get(name, 1.0)
-
-    def fill(self, text: str, escape: Callable[[str], str] = str) -> str:
-        """With its fields in place of {gesture}, {vocabulary}, {score}, {value} and {side}."""
-        return PLACEHOLDER.sub(
-            lambda found: escape("" if (value := self.field(found[1])) is None else str(value)), text
-        )
-
-
-class Hold(NamedTuple):
-    """What an action wants of a pose that is held."""
-
-    dial: Dialling | None
-    every_s: float = 0  # if it is no dial
-
-
-class ActionError(Exception):
-    """Why an action wasn't carried out, for its user to read."""
+Confirm = Callable[[], object]
+"""Raises if the event is no longer wanted. An action calls it after anything slow, just before it sends."""
 
 
 class Action(Message):
     """The page draws its form from the JSON Schema: the titles, the defaults, and an example as a hint."""
 
     SUMMARY: ClassVar[str]  # what it does, with its fields in braces
+    PERMISSION: ClassVar[Permission | None] = None  # that it needs
+    NEEDS_POSE: ClassVar[bool] = False
+
+    after: list[Name] = Field(
+        default=[],
+        max_length=MAX_EARLIER,
+        title="Only after",
+        description="The gestures that the same person must make first, in order.",
+        json_schema_extra={"format": "gestures"},
+    )
+    within: Patience = Field(default=3.0, title="Seconds between them")
+
+    @property
+    def summary(self) -> str:
+        return self.SUMMARY.format_map(vars(self))
 
     @property
     def destination(self) -> str:
@@ -79,23 +65,28 @@ class Action(Message):
         return None
 
     @property
-    def is_dial(self) -> bool:
-        return bool(self.hold and self.hold.dial)
+    def follows_hand(self) -> bool:
+        """Whether it is sent as the hand moves, and not when the gesture is spotted."""
+        return self.hold is not None and not isinstance(self.hold, Repeating)
 
     def shareable(self) -> dict[str, Any]:
         """Its fields without its secrets. Some brokers take a token as the user name."""
         return self.model_dump(exclude={"username", "password"})
 
-    def send(self, event: Event, confirm: Callable[[], object]) -> None:
-        """Carry it out, or raise ActionError or OSError.
+    def prepare(self) -> None:
+        """Do what is slow ahead of the first gesture. A failure is told when something is sent."""
 
-        `confirm` raises if the event is no longer wanted. Call it after anything slow, just before sending.
-        """
+    def send(self, event: Event, confirm: Confirm) -> str | None:
+        """Carry it out, or raise ActionError or OSError. It may return a report for the user."""
         raise NotImplementedError
 
 
+def choice_field(default: str, title: str, titles: dict[str, str]) -> Any:
+    return Field(default=default, title=title, json_schema_extra={"titles": dict(titles)})
+
+
 def when_field(default: str) -> Any:
-    return Field(default=default, title="Send it", json_schema_extra={"titles": dict(WHEN)})
+    return choice_field(default, "Send it", WHEN)
 
 
 class Repeatable(Action):
@@ -106,11 +97,14 @@ class Repeatable(Action):
     def hold(self) -> Hold | None:
         if self.when == "once":
             return None
-        return Hold(None, self.every) if self.when == "held" else Hold(cast(Dialling, self.when))
+        return Repeating(self.every) if self.when == "held" else Turning(cast(Dialling, self.when))
 
 
 class Remote(Repeatable):
     """An action that goes over the network. Its destination is HOST:PORT."""
+
+    def prepare(self) -> None:
+        hosts.look_up(self.destination.rpartition(":")[0])
 
 
 class Server(Message):
@@ -124,19 +118,20 @@ class Server(Message):
 
 class Dial(Action, title="Be a dial, for the event stream alone"):
     SUMMARY = "tells the event stream"
+    NEEDS_POSE = True
     kind: Literal["dial"]
     when: Dialling = when_field("turning")
 
     @property
     def hold(self) -> Hold:
-        return Hold(self.when)
+        return Turning(self.when)
 
-    def send(self, event: Event, confirm: Callable[[], object]) -> None:
+    def send(self, event: Event, confirm: Confirm) -> None:
         """The event stream hears of every dial."""
 
 
 class Wake(Action, title="Wake: arm the actions for a while"):
-    """Arms the other actions for a while. The dispatcher carries it out itself."""
+    """Arms the other actions for a while. The courier carries it out itself."""
 
     SUMMARY = "arms the actions for {seconds:g} s"
     kind: Literal["wake"]

@@ -11,7 +11,8 @@ from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import Field
 
 from webapp.actions import hosts
-from webapp.actions.action import TIMEOUT_S, ActionError, Port, Server
+from webapp.actions.action import TIMEOUT_S, Confirm, Port, Server
+from webapp.actions.errors import ActionError
 
 
 class _ContextForHost(ssl.SSLContext):
@@ -59,7 +60,7 @@ class Broker(Server):
             ) from error
         return context
 
-    def publish(self, topic: str, payload: str, confirm: Callable[[], object], retain: bool = False) -> None:
+    def publish(self, topic: str, payload: str, confirm: Confirm, retain: bool = False) -> None:
         """With QoS 0, or if it is to be retained, with 1."""
         client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from webapp.actions.action import PLACEHOLDER, Dialling, Event, Remote, when_field
+from webapp.actions.action import Confirm, Remote, when_field
 from webapp.actions.broker import Broker
+from webapp.actions.event import PLACEHOLDER, Event
+from webapp.actions.holds import Dialling
 from webapp.wire import advice
 
 JSON_STRING = r'"(?:\\.|[^"\\])*"'
@@ -29,10 +30,10 @@ class Mqtt(Broker, Remote, title="Publish an MQTT message"):
         default="",
         max_length=4000,
         examples=["the event, as JSON"],
-        description="It and the topic may hold {gesture}, {side}, {score} and a dial's {value}.",
+        description="It and the topic may hold {gesture}, {side}, {score}, {x}, {y} and a dial's {value}.",
     )
 
-    def send(self, event: Event, confirm: Callable[[], object]) -> None:
+    def send(self, event: Event, confirm: Confirm) -> None:
         self.publish(event.fill(self.topic, _as_level), _payload(self.payload, event), confirm)
 
 

@@ -1,18 +1,22 @@
 """Sends an Open Sound Control message over UDP."""
 
+import itertools
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import closing
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
 from webapp.actions import hosts
-from webapp.actions.action import Dialling, Event, Port, Remote, Server, when_field
+from webapp.actions.action import Confirm, Port, Remote, Server, when_field
+from webapp.actions.event import Event, Hands
+from webapp.actions.holds import Dialling
 from webapp.wire import advice
 
+OscMessage = tuple[str, list[Any]]  # an address, and its arguments
 Address = Annotated[
     str,
     Field(pattern=r"^/[!-~]{0,200}$"),
@@ -42,16 +46,45 @@ class Osc(Server, Remote, title="Send an OSC message"):
     arguments: Arguments = Field(
         default="{gesture} {score}",
         examples=['1 0.5 "some text"'],
-        description="With spaces between: numbers, words, quoted text, {gesture}, {side}, {score}, a dial's {value}.",
+        description="Numbers, words and quoted text; {gesture}, {side}, {score}, {x}, {y} and a dial's {value}.",
     )
 
-    def send(self, event: Event, confirm: Callable[[], object]) -> None:
+    def send(self, event: Event, confirm: Confirm) -> None:
         values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
         if event.value is not None and "{value}" not in self.arguments:
             values.append(event.value)
-        with closing(SimpleUDPClient(hosts.addresses_of(self.host)[0], self.port)) as client:
-            confirm()
-            client.send_message(event.fill(self.address, _as_part), values)
+        _send(self, [(event.fill(self.address, _as_part), values)], confirm)
+
+
+class FeedTarget(Server):
+    port: Port = 9000
+    hands: bool = Field(default=False, description="Whether it is sent the hands too, at the frame rate.")
+
+
+class OscFeed(FeedTarget, Remote):
+    """Sends all that the event stream has, with no binding for each gesture. docs/listening.md lists the messages."""
+
+    def send(self, event: Event | Hands, confirm: Confirm) -> None:
+        _send(self, list(_messages_of(event)), confirm)
+
+
+def _messages_of(event: Event | Hands) -> Iterator[OscMessage]:
+    if isinstance(event, Event):
+        number = event.field("value") if event.kind == "dial" else event.score
+        yield f"/handspot/{event.kind}", [event.gesture, float(number), event.text("side"), event.x, event.y]
+        return
+    yield "/handspot/hands", [len(event.hands)]
+    for hand in event.hands:
+        yield "/handspot/hand", [hand.hand, hand.side or "", hand.x, hand.y, hand.pinch or 0.0]
+        if hand.landmarks:
+            yield "/handspot/landmarks", [hand.hand, *itertools.chain(*hand.landmarks)]
+
+
+def _send(server: Server, messages: list[OscMessage], confirm: Confirm) -> None:
+    with closing(SimpleUDPClient(hosts.addresses_of(server.host)[0], server.port)) as client:
+        confirm()
+        for address, arguments in messages:
+            client.send_message(address, arguments)
 
 
 def _as_part(name: str) -> str:
@@ -64,6 +97,6 @@ def _value(word: str, event: Event) -> str | int | float:
         return int(word)
     if re.fullmatch(r"-?\d{0,9}\.\d+", word):
         return float(word)
-    if word in ("{score}", "{value}"):
+    if word in ("{score}", "{value}", "{x}", "{y}"):
         return float(event.field(word[1:-1]))
     return event.fill(word[1:-1] if word[0] in "'\"" else word)

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from spotting.design import Design
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
+from webapp.actions.action import Action
 from webapp.actions.keys import Keys
+from webapp.actions.mouse import Click, Scroll, Steer
+from webapp.actions.permissions import Permission
 
 
 @dataclass(frozen=True)
@@ -13,26 +16,35 @@ class ReadyMade:
     title: str
     about: str
     afterwards: str  # what is left for the user to do, once gestures fire
-    keys: dict[str, tuple[str, str]]  # for each gesture, the starter that it comes from and the key that it presses
-    repeating: tuple[str, ...] = ()  # the gestures that press it again while they are held
+    bindings: dict[str, tuple[str, Action]]  # for each gesture, the starter that it comes from, and its action
 
-    def action(self, gesture: str) -> Keys:
-        return Keys(kind="keys", keys=self.keys[gesture][1], when="held" if gesture in self.repeating else "once")
+    @property
+    def permission(self) -> Permission:
+        return next(action.PERMISSION for _, action in self.bindings.values() if action.PERMISSION)
+
+    def action(self, gesture: str) -> Action:
+        _, action = self.bindings[gesture]
+        return action
 
     def design(self) -> Design:
-        return Design.of(Vocabulary({name: starter(source).gestures[name] for name, (source, _) in self.keys.items()}))
+        gestures = {name: starter(source).gestures[name] for name, (source, _) in self.bindings.items()}
+        return Design.of(Vocabulary(gestures))
 
 
+THUMBS_SCROLL: dict[str, tuple[str, Action]] = {
+    "thumbs_down": ("poses", Scroll(kind="scroll", way="down", notches=1, when="held", every=0.25)),
+    "thumbs_up": ("poses", Scroll(kind="scroll", way="up", notches=1, when="held", every=0.25)),
+}
 READY_MADE = {
     "slides": ReadyMade(
         "Slides in any program",
         "Draw > and < to turn PowerPoint, Keynote, Impress or Google Slides.",
         "Start your slide show, and leave it in front.",
         {
-            "next": ("slides", "right"),
-            "previous": ("slides", "left"),
-            "first": ("slides", "home"),
-            "last": ("slides", "end"),
+            "next": ("slides", Keys(kind="keys", keys="right")),
+            "previous": ("slides", Keys(kind="keys", keys="left")),
+            "first": ("slides", Keys(kind="keys", keys="home")),
+            "last": ("slides", Keys(kind="keys", keys="end")),
         },
     ),
     "media": ReadyMade(
@@ -40,12 +52,27 @@ READY_MADE = {
         "Play, pause, skip and set the volume, with poses and swipes.",
         "Play something.",
         {
-            "peace": ("poses", "media_play_pause"),
-            "swipe_right": ("swipes", "media_next"),
-            "swipe_left": ("swipes", "media_previous"),
-            "thumbs_up": ("poses", "media_volume_up"),
-            "thumbs_down": ("poses", "media_volume_down"),
+            "peace": ("poses", Keys(kind="keys", keys="media_play_pause")),
+            "swipe_right": ("swipes", Keys(kind="keys", keys="media_next")),
+            "swipe_left": ("swipes", Keys(kind="keys", keys="media_previous")),
+            "thumbs_up": ("poses", Keys(kind="keys", keys="media_volume_up", when="held")),
+            "thumbs_down": ("poses", Keys(kind="keys", keys="media_volume_down", when="held")),
         },
-        repeating=("thumbs_up", "thumbs_down"),
+    ),
+    "scroll": ReadyMade(
+        "Scroll and read",
+        "Scroll a recipe or a score with your thumb, or pull the page with an open hand.",
+        "Leave the pointer over what you read. Hold a thumb down or up, or hold an open hand still and then move it.",
+        THUMBS_SCROLL | {"open_palm": ("poses", Steer(kind="pointer", does="scroll"))},
+    ),
+    "mouse": ReadyMade(
+        "Air mouse",
+        "Move the pointer with an open hand, and pinch to click or drag.",
+        "Hold an open hand still, and then move it. Pinch to click or drag, and make a fist to let go of the pointer.",
+        {
+            "open_palm": ("poses", Steer(kind="pointer", does="move", pinch=True)),
+            "peace": ("poses", Click(kind="click", button="right")),
+            **THUMBS_SCROLL,
+        },
     ),
 }

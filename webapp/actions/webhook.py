@@ -5,7 +5,6 @@ import json
 import re
 import socket
 import ssl
-from collections.abc import Callable
 from contextlib import closing
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, urlsplit, urlunsplit
@@ -13,7 +12,9 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from pydantic import AfterValidator, Field
 
 from webapp.actions import hosts
-from webapp.actions.action import TIMEOUT_S, ActionError, Event, Remote, when_field
+from webapp.actions.action import TIMEOUT_S, Confirm, Remote, when_field
+from webapp.actions.errors import ActionError
+from webapp.actions.event import Event
 from webapp.wire import advice
 
 CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
@@ -38,6 +39,11 @@ Url = Annotated[
 Token = Annotated[str, Field(pattern=r"^[!-~]{0,4000}$"), advice("a token has no spaces or accents, such as abc123")]
 
 
+def _as_part(name: str) -> str:
+    """Of an address. A name of dots alone would lead to another path."""
+    return quote(name if name.strip(".") else name.replace(".", "_"), safe="")
+
+
 class Webhook(Remote, title="Call a webhook"):
     """It follows no redirect, which could lead where the administrator hasn't allowed."""
 
@@ -60,9 +66,10 @@ class Webhook(Remote, title="Call a webhook"):
         """The path is what admits a caller to most webhooks."""
         return super().shareable() | {"url": urlunsplit([*urlsplit(self.url)[:2], "/", "", ""])}
 
-    def send(self, event: Event, confirm: Callable[[], object]) -> None:
+    def send(self, event: Event, confirm: Confirm) -> None:
         parts = urlsplit(self.url)
-        target = quote(urlunsplit(["", "", parts.path or "/", parts.query, ""]), safe="%/?:@!$&'()*+,;=")
+        target = urlunsplit(["", "", parts.path or "/", parts.query, ""])
+        target = quote(event.fill(target, _as_part), safe="%/?:@!$&'()*+,;=")
         headers = {"Content-Type": "application/json", "User-Agent": "handspot"}
         if self.password:
             headers["Authorization"] = f"Bearer {self.password}"

@@ -1,43 +1,55 @@
-"""Bindings, the switch that arms them, and tokens for the event stream."""
+"""Bindings, and the switch that arms them."""
 
 import time
 from typing import Any, get_args
 
-from flask import abort
 from pydantic import BaseModel, Field, RootModel
 
 from spotting.errors import InputError
-from webapp.accounts import tokens
-from webapp.accounts.owner import NO_PROOF
 from webapp.accounts.sessions import user_id
 from webapp.actions import ActionKind, AnyAction, parse_action
-from webapp.actions.action import Event
+from webapp.actions.action import Action
 from webapp.actions.broker import Broker
-from webapp.actions.keys import Keys, obstacle
+from webapp.actions.event import Event
+from webapp.actions.holds import Turning
 from webapp.actions.passwords import with_password_confined
+from webapp.actions.permissions import NEVER_WITH_ACCOUNTS
 from webapp.actions.ready_made import READY_MADE
-from webapp.api.common import ById, Done, Key, Name, done, made, resource
+from webapp.api.common import ById, Done, Key, OnOrOff, done, made, resource
+from webapp.api.permissions import require_proof
 from webapp.context import reading, services, writing
-from webapp.live.dispatcher import NO_KEYS
+from webapp.live.courier import Row
 from webapp.live.switch import Arming
 from webapp.sharing import takes_own_turn
 from webapp.storage import editing
-from webapp.storage.models import Binding
+from webapp.storage.models import Binding, SavedVocabulary, User
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import NotFoundError, UserData
-from webapp.wire import Fields, Id, Message
+from webapp.wire import Fields, Id, Message, Name
+
+LAST_FIELDS = {"when": 1, "every": 2, "after": 3, "within": 4}  # in a form, in this order
 
 blueprint = resource("actions")
 
 
-def _lacks_proof() -> bool:
-    owner = services().owner
-    return bool(owner and not owner.is_proven())
+def _guard(action: Action) -> None:
+    if action.PERMISSION:
+        require_proof()
 
 
-def _guard_keys(concerns_keys: bool) -> None:
-    if concerns_keys and _lacks_proof():
-        abort(403, NO_PROOF)
+def _check_sequence(action: Action, vocabulary: SavedVocabulary) -> None:
+    if missing := _missing_gesture(action, vocabulary):
+        raise InputError(f"there is no gesture named {missing!r}")
+
+
+def _missing_gesture(action: Action, vocabulary: SavedVocabulary) -> str | None:
+    return next((name for name in action.after if not editing.find_gesture(vocabulary, name)), None)
+
+
+def _refusal(action: Action, binding: Binding, user: User) -> str:
+    if missing := _missing_gesture(action, binding.vocabulary):
+        return f"It waits for “{missing}”, which has been deleted."
+    return services().dispatcher.courier.refusal(action, user) or ""
 
 
 def _broker_fields(data: UserData, broker_id: int | None) -> dict[str, Any]:
@@ -52,9 +64,11 @@ class ShownBinding(BaseModel):
     has_password: bool
     broker: int | None = Field(description="An MQTT action's.")
     summary: str
+    permission: str | None = Field(description="That it needs: keys, mouse or programs.")
     refusal: str = Field(description="Why it isn't allowed, if it isn't.")
     tried_at: float | None = Field(description="When it last ran, in seconds since 1970.")
     problem: str = Field(description="What went wrong then, if anything.")
+    report: str = Field(description="The exit status and last output of a program.")
 
 
 @blueprint.get("/vocabularies/<key>/actions", responses={200: RootModel[list[ShownBinding]]})
@@ -64,13 +78,14 @@ def list_bindings(path: Key) -> list[ShownBinding]:
         actions = {binding: action_of(binding) for binding in data.bindings(path.key)}
         return [
             ShownBinding(
-                **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem"]},
+                **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem", "report"]},
                 gesture=binding.gesture.name,
                 action=action.model_dump(exclude={"password"}),
                 has_password=bool(getattr(action, "password", "")),
                 broker=binding.broker_id,
-                summary=action.SUMMARY.format_map(vars(action)),
-                refusal=services().dispatcher.refusal(action, data.user) or "",
+                summary=action.summary,
+                permission=action.PERMISSION,
+                refusal=_refusal(action, binding, data.user),
             )
             for binding, action in actions.items()
         ]
@@ -79,16 +94,15 @@ def list_bindings(path: Key) -> list[ShownBinding]:
 @blueprint.get("/action-kinds")
 def list_kinds() -> list[dict[str, Any]]:
     """Each kind of action, with the JSON Schema of each of its fields, and the names of those that are a broker's."""
-    schemas = [kind.model_json_schema() for kind in get_args(ActionKind)]
-    return [
-        {
-            "kind": (kind := schema["properties"].pop("kind")["const"]),
-            "title": schema["title"],
-            "fields": sorted(schema["properties"].items(), key=lambda field: field[0] in ("when", "every")),
-            "broker": list(Broker.model_fields) if kind == "mqtt" else [],
-        }
-        for schema in schemas
-    ]
+    return list(map(_described, get_args(ActionKind)))
+
+
+def _described(kind: type[Action]) -> dict[str, Any]:
+    schema = kind.model_json_schema()
+    name = schema["properties"].pop("kind")["const"]
+    fields = sorted(schema["properties"].items(), key=lambda field: LAST_FIELDS.get(field[0], 0))
+    broker = list(Broker.model_fields) if name == "mqtt" else []
+    return {"kind": name, "title": schema["title"], "fields": fields, "broker": broker, "needs_pose": kind.NEEDS_POSE}
 
 
 class NewBinding(Message):
@@ -100,12 +114,13 @@ class NewBinding(Message):
 @blueprint.post("/vocabularies/<key>/actions", responses={201: Done})
 def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
     """Bind a gesture to an action."""
-    _guard_keys(isinstance(body.action, Keys))
+    _guard(body.action)
     with writing() as data:
         gesture = editing.find_gesture(data.saved(path.key), body.gesture)
         if not gesture:
             raise NotFoundError("there is no such gesture")
         action = parse_action(body.action.model_dump() | _broker_fields(data, body.broker))
+        _check_sequence(action, gesture.vocabulary)
         gesture.bindings.append(Binding(action=action.model_dump(), enabled=True))
         return made(gesture.bindings[-1])
 
@@ -133,8 +148,8 @@ def make_ready_made(body: Wanted) -> tuple[Done, int]:
     if not (ready := READY_MADE.get(body.name)):
         raise NotFoundError("there is no such set-up")
     if services().config.accounts:
-        raise InputError(NO_KEYS)
-    _guard_keys(True)
+        raise InputError(NEVER_WITH_ACCOUNTS[ready.permission])
+    require_proof()
     with writing() as data:
         vocabulary = data.create(ready.title, ready.design())
         for gesture in vocabulary.gestures:
@@ -158,9 +173,12 @@ def change_binding(path: ById, body: BindingChange) -> Done:
         moved = parse_action(old.model_dump() | _broker_fields(data, body.broker))
         action = with_password_confined(moved, parse_action(moved.model_dump() | body.action), body.action)
         before = editing.change(binding, body.model_dump(include=body.model_fields_set & {"enabled", "deleted"}))
-        _guard_keys(isinstance(action, Keys) and (binding.fires or bool(body.action)))
+        if binding.fires or body.action:
+            _guard(action)
+        if action.after != old.after:
+            _check_sequence(action, binding.vocabulary)
         if action != old:
-            binding.action, binding.tried_at, binding.problem = action.model_dump(), None, ""
+            editing.change(binding, {"action": action.model_dump(), "tried_at": None, "problem": "", "report": ""})
         before["action"] = old.model_dump(include=body.action.keys() - {"password"})
         if body.broker is not None:
             before["broker"] = binding.broker_id
@@ -169,6 +187,7 @@ def change_binding(path: ById, body: BindingChange) -> Done:
 
 class Outcome(BaseModel):
     problem: str = Field(description="Empty if it was sent.")
+    report: str | None = Field(description="The exit status and last output of a program.")
 
 
 @blueprint.post("/actions/<int:id>/try", responses={200: Outcome})
@@ -183,16 +202,12 @@ def try_binding(path: ById) -> dict[str, Any]:
             binding.vocabulary.name,
             1.0,
             time.time(),
-            0.5 if action.is_dial else None,
+            0.5 if isinstance(action.hold, Turning) else None,
             side=binding.gesture.side or "right",
         )
-    _guard_keys(isinstance(action, Keys))
+    _guard(action)
     with services().turns.turn(user_id(), "trying", path.id):  # it costs nothing, but may take seconds
-        return {"problem": services().dispatcher.deliver(user_id(), (Binding, path.id), action, event, None)}
-
-
-class OnOrOff(Message):
-    on: bool
+        return services().dispatcher.courier.deliver(user_id(), Row(Binding, path.id), action, event, None)._asdict()
 
 
 @blueprint.get("/arming", responses={200: RootModel[Arming]})
@@ -207,71 +222,3 @@ def set_arming(body: OnOrOff) -> Arming:
     """Arm or disarm all actions, and the event stream."""
     switch = services().switch
     return switch.arm(user_id()) if body.on else switch.disarm(user_id())
-
-
-class Keyboard(BaseModel):
-    on: bool
-    obstacle: str = Field(description="What keeps this server from sending keys, and what to do about it.")
-
-
-@blueprint.get("/keys", responses={200: Keyboard})
-def show_keys() -> dict[str, Any]:
-    """Whether gestures may press keys."""
-    return _keyboard()
-
-
-def _keyboard() -> dict[str, Any]:
-    if services().config.accounts:
-        return {"on": False, "obstacle": NO_KEYS}
-    with reading() as data:
-        on = data.user.keys_allowed
-    return {"on": on, "obstacle": (on and (NO_PROOF if _lacks_proof() else obstacle())) or ""}
-
-
-@blueprint.put("/keys", responses={200: Keyboard})
-def allow_keys(body: OnOrOff) -> dict[str, Any]:
-    """Let gestures press keys, or forbid it."""
-    if services().config.accounts:
-        raise InputError(NO_KEYS)
-    _guard_keys(body.on)
-    with writing() as data:
-        data.user.keys_allowed = body.on
-    return _keyboard()
-
-
-class ShownToken(BaseModel):
-    id: int
-    name: str
-    token: str | None = Field(default=None, description="Shown once, when it is made.")
-
-
-@blueprint.get("/tokens", responses={200: RootModel[list[ShownToken]]})
-def list_tokens() -> list[dict[str, Any]]:
-    """The programs that may listen to the event stream."""
-    with reading() as data:
-        return [{"id": token.id, "name": token.name} for token in data.user.tokens]
-
-
-class NewToken(Message):
-    name: Name
-
-
-@blueprint.post("/tokens", responses={201: ShownToken})
-def make_token(body: NewToken) -> tuple[dict[str, Any], int]:
-    """Let a program listen. The token admits it to the event stream, and to nothing else."""
-    with writing() as data:
-        secret = tokens.issue(data.user, body.name)
-        data.session.flush()
-        return {"id": data.user.tokens[-1].id, "name": body.name, "token": secret}, 201
-
-
-@blueprint.delete("/tokens/<int:id>")
-def revoke_token(path: ById) -> dict[str, Any]:
-    """Its program hears nothing more."""
-    with writing() as data:
-        token = next((token for token in data.user.tokens if token.id == path.id), None)
-        if not token:
-            raise NotFoundError("there is no such token")
-        data.user.tokens.remove(token)
-    services().database.purge(data.user_id)
-    return {}

@@ -24,7 +24,7 @@ from spotting.track import Side, Track
 from spotting.vocabulary import Kind, Pair, usable
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.accounts.sessions import user_id
-from webapp.api.common import ById, Done, Key, Name, done, resource
+from webapp.api.common import ById, Done, Key, done, resource
 from webapp.api.heavy import heavy
 from webapp.context import reading, services
 from webapp.sharing import takes_own_turn
@@ -32,7 +32,7 @@ from webapp.storage import editing
 from webapp.storage.models import Negative, SavedTake, kept
 from webapp.storage.rows import design_of, take_of
 from webapp.storage.user_data import Store
-from webapp.wire import Message, Row, Rows, Sketch, rows_of, sketch, track_from
+from webapp.wire import Message, Name, Row, Rows, Sketch, rows_of, sketch, track_from
 
 MOST_PAIRS_SHOWN = 120
 MOST_SIBLINGS = 5  # of a take, that are played with it

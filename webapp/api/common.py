@@ -1,17 +1,15 @@
 """What the API's resources share."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from flask_openapi3.blueprint import APIBlueprint
 from flask_openapi3.models.tag import Tag
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import BaseModel, Field
 from sqlalchemy import inspect
 
-from spotting.vocabulary import MAX_NAME, clean_name
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Undoable
-from webapp.wire import Id
+from webapp.wire import Id, Message
 
-Name = Annotated[str, Field(min_length=1, max_length=4 * MAX_NAME), AfterValidator(clean_name)]
 COLLECTIONS: dict[type, str] = {SavedVocabulary: "vocabularies", SavedGesture: "gestures", SavedTake: "takes"}
 COLLECTIONS |= {Negative: "negatives", Binding: "actions"}
 BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
@@ -28,6 +26,10 @@ class Key(BaseModel):
 
 class ById(BaseModel):
     id: Id
+
+
+class OnOrOff(Message):
+    on: bool
 
 
 class Request(BaseModel):

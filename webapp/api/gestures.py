@@ -9,13 +9,13 @@ from spotting.motion.cutting import trimmed
 from spotting.track import Side
 from spotting.vocabulary import Kind, usable
 from spotting.vocabulary.kinds import read
-from webapp.api.common import ById, Done, Key, Name, done, made, resource
+from webapp.api.common import ById, Done, Key, done, made, resource
 from webapp.context import reading, writing
 from webapp.storage import editing
 from webapp.storage.models import Negative, SavedGesture, SavedTake, kept
 from webapp.storage.rows import gesture_of, take_of
 from webapp.storage.user_data import NotFoundError
-from webapp.wire import Id, Message, Rows, Seconds, Sketch, picture, track_from
+from webapp.wire import Id, Message, Name, Rows, Seconds, Sketch, picture, track_from
 
 PAGE, THUMBNAILS = 24, 4  # gestures in one answer, and takes of each
 
@@ -51,6 +51,8 @@ def change_gesture(path: ById, body: GestureChange) -> Done:
     """Rename, tune, delete or restore a gesture. Only the fields that are sent change."""
     with writing() as data:
         gesture = data.part(SavedGesture, path.id)
+        if "name" in body.sent():
+            editing.rename_in_sequences(gesture, body.name)
         return done(gesture, editing.change(gesture, body.sent()))
 
 

@@ -10,11 +10,11 @@ from spotting.formats.labels import Label, check_labels, parse_labels
 from spotting.formats.tracks import parse_track
 from spotting.track import Track
 from spotting.vocabulary import clean_name
-from webapp.api.common import ById, Name, resource
+from webapp.api.common import ById, resource
 from webapp.api.heavy import heavy
 from webapp.context import reading, services, writing
 from webapp.storage.user_data import Store
-from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Rows, Seconds, row_of, track_from
+from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Name, Rows, Seconds, row_of, track_from
 
 blueprint = resource("recordings")
 

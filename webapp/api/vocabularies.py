@@ -14,13 +14,13 @@ from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import read
 from spotting.vocabulary.starters import STARTERS
 from webapp.accounts.sessions import user_id
-from webapp.api.common import BINARY, Done, Key, Name, Request, done, made, resource
+from webapp.api.common import BINARY, Done, Key, Request, done, made, resource
 from webapp.api.heavy import Answer, heavy
 from webapp.context import reading, services, writing
 from webapp.storage import editing
 from webapp.storage.restore import Restored, is_download, restore
 from webapp.storage.user_data import Store
-from webapp.wire import Message, Sketch, picture
+from webapp.wire import Message, Name, Sketch, picture
 
 blueprint = resource("vocabularies")
 

@@ -1,6 +1,7 @@
 """`handspot run`."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
@@ -64,6 +65,6 @@ def run(
         if key and key not in STARTERS:  # before a folder of that name, which would have no bindings
             watch.follow(key)
         else:
-            watch.keep_to(options.find_taught(source, config, tracking, Mounting()))
+            watch.keep_to(options.find_taught(source, config, tracking, Mounting()), Path(source).name)
         with frames:
             watch.run(frames, mounting, stop)

@@ -20,7 +20,7 @@ CAMERAS_A_CORE = 3  # each then still gets about 15 frames a second; see docs/fi
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
 @data_options
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option("--accounts", is_flag=True, help="Require sign-in, and never send keys. See `handspot user`.")
+@click.option("--accounts", is_flag=True, help="Require sign-in, and never act on this desktop. See `handspot user`.")
 @click.option("--certificate", type=PATH, help="Serve HTTPS, which browsers need for the camera. PEM.")
 @click.option("--key", type=PATH, help="The certificate's private key.")
 @click.option("--proxy", is_flag=True, help="Trust one proxy's X-Forwarded headers. Implies --accounts.")

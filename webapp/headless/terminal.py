@@ -2,13 +2,12 @@
 
 import json
 import time
-from collections.abc import Sequence
 from dataclasses import asdict
 
 import click
 
 from spotting.spotters.base import Detection
-from webapp.actions.action import Event
+from webapp.actions.event import Event
 from webapp.terminal import printable
 
 
@@ -27,18 +26,11 @@ class Terminal:
     def warn(self, words: str) -> None:
         click.echo(f"handspot: {printable(words)}", err=True)
 
-    def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
-        if event.value is not None:
-            fields = {
-                "dial": event.gesture,
-                "value": event.value,
-                "hand": event.hand,
-                "side": event.side,
-                "time": round(event.time, 3),
-            }
-            self._print(fields, f"{event.gesture} at {event.value:.2f}")
+    def show_dial(self, event: Event) -> None:
+        fields = {"dial": event.gesture, "value": event.value, "hand": event.hand, "side": event.side}
+        self._print(fields | {"time": round(event.time, 3)}, f"{event.gesture} at {event.value:.2f}")
 
-    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
+    def show_outcome(self, what: str, problem: str) -> None:
         if problem and problem != self._problems.get(what):
             self.warn(f"{what}: {problem}")
         self._problems[what] = problem

@@ -4,8 +4,8 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 
@@ -16,22 +16,21 @@ from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp import collect_garbage_as_usual
-from webapp.actions import keys
-from webapp.actions.action import Action, Hold, Wake
+from webapp.actions import desktop
+from webapp.actions.action import Action, Wake
 from webapp.config import Config
+from webapp.headless.surroundings import OwnAudience, OwnSwitch
 from webapp.headless.terminal import Terminal
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.holding import holds_of
 from webapp.live.lane import HISTORY, first_free_number, warm_up
-from webapp.live.outside import Person, Wakes
 from webapp.live.trigger import Trigger
+from webapp.live.wiring import Wiring, wiring_of
 from webapp.storage.database import Database
-from webapp.storage.models import User
-from webapp.storage.rows import action_of
 from webapp.storage.user_data import OWNER, UserData
 from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.chores import keep_doing
 from webapp.upkeep.compiler import Compiler
+from webapp.upkeep.run_link import ServerLink
 
 LOOK_UP_S = 0.2  # how soon a signal is noticed while no frames come
 
@@ -44,31 +43,13 @@ def stop_signal() -> threading.Event:
     return stop
 
 
-class OwnSwitch:
-    """Running is the arming, unless there is a wake gesture. The pages' switch has no say."""
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self.waits_for_waking = True
-        self._wakes = Wakes(clock)
-
-    def is_armed(self, user: User, person: Person | None) -> bool:
-        return not self.waits_for_waking or self._wakes.seconds_left(person) > 0
-
-    def is_woken(self, user_id: int, person: Person) -> bool:
-        return self._wakes.seconds_left(person) > 0
-
-    def wake(self, user: User, person: Person | None, seconds: float) -> None:
-        self._wakes.add(person, seconds)
-
-
 @dataclass(frozen=True)
 class Plan:
     """What to spot, and whose bindings it fires."""
 
     spotter: Spotter
     tracking: Tracking
-    key: str = ""  # of a saved vocabulary
-    holds: dict[str, set[Hold]] = field(default_factory=dict)
+    wiring: Wiring
     actions: Sequence[Action] = ()  # those that are switched on
 
 
@@ -76,19 +57,25 @@ class Watch:
     def __init__(self, database: Database, config: Config, terminal: Terminal, tracking: Tracking | None) -> None:
         self._database, self._terminal, self._tracking = database, terminal, tracking
         self._switch, self._compiler = OwnSwitch(config.clock), Compiler()
-        self._trigger = Trigger(Dispatcher(database, self._switch, terminal, config), OWNER)
-        self._announcer = Announcer(database, terminal, config, only=OWNER)
+        self._server = ServerLink(config.data, database)
+        audience = OwnAudience(terminal, self._server)
+        self._trigger = Trigger(Dispatcher(database, self._switch, audience, config), OWNER)
+        self._announcer = Announcer(database, audience, config, only=OWNER)
+        desktop.prepare(config.data)
         self._plan: Plan | None = None  # another thread puts each new one here
         self._revision = -1
         self._recent: deque[list[Sample]] = deque(maxlen=HISTORY)
 
-    def keep_to(self, design: Design) -> None:
+    def keep_to(self, design: Design, name: str) -> None:
         """A vocabulary that isn't saved in the app."""
         if any(gesture.actions for gesture in design.gestures):
             self._terminal.warn("an export's bindings are off; import it, and switch them on")
 
         def prepare() -> None:
-            self._plan = self._plan or Plan(self._spotter(design), self._tracking or design.setup.tracking)
+            if not self._plan:
+                spotter = self._spotter(design)
+                wiring = Wiring(poses=spotter.legend.poses, unsaved_name=name)
+                self._plan = Plan(spotter, self._tracking or design.setup.tracking, wiring)
 
         keep_doing(prepare)
 
@@ -105,7 +92,7 @@ class Watch:
 
     def run(self, camera: Camera, mounting: Mounting, stop: threading.Event) -> None:
         cv2.setNumThreads(1)
-        keys.prepare()
+        keep_doing(self._server.ask_server)
         collect_garbage_as_usual()
         began = time.monotonic()
         plan = None
@@ -118,6 +105,7 @@ class Watch:
             if newest is not plan:
                 self._begin(plan := newest)
             frame = list(map(rounded, tracker.hands(picture, arrived - began)))
+            self._trigger.width = mounting.width_of(picture)
             self._spot(plan, frame, tracker.sight().is_frozen)
         self._trigger.stop()
 
@@ -125,7 +113,7 @@ class Watch:
         self._switch.waits_for_waking = any(isinstance(action, Wake) for action in plan.actions)
         for frame in warm_up(self._recent):
             plan.spotter.update(frame)
-        self._trigger.aim(plan.key, plan.holds)
+        self._trigger.aim(plan.wiring)
         gestures = {model.gesture for model in plan.spotter.legend.models}
         self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
 
@@ -137,12 +125,12 @@ class Watch:
     def _saved_plan(self, data: UserData, key: str) -> Plan:
         if key not in data.names():
             self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
-            return Plan(self._spotter(Design()), Tracking())
+            return Plan(self._spotter(Design()), Tracking(), Wiring())
         design = data.design(key)
         spotter = self._spotter(design)
-        actions = [action_of(binding) for binding in data.bindings(key) if binding.fires]
-        holds = holds_of(data, key, spotter.legend)
-        return Plan(spotter, self._tracking or design.setup.tracking, key, holds, actions)
+        bound = data.actions(key)
+        actions = [action for _, action in bound]
+        return Plan(spotter, self._tracking or design.setup.tracking, wiring_of(key, bound, spotter.legend), actions)
 
     def _spotter(self, design: Design) -> Spotter:
         if not self._compiler.is_ready(design.setup.method):

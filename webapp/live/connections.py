@@ -6,6 +6,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from spotting.errors import InputError
+from webapp.live.listeners import Listener
 from webapp.live.stream import Stream
 
 MAX_SOCKETS = 200  # each holds a thread
@@ -22,12 +23,12 @@ class FullError(InputError):
 @dataclass
 class Connection:
     user_id: int
-    namespace: str
     credential: str  # the session key or token digest that admitted it
-    revision: int  # of the user's data, as last announced
+    revision: int = 0  # of the user's data, as last announced
     switchings: int = 0  # of their arming, likewise
     messages: deque[float] = field(default_factory=lambda: deque(maxlen=MAX_MESSAGES))
-    stream: Stream | None = None
+    stream: Stream | None = None  # a page's
+    listener: Listener | None = None  # a program's
     load: float = 0  # of its lanes together
 
 

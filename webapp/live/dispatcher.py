@@ -1,181 +1,174 @@
-"""Turns a camera's detections into actions and events, if its user has armed them."""
+"""Sends a camera's gestures and hands to their receivers, if its user has armed them.
+
+Every public method returns at once. Each user's work is done in order, on a thread of its own.
+"""
 
 import functools
-import math
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import replace
 
-from sqlalchemy import update
-
-from spotting.spotters.base import Detection
-from webapp.actions import home_assistant, hosts
-from webapp.actions.action import Action, ActionError, Event, Hold, Remote, Wake
-from webapp.actions.broker import Broker
-from webapp.actions.keys import Keys
+from webapp.actions.action import Action, Wake
+from webapp.actions.event import Event, EventKind, Hand, Hands
+from webapp.actions.holds import Repeating, Turning
+from webapp.actions.program import Program
 from webapp.config import Config
 from webapp.live.claims import Claims
-from webapp.live.holding import Knob
+from webapp.live.courier import Courier, Row
+from webapp.live.firing import Cause, Firing, Source
 from webapp.live.outside import Audience, Person, Switch
 from webapp.live.queues import Queues
-from webapp.storage.database import Database, StorageError
-from webapp.storage.models import Announcement, Binding, User
-from webapp.storage.rows import action_of
+from webapp.live.receivers import Receivers, receivers_of
+from webapp.live.sequences import longest_pause, names_of
+from webapp.storage.database import Database
+from webapp.storage.models import User
 from webapp.storage.user_data import NotFoundError, UserData
 
-FRESH_S = 1.5  # an event that can't be sent within this time is dropped
-RETELL_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
-NO_KEYS = "A server with accounts never sends keys."
+CACHED = 200  # vocabularies' receivers
 
-Row = tuple[type[Binding] | type[Announcement], int]  # that an action is sent for
-
-
-@dataclass(frozen=True)
-class Firing:
-    user_id: int
-    vocabulary: str  # its key, or "" if it isn't saved
-    found: Detection
-    person: Person
-    stopped: threading.Event  # is set once their camera has been
-    keys: bool  # whether it may press keys; the slides page is itself the program in front
-    seen_at: float  # by the dispatcher's clock
-    hold: Hold | None = None  # if it comes of a pose's being held on
-    knob: Knob | None = None  # if that is a dial
-    moved: float = 0  # the share of its range by which the hand has turned the knob
+Work = Callable[[User, Receivers], None]
 
 
 class Dispatcher:
     def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
-        self._database, self._switch, self._audience, self._config = database, switch, audience, config
         self.clock = config.clock
+        self.courier = Courier(database, switch, audience, config)
+        self._database = database
+        self._switch = switch
+        self._audience = audience
         self._queues = Queues()
         self._claims = Claims(config.data)
-        self._told: dict[Row, tuple[float, str]] = {}
+        self._receivers = functools.lru_cache(CACHED)(self._read_receivers)
+        self._feeds_hands: dict[int, bool] = {}  # by user
+
+    def prepare(self, source: Source) -> None:
+        """Look up hosts, and connect to the desktop, so that no gesture has to wait for that."""
+        self._post(source, functools.partial(self._prepare, source), replaces=("prepare", source.vocabulary))
+
+    def tell(self, firing: Firing, kind: EventKind) -> None:
+        """Those who hear of every gesture: the event stream, the OSC feed and Home Assistant."""
+        self._post(firing.source, functools.partial(self._tell, firing, kind))
 
     def fire(self, firing: Firing) -> None:
-        """Returns at once."""
-        if firing.vocabulary:
-            self._queues.post(firing.user_id, lambda: self._dispatch(firing))
+        """The bindings."""
+        self._post(firing.source, functools.partial(self._fire, firing))
 
-    def look_up_hosts(self, user_id: int, vocabulary: str) -> None:
-        """Those of its actions, so that no gesture has to wait for that. Returns at once."""
+    def show_hands(self, source: Source, hands: list[tuple[Person, Hand]]) -> None:
+        """Only a camera's newest frame ever waits."""
+        cause = Cause(source, None, self.clock())
+        self._post(source, functools.partial(self._show_hands, cause, hands), replaces=("hands", source.camera))
 
-        def look_up() -> None:
-            with suppress(NotFoundError), UserData.reading(self._database, user_id) as data:
-                for action in _actions_of(data, vocabulary).values():
-                    if isinstance(action, Remote) and not self.refusal(action, data.user):
-                        job = functools.partial(hosts.look_up, action.destination.rpartition(":")[0])
-                        self._queues.post((user_id, action.destination), job, replaces="look-up")
-
-        if vocabulary:
-            self._queues.post(user_id, look_up, replaces="look-up")
+    def wants_hands(self, user_id: int) -> bool:
+        return self._feeds_hands.get(user_id) or self._audience.wants_hands(user_id)
 
     def is_woken(self, user_id: int, person: Person) -> bool:
         return self._switch.is_woken(user_id, person)
 
-    def refusal(self, action: Action, user: User) -> str | None:
-        """Why this user may not have it carried out."""
-        if isinstance(action, Keys) and self._config.accounts:
-            return NO_KEYS
-        if isinstance(action, Keys) and not user.keys_allowed:
-            return "Keys are off. Allow them on the Actions page."
-        return self._config.refusal_of(action.destination) if isinstance(action, Remote) else None
-
-    def deliver(self, user_id: int, row: Row, action: Action, event: Event, firing: Firing | None) -> str:
-        """Carry out one action, and store and announce how it went. Without a firing, it is only being tried."""
-        table, row_id = row
-        person = firing.person if firing else None
-
-        def confirm() -> User:
+    def _post(self, source: Source, work: Work, replaces: Hashable = None) -> None:
+        def job() -> None:
             with self._database.reading() as session:
-                user = session.get_one(User, user_id)
-                saved = cast(Binding | Announcement | None, session.get(table, row_id))
-                armed = self._switch.is_armed(user, person) or isinstance(action, Wake)
-                if objection := self.refusal(action, user) or (firing and self._objection(firing, armed)):
-                    raise ActionError(objection)
-                if firing and not (saved and saved.fires):
-                    raise ActionError("Dropped, since you had switched it off.")
-                return user
+                user = session.get_one(User, source.user_id)
+            with suppress(NotFoundError):  # the vocabulary has just been deleted
+                work(user, self._receivers(user.id, source.vocabulary, user.revision))
 
-        def carry_out() -> None:
-            user = confirm()
-            if isinstance(action, Wake):
-                self._switch.wake(user, person, action.seconds)
-            else:
-                action.send(event, confirm)
+        self._queues.post(source.user_id, job, replaces)
 
-        problem = problem_of(carry_out, action.destination)
-        told_at, told = self._told.get(row, (-math.inf, ""))
-        if not (firing and firing.hold) or problem != told or self.clock() - told_at > RETELL_S:
-            self._told[row] = self.clock(), problem
-            with suppress(StorageError), self._database.writing() as session:  # a full disk needn't stop a talk
-                session.execute(update(table).filter_by(id=row_id).values(problem=problem, tried_at=time.time()))
-            self._audience.hear_outcome(user_id, f"{event.gesture}, to {action.destination}", problem)
-        return problem
+    def _read_receivers(self, user_id: int, vocabulary: str, _revision: int) -> Receivers:
+        with UserData.reading(self._database, user_id) as data:
+            return receivers_of(data, vocabulary)
 
-    def _dispatch(self, firing: Firing) -> None:
-        with UserData.reading(self._database, firing.user_id) as data:
-            try:
-                actions = _actions_for(firing, data)
-            except NotFoundError:  # it has just been deleted
-                return
-            name = data.names()[firing.vocabulary]
-            armed = self._switch.is_armed(data.user, firing.person)
-            tokens = [token.digest for token in data.user.tokens]
-        value = firing.knob.turn(firing.moved) if firing.knob and armed else None
-        if firing.knob and value is None:
-            return
-        found, when = firing.found, time.time() - (self.clock() - firing.seen_at)
-        event = Event(found.gesture, name, round(found.score, 3), when, value, found.hand, found.side)
+    def _prepare(self, source: Source, user: User, receivers: Receivers) -> None:
+        self._feeds_hands[user.id] = any(feed.hands for feed in receivers.feeds.values())
+        for action in receivers.actions():
+            if _may_use(source, action) and not self.courier.refusal(action, user):
+                self._queues.post((user.id, action.destination), action.prepare, replaces="prepare")
+
+    def _tell(self, firing: Firing, kind: EventKind, user: User, receivers: Receivers) -> None:
+        if self._is_wanted(firing, user):
+            event = replace(self._event(firing, receivers), kind=kind)
+            if kind == "gesture":
+                firing.sightings[-1].armed_in = self._switch.turns(user)
+                self._send(receivers.home_assistant, event, firing)
+            self._broadcast(event, firing, receivers)
+
+    def _fire(self, firing: Firing, user: User, receivers: Receivers) -> None:
+        actions = _actions_for(firing, receivers)
+        event = self._event(firing, receivers)
+        is_armed = self._switch.is_armed(user, firing.person)
         for row, action in actions.items():
-            job = functools.partial(self.deliver, firing.user_id, row, action, event, firing)
-            if isinstance(action, Wake):
-                job()  # here, so that the next gesture finds the actions armed
-            elif armed and (firing.keys or not isinstance(action, Keys)) and self._is_first(firing, row):
-                self._queues.post(
-                    (firing.user_id, action.destination), job, replaces=(row, found.hand) if firing.hold else None
-                )
-        is_repeat = firing.hold and not firing.knob
-        if not is_repeat and not self._objection(firing, armed):
-            is_news = tokens and self._is_first(firing, type(self._audience))
-            self._audience.hear_event(event, tokens if is_news else [])
+            if isinstance(action, Wake):  # here, so that the next gesture finds the actions armed
+                self.courier.deliver(user.id, row, action, event, firing)
+        was_armed = all(sighting.armed_in == self._switch.turns(user) for sighting in firing.sightings)
+        if not is_armed or not (was_armed or firing.hold):
+            return
+        if firing.knob:
+            event = replace(event, kind="dial", value=firing.knob.turn(firing.moved))
+            if event.value is None:
+                return
+            if self._is_wanted(firing, user):
+                self._broadcast(event, firing, receivers)
+        self._send({row: action for row, action in actions.items() if not isinstance(action, Wake)}, event, firing)
 
-    def _is_first(self, firing: Firing, receiver: object) -> bool:
+    def _show_hands(self, cause: Cause, hands: list[tuple[Person, Hand]], user: User, receivers: Receivers) -> None:
+        """After a wake, only those of whoever has made it."""
+        armed = [(person, hand) for person, hand in hands if self._switch.is_armed(user, person)]
+        person = armed[0][0] if armed else None
+        if self.courier.objection(cause, self._switch.is_armed(user, person)):
+            return
+        event = Hands(self._time_of(cause), cause.source.camera, [hand for _, hand in armed])
+        self._audience.hear_event(event, receivers.tokens)
+        for row, feed in receivers.feeds.items():
+            if feed.hands:
+                job = functools.partial(self.courier.deliver, user.id, row, feed, event, replace(cause, person=person))
+                self._queues.post((user.id, feed.destination), job, replaces=(row, event.camera))
+
+    def _broadcast(self, event: Event, firing: Firing, receivers: Receivers) -> None:
+        is_news = receivers.tokens and self._is_first(firing, event, "the event stream")
+        self._audience.hear_event(event, receivers.tokens if is_news else [])
+        self._send(receivers.feeds, event, firing)
+
+    def _send(self, actions: Mapping[Row, Action], event: Event, firing: Firing) -> None:
+        user_id = firing.source.user_id
+        for row, action in actions.items():
+            if _may_use(firing.source, action) and self._is_first(firing, event, row):
+                job = functools.partial(self.courier.deliver, user_id, row, action, event, firing)
+                # Steps add up, so none may be lost. Of anything else that comes often, only the newest matters.
+                is_replaced = isinstance(firing.hold, Repeating | Turning) or isinstance(action, Program)
+                self._queues.post((user_id, action.destination), job, (row, event.hand) if is_replaced else None)
+
+    def _event(self, firing: Firing, receivers: Receivers) -> Event:
+        return Event(
+            gesture=firing.found.gesture,
+            vocabulary=receivers.name or firing.source.unsaved_name,
+            score=round(firing.found.score, 3),
+            time=self._time_of(firing),
+            hand=firing.found.hand,
+            side=firing.found.side,
+            x=firing.place.real,
+            y=firing.place.imag,
+            step=firing.step,
+        )
+
+    def _time_of(self, cause: Cause) -> float:
+        return time.time() - (self.clock() - cause.seen_at)
+
+    def _is_wanted(self, firing: Firing, user: User) -> bool:
+        return not self.courier.objection(firing, self._switch.is_armed(user, firing.person))
+
+    def _is_first(self, firing: Firing, event: Event, receiver: object) -> bool:
         """Whether no other camera has just sent this gesture there."""
-        what = firing.user_id, firing.vocabulary, firing.found.gesture, firing.hold, receiver
-        return self._claims.claim(what, firing.person.camera, firing.seen_at)
-
-    def _objection(self, firing: Firing, armed: bool) -> str | None:
-        if not armed or firing.stopped.is_set():
-            return "Dropped, since you had disarmed or stopped."
-        return "Dropped, since it would have come too late." if self.clock() - firing.seen_at > FRESH_S else None
+        what = firing.source.user_id, event.vocabulary, event.gesture, event.kind, firing.hold, receiver
+        return self._claims.claim(what, firing.source.camera, firing.seen_at)
 
 
-def _actions_of(data: UserData, vocabulary: str, gesture: str | None = None) -> dict[Row, Action]:
-    """Those that are switched on."""
-    bindings = data.bindings(vocabulary, gesture)
-    actions: dict[Row, Action] = {(Binding, binding.id): action_of(binding) for binding in bindings if binding.fires}
-    if shown := data.announcement(vocabulary):
-        actions[Announcement, shown.id] = home_assistant.telling(shown.uid, Broker(**shown.broker.fields))
-    return actions
+def _may_use(source: Source, action: Action) -> bool:
+    return action.PERMISSION is None or action.PERMISSION in source.permissions
 
 
-def _actions_for(firing: Firing, data: UserData) -> dict[Row, Action]:
-    actions = _actions_of(data, firing.vocabulary, firing.found.gesture)
+def _actions_for(firing: Firing, receivers: Receivers) -> dict[Row, Action]:
+    actions = receivers.bindings.get(names_of(firing.sightings), {})
+    in_time = {row: action for row, action in actions.items() if longest_pause(firing.sightings) <= action.within}
     if firing.hold:
-        return {row: action for row, action in actions.items() if action.hold == firing.hold}
-    return {row: action for row, action in actions.items() if not action.is_dial}
-
-
-def problem_of(send: Callable[[], None], destination: str) -> str:
-    """What went wrong in sending, if anything."""
-    try:
-        send()
-    except ActionError as error:
-        return str(error)
-    except (OSError, ValueError) as error:
-        return f"{destination} can't be reached: {getattr(error, 'strerror', None) or error}"
-    return ""
+        return {row: action for row, action in in_time.items() if action.hold == firing.hold}
+    return {row: action for row, action in in_time.items() if not action.follows_hand}

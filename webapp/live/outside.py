@@ -3,10 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from flask_socketio import SocketIO
-
-from webapp.actions.action import Event
-from webapp.live.rooms import EVENTS, token_room, user_room
+from webapp.actions.event import Event, Hands
 from webapp.storage.models import User
 
 
@@ -23,6 +20,9 @@ class Switch(Protocol):
     def is_woken(self, user_id: int, person: Person) -> bool: ...
 
     def wake(self, user: User, person: Person | None, seconds: float) -> None: ...
+
+    def turns(self, user: User) -> int:
+        """How often it has been turned. A gesture that waits is dropped if this changes."""
 
 
 class Wakes:
@@ -43,23 +43,11 @@ class Wakes:
 
 
 class Audience(Protocol):
-    def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
-        """A gesture, or a dial's value, for the programs whose tokens have these digests."""
+    def hear_event(self, event: Event | Hands, tokens: Sequence[str]) -> None:
+        """For the programs whose tokens have these digests."""
 
     def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
         """What is so described has been sent, or hasn't."""
 
-
-class Sockets:
-    """A user's pages and programs."""
-
-    def __init__(self, socketio: SocketIO) -> None:
-        self._socketio = socketio
-
-    def hear_event(self, event: Event, tokens: Sequence[str]) -> None:
-        if tokens:
-            name = "gesture" if event.value is None else "dial"
-            self._socketio.emit(name, event.fields(), to=list(map(token_room, tokens)), namespace=EVENTS)
-
-    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
-        self._socketio.emit("acted", to=user_room(user_id))
+    def wants_hands(self, user_id: int) -> bool:
+        """Whether any program listens to them. It is asked for every frame."""

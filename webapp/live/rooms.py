@@ -1,11 +1,7 @@
-"""The Socket.IO rooms through which news reaches a user's pages and programs, on any worker."""
+"""The Socket.IO room through which news reaches a user's pages, on any worker."""
 
-EVENTS = "/events"  # the namespace for programs
+EVENTS = "/events"  # the event stream's Socket.IO namespace, and its path
 
 
 def user_room(user_id: int) -> str:
     return f"user:{user_id}"
-
-
-def token_room(digest: str) -> str:
-    return f"token:{digest}"

@@ -54,7 +54,9 @@ class Stream:
 
     def picture(self, jpeg: bytes, t: float, acts: bool) -> Result:
         self._tracker = tracker = self._tracker or self._tracking.make(self._mounting, first_free_number(self._recent))
-        frame = list(map(rounded, tracker.hands(decode(jpeg), t)))
+        image = decode(jpeg)
+        frame = list(map(rounded, tracker.hands(image, t)))
+        self.trigger.width = image.shape[1] / image.shape[0]
         result, sight = self.frame(frame), tracker.sight()
         if self.shows_motions and (segments := self._segmenter.update(frame)):
             result["motions"] = segments

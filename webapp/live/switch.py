@@ -49,6 +49,9 @@ class SavedSwitch:
         """As far as this worker knows, without asking the database."""
         return user_id in self._wakes and self._wakes[user_id][1].seconds_left(person) > 0
 
+    def turns(self, user: User) -> int:
+        return user.switchings
+
     def arm(self, user_id: int) -> Arming:
         with self._storing:
             self._store(user_id, armed=True)

@@ -1,6 +1,5 @@
 """Serves the app: to one owner with Werkzeug, which runs on every platform, and to many with gunicorn."""
 
-import logging
 import os
 import signal
 import socket
@@ -21,10 +20,11 @@ from spotting.tracking import Tracking
 from webapp import collect_garbage_as_usual
 from webapp.accounts import people
 from webapp.accounts.guard import LOOPBACK_NAMES
-from webapp.actions import keys
+from webapp.actions import desktop
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
+from webapp.serving.logs import hide_tokens
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.terminal import native_messages_hidden
@@ -51,6 +51,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     load_tracker()
     collect_garbage_as_usual()
     sys.setswitchinterval(SWITCH_S)
+    hide_tokens()
     name = EVERYWHERE.get(host, host)
     url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
     if host not in LOOPBACK_NAMES and not (tls or config.proxy):
@@ -66,18 +67,17 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
 
         compile_all()
         return Workers(config, listener, announce).run()  # type: ignore[no-any-return]
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its request log would show the token
     app = create_app(config)
     with listener:
         server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
     if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
-    services(app).chores.start(services(app).announcer.announce)
+    services(app).start_upkeep()
     for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
         if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     if owner := services(app).owner:
-        keys.prepare()
+        desktop.prepare(config.data)
         announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")
     else:
         announce()

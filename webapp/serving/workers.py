@@ -55,5 +55,5 @@ class Workers(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         app = create_app(self._config)
-        services(app).chores.start(services(app).announcer.announce)
+        services(app).start_upkeep()
         return app

@@ -9,8 +9,11 @@ from webapp.accounts.sessions import signed_in
 from webapp.accounts.tokens import digest_of
 from webapp.context import reading, services
 from webapp.live.connections import Connection, FullError
-from webapp.live.rooms import EVENTS, token_room, user_room
+from webapp.live.listeners import ON_REQUEST, SocketListener
+from webapp.live.rooms import user_room
 from webapp.storage.models import Token
+
+UNKNOWN_TOKEN = "This token is unknown, or has been revoked."
 
 
 def sid() -> str:
@@ -21,21 +24,25 @@ def connect_page(_auth: object = None) -> None:
     if not signed_in():
         raise ConnectionRefusedError("This browser is signed out.")
     with reading() as data:
-        connection = Connection(data.user_id, "/", current_user.session_key, data.user.revision, data.user.switchings)
-    _join(connection, user_room(connection.user_id))
+        _join(Connection(data.user_id, current_user.session_key, data.user.revision, data.user.switchings))
+    join_room(user_room(data.user_id))
 
 
 def connect_program(auth: object = None) -> None:
-    digest = digest_of(str(auth.get("token")) if isinstance(auth, dict) else "")
+    asked = auth if isinstance(auth, dict) else {}
+    if not (token := find_token(str(asked.get("token")))):
+        raise ConnectionRefusedError(UNKNOWN_TOKEN)
+    listener = SocketListener(filter(asked.get, ON_REQUEST), services().socketio, sid())
+    _join(Connection(token.user_id, token.digest, listener=listener))
+
+
+def find_token(secret: str) -> Token | None:
     with services().database.reading() as session:
-        if not (token := session.scalar(select(Token).filter_by(digest=digest))):
-            raise ConnectionRefusedError("This token is unknown, or has been revoked.")
-    _join(Connection(token.user_id, EVENTS, digest, 0), token_room(digest))
+        return session.scalar(select(Token).filter_by(digest=digest_of(secret)))
 
 
-def _join(connection: Connection, room: str) -> None:
+def _join(connection: Connection) -> None:
     try:
         services().connections.join(sid(), connection)
     except FullError as error:
         raise ConnectionRefusedError(str(error), {"full": True}) from error
-    join_room(room)

@@ -14,15 +14,16 @@ from spotting.track import by_frame
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting, Zone
 from spotting.vocabulary import Kind
+from webapp.actions.permissions import PERMISSIONS
 from webapp.context import reading, services
 from webapp.live import transport
 from webapp.live.connections import Connection, FullError
-from webapp.live.holding import holds_of
 from webapp.live.jpeg import MAX_FRAME_BYTES
 from webapp.live.lane import MAX_CELLS, Lane, LaneChoice, Tables, cells_in, within_limit
 from webapp.live.rooms import EVENTS
 from webapp.live.stream import Stream
 from webapp.live.trigger import Trigger
+from webapp.live.wiring import wiring_of
 from webapp.sockets.admission import connect_page, connect_program, sid
 from webapp.wire import Hand, Message, Row, Seconds, track_from
 
@@ -94,7 +95,9 @@ class Open(Message):
     mask: bool = False
     motions: bool = Field(default=False, description="Whether to say where the camera's motions begin and end.")
     keys: bool = Field(default=True, description="Whether its gestures may press keys.")
-    proof: str = Field(default="", max_length=100, description="Without the owner's, they press none.")
+    proof: str = Field(
+        default="", max_length=100, description="Without the owner's, they act on no desktop and run no program."
+    )
 
 
 @event("open", Open)
@@ -112,9 +115,10 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     opened.spot_with(lanes)
     opened.track_with(message.tracking, message.zone)
     owner = services().owner
+    permissions = PERMISSIONS if not owner or owner.accepts(message.proof) else frozenset()
+    opened.trigger.permissions = permissions if message.keys else permissions - {"keys"}
     with reading() as data:
-        opened.trigger.aim(message.vocabulary, holds_of(data, message.vocabulary, lanes[0].spotter.legend))
-    opened.trigger.keys = message.keys and (not owner or owner.accepts(message.proof))
+        opened.trigger.aim(wiring_of(message.vocabulary, data.actions(message.vocabulary), lanes[0].spotter.legend))
     opened.shows_mask, opened.shows_motions, connection.stream = message.mask, message.motions, opened
     return legends(connection)
 

@@ -13,6 +13,7 @@ from spotting.formats.manifest import Name
 from spotting.formats.tracks import format_track
 from spotting.vocabulary.starters import STARTERS
 from webapp.actions.broker import Broker
+from webapp.actions.osc import FeedTarget
 from webapp.storage.brokers import MAX_BROKERS
 from webapp.storage.database import Database
 from webapp.storage.user_data import MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store
@@ -36,6 +37,7 @@ class Index(BaseModel):
     tokens: list[Name] = Field(default_factory=list, description="Their names alone.")
     files: dict[str, Name] = Field(max_length=MAX_VOCABULARIES + MAX_RECORDINGS, description="What each is called.")
     brokers: list[Broker] = Field(default_factory=list, max_length=MAX_BROKERS)
+    osc_feed: FeedTarget | None = None
     home_assistant: dict[str, Entity] = Field(default_factory=dict, description="By the vocabulary's file.")
 
 
@@ -75,6 +77,7 @@ def _contents(store: Store) -> tuple[Index, dict[str, tuple[Callable[..., dict[s
             tokens=[token.name for token in data.user.tokens],
             files={},
             brokers=[Broker(**broker.fields) for broker in data.user.brokers],
+            osc_feed=FeedTarget(**data.user.feed.fields) if data.user.feed else None,
         )
         for key, name in data.names().items():
             if key in STARTERS:

@@ -77,6 +77,15 @@ def add_gesture(vocabulary: SavedVocabulary, gesture: Gesture) -> SavedGesture:
     return vocabulary.gestures[-1]
 
 
+def rename_in_sequences(gesture: SavedGesture, name: str) -> None:
+    """Call it before the gesture is renamed. Bindings name the gestures that must come before theirs."""
+    if gesture.deleted:
+        return
+    for binding in [binding for other in gesture.vocabulary.gestures for binding in other.bindings]:
+        if gesture.name in (earlier := binding.action.get("after", [])):
+            binding.action = binding.action | {"after": [name if one == gesture.name else one for one in earlier]}
+
+
 def find_gesture(vocabulary: SavedVocabulary, name: str) -> SavedGesture | None:
     return next((gesture for gesture in kept(vocabulary.gestures) if gesture.name == clean_name(name)), None)
 

@@ -14,6 +14,7 @@ from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from spotting.track import LANDMARKS, Track
+from webapp.actions.permissions import Permission
 
 
 class Base(DeclarativeBase):
@@ -79,8 +80,17 @@ class User(Base):
     armed: Mapped[bool] = mapped_column(default=False)
     switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the turns of `armed`; each ends a wake
     keys_allowed: Mapped[bool] = mapped_column(default=False)
+    mouse_allowed: Mapped[bool] = mapped_column(default=False)
+    programs_allowed: Mapped[bool] = mapped_column(default=False)
     tokens: Mapped[list["Token"]] = children("Token.id")
     brokers: Mapped[list["SavedBroker"]] = children("SavedBroker.id")
+    feed: Mapped["SavedFeed | None"] = children()
+
+    def allows(self, permission: Permission) -> bool:
+        return bool(getattr(self, f"{permission}_allowed"))
+
+    def allow(self, permission: Permission, on: bool) -> None:
+        setattr(self, f"{permission}_allowed", on)
 
 
 class Token(Base):
@@ -109,6 +119,21 @@ class Tried:
 
     tried_at: Mapped[float | None] = mapped_column(Double)
     problem: Mapped[str] = mapped_column(default="")
+
+
+class SavedFeed(Tried, Base):
+    """Where all of a user's gestures are sent by OSC."""
+
+    __tablename__ = "feeds"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    fields: Mapped[dict[str, Any]] = mapped_column(JSON)
+    enabled: Mapped[bool]
+
+    @property
+    def fires(self) -> bool:
+        return self.enabled
 
 
 class Undoable(Base):
@@ -175,6 +200,7 @@ class Binding(Tried, Undoable):
     broker_id: Mapped[int | None] = parent("brokers")
     broker: Mapped[SavedBroker | None] = relationship()
     enabled: Mapped[bool]
+    report: Mapped[str] = mapped_column(default="")  # the exit status and last output of a program
 
     @property
     def fires(self) -> bool:

@@ -85,7 +85,7 @@ def _read(archive: zipfile.ZipFile, path: str) -> bytes:
 
 
 def _add_index(store: Store, content: bytes) -> Index:
-    """Save its brokers."""
+    """Save its brokers, and its OSC feed, which is switched off."""
     try:
         index = Index.model_validate_json(text_of(content))
     except ValidationError as error:
@@ -93,6 +93,8 @@ def _add_index(store: Store, content: bytes) -> Index:
     with store.writing() as data:
         for broker in index.brokers:
             brokers.find_or_add(data.user, broker.model_dump())
+        if index.osc_feed and not data.user.feed:
+            data.set_feed(index.osc_feed.model_dump(), enabled=False)
     return index
 
 

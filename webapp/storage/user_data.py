@@ -4,7 +4,7 @@ import functools
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlalchemy import delete, event, select, update
 from sqlalchemy.orm import Session
@@ -14,6 +14,7 @@ from spotting.errors import InputError
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from spotting.vocabulary.starters import STARTERS, starter
+from webapp.actions.action import Action
 from webapp.storage import brokers, editing
 from webapp.storage.database import Database
 from webapp.storage.models import (
@@ -21,6 +22,7 @@ from webapp.storage.models import (
     Binding,
     Negative,
     SavedBroker,
+    SavedFeed,
     SavedGesture,
     SavedRecording,
     SavedTake,
@@ -30,7 +32,7 @@ from webapp.storage.models import (
     Undoable,
     User,
 )
-from webapp.storage.rows import design_of, gesture_of, vocabulary_row
+from webapp.storage.rows import action_of, design_of, gesture_of, vocabulary_row
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
@@ -87,7 +89,7 @@ class UserData:
 
     def erase(self) -> None:
         """Everything, and for good."""
-        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker):
+        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker, SavedFeed):
             self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
     def empty_the_bin(self) -> None:
@@ -138,14 +140,16 @@ class UserData:
             raise NotFoundError(f"there is no such {kind.NOUN}")
         return found
 
-    def bindings(self, key: str, gesture: str | None = None) -> Sequence[Binding]:
-        """A vocabulary's, or one of its gestures'."""
+    def bindings(self, key: str) -> Sequence[Binding]:
         if key in STARTERS:
             return []
         query = select(Binding).join(SavedGesture).where(SavedGesture.vocabulary_id == self.saved(key).id)
         query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
-        query = query if gesture is None else query.where(SavedGesture.name == gesture)
         return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
+
+    def actions(self, key: str) -> list[tuple[str, Action]]:
+        """Of the bindings that are switched on, each with its gesture's name."""
+        return [(binding.gesture.name, action_of(binding)) for binding in self.bindings(key) if binding.fires]
 
     def broker(self, broker_id: int) -> SavedBroker:
         found = self.session.get(SavedBroker, broker_id)
@@ -163,6 +167,9 @@ class UserData:
         self.session.flush()
         self.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))
         self.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
+
+    def set_feed(self, fields: dict[str, Any], enabled: bool) -> None:
+        self.user.feed = SavedFeed(fields=fields, enabled=enabled, problem="")
 
     def has_uid(self, uid: str) -> bool:
         """Whether anyone's vocabulary has it."""

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from webapp.actions import home_assistant
 from webapp.actions.broker import Broker
 from webapp.config import Config
-from webapp.live.dispatcher import problem_of
+from webapp.live.courier import outcome_of
 from webapp.live.outside import Audience
 from webapp.live.queues import Queues
 from webapp.storage.database import Database
@@ -72,7 +72,7 @@ class Announcer:
         user_id, (uid, broker_id), broker, payload = message
         topic = home_assistant.config_topic(uid)
         publish = functools.partial(broker.publish, topic, payload, lambda: None, retain=True)
-        problem = self._config.refusal_of(broker.destination) or problem_of(publish, broker.destination)
+        problem = self._config.refusal_of(broker.destination) or outcome_of(publish, broker.destination).problem
         if not problem and self._wanted.get(message.entity, (0, None))[1] == message:
             self._due[message.entity] = time.monotonic() + RENEW_S
         with self._database.writing() as session:

@@ -21,7 +21,6 @@ from webapp.upkeep.helpers import Helpers
 EVERY_S = 1.0
 STRANGER_S = 5.0  # for which a connection may stay without having been admitted
 BIN_EVERY_S = 3600
-REVOKED = "This token has been revoked."
 
 
 class Chores:
@@ -55,11 +54,12 @@ class Chores:
             valid = {*session.scalars(select(Token.digest).where(Token.user_id.in_(ids)))}
         valid |= {user.session_key for user in users.values()}
         for sid, connection in connections.items():
-            if connection.credential not in valid:
-                if connection.namespace == EVENTS:  # some clients wait on in silence after a mere disconnect
-                    self._server.emit("revoked", {"error": REVOKED}, to=sid, namespace=EVENTS, ignore_queue=True)
-                self._server.disconnect(sid, connection.namespace, ignore_queue=True)
-            elif connection.namespace != EVENTS:
+            is_valid = connection.credential in valid
+            if connection.listener and not is_valid:
+                connection.listener.revoke()
+            elif not is_valid:
+                self._server.disconnect(sid, "/", ignore_queue=True)
+            elif not connection.listener:
                 self._announce(sid, connection, users[connection.user_id])
 
     def _announce(self, sid: str, connection: Connection, user: User) -> None:

@@ -5,7 +5,7 @@ import { ask } from "../../lib/state.js";
 import { keyField } from "./keys.js";
 
 /** @typedef {[name: string, schema: Setting]} Field */
-/** @typedef {{ kind: string, title: string, fields: Field[], broker: string[] }} Kind */
+/** @typedef {{ kind: string, title: string, fields: Field[], broker: string[], needs_pose: boolean }} Kind */
 
 /** @returns {Kind[]} */
 export const kinds = () => ask("/action-kinds").value ?? [];
@@ -39,7 +39,8 @@ export function valuesOf(fields, typed) {
   const values = {};
   for (const [name, { type, format }] of fields) {
     const text = String(typed.get(name) ?? "");
-    if (type === "boolean") values[name] = typed.has(name);
+    if (format === "gestures") values[name] = typed.getAll(name);
+    else if (type === "boolean") values[name] = typed.has(name);
     else if (format !== "password") values[name] = text.trim();
     else if (text || typed.has(`remove ${name}`)) values[name] = text;
   }
@@ -52,8 +53,10 @@ export function valuesOf(fields, typed) {
  */
 function input([name, schema], saved) {
   const { title, description, type, format, enum: choices, titles, examples: [hint] = [""] } = schema;
-  const [shown, secret] = [saved?.[name] ?? schema.default ?? "", format === "password"];
-  if (format === "keys") return keyField(name, String(shown), hint);
+  const value = saved?.[name] ?? schema.default ?? "";
+  const shown = Array.isArray(value) ? value.map(quotedArgument).join(" ") : value;
+  const secret = format === "password";
+  if (format === "keys") return keyField(name, String(shown), hint, title);
   if (type === "boolean")
     return html`<label class="inline"><input type="checkbox" name=${name} ?checked=${shown}>${title}</label>`;
   if (choices) {
@@ -63,8 +66,16 @@ function input([name, schema], saved) {
   }
   if (format === "lines")
     return html`<label>${title} <textarea name=${name} rows="1" placeholder=${hint} .value=${shown}></textarea></label>`;
-  return html`<label>${title} <input name=${name} type=${type === "string" ? (format ?? "text") : "number"}
+  return html`<label>${title} <input name=${name} type=${secret ? "password" : ["string", "array"].includes(String(type)) ? "text" : "number"}
     value=${shown} spellcheck="false" placeholder=${hint}
     autocomplete=${secret ? "new-password" : "off"}></label>
     <small class="quiet">${description}</small>`;
+}
+
+/**
+ * As the server reads it from a line.
+ * @param {string} argument
+ */
+function quotedArgument(argument) {
+  return /^[^\s"'|&;<>]+$/.test(argument) ? argument : `'${argument.replaceAll("'", `'"'"'`)}'`;
 }

@@ -1,3 +1,4 @@
+import { earlierOf } from "../../lib/bindings.js";
 import { submits } from "../../lib/controls.js";
 import { html, keyed, repeat } from "../../lib/lit.js";
 import { drawn } from "../../lib/state.js";
@@ -5,8 +6,9 @@ import { chooser } from "../../shell/chooser.js";
 import { askBeforeLeaving } from "../../shell/unsaved.js";
 import { brokers } from "./brokers.js";
 import { inputs, kinds, valuesOf } from "./fields.js";
+import { sequenceField } from "./sequence.js";
 
-/** @typedef {{ gesture: string, binding?: Binding, typed?: boolean, broker?: number }} Opened */
+/** @typedef {{ gesture: string, binding?: Binding, earlier: string[], typed?: boolean, broker?: number }} Opened */
 
 const ANOTHER = 0; // in place of a saved broker's id
 
@@ -29,11 +31,9 @@ class Form {
    */
   async open(gesture, binding) {
     if (this.#open?.typed && !confirm("Throw away the action that you haven't saved?")) return;
-    [this.#open, this.#kind, this.#cameFrom] = [
-      { gesture, binding },
-      String(binding?.action.kind ?? this.#kind),
-      document.activeElement,
-    ];
+    this.#open = { gesture, binding, earlier: binding ? [...earlierOf(binding)] : [] };
+    this.#kind = String(binding?.action.kind ?? this.#kind);
+    this.#cameFrom = document.activeElement;
     await drawn();
     /** @type {HTMLElement | null} */ (document.querySelector(".binder select:enabled, .binder input"))?.focus();
   }
@@ -55,13 +55,17 @@ class Form {
   view() {
     const open = /** @type {Opened} */ (this.#open);
     const isPose = chooser.current.gestures.some(({ name, kind }) => name === open.gesture && kind === "pose");
-    const offered = kinds().filter(({ kind }) => isPose || kind !== "dial" || open.binding);
+    const offered = kinds().filter(({ needs_pose }) => isPose || !needs_pose || open.binding);
     const kind = offered.find(({ kind }) => kind === this.#kind) ?? offered[0];
     if (!kind) return "";
     const saved = kind.broker.length ? brokers() : [];
     const broker = saved.length ? (open.broker ?? open.binding?.broker ?? saved[0].id) : ANOTHER;
     const canHold = isPose || (open.binding?.action.when ?? "once") !== "once";
-    const hidden = [...(broker ? kind.broker : []), ...(canHold ? [] : ["when", "every"])];
+    const hidden = [
+      ...(broker ? kind.broker : []),
+      ...(canHold ? [] : ["when", "every"]),
+      ...(open.earlier.length ? [] : ["within"]),
+    ];
     const fields = kind.fields.filter(([name]) => !hidden.includes(name));
     const save = submits((typed) =>
       this.#save(open, { action: { kind: kind.kind, ...valuesOf(fields, typed) }, broker: broker || null }),
@@ -84,7 +88,10 @@ class Form {
           repeat(
             fields,
             ([name]) => name,
-            (field) => inputs([field], open.binding?.action, open.binding?.has_password),
+            (field) =>
+              field[1].format === "gestures"
+                ? sequenceField(field, open.earlier)
+                : inputs([field], open.binding?.action, open.binding?.has_password),
           ),
         )}
       </div>

@@ -41,7 +41,7 @@ const NAMES = new Map(
   }),
 );
 
-let listening = false;
+let listening = ""; // the name of the field for which a key is to be pressed
 
 /** @param {string} keys */
 export const titleOf = (keys) => TITLES.get(keys) ?? keys;
@@ -72,13 +72,16 @@ function hear(event) {
   event.preventDefault();
   event.stopPropagation();
   if (["Control", "Alt", "Shift", "Meta", "AltGraph", "CapsLock"].includes(event.key)) return;
-  listening = false;
+  listening = "";
   fill(event, nameOf(event));
 }
 
-/** @param {any} event */
-function listen({ target, type }) {
-  listening = type === "click" && !listening;
+/**
+ * @param {any} event
+ * @param {string} name
+ */
+function listen({ target, type }, name) {
+  listening = type === "click" && listening !== name ? name : "";
   if (listening) target.focus(); // Safari doesn't, on a click
   redraw();
 }
@@ -87,17 +90,20 @@ function listen({ target, type }) {
  * @param {string} name
  * @param {string} keys
  * @param {string} hint
+ * @param {string} title
  */
-export function keyField(name, keys, hint) {
+export function keyField(name, keys, hint, title) {
+  const toggle = (/** @type {Event} */ event) => listen(event, name);
   const choose = (/** @type {any} */ event) => fill(event, event.target.value);
-  return html`<div class="row keys">
+  return html`<div class="row keys" role="group" aria-label="${title} to press">
+    <span ?hidden=${name === "keys"}>${title}</span>
     <select aria-label="Choose a key" @change=${choose}>
       <option value="">Choose a key…</option>
       ${[...TITLES].map(([key, title]) => html`<option value=${key}>${title}</option>`)}
     </select>
-    <button type="button" aria-pressed=${listening} @click=${listen} @blur=${listen} @keydown=${hear}>
-      ${listening ? "Press it now…" : "Or press it"}</button>
-    <input class="grow" name=${name} aria-label="Key" value=${keys} placeholder="or type it: ${hint}" spellcheck="false"
+    <button type="button" aria-pressed=${listening === name} @click=${toggle} @blur=${toggle} @keydown=${hear}>
+      ${listening === name ? "Press it now…" : "Or press it"}</button>
+    <input class="grow" name=${name} aria-label=${title} value=${keys} placeholder="or type it: ${hint}" spellcheck="false"
       autocomplete="off">
   </div>`;
 }

@@ -4,7 +4,9 @@ import { log } from "../../shell/log.js";
 import { rows } from "./bindings.js";
 import { homeAssistant } from "./brokers.js";
 import { form } from "./form.js";
-import { keySwitch, nextStep } from "./next-step.js";
+import { nextStep } from "./next-step.js";
+import { oscFeed } from "./osc-feed.js";
+import { permissionSwitches } from "./permissions.js";
 import { readyMade } from "./ready-made.js";
 import { tokens } from "./tokens.js";
 
@@ -16,5 +18,7 @@ export const actions = {
   leave: () => form.forget(),
   beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
   view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows(), homeAssistant()] : ""}
-    <section class="card">${keySwitch()} ${tokens()}</section>`,
+    ${oscFeed()}
+    <section class="card">${tokens()}</section>
+    <section class="card" aria-label="Permissions">${permissionSwitches()}</section>`,
 };

@@ -4,6 +4,7 @@ import { api } from "../../lib/api.js";
 import { clicks, submits } from "../../lib/controls.js";
 import { html, repeat } from "../../lib/lit.js";
 import { ask, refresh } from "../../lib/state.js";
+import { freshToken } from "./snippets.js";
 
 /** @typedef {Schemas["ShownToken"]} Token */
 
@@ -26,7 +27,7 @@ function row({ id, name }) {
   return html`<li class="row small" aria-label=${name}>
     <span class="grow">${name}</span>
     <button @click=${clicks(revoke)}>Revoke</button>
-    ${id === fresh?.id ? html`<p class="quiet">Copy it now; it isn't shown again: <code>${fresh.token}</code></p>` : ""}
+    ${id === fresh?.id ? freshToken(String(fresh.token)) : ""}
   </li>`;
 }
 
@@ -34,7 +35,7 @@ export function tokens() {
   /** @type {Token[]} */
   const all = ask("/tokens").value ?? [];
   return html`<div id="tokens" class="stack">
-    <h2>Event stream <span class="quiet">for your own programs; docs/connecting.md has a short one</span></h2>
+    <h2>Event stream <span class="quiet">for your own pages and programs</span></h2>
     <ul class="plain" ?hidden=${!all.length}>${repeat(all, ({ id }) => id, row)}</ul>
     <form class="row small" @submit=${make}>
       <input name="program" class="grow" aria-label="Name of the program" placeholder="Name of the program"

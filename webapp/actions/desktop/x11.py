@@ -1,7 +1,8 @@
-"""Presses keys under X11 as a keyboard does, through XTEST, so that global shortcuts hear them too."""
+"""Works the keyboard and the mouse under X11 as the devices do, through XTEST, so that global shortcuts hear them."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from Xlib import XK, X
@@ -9,55 +10,69 @@ from Xlib.display import Display
 from Xlib.error import ConnectionClosedError, DisplayError
 from Xlib.ext.xtest import fake_input
 
-from webapp.actions.action import ActionError
+from webapp.actions.desktop.base import Button, Desktop
+from webapp.actions.desktop.keysyms import keysym_of
+from webapp.actions.errors import ActionError
 
-NO_DESKTOP = "There is no desktop to send keys to. Start handspot from within your desktop session."
-UNICODE = 0x01000000  # added to a character beyond Latin-1, it gives its keysym
-KEYSYMS = {
-    "ctrl": XK.XK_Control_L,
-    "alt": XK.XK_Alt_L,
-    "shift": XK.XK_Shift_L,
-    "cmd": XK.XK_Super_L,
-    "page_up": XK.XK_Page_Up,
-    "page_down": XK.XK_Page_Down,
-    "space": XK.XK_space,
-    "enter": XK.XK_Return,
-    "esc": XK.XK_Escape,
-    "backspace": XK.XK_BackSpace,
-    "plus": XK.XK_plus,
-    "media_volume_down": 0x1008FF11,  # these are XF86keysym.h's
-    "media_volume_mute": 0x1008FF12,
-    "media_volume_up": 0x1008FF13,
-    "media_play_pause": 0x1008FF14,
-    "media_previous": 0x1008FF16,
-    "media_next": 0x1008FF17,
-}
+NO_DESKTOP = "There is no desktop to act on. Start handspot from within your desktop session."
+BUTTONS = {"left": 1, "middle": 2, "right": 3}
+WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT = 4, 5, 6, 7  # X11 takes each notch as the click of such a button
 
 
-def has_desktop() -> bool:
-    try:
-        Display().close()
-    except (DisplayError, ConnectionClosedError, OSError):
-        return False
-    return True
+class X11(Desktop):
+    def __init__(self) -> None:
+        super().__init__()
+        self._display: Any = None
+        self._lock = threading.Lock()
 
+    def connect(self) -> None:
+        self.obstacle()
 
-def press(names: Sequence[str], confirm: Callable[[], object]) -> None:
-    """Hold the keys down one after another, and let them go."""
-    with closing(Display()) as display:
-        codes = dict.fromkeys(code for name in names for code in _key_codes(display, keysym_of(name)))
-        confirm()
-        for code in codes:
-            fake_input(display, X.KeyPress, code)
-        for code in reversed(codes):
-            fake_input(display, X.KeyRelease, code)
-        display.sync()
+    def obstacle(self) -> str | None:
+        try:
+            with self._connected():
+                return None
+        except ActionError as error:
+            return str(error)
 
+    def press(self, keys: Sequence[str]) -> None:
+        with self._connected() as display:
+            codes = dict.fromkeys(code for key in keys for code in _key_codes(display, keysym_of(key)))
+            for code in codes:
+                fake_input(display, X.KeyPress, code)
+            for code in reversed(codes):
+                fake_input(display, X.KeyRelease, code)
 
-def keysym_of(name: str) -> int:
-    if len(name) == 1:
-        return ord(name) if ord(name) < 0x100 else UNICODE + ord(name)
-    return int(KEYSYMS.get(name) or XK.string_to_keysym(name.capitalize()))
+    def move(self, across: int, down: int) -> None:
+        with self._connected() as display:
+            fake_input(display, X.MotionNotify, detail=True, x=across, y=down)  # the detail makes it relative
+
+    def scroll(self, across: int, down: int) -> None:
+        notches = [WHEEL_RIGHT if across > 0 else WHEEL_LEFT] * abs(across)
+        notches += [WHEEL_DOWN if down > 0 else WHEEL_UP] * abs(down)
+        with self._connected() as display:
+            for notch in notches:
+                fake_input(display, X.ButtonPress, notch)
+                fake_input(display, X.ButtonRelease, notch)
+
+    def set_button(self, button: Button, is_down: bool) -> None:
+        with self._connected() as display:
+            fake_input(display, X.ButtonPress if is_down else X.ButtonRelease, BUTTONS[button])
+
+    @contextmanager
+    def _connected(self) -> Iterator[Any]:
+        """What is sent in the block has arrived by its end. The keyboard's layout may have changed since the last."""
+        with self._lock:
+            try:
+                display = self._display = self._display or Display()
+                yield display
+                display.sync()
+                while display.pending_events():
+                    if (event := display.next_event()).type == X.MappingNotify:
+                        display.refresh_keyboard_mapping(event)
+            except (DisplayError, ConnectionClosedError, OSError) as error:
+                self._display = None
+                raise ActionError(NO_DESKTOP) from error
 
 
 def _key_codes(display: Any, keysym: int) -> list[int]:

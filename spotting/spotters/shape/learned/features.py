@@ -7,7 +7,8 @@ import numpy as np
 
 from spotting.arrays import Record, Records, Singles
 from spotting.kernels import kernel, norm
-from spotting.spotters.shape.learned.frames import PALM, TIPS
+from spotting.spotters.shape.learned.frames import TIPS
+from spotting.track import PALM
 
 PAIRS = np.array([*itertools.combinations(TIPS, 2), *((0, tip) for tip in TIPS)])
 JOINTS = np.array([tip - back for tip in TIPS for back in (1, 2)])

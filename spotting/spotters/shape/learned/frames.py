@@ -7,9 +7,8 @@ import numpy as np
 from spotting.arrays import Bools, Floats, Singles
 from spotting.motion.hands import FRAME_S
 from spotting.motion.paths import MAX_GAP_S
-from spotting.track import LANDMARKS, Track
+from spotting.track import LANDMARKS, PALM, Track
 
-PALM = np.array([0, 5, 9, 13, 17])
 TIPS = np.array([4, 8, 12, 16, 20])
 
 

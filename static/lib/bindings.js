@@ -1,0 +1,5 @@
+/**
+ * The gestures that must come before its own.
+ * @param {Binding} binding
+ */
+export const earlierOf = ({ action }) => /** @type {string[]} */ (action.after);

@@ -1,0 +1,43 @@
+"""Works the keyboard and the mouse of Windows and macOS, through pynput."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+from pynput import keyboard, mouse
+
+from webapp.actions.desktop.base import Button, Desktop
+
+NOT_TRUSTED = (
+    "macOS hasn't allowed keys and the mouse. In System Settings, under Privacy & Security and then Accessibility, "
+    "switch on the terminal that runs handspot, and restart it."
+)
+
+
+class Native(Desktop):
+    def __init__(self) -> None:
+        super().__init__()
+        self._keyboard = keyboard.Controller()
+        self._mouse = mouse.Controller()
+
+    def obstacle(self) -> str | None:
+        is_trusted = sys.platform != "darwin" or importlib.import_module("HIServices").AXIsProcessTrusted()
+        return None if is_trusted else NOT_TRUSTED
+
+    def press(self, keys: Sequence[str]) -> None:
+        *held, last = ("+" if key == "plus" else getattr(keyboard.Key, key, key) for key in keys)
+        with self._keyboard.pressed(*held):
+            self._keyboard.tap(last)
+
+    def move(self, across: int, down: int) -> None:
+        self._mouse.move(across, down)
+
+    def scroll(self, across: int, down: int) -> None:
+        self._mouse.scroll(across, -down)
+
+    def set_button(self, button: Button, is_down: bool) -> None:
+        (self._mouse.press if is_down else self._mouse.release)(mouse.Button[button])
+
+    def click(self, button: Button, count: int) -> None:
+        """macOS doesn't make a double click of two single ones."""
+        self._mouse.click(mouse.Button[button], count)

@@ -1,0 +1,17 @@
+"""What acts on this computer itself is off until its owner allows it, and is never done for a user with an account."""
+
+from typing import Literal, get_args
+
+Permission = Literal["keys", "mouse", "programs"]
+PERMISSIONS: frozenset[Permission] = frozenset(get_args(Permission))
+
+NOT_ALLOWED: dict[Permission, str] = {
+    "keys": "Keys are off. Allow them on the Actions page.",
+    "mouse": "The mouse is off. Allow it on the Actions page.",
+    "programs": "Programs are off. Allow them on the Actions page.",
+}
+NEVER_WITH_ACCOUNTS: dict[Permission, str] = {
+    "keys": "A server with accounts never sends keys.",
+    "mouse": "A server with accounts never works the mouse.",
+    "programs": "A server with accounts never runs programs.",
+}

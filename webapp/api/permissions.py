@@ -1,0 +1,73 @@
+"""Whether gestures may press keys, work the mouse and run programs."""
+
+from flask import abort
+from pydantic import BaseModel, Field
+
+from spotting.errors import InputError
+from webapp.accounts.owner import NO_PROOF
+from webapp.actions import desktop
+from webapp.actions.permissions import NEVER_WITH_ACCOUNTS, PERMISSIONS, Permission
+from webapp.api.common import OnOrOff, resource
+from webapp.context import reading, services, writing
+
+ON_DESKTOP: list[Permission] = ["keys", "mouse"]
+
+blueprint = resource("permissions")
+
+
+class ShownPermission(BaseModel):
+    on: bool
+    obstacle: str = Field(description="What keeps this server from making use of it, and what to do about that.")
+
+
+def require_proof() -> None:
+    """Of the printed address. The cookie alone may be another local server's."""
+    if _lacks_proof():
+        abort(403, NO_PROOF)
+
+
+def _lacks_proof() -> bool:
+    owner = services().owner
+    return bool(owner and not owner.is_proven())
+
+
+def _shown(permission: Permission) -> ShownPermission:
+    if services().config.accounts:
+        return ShownPermission(on=False, obstacle=NEVER_WITH_ACCOUNTS[permission])
+    with reading() as data:
+        on = data.user.allows(permission)
+    if on and _lacks_proof():
+        return ShownPermission(on=on, obstacle=NO_PROOF)
+    return ShownPermission(on=on, obstacle=(on and permission in ON_DESKTOP and desktop.current().obstacle()) or "")
+
+
+def _set(permission: Permission, on: bool) -> ShownPermission:
+    if services().config.accounts:
+        raise InputError(NEVER_WITH_ACCOUNTS[permission])
+    if on:
+        require_proof()
+    with writing() as data:
+        data.user.allow(permission, on)
+        uses_desktop = any(map(data.user.allows, ON_DESKTOP))
+    if permission in ON_DESKTOP and (not uses_desktop or (on and desktop.current().is_refused)):
+        desktop.current().disconnect()
+    return _shown(permission)
+
+
+def _add_routes(permission: Permission) -> None:
+    def show() -> ShownPermission:
+        return _shown(permission)
+
+    def change(body: OnOrOff) -> ShownPermission:
+        return _set(permission, body.on)
+
+    for route, view, summary in [
+        (blueprint.get, show, f"Whether gestures may use {permission}."),
+        (blueprint.put, change, f"Let gestures use {permission}, or forbid it."),
+    ]:
+        view.__name__ += f"_{permission}"
+        route(f"/{permission}", responses={200: ShownPermission}, summary=summary)(view)
+
+
+for _permission in sorted(PERMISSIONS):
+    _add_routes(_permission)

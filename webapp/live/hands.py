@@ -1,0 +1,24 @@
+"""Describes a hand for other programs, which know the picture's edges but not its shape."""
+
+import numpy as np
+
+from spotting.motion.palm import place_of
+from spotting.motion.pinch import pinch_of
+from spotting.track import Sample
+from webapp.actions.event import Hand
+
+USUAL_WIDTH = 4 / 3  # of a picture, in frame heights
+
+
+def share_of_picture(hand: Sample, width: float) -> complex:
+    place = place_of(hand)
+    x, y = np.clip([place.real / width, place.imag], 0, 1).round(4).tolist()
+    return complex(x, y)
+
+
+def hand_of(hand: Sample, width: float) -> Hand:
+    place = share_of_picture(hand, width)
+    if hand.landmarks is None:
+        return Hand(int(hand.hand), hand.side, place.real, place.imag, None, None)
+    landmarks = (hand.landmarks / [width, 1, width]).round(4).tolist()
+    return Hand(int(hand.hand), hand.side, place.real, place.imag, round(pinch_of(hand.landmarks), 3), landmarks)

@@ -1,0 +1,83 @@
+"""Passes what `handspot run` fires to the event stream of a server with the same data folder.
+
+The server listens on a socket or a named pipe, whose address it leaves in that folder. Each end proves to the other
+that it knows the database's secret. Every message is answered with whether anyone listens to the hands.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client, Connection, Listener
+from pathlib import Path
+
+from webapp.live.firing import FRESH_S
+from webapp.live.listeners import Notice
+from webapp.live.queues import Queues
+from webapp.storage.database import Database
+from webapp.storage.user_data import OWNER
+from webapp.upkeep.event_stream import EventStream
+
+ADDRESS_FILE = "server-socket"
+BROKEN = OSError, EOFError, AuthenticationError
+
+
+def accept_runs(data: Path, database: Database, stream: EventStream) -> None:
+    """On threads of its own."""
+
+    def serve(connection: Connection) -> None:
+        with connection, suppress(*BROKEN):
+            while True:
+                if message := json.loads(connection.recv_bytes()):
+                    stream.publish(Notice(*message["notice"]), message["tokens"])
+                connection.send_bytes(json.dumps(stream.wants_hands(OWNER)).encode())
+
+    def accept() -> None:
+        while True:
+            with suppress(ConnectionError, EOFError, AuthenticationError):
+                threading.Thread(target=serve, args=[listener.accept()], daemon=True).start()
+
+    with suppress(OSError):  # a server on a full disk does without
+        listener = Listener(authkey=_key(database))
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (data / ADDRESS_FILE).touch(0o600)
+        (data / ADDRESS_FILE).write_text(str(listener.address), encoding="utf-8")
+        threading.Thread(target=accept, daemon=True).start()
+
+
+class ServerLink:
+    """The end that `handspot run` has. Its methods return at once, and a server that isn't there misses everything."""
+
+    def __init__(self, data: Path, database: Database) -> None:
+        self.wants_hands = False
+        self._address_file = data / ADDRESS_FILE
+        self._key = _key(database)
+        self._connection: Connection | None = None
+        self._queues = Queues()
+
+    def publish(self, notice: Notice, tokens: Sequence[str]) -> None:
+        self._post({"notice": notice, "tokens": tokens}, replaces="hands" if notice.kind == "hands" else None)
+
+    def ask_server(self) -> None:
+        """Whether it wants hands. Call it every second."""
+        self._post(None, replaces="ask")
+
+    def _post(self, message: object, replaces: str | None) -> None:
+        deadline = time.monotonic() + FRESH_S
+        self._queues.post("server", lambda: self._send(message, deadline), replaces)
+
+    def _send(self, message: object, deadline: float) -> None:
+        try:
+            self._connection = self._connection or Client(self._address_file.read_text("utf-8"), authkey=self._key)
+            if time.monotonic() < deadline:
+                self._connection.send_bytes(json.dumps(message).encode())
+                self.wants_hands = json.loads(self._connection.recv_bytes())
+        except BROKEN:
+            self._connection = None
+            self.wants_hands = False
+
+
+def _key(database: Database) -> bytes:
+    return database.derived("handspot run").encode()
