@@ -10,7 +10,6 @@ from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import STEP_FIELDS, places, steps_of
 from spotting.spotters.shape.strokes import propose, search, stretch
 from spotting.spotters.shape.strokes.finder import WEIGHTS, fitted
-from spotting.spotters.shape.strokes.matcher import PRUNING
 from spotting.spotters.shape.strokes.measure import MEASURES
 from spotting.spotters.shape.strokes.score import read_weights
 from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
@@ -32,12 +31,16 @@ def random_outline(rng):
 def test_the_proposal_equals_a_whole_table(rng):
     models = np.array([wandering_directions(rng, 12) for _ in range(3)])
     steps = wandering_directions(rng, 40)
-    tables = [naive.direction_table(model, steps, *PRUNING) for model in models]
-    cost, length = np.full((3, 12), np.inf), np.zeros((3, 12))
+    tables = [naive.direction_table(model, steps, propose.SLACK, propose.MEAN_COST) for model in models]
+    cost, length = propose.empty_column(12, 3)
     for j, step in enumerate(steps):
-        propose.advance(models, step, cost, length, PRUNING)
+        propose.advance(np.ascontiguousarray(models.transpose(1, 2, 0), np.float32), step, cost, length)
         expected = [[table.get((i, j), (np.inf,))[0] for i in range(12)] for table in tables]
-        np.testing.assert_allclose(cost, expected, atol=1e-9)
+        np.testing.assert_allclose(cost.T, expected, atol=1e-4)
+    rows = np.array([2, 11])
+    alive = [sorted(np.flatnonzero(cost[row] < np.inf), key=(cost[row] / length[row]).item) for row in rows]
+    proposed = set(zip(*propose.proposals(cost, length, rows, 2), strict=True))
+    assert proposed == {(take, part) for part, takes in enumerate(alive) for take in takes[:2]}
 
 
 @given(seeds)
@@ -82,7 +85,7 @@ def test_weights_that_were_fitted_to_other_measures_are_refused(tmp_path):
 def test_the_search_finds_the_start_behind_an_approach():
     templates = make_templates(taught({"heart": HEART, "zigzag": ZIGZAG}))
     steps = steps_of(Script().rest(0.2, (0.1, 0.1)).draw(ZIGZAG, before=0).track, STEP)
-    found = search.search(steps, templates, np.zeros((2, POINTS)))
+    found, ranks = search.search(steps, templates, np.arange(2), np.full(2, WHOLE))
     lengths = [length for take, part, length in found if (take, part) == (1, WHOLE)]
     assert lengths == pytest.approx([templates.steps[1, WHOLE]] * 3, rel=0.12)
-    assert len(search.search(steps, templates, np.full((2, POINTS), np.inf))) == 0
+    assert search.best_of(found, ranks, np.ones(4, int)).tolist() == [found[ranks.argmin()].tolist()]

@@ -52,7 +52,7 @@ class Contender(Span):
         return shared > OVERLAP * min(self.end - self.start, other.end - other.start)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prefix:
     """A gesture that may be under way."""
 

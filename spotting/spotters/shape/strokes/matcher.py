@@ -14,15 +14,18 @@ from spotting.motion.paths import paths
 from spotting.motion.steps import STEP_FIELDS, Stepper
 from spotting.spotters.shape.strokes.bustle import Bustle
 from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, measure, measure_after
-from spotting.spotters.shape.strokes.propose import advance
-from spotting.spotters.shape.strokes.search import LENGTHS, search
-from spotting.spotters.shape.strokes.templates import WHOLE, Templates
+from spotting.spotters.shape.strokes.propose import advance, empty_column, proposals
+from spotting.spotters.shape.strokes.search import LENGTHS, best_of, search
+from spotting.spotters.shape.strokes.templates import FRACTIONS, WHOLE, Templates
 from spotting.spotters.shape.strokes.timing import STEP
 from spotting.track import USUAL_PALM, Sample, Track
 
 STEPS_KEPT = int(LENGTHS[-1]) + 200
 CELLS_KEPT = 1_000_000  # of the columns that one sample makes, which are hundreds if it leaps
-PRUNING = 1.5, 0.2  # tighter values verify fewer templates, and lose more sloppy gestures
+PART_ROWS = (FRACTIONS * (POINTS - 1)).round().astype(np.int64)
+# These two keep the cost of a frame from growing with the vocabulary.
+MOST_SEARCHED = 40  # takes, for each fraction
+MOST_MEASURED = np.array([3, 3, 4, 12])  # of short, middling and long prefixes, and of whole gestures
 SEARCH_EVERY_S = 0.02  # a pen that reports 240 times a second costs no more than a camera
 REPORTED_AFTER_S = 0.25  # a gesture's end, as a rule
 
@@ -52,14 +55,13 @@ class Matcher:
 
     def __init__(self, templates: Templates, first: Sample, bustle: Bustle, every_s: float = SEARCH_EVERY_S) -> None:
         self._templates, self._bustle, self._every_s = templates, bustle, every_s
-        self._directions = np.ascontiguousarray(templates.directions[:, WHOLE])
+        self._directions = np.ascontiguousarray(templates.directions[:, WHOLE].transpose(1, 2, 0), np.float32)
         self._stepper = Stepper(STEP, first)
         self._steps = np.empty(2 * STEPS_KEPT, STEP_FIELDS)
         self._steps[0] = first.t, first.x, first.y, 0
         self._count = self._total = self._searched = 1
         self._searched_at = -math.inf
-        self.cost = np.full((len(templates.gesture), POINTS), np.inf)
-        self._length = np.zeros_like(self.cost)
+        self.cost, self._length = empty_column(POINTS, len(templates.gesture))
         self._ripening: deque[tuple[int, Matches]] = deque()
         # The time and the direction of each step that the latest sample made.
         self.columns: deque[tuple[float, Floats]] = deque(maxlen=CELLS_KEPT // max(self.cost.size, 1) + 1)
@@ -76,7 +78,8 @@ class Matcher:
             return None
         self._searched, self._searched_at = self._total, sample.t
         steps = self._steps[: self._count]
-        found = search(steps, self._templates, self.cost)
+        proposed = proposals(self.cost, self._length, PART_ROWS, MOST_SEARCHED)
+        found = best_of(*search(steps, self._templates, *proposed), MOST_MEASURED)
         matches = Matches(steps, found, *measure(steps, self._templates, found, self._bustle.speeds, self.explained))
         whole = found["part"] == WHOLE
         if whole.any():
@@ -103,7 +106,7 @@ class Matcher:
         self._count += 1
         self._total += 1
         direction = np.array([x - x_before, y - y_before]) / STEP
-        advance(self._directions, direction, self.cost, self._length, PRUNING)
+        advance(self._directions, direction, self.cost, self._length)
         self.columns.append((t, direction))
 
 

@@ -1,7 +1,6 @@
 """Keeps the gestures that may be under way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from spotting.spotters.shape.finder import Prefix
 from spotting.spotters.shape.strokes.matcher import Matches
@@ -31,11 +30,10 @@ class Prefixes:
     def note(self, matches: Matches) -> None:
         end, odds = matches.end, self._perceptron(matches.measures)
         moved, self._noted_at = min(end - self._noted_at, LONGEST_MOVE_S), end
+        for old in self.likeliest_first:
+            old.odds -= min(FADING * moved / old.duration, MOST_FADED)
         prefixes = [
-            replace(old, odds=faded)
-            for old in self.likeliest_first
-            if (faded := old.odds - min(FADING * moved / old.duration, MOST_FADED)) > LEAST_ODDS
-            and end - old.end < old.patience + moved
+            old for old in self.likeliest_first if old.odds > LEAST_ODDS and end - old.end < old.patience + moved
         ]
         for row in (odds > LEAST_ODDS).nonzero()[0].tolist():
             (take, part, _), start = matches.found[row].item(), float(matches.starts[row])

@@ -5,32 +5,51 @@ This is Eq. 1 of Alon et al. with the local cost 1 − cos, pruned by a classifi
 
 import numpy as np
 
-from spotting.arrays import Floats
+from spotting.arrays import Floats, Ints, Singles
 from spotting.kernels import kernel
+
+# A cell is pruned if its cost exceeds a slack plus so much for each cell on its path. Tighter values verify fewer
+# templates, and lose more sloppy gestures.
+SLACK, MEAN_COST = np.float32(1.5), np.float32(0.2)
+PRUNED, ONE = np.float32(np.inf), np.float32(1)
+
+
+def empty_column(rows: int, takes: int) -> tuple[Singles, Singles]:
+    """Its cells' costs, and their paths' lengths. The takes come last, so that the loops over them are vectorised."""
+    return np.full((rows, takes), PRUNED), np.zeros((rows, takes), np.float32)
 
 
 @kernel
-def advance(directions: Floats, step: Floats, cost: Floats, length: Floats, pruning: tuple[float, float]) -> None:
-    """Replace the column (`cost`, and its paths' `length`) with the next, for a unit step.
+def advance(directions: Singles, step: Floats, cost: Singles, length: Singles) -> None:
+    """Replace the column with the next, for a unit step. `directions` is (rows, axes, takes)."""
+    takes = cost.shape[1]
+    across, down = np.float32(step[0]), np.float32(step[1])
+    # The better of the cells below and diagonally before. D(0, j) = 0, so a path may start at any step.
+    lower, lower_length = np.zeros(takes, np.float32), np.zeros(takes, np.float32)
+    for row in range(len(cost)):
+        for take in range(takes):
+            left, left_length = cost[row, take], length[row, take]
+            best_length = left_length if left < lower[take] else lower_length[take]
+            cosine = directions[row, 0, take] * across + directions[row, 1, take] * down
+            new, new_length = min(left, lower[take]) + ONE - cosine, best_length + ONE
+            new = new if new <= SLACK + MEAN_COST * new_length else PRUNED
+            cost[row, take], length[row, take] = new, new_length
+            lower[take], lower_length[take] = min(new, left), new_length if new < left else left_length
 
-    `directions` is (takes, rows, axes), and those two are (takes, rows). A cell is pruned if
-    its cost exceeds a slack plus so much for each cell on its path, which are the two numbers of `pruning`.
-    """
-    slack, mean_cost = pruning
-    for take in range(len(directions)):
-        below, below_length = 0.0, 0.0  # D(0, j) = 0: a path may start at any step
-        diagonal, diagonal_length = 0.0, 0.0
-        for row in range(directions.shape[1]):
-            left, left_length = cost[take, row], length[take, row]
-            best, best_length = diagonal, diagonal_length
-            if left < best:
-                best, best_length = left, left_length
-            if below < best:
-                best, best_length = below, below_length
-            below, below_length = best + 1, best_length + 1
-            for axis in range(len(step) if best < np.inf else 0):
-                below -= directions[take, row, axis] * step[axis]
-            if below > slack + mean_cost * below_length:
-                below = np.inf
-            cost[take, row], length[take, row] = below, below_length
-            diagonal, diagonal_length = left, left_length
+
+@kernel
+def proposals(cost: Singles, length: Singles, rows: Ints, most: int) -> tuple[Ints, Ints]:
+    """The takes and parts whose cells are alive; `rows` has the row of each part. Of many, the cheapest for a cell."""
+    takes, parts = np.empty(cost.shape[1] * len(rows), np.int64), np.empty(cost.shape[1] * len(rows), np.int64)
+    means, count = np.empty(len(takes), np.float32), 0
+    for part, row in enumerate(rows):
+        first = count
+        for take in range(cost.shape[1]):
+            takes[count], means[count] = take, cost[row, take] / length[row, take]
+            count += cost[row, take] < PRUNED
+        if count - first > most:
+            cheapest = means[first:count] <= np.partition(means[first:count], most - 1)[most - 1]
+            takes[first : first + most] = takes[first:count][cheapest][:most]
+            count = first + most
+        parts[first:count] = part
+    return takes[:count], parts[:count]

@@ -11,7 +11,7 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Records, Singles
 from spotting.kernels import kernel
 from spotting.motion.outline import POINTS, outline
-from spotting.spotters.shape.strokes.templates import FRACTIONS, WHOLE, Templates
+from spotting.spotters.shape.strokes.templates import WHOLE, Templates
 
 LENGTHS = np.unique(np.round(4 * 1.06 ** np.arange(97)).astype(np.int64))  # in steps, up to 16 frame heights
 SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may be
@@ -27,8 +27,8 @@ FOUND_FIELDS = np.dtype([("take", int), ("part", int), ("length", int)])
 
 
 @kernel
-def search(steps: Records, templates: Templates, cost: Floats) -> Records:
-    """The best few (take, part, length in steps) of each gesture whose cells in `cost` are alive."""
+def search(steps: Records, templates: Templates, takes: Ints, parts: Ints) -> tuple[Records, Floats]:
+    """Of these proposals, the best few (take, part, length in steps) of each gesture; and their ranks, lower first."""
     count = int(np.searchsorted(LENGTHS, len(steps) - 1, side="right"))
     lengths = _lengths(steps, count)
     outlines, log_radii, bonus = _outlines(steps, lengths)
@@ -36,25 +36,34 @@ def search(steps: Records, templates: Templates, cost: Floats) -> Records:
     ranks = np.full((gestures, SLOTS[-1, 1]), np.inf)
     found = np.zeros((gestures, SLOTS[-1, 1]), FOUND_FIELDS)
     products = np.empty(count, np.float32)
-    for take, gesture in enumerate(templates.gesture):
-        for part in range(len(FRACTIONS)):
-            if cost[take, round(FRACTIONS[part] * (POINTS - 1))] == np.inf:
-                continue
-            low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0]))
-            high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1])), count)
-            _squared_distances(templates.points[take, part], outlines, low, high, products)
-            first, last = SLOTS[part]
-            worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
-            log_radius = math.log(templates.radius[take, part])
-            for k in range(low, high):
-                if products[k] < worst**2:
-                    rank = math.sqrt(products[k]) + SIZE_WEIGHT * abs(log_radii[k] - log_radius) - bonus[k]
-                    slot = first + ranks[gesture, first:last].argmax()
-                    if rank < ranks[gesture, slot]:
-                        ranks[gesture, slot] = rank
-                        match = found[gesture, slot]
-                        match["take"], match["part"], match["length"] = take, part, lengths[k]
-    return found.ravel()[ranks.ravel() < np.inf]
+    for take, part in zip(takes, parts):  # noqa: B905, since numba's zip has no `strict`
+        low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0]))
+        high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1])), count)
+        _squared_distances(templates.points[take, part], outlines, low, high, products)
+        gesture, (first, last) = templates.gesture[take], SLOTS[part]
+        worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
+        log_radius = math.log(templates.radius[take, part])
+        for k in range(low, high):
+            if products[k] < worst**2:
+                rank = math.sqrt(products[k]) + SIZE_WEIGHT * abs(log_radii[k] - log_radius) - bonus[k]
+                slot = first + ranks[gesture, first:last].argmax()
+                if rank < ranks[gesture, slot]:
+                    ranks[gesture, slot] = rank
+                    match = found[gesture, slot]
+                    match["take"], match["part"], match["length"] = take, part, lengths[k]
+    is_found = ranks.ravel() < np.inf
+    return found.ravel()[is_found], ranks.ravel()[is_found]
+
+
+@kernel
+def best_of(found: Records, ranks: Floats, most: Ints) -> Records:
+    """`most` says how many are kept of those that compete for each first slot, among all gestures."""
+    room, is_kept = most.copy(), np.zeros(len(found), np.bool_)
+    for row in np.argsort(ranks):
+        slot = SLOTS[found[row]["part"], 0]
+        is_kept[row] = room[slot] > 0
+        room[slot] -= 1
+    return found[is_kept]
 
 
 @kernel
