@@ -14,6 +14,7 @@ CLOSING_GAP, OPENING_GAP = 0.4, 0.55  # at which a pinch begins and ends; betwee
 # The thumb also meets the index finger in a fist, and on the way to one. So a pinch counts at once only if the other
 # fingers reach this far from the wrist, and later if only the index finger does.
 OTHERS_REACH, INDEX_REACH = 1.35, 1.15
+FIST_REACH = 1.0  # of the other fingers, below which a pinch has become a fist
 SURE_AFTER_S, DOUBTED_FOR_S = 0.03, 0.3
 
 
@@ -33,12 +34,14 @@ class Pinch:
     def follow(self, t: float, landmarks: Singles) -> None:
         gap = _gap(landmarks)
         reaches = np.linalg.norm(landmarks - landmarks[0], axis=1) / palm_length(landmarks)
-        others_are_up = reaches[OTHER_TIPS].mean() > OTHERS_REACH
+        others_reach = reaches[OTHER_TIPS].mean()
+        others_are_up = others_reach > OTHERS_REACH
         if gap > OPENING_GAP:
             self.is_closed = False
             self._has_been_open = True
         elif not others_are_up and reaches[INDEX_TIP] < INDEX_REACH:
             self._has_been_open = False
+            self.is_closed &= bool(others_reach > FIST_REACH)
         if gap < CLOSING_GAP and self._has_been_open:
             self._closing_since = min(self._closing_since, t)
             self.is_closed |= t - self._closing_since >= (SURE_AFTER_S if others_are_up else DOUBTED_FOR_S)

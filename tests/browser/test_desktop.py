@@ -77,7 +77,7 @@ def test_scroll_and_read_scrolls_a_page_down_and_back_with_nothing_taught(visit,
     screen.wait_for_function("scrollY > 300")
     show(noisy(frames_of(pose(POSES["thumbs_up"][0], 0.8))), page)
     screen.wait_for_function("scrollY === 0")
-    show(noisy(frames_of([Cue(0, OPEN, 0, 0.5), Cue(0.8, OPEN, 0, -0.6)])), page)
+    show(noisy(frames_of([Cue(0, OK, 0, 0.5), Cue(0.8, OK, 0, -0.6)])), page)
     screen.wait_for_function("scrollY > 300")
 
 

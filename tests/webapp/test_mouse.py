@@ -13,7 +13,7 @@ from spotting.synthetic.acting import Cue
 from spotting.synthetic.hand import FIST, OPEN, POINTING
 from spotting.tracking.sources import Video
 from spotting.vocabulary.starters.hands import OK, PEACE
-from tests.support.hands import CLICK, performed, pose
+from tests.support.hands import CLICK, as_hand, performed, pose, together
 from tests.support.needs import recordings
 from tests.support.services import eventually
 from webapp.live.steering import PIXELS
@@ -145,8 +145,11 @@ def test_a_button_that_is_held_is_let_go(air_mouse, mouse, why):
     eventually(is_up)
 
 
-def test_a_button_that_is_held_is_let_go_when_handspot_ends(mouse, on_desktop):
-    script = "from webapp.actions import desktop; desktop.current().drag_button.set('pressed')"
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_button_that_is_held_is_let_go_when_handspot_ends(mouse, on_desktop, name):
+    script = f"""import signal; from webapp.actions import desktop; from webapp.signals import on_stop
+signal.signal(signal.SIGHUP, signal.SIG_DFL); on_stop(lambda *_: exit())
+desktop.current().drag_button.set("pressed"); signal.raise_signal(signal.{name})"""
     subprocess.run([sys.executable, "-c", script], env=on_desktop.environment, check=True)
     assert mouse.numbers() == [LEFT, -LEFT]
 
@@ -170,3 +173,27 @@ def test_real_fists_are_no_pinches():
         return np.count_nonzero(np.diff(np.array(states, int)) > 0)
 
     assert [pinches(f"signs/{person}/count-5/1") for person in "abcd"] == [0] * 4
+
+
+def test_a_fist_ends_a_pinch(air_mouse, mouse):
+    air_mouse.play(performed([*DRAGGING, Cue(0.3, FIST, 1), Cue(0.2, FIST, 1)]))
+    dropped = mouse.place
+    air_mouse.play(performed([Cue(0, FIST, 1), Cue(0.5, FIST)]))
+    assert (mouse.numbers(), mouse.place) == ([LEFT, -LEFT], dropped)
+
+
+def test_only_the_first_of_two_open_hands_moves_the_pointer(rig, mouse):
+    rig = rig(ready_made="mouse")
+    rig.api("PUT", "/mouse", on=True)
+    moving = [Cue(1.5, OPEN), Cue(0.5, OPEN, 0, 0.5), Cue(0.7, OPEN, 0, 0.5)]
+    first, second = (performed([*pose(before), Cue(0.3, OPEN), *moving]) for before in (OPEN, FIST))
+    assert rig.play(together(as_hand(first, 1, across=0.3), as_hand(second, 2, "left", -0.3))) == ["open_palm"] * 2
+    assert mouse.place == pytest.approx(MIDDLE + 0.5j * PIXELS, abs=15)
+
+
+def test_each_time_that_a_pointers_pose_is_spotted_it_is_let_go_once(rig, mouse):
+    rig = rig(ready_made="mouse")
+    hear = rig.listen("&releases=1")
+    fist = [Cue(0.2, FIST), Cue(0.6, FIST)]
+    assert rig.play(performed([*pose(OPEN), *fist, Cue(0.2, OPEN), Cue(1.5, OPEN), *fist])) == ["open_palm"] * 2
+    assert [hear()[0] for _ in range(4)] == ["gesture", "release"] * 2

@@ -116,6 +116,8 @@ def test_a_command_may_be_typed_as_a_line(line, command):
         ("", "name a program"),
         ('a "b', "close every quote"),
         ("a | b", "no shell"),
+        ("echo $HANDSPOT_GESTURE", "nothing fills in"),
+        ("say {gesture}", "nothing fills in"),
         ("date >>log", "no shell"),
         (["a", "b\u202ec"], "invisible"),
         (["a"] * 101, "100 arguments"),

@@ -91,3 +91,14 @@ def test_a_sequence_follows_a_rename_and_says_when_a_gesture_is_gone(rig, osc):
         "/api/vocabularies/1/actions", json={"gesture": "quit", "action": {"kind": "wake", "after": ["nxt"]}}
     )
     assert answer.json["error"] == "there is no gesture named 'nxt'"
+
+
+def test_a_wake_that_begins_a_sequence_wakes_at_once_and_never_after_disarming(rig, osc):
+    rig.bind("next", "wake", seconds=600)
+    rig.api("PUT", "/arming", on=False)
+    rig.make("next", "previous", "last")
+    assert sent(rig, osc) == ["next previous last"]
+    rig.make("next")
+    rig.api("PUT", "/arming", on=False)
+    rig.make(3)
+    assert rig.api("GET", "/arming")["woken_for"] == 0

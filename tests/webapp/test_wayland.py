@@ -8,6 +8,7 @@ from tests.support.services import eventually
 from tests.support.wayland import Gnome, StandIn, session_bus
 from webapp.actions import desktop
 from webapp.actions.desktop.portal import ASKING, ENDED, NO_PORTAL, REFUSED
+from webapp.actions.errors import ActionError
 
 
 @pytest.fixture
@@ -99,3 +100,14 @@ def test_whoever_refuses_or_ends_the_session_is_asked_again_only_when_they_want(
 def test_a_desktop_without_the_portal_is_named_with_what_to_do(rig):
     rig.api("PUT", "/mouse", on=True)
     assert obstacle(rig) == NO_PORTAL
+
+
+def test_forbidding_the_mouse_in_a_drag_opens_no_other_session(rig, session):
+    StandIn(session)
+    rig.api("PUT", "/mouse", on=True)
+    assert obstacle(rig) == ""
+    desktop.current().drag_button.set("pressed")
+    rig.api("PUT", "/mouse", on=False)
+    with pytest.raises(ActionError, match="has ended"):
+        desktop.current().set_button("left", False)
+    assert desktop.current()._session is None

@@ -4,7 +4,9 @@ import atexit
 import os
 import re
 import shlex
+import signal
 import subprocess
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,7 +19,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from webapp import ORIGINAL_ENVIRONMENT
 from webapp.actions.action import Confirm, Repeatable, when_field
 from webapp.actions.errors import ActionError
-from webapp.actions.event import TOLD, Event
+from webapp.actions.event import PLACEHOLDER, TOLD, Event
 from webapp.actions.holds import Dialling
 from webapp.wire import advice
 
@@ -47,6 +49,8 @@ def _split(command: object) -> object:
     unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "_", command).split()
     if operator := next(filter(SHELL_OPERATOR.fullmatch, unquoted), None):
         raise ValueError(f"there is no shell to understand {operator}; put that in a script, and run the script")
+    if word := next((word for word in unquoted if f"${PREFIX}" in word or PLACEHOLDER.search(word)), None):
+        raise ValueError(f"nothing fills in {word}; a script can read the variable {PREFIX}GESTURE, and the like")
     return arguments
 
 
@@ -57,7 +61,7 @@ class Program(Repeatable, title="Run a program"):
     arguments: Annotated[list[str], BeforeValidator(_split)] = Field(
         title="Command",
         examples=['notify-send "Hello there"'],
-        description="Quote an argument that has spaces. The gesture is in the variable HANDSPOT_GESTURE.",
+        description="Quote an argument that has spaces. A script finds the gesture in HANDSPOT_GESTURE.",
         json_schema_extra={"format": "command"},
     )
     seconds: TimeLimit = Field(default=10.0, title="Time limit, in seconds")
@@ -116,6 +120,7 @@ class Program(Repeatable, title="Run a program"):
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
+                start_new_session=True,  # so that it and its children are one group
             )
         except OSError as error:
             raise ActionError(f"{self.arguments[0]} can't be run: {error.strerror}.", "") from error
@@ -141,13 +146,13 @@ def _keep_the_end(pipe: IO[bytes], kept: bytearray) -> None:
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     """And what it has started."""
-    children = []
-    with suppress(psutil.Error):
-        children = psutil.Process(process.pid).children(recursive=True)
+    with suppress(OSError, psutil.Error):
+        if sys.platform == "win32":
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
     process.kill()
-    for child in children:
-        with suppress(psutil.Error):
-            child.kill()
     process.wait()
 
 

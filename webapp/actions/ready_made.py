@@ -61,9 +61,9 @@ READY_MADE = {
     ),
     "scroll": ReadyMade(
         "Scroll and read",
-        "Scroll a recipe or a score with your thumb, or pull the page with an open hand.",
-        "Leave the pointer over what you read. Hold a thumb down or up, or hold an open hand still and then move it.",
-        THUMBS_SCROLL | {"open_palm": ("poses", Steer(kind="pointer", does="scroll"))},
+        "Scroll a recipe or a score with your thumb, or pinch the page and pull it.",
+        "Leave the pointer over what you read. Hold a thumb down or up, or hold a pinch and then pull.",
+        THUMBS_SCROLL | {"ok": ("poses", Steer(kind="pointer", does="scroll"))},
     ),
     "mouse": ReadyMade(
         "Air mouse",

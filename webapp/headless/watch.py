@@ -1,6 +1,5 @@
 """The loop of `handspot run`. It fires through the same trigger and dispatcher as a page's camera."""
 
-import signal
 import threading
 import time
 from collections import deque
@@ -25,6 +24,7 @@ from webapp.live.dispatcher import Dispatcher
 from webapp.live.lane import HISTORY, first_free_number, warm_up
 from webapp.live.trigger import Trigger
 from webapp.live.wiring import Wiring, wiring_of
+from webapp.signals import on_stop
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER, UserData
 from webapp.upkeep.announcer import Announcer
@@ -36,10 +36,9 @@ LOOK_UP_S = 0.2  # how soon a signal is noticed while no frames come
 
 
 def stop_signal() -> threading.Event:
-    """It is set by Ctrl+C, and by a service manager."""
+    """It is set by Ctrl+C, by closing the terminal, and by a service manager."""
     stop = threading.Event()
-    for name in {"SIGINT", "SIGTERM", "SIGBREAK"} & set(dir(signal)):
-        signal.signal(getattr(signal, name), lambda *_: stop.set())
+    on_stop(lambda *_: stop.set())
     return stop
 
 
@@ -78,6 +77,7 @@ class Watch:
                 self._plan = Plan(spotter, self._tracking or design.setup.tracking, wiring)
 
         keep_doing(prepare)
+        keep_doing(self._trigger.prepare)  # which notices a change of the OSC feed
 
     def follow(self, key: str) -> None:
         """A saved vocabulary, through every edit, even of its name."""

@@ -85,22 +85,33 @@ class Dispatcher:
                 self._queues.post((user.id, action.destination), action.prepare, replaces="prepare")
 
     def _tell(self, firing: Firing, kind: EventKind, user: User, receivers: Receivers) -> None:
-        if self._is_wanted(firing, user):
-            event = replace(self._event(firing, receivers), kind=kind)
-            if kind == "gesture":
-                firing.sightings[-1].armed_in = self._switch.turns(user)
-                self._send(receivers.home_assistant, event, firing)
+        event = replace(self._event(firing, receivers), kind=kind)
+        is_wanted = self._is_wanted(firing, user)
+        if is_wanted:
             self._broadcast(event, firing, receivers)
+            self._send(receivers.home_assistant if kind == "gesture" else {}, event, firing)
+        if kind == "gesture":
+            [sighting] = firing.sightings
+            sighting.turns = self._switch.turns(user)
+            sighting.was_armed = is_wanted
+            sighting.has_woken = self._wake(firing, event, user, receivers)  # which never waits for a sequence
+
+    def _wake(self, firing: Firing, event: Event, user: User, receivers: Receivers) -> bool:
+        """On this thread, so that the next gesture finds the actions armed."""
+        wakes = {row: action for row, action in _actions_for(firing, receivers).items() if isinstance(action, Wake)}
+        for row, wake in wakes.items():
+            self.courier.deliver(user.id, row, wake, event, firing)
+        return bool(wakes)
 
     def _fire(self, firing: Firing, user: User, receivers: Receivers) -> None:
         actions = _actions_for(firing, receivers)
         event = self._event(firing, receivers)
-        is_armed = self._switch.is_armed(user, firing.person)
-        for row, action in actions.items():
-            if isinstance(action, Wake):  # here, so that the next gesture finds the actions armed
-                self.courier.deliver(user.id, row, action, event, firing)
-        was_armed = all(sighting.armed_in == self._switch.turns(user) for sighting in firing.sightings)
-        if not is_armed or not (was_armed or firing.hold):
+        is_unswitched = all(sighting.turns == self._switch.turns(user) for sighting in firing.sightings)
+        if is_unswitched and len(firing.sightings) > 1:
+            self._wake(firing, event, user, receivers)
+        *earlier, last = firing.sightings
+        was_armed = last.was_armed and all(one.was_armed or one.has_woken for one in earlier)
+        if not self._switch.is_armed(user, firing.person) or not (firing.hold or (is_unswitched and was_armed)):
             return
         if firing.knob:
             event = replace(event, kind="dial", value=firing.knob.turn(firing.moved))

@@ -49,8 +49,12 @@ class Cause:
 
 @dataclass(eq=False)
 class Sighting:
+    """A gesture. Its bindings may fire later, so the dispatcher notes how things stood when it was made."""
+
     found: Detection
-    armed_in: int | None = None  # the dispatcher notes the switch's count of turns here, if it was armed
+    turns: int | None = None  # of the switch
+    was_armed: bool = False
+    has_woken: bool = False
 
 
 @dataclass(frozen=True)

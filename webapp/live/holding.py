@@ -32,7 +32,9 @@ class Holding:
         self.sighting = sighting
         self.group: Group = ()  # whose bindings it serves, once that is decided
         self.holds: set[Hold] = set()
-        self.is_over = False
+        self.is_in_pose = True
+        self.owes_release = False  # whether listeners have heard of the pose, and not yet of its end
+        self.is_over = False  # a hand that moves the pointer may leave its pose for a moment
         self._grip = Grip(t, landmarks)
         self._t = t
         self._landmarks = landmarks  # the latest
@@ -52,6 +54,11 @@ class Holding:
     def moves_pointer(self) -> bool:
         return any(steerer.hold.does == "move" for steerer in self._steerers)
 
+    def take_hold(self, t: float, landmarks: Singles) -> None:
+        """Call it whenever the pose is spotted, which for a pointer may be again."""
+        self._grip = Grip(t, landmarks)
+        self.is_in_pose = self.owes_release = True
+
     def serve(self, group: Group, holds: set[Hold]) -> None:
         self.group = group
         self.holds = holds
@@ -62,8 +69,9 @@ class Holding:
     def follow(self, hand: Sample, partner: Sample | None, is_frozen: bool) -> Iterator[Due]:
         self._t = hand.t
         self._landmarks = self._landmarks if hand.landmarks is None else hand.landmarks
-        is_held = self._grip.follow(hand.t, hand.landmarks)
-        self.is_over = all(steerer.is_over(hand.t) for steerer in self._steerers) if self._steerers else not is_held
+        self.is_in_pose = self._grip.follow(hand.t, hand.landmarks)
+        is_steering = not all(steerer.is_over(hand.t) for steerer in self._steerers)
+        self.is_over = not (is_steering if self._steerers else self.is_in_pose)
         if self.is_over:
             return
         for steerer in self._steerers:

@@ -55,6 +55,10 @@ class Trigger:
                 holding.serve(holding.group, set())
         for hand, end in self._fired_until.items():
             self._note_busy(hand, end)
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Have the dispatcher get ready for the receivers as they now are."""
         self._dispatcher.prepare(self._source())
 
     def feed(
@@ -107,9 +111,10 @@ class Trigger:
         sighting = Sighting(found)
         if holding := self._holdings.get(found.hand):
             self._interrupt(holding, found)
-        is_held = found.gesture in self._wiring.poses and found.hand not in self._holdings
-        if is_held and hand and hand.landmarks is not None:
-            self._holdings[found.hand] = Holding(sighting, hand.t, hand.landmarks)
+        if found.gesture in self._wiring.poses and hand and hand.landmarks is not None:
+            holding = self._holdings.setdefault(found.hand, Holding(sighting, hand.t, hand.landmarks))
+            self._tell_release(holding)
+            holding.take_hold(hand.t, hand.landmarks)
         self._dispatcher.tell(self._firing((sighting,)), "gesture")
         self._sequencers[self.people.person_of(found.hand)].waiting.append(sighting)
 
@@ -134,17 +139,27 @@ class Trigger:
     def _follow(self, holding: Holding, hand: Sample, partner: Sample | None, is_frozen: bool) -> None:
         self._fire_held(holding, holding.follow(hand, partner, is_frozen))
         self._note_busy(holding.sighting.found.hand, holding.busy_until)
+        if not holding.is_in_pose:
+            self._tell_release(holding)
         if holding.is_over:
             self._let_go(holding)
 
     def _let_go(self, holding: Holding) -> None:
         self._fire_held(holding, holding.let_go())
-        self._dispatcher.tell(self._firing((holding.sighting,)), "release")
+        self._tell_release(holding)
         del self._holdings[holding.sighting.found.hand]
 
+    def _tell_release(self, holding: Holding) -> None:
+        if holding.owes_release:
+            holding.owes_release = False
+            self._dispatcher.tell(self._firing((holding.sighting,)), "release")
+
     def _fire_held(self, holding: Holding, due: Iterable[Due]) -> None:
-        for hold, moved, step in due:
-            knob = self._knobs[names_of(holding.group), hold] if isinstance(hold, Turning) else None
+        """Of several hands that hold one pose, only the first works its bindings."""
+        names = names_of(holding.group)
+        is_first = holding is next(one for one in self._holdings.values() if names_of(one.group) == names)
+        for hold, moved, step in [one for one in due if is_first]:
+            knob = self._knobs[names, hold] if isinstance(hold, Turning) else None
             self._dispatcher.fire(replace(self._firing(holding.group), hold=hold, knob=knob, moved=moved, step=step))
 
     def _show(self, hands: dict[int, Sample]) -> None:

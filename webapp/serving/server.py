@@ -25,6 +25,7 @@ from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
 from webapp.serving.logs import hide_tokens
+from webapp.signals import on_stop
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.terminal import native_messages_hidden
@@ -73,9 +74,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
     services(app).start_upkeep()
-    for name in {"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal)):
-        if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    on_stop(signal.default_int_handler)
     if owner := services(app).owner:
         desktop.prepare(config.data)
         announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")

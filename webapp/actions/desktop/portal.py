@@ -30,7 +30,7 @@ VERTICAL, HORIZONTAL = 0, 1
 STARTING_S, ANSWER_S = 30.0, 2.0  # for an answer: D-Bus may first have to start the portal
 BUS_ERRORS = DBusErrorResponse, RouterClosed, OSError, KeyError  # the last means that there is no session bus
 
-ASK_AGAIN = "To be asked again, switch keys or the mouse off and on on the Actions page, or restart handspot."
+ASK_AGAIN = "To begin again, restart handspot, or switch the permission off and on if the camera is a page's."
 ASKING = "Your desktop is asking whether handspot may control it. Allow remote interaction in its window."
 REFUSED = f"Your desktop wasn't allowed to take keys and the mouse from handspot. {ASK_AGAIN}"
 ENDED = f"Your desktop has ended handspot's remote control. {ASK_AGAIN}"
@@ -62,6 +62,7 @@ class Portal(Desktop):
             self._session = None
 
     def obstacle(self) -> str | None:
+        self.connect()
         return self._current().obstacle
 
     def press(self, keys: Sequence[str]) -> None:
@@ -82,7 +83,6 @@ class Portal(Desktop):
         self._current().notify("PointerButton", "iu", BUTTONS[button], is_down)
 
     def _current(self) -> "Session":
-        self.connect()
         if not (session := self._session):
             raise ActionError(ENDED)
         return session
