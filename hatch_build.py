@@ -26,6 +26,7 @@ WEIGHTS_LICENCE = "mediapipe-0.10.21.dist-info/LICENSE"
 
 # The files that the pages need of each npm package. A module is named with the import that has its types.
 LIBRARIES: dict[str, dict[str, str | None]] = {
+    "@zip.js/zip.js": {"index-native.min.js": "@zip.js/zip.js"},
     "lit-html": {
         "lit-html.js": "lit-html",
         "directives/cache.js": "lit-html/directives/cache.js",

@@ -2,7 +2,7 @@
 
 import { find } from "./lib/dom.js";
 import { cache, html, render } from "./lib/lit.js";
-import { drawWith, redraw, refresh, refusal } from "./lib/state.js";
+import { drawn, drawWith, redraw, refresh, refusal } from "./lib/state.js";
 import { sentence } from "./lib/words.js";
 import { actions } from "./pages/actions/page.js";
 import { evaluate } from "./pages/evaluate/page.js";
@@ -15,6 +15,7 @@ import { arming } from "./shell/arming.js";
 import { cameraCard } from "./shell/card.js";
 import { chooser } from "./shell/chooser.js";
 import { pin } from "./shell/pin.js";
+import { followShownCamera } from "./shell/saved-cameras.js";
 import { sound, soundSwitch } from "./shell/sounds.js";
 import { spotFor } from "./shell/spotting.js";
 import { stage } from "./shell/stage.js";
@@ -38,6 +39,7 @@ let page = PAGES[location.pathname];
 function draw() {
   chooser.follow(page);
   arming.follow(page);
+  followShownCamera();
   const refused = refusal();
   render(html`${arming.view()} ${soundSwitch()}`, find("#switches", HTMLElement));
   render(chooser.view(), find("#chooser", HTMLElement));
@@ -86,6 +88,7 @@ addEventListener("click", (event) => {
   arrive();
   scrollTo(0, 0);
   find("h1", HTMLElement).focus({ preventScroll: true });
+  if (anchor.hash) drawn().then(() => document.getElementById(anchor.hash.slice(1))?.scrollIntoView());
 });
 addEventListener("popstate", () => {
   if (!mayLeave())
@@ -102,7 +105,7 @@ link.results.listen(({ lanes: [{ detections }] }) => {
   if (!teacher.busy && detections.some(({ gesture }) => page.heeds?.(gesture) ?? true)) sound("spotted");
 });
 link.changed.listen(() => refresh());
-link.news.listen(({ event }) => event === "acted" && refresh("/actions", "/home-assistant"));
+link.news.listen(({ event }) => event === "acted" && refresh("/actions", "/home-assistant", "/osc-feed", "/cameras"));
 
 chooser.readAddress();
 drawWith(draw);

@@ -19,6 +19,7 @@ type Sketch = Take["stroke"];
 type Label = Recording["labels"][0];
 
 type Command = NonNullable<Gesture["command"]>;
+type SavedCamera = Schemas["ShownCamera"];
 type Binding = Schemas["ShownBinding"];
 type Vocabulary = VocabularyEntry & Schemas["Shown"];
 type Call = [method: string, path: string, body?: unknown];

@@ -19,7 +19,9 @@ from webapp.accounts.owner import OwnerAccess
 from webapp.api import (
     actions,
     advice,
+    autostart,
     brokers,
+    cameras,
     downloads,
     gestures,
     listeners,
@@ -30,12 +32,15 @@ from webapp.api import (
 )
 from webapp.api.common import Error
 from webapp.api.heavy import FieldError
+from webapp.cameras.pictures import Pictures
+from webapp.cameras.saved_watch import Worker
+from webapp.cameras.watches import Watches
 from webapp.config import Config
 from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.switch import SavedSwitch
-from webapp.pages import shells
+from webapp.pages import manual, shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
 from webapp.sharing import begin_turn, end_turn
@@ -45,6 +50,7 @@ from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
 from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
+from webapp.upkeep.bus import Bus
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.event_stream import EventStream
@@ -52,7 +58,20 @@ from webapp.upkeep.health import Health
 from webapp.upkeep.helpers import Helpers
 from webapp.upkeep.turns import BusyError, Turns
 
-RESOURCES = [vocabularies, gestures, advice, actions, permissions, listeners, brokers, recordings, methods, downloads]
+RESOURCES = [
+    vocabularies,
+    gestures,
+    advice,
+    actions,
+    permissions,
+    listeners,
+    brokers,
+    cameras,
+    autostart,
+    recordings,
+    methods,
+    downloads,
+]
 MAX_REQUEST_BYTES = 10_000_000
 MAX_BYTES = dict.fromkeys(["/api/imports", "/api/files/track", "/api/recordings"], 50_000_000)
 MAX_BYTES["/api/restore"] = 6_000_000_000  # more than an account can hold
@@ -90,7 +109,8 @@ def create_app(config: Config) -> App:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
     switch = SavedSwitch(database, socketio, config.clock)
-    event_stream = EventStream(socketio, connections, config.redis_url)
+    bus, compiler = Bus(config.redis_url), Compiler()
+    event_stream, pictures = EventStream(socketio, connections, bus), Pictures(bus)
     helpers = Helpers(config)
     app.extensions["handspot"] = Services(
         config=config,
@@ -105,15 +125,18 @@ def create_app(config: Config) -> App:
         awake=Awake(),
         turns=Turns(),
         helpers=helpers,
-        compiler=Compiler(),
+        compiler=compiler,
+        bus=bus,
+        pictures=pictures,
+        watches=Watches(Worker(config, database, event_stream, compiler, pictures), bus.worker),
         owner=owner,
     )
     app.before_request(begin_turn)  # last, so that only those who are admitted get a turn
     app.teardown_request(end_turn)
 
     app.jinja_env.globals["accounts"] = config.accounts
-    app.register_blueprint(shells.blueprint)
-    app.register_blueprint(server_sent.blueprint)
+    for pages in (shells, manual, server_sent):
+        app.register_blueprint(pages.blueprint)
     for resource in RESOURCES:
         app.register_api(resource.blueprint)
     app.add_url_rule("/api/openapi.json", "openapi", lambda: app.api_doc)

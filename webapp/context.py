@@ -9,6 +9,8 @@ from flask_socketio import SocketIO
 
 from webapp.accounts.owner import OwnerAccess
 from webapp.accounts.sessions import user_id
+from webapp.cameras.pictures import Pictures
+from webapp.cameras.watches import Watches
 from webapp.config import Config
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
@@ -18,11 +20,12 @@ from webapp.storage.database import Database
 from webapp.storage.user_data import Store, UserData
 from webapp.upkeep.announcer import Announcer
 from webapp.upkeep.awake import Awake
+from webapp.upkeep.bus import Bus
 from webapp.upkeep.chores import Chores
 from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.event_stream import EventStream
 from webapp.upkeep.helpers import Helpers
-from webapp.upkeep.run_link import accept_runs
+from webapp.upkeep.run_link import accept_commands
 from webapp.upkeep.turns import Turns
 
 
@@ -41,13 +44,30 @@ class Services:
     turns: Turns
     helpers: Helpers
     compiler: Compiler
+    bus: Bus
+    pictures: Pictures
+    watches: Watches
     owner: OwnerAccess | None  # unless there are accounts
 
-    def start_upkeep(self) -> None:
-        """The threads that a process which serves needs."""
-        stream = self.event_stream
-        self.chores.start(self.announcer.announce, stream.ask_other_workers, stream.hear_other_workers)
-        accept_runs(self.config.data, self.database, stream)
+    def start_upkeep(self, address: str) -> None:
+        """The threads that a process which serves needs. `address` is the one that `handspot open` is to be told."""
+
+        def admitting_address() -> str:
+            return f"{address}?token={self.owner.single_use_token()}" if self.owner else address
+
+        self.chores.start(
+            self.announcer.announce,
+            self.bus.listen,
+            self.event_stream.ask_other_workers,
+            self.pictures.forget_unwanted,
+            self.watches.keep_up,
+        )
+        if not (self.config.accounts and self.config.database_url):  # such a server has no data folder of its own
+            accept_commands(self.config.data, self.database, self.event_stream, admitting_address)
+
+    def close(self) -> None:
+        self.watches.close()
+        self.helpers.close()
 
 
 def services(app: Flask = current_app) -> Services:

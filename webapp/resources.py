@@ -5,4 +5,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-STATIC, TEMPLATES, MIGRATIONS = _ROOT / "static", _ROOT / "templates", _ROOT / "migrations"
+DOCS = _ROOT / "docs"
+MIGRATIONS = _ROOT / "migrations"
+STATIC = _ROOT / "static"
+TEMPLATES = _ROOT / "templates"

@@ -2,7 +2,8 @@
 
 import math
 from array import array
-from typing import Annotated, Any, NamedTuple, cast
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from pydantic import (
@@ -15,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from spotting.errors import InputError
+from spotting.errors import InputError, first_problem
 from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, decimals
 from spotting.vocabulary import MAX_NAME, Kind, clean_name
 from spotting.vocabulary.kinds import ReadTake
@@ -39,6 +40,17 @@ class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     def sent(self) -> dict[str, Any]:
         """The fields that were given."""
         return self.model_dump(include=self.model_fields_set)
+
+
+AnyMessage = TypeVar("AnyMessage", bound=Message)
+
+
+def validated(model: type[AnyMessage], fields: Mapping[str, Any]) -> AnyMessage:
+    """Raises InputError, whose cause names the field at fault."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error
 
 
 def advice(words: str) -> WrapValidator:

@@ -73,6 +73,7 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     return {
         "method": name_of(contender.method),
         "preset": contender.preset,
+        "sensitivity": _sensitivity(trials, contender),
         **figures,
         "isolated": ratio(recognised.total(), figures["gestures"]),
         "pruned": ratio(pruned, samples),
@@ -80,6 +81,16 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
         "by_gesture": by_gesture,
         "confusion": grades.confusion(),
     }
+
+
+def _sensitivity(trials: Sequence[Trial], contender: Contender) -> str:
+    """In words, since one that is saved with a vocabulary applies without being asked for."""
+    given = contender.settings.get("sensitivity")
+    saved = sorted({design.setup.sensitivity for design, _ in trials})
+    words = f"{given}, as set" if given is not None else ", ".join(f"{value:g}" for value in saved)
+    words += ", as saved" if given is None and any(saved) else ""
+    has_own = any(gesture.sensitivity for design, _ in trials for gesture in design.gestures)
+    return words + ("; some gestures have their own" if has_own else "")
 
 
 def isolated(spotter: Spotter, recordings: Sequence[Recording]) -> Counter[str]:

@@ -10,6 +10,7 @@ Result = Mapping[str, Any]  # of `figures.measure`
 # Each figure's title and format.
 FIGURES = {
     "gestures": ("gestures", "{}"),
+    "sensitivity": ("sensitivity", "{}"),
     "detection_rate": ("detection rate (Alon et al.)", "{:.1%}"),
     "false_matches": ("false matches (Alon et al.)", "{}"),
     "correct": ("correct (Lee and Kim)", "{}"),

@@ -85,6 +85,7 @@ def read_archive(
     tracking: Tracking | None = None,
     progress: Progress = silently,
     mounting: Mounting | None = None,
+    skip: Callable[[str], object] | None = None,
 ) -> Design:
     """Nothing is unpacked under a name from the zip. Takes may be videos only if there is a `tracking`."""
     with opened_zip(file) as archive:
@@ -102,12 +103,10 @@ def read_archive(
                     raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
                 return parse_track(data(name), MAX_TAKE_SAMPLES)
             if not tracking:
-                raise InputError(
-                    "not a .csv track; a zip with videos or photographs can be imported with handspot import"
-                )
+                raise InputError("not a .csv track; for videos or photographs, use the Studio or handspot import")
             return Track.of(track_video(data(name), tracking, mounting or Mounting()))
 
-        return read_layout(members, data, track, progress)
+        return read_layout(members, data, track, progress, skip)
 
 
 @contextmanager

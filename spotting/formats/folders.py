@@ -75,9 +75,16 @@ def _media_type(file: PurePath) -> str:
 
 
 def read_layout(
-    names: Iterable[Name], data: Callable[[Name], bytes], track: Callable[[Name], Track], progress: Progress
+    names: Iterable[Name],
+    data: Callable[[Name], bytes],
+    track: Callable[[Name], Track],
+    progress: Progress,
+    skip: Callable[[str], object] | None = None,
 ) -> Design:
-    """`vocabulary.json` has the last word on what it lists. Files that it doesn't list are takes as well."""
+    """`vocabulary.json` has the last word on what it lists. Files that it doesn't list are takes as well.
+
+    With `skip`, such a file that can't be used is left out, and `skip` is told why.
+    """
     names = sorted(name for name in names if not is_clutter(name))
     manifest = Manifest(version=VERSION)
     for name in names:
@@ -95,21 +102,37 @@ def read_layout(
 
     wanted = [(Name(gesture.folder, take.file), take) for gesture in entries for take in gesture.takes]
     wanted += [(name, TakeEntry(name=str(n), file=name.name)) for n, name in enumerate(negatives, 1)]
-    takes, samples = deque[Take](), 0
+    takes, samples = deque[Take | None](), 0
     for name, entry in progress(wanted, unit=" takes"):
-        with blaming(name):
-            raw = trimmed(track(name)) if name in unlisted else track(name)
-            takes.append(Take(entry.name, short_enough(raw), entry.enabled, entry.mirrored, entry.trim))
-            usable(takes[-1].edited())
+        try:
+            with blaming(name):
+                raw = trimmed(track(name)) if name in unlisted else track(name)
+                take = Take(entry.name, short_enough(raw), entry.enabled, entry.mirrored, entry.trim)
+                usable(take.edited())
+        except InputError as error:
+            if not skip or name not in unlisted:
+                raise
+            skip(str(error))
+            takes.append(None)
+            continue
+        takes.append(take)
         samples += bulk(raw)
         check_size(0, 0, samples=samples)
     gestures = [
-        Gesture(g.name, [takes.popleft() for _ in g.takes], g.sensitivity, g.kind, g.actions, g.command, side=g.side)
+        Gesture(
+            g.name,
+            [one for _ in g.takes if (one := takes.popleft())],
+            g.sensitivity,
+            g.kind,
+            g.actions,
+            g.command,
+            side=g.side,
+        )
         for g in entries
     ]
     pairs = {(pair.inner, pair.outer): pair.listed for pair in manifest.supergestures}
     _check_names(gestures, pairs)
-    return Design(gestures, pairs, list(takes), manifest.setup)
+    return Design(gestures, pairs, list(filter(None, takes)), manifest.setup)
 
 
 def is_clutter(name: Name) -> bool:

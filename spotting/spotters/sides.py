@@ -63,7 +63,8 @@ class Prototypes:
         ]
         matches = {place: match for model, match in snapshot.matches.items() if (place := places[model]) is not None}
         leader = None if snapshot.leader is None else places[snapshot.leader]
-        return replace(snapshot, columns=columns, leader=leader, matches=matches)
+        fired = {name: place for name, model in snapshot.fired.items() if (place := places[model]) is not None}
+        return replace(snapshot, columns=columns, leader=leader, matches=matches, fired=fired)
 
 
 def _places(part: Legend, whole: Legend) -> list[int | None]:

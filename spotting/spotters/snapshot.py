@@ -96,6 +96,10 @@ class Fate(Enum):
     WAVING = "is only part of a wave"
     EVERYDAY = "is waiting: it may be everyday motion"
     NEGATIVE = "is too like a negative example"
+    LOSES = "loses to {}"
+    TOO_QUICK = "is too quick, beside its takes"
+    TOO_SLOW = "is too slow, beside its takes"
+    NOT_SLOWING = "doesn't count: the hand didn't slow down at its end"
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,7 @@ class Snapshot:
     near_miss: str = ""  # why the motion that has just ended wasn't reported
     hand: int | None = None  # the number of the one that it is of
     matches: Mapping[int, Match] = field(default_factory=dict)  # by model, those that the update found
+    fired: Mapping[str, int] = field(default_factory=dict)  # the model by which the update has reported a gesture
 
 
 BLANK = Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])

@@ -63,7 +63,8 @@ class Camera:
         return None
 
     def _first_capture(self) -> cv2.VideoCapture:
-        for attempt in range(PERMISSION_TRIES if sys.platform == "darwin" else 1):
+        may_ask = sys.platform == "darwin" and threading.current_thread() is threading.main_thread()
+        for attempt in range(PERMISSION_TRIES if may_ask else 1):
             if attempt == 1:
                 self._tell("waiting for the camera; if macOS asks whether it may be used, allow it")
             time.sleep(RETRY_S if attempt else 0)

@@ -110,7 +110,8 @@ class Stream:
             try:
                 ssl.create_default_context().wrap_socket(plain, server_hostname=self._host).close()
             except ssl.SSLCertVerificationError as error:
-                return f"its certificate isn't trusted ({error.verify_message}); if it is your own, add --trust-camera"
+                advice = "if it is your own, accept it on the page, or with --trust-camera"
+                return f"its certificate isn't trusted ({error.verify_message}); {advice}"
         return None
 
 

@@ -26,6 +26,7 @@ addEventListener("focusout", ({ target }) => target instanceof Element && !targe
  */
 async function run(control, work) {
   control.ariaBusy = "true";
+  const surroundings = control.contains(document.activeElement) ? ancestorsOf(control) : [];
   const mine = (working.get(control) ?? Promise.resolve()).then(work).then(
     () => {},
     (error) => complain(error, control),
@@ -36,6 +37,25 @@ async function run(control, work) {
   control.ariaBusy = null;
   touched.delete(control);
   redraw();
+  await Promise.resolve(); // by now the page is drawn
+  keepFocusIn(surroundings);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element[]} the nearest first
+ */
+const ancestorsOf = ({ parentElement }) => (parentElement ? [parentElement, ...ancestorsOf(parentElement)] : []);
+
+/**
+ * A control that has removed itself, as Delete does, leaves the focus on what is left of its place.
+ * @param {Element[]} surroundings
+ */
+function keepFocusIn(surroundings) {
+  const place = surroundings.find((element) => element.isConnected && element.checkVisibility());
+  if (document.activeElement !== document.body || !(place instanceof HTMLElement)) return;
+  if (!place.hasAttribute("tabindex")) place.tabIndex = -1;
+  place.focus({ preventScroll: true });
 }
 
 /**
@@ -151,7 +171,7 @@ export function nameField(label, name, rename) {
  * @param {string} label
  * @param {(files: File[]) => unknown} action
  */
-export function fileButton(label, action, { accept = "", multiple = false } = {}) {
+export function fileButton(label, action, { accept = "", multiple = false, folder = false } = {}) {
   const pick = (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     const files = [...(input.files ?? [])];
@@ -159,5 +179,5 @@ export function fileButton(label, action, { accept = "", multiple = false } = {}
     if (files.length) run(input, () => action(files));
   };
   return html`<label class="button">${label}<input type="file" class="unseen" accept=${accept} ?multiple=${multiple}
-    @change=${pick}></label>`;
+    ?webkitdirectory=${folder}     @change=${pick}></label>`;
 }

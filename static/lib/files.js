@@ -12,13 +12,19 @@ export function download(name, content) {
  * @param {string} name
  * @param {Row[]} rows
  */
-export function downloadTrack(name, rows) {
+export const downloadTrack = (name, rows) => download(name, trackFile(name, rows));
+
+/**
+ * @param {string} name
+ * @param {Row[]} rows
+ */
+export function trackFile(name, rows) {
   const points = rows.some((row) => row[5]) ? Array.from({ length: 21 }, (_, n) => `x${n},y${n},z${n}`) : [];
   const side = rows.some((row) => row[6]) ? ["side"] : [];
   const blanks = Array(3 * points.length).fill(null);
   const cells = (/** @type {Row} */ row) => [...row.slice(0, 5), ...(row[5] ?? blanks), ...side.map(() => row[6])];
   const lines = [["t,x,y,size,hand", ...points, ...side], ...rows.map(cells)].map((row) => `${row.join()}\n`);
-  download(name, new Blob(lines, { type: "text/csv" }));
+  return new File(lines, name, { type: "text/csv" });
 }
 
 /**

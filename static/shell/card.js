@@ -2,9 +2,13 @@ import { clicks } from "../lib/controls.js";
 import { html, keyed, nothing } from "../lib/lit.js";
 import { quoted } from "../lib/words.js";
 import { latestDetection } from "./log.js";
+import { mismatch, showButtons } from "./saved-cameras.js";
 import { settings } from "./settings.js";
 import { stage } from "./stage.js";
 import { teacher } from "./teacher.js";
+
+const GETTING_READY =
+  "Getting ready to spot gestures on this computer. That takes about a minute, and happens only once.";
 
 let showsSettings = false;
 
@@ -22,14 +26,14 @@ export function cameraCard(page) {
       ${stage.video} ${stage.canvas} ${page.over?.()}
       ${flash ? keyed(flash, html`<p class="flash" aria-hidden="true"><span>${flash.gesture}</span></p>`) : nothing}
       <p class="prompt" aria-live="assertive">${prompt}</p>
-      <p class="waiting" role="status" aria-label="Waiting">${compiling && !stage.trouble ? waitingFor(compiling) : nothing}</p>
       <div class="invitation" ?hidden=${stage.filming}>
         <p ?hidden=${!inviting}>Raise a hand, and make a gesture</p>
-        <button class="primary" name="start" @click=${start}>Start camera</button>
+        <div class="row"><button class="primary" name="start" @click=${start}>Start camera</button>${showButtons()}</div>
         <small ?hidden=${!inviting}>No camera? Draw here with the mouse or a finger.</small>
       </div>
     </div>
-    ${teacher.panel()}
+    <p class="waiting" role="status" aria-label="Waiting">${compiling && !stage.trouble ? GETTING_READY : nothing}</p>
+    ${teacher.panel()} ${mismatch()}
     <div class="row">
       <p class="status grow ${state}" role="status" aria-label="Tracking">${stage.trouble || tracking}</p>
       <button name="stop" ?hidden=${!stage.filming} @click=${() => stage.stop()}>Stop</button>
@@ -38,12 +42,6 @@ export function cameraCard(page) {
     <p class="quiet" ?hidden=${!unused.length}>The papers' methods follow one point, so they can't spot ${quoted(unused)}.</p>
     <div class="stack" ?hidden=${!showsSettings}>${settings(page)}</div>
   </section>`;
-}
-
-/** @param {string} method */
-function waitingFor(method) {
-  return html`<span><strong>Getting ready…</strong> The method “${method}” is being compiled for this computer. That
-    happens only once, and takes about a minute.</span>`;
 }
 
 const start = clicks(() => stage.startCamera());

@@ -5,7 +5,7 @@ import { html } from "../lib/lit.js";
 import { recall, remember } from "../lib/memory.js";
 import { complain } from "../lib/problem.js";
 import { ask, drawn, refresh } from "../lib/state.js";
-import { edit, say } from "./undo.js";
+import { edit, say, undoWithin } from "./undo.js";
 import { mayLeave } from "./unsaved.js";
 
 /** @type {Schemas["Shown"]} */
@@ -16,14 +16,22 @@ const NOT_LOADED = {
   setup: { method: "shape", sensitivity: 0, tracking: { tracker: "hand", point: "tip", colours: [] } },
 };
 
+/**
+ * Of the user's copy of a starter, or of what someone shares.
+ * @param {string} name
+ */
+export const copyName = (name) => [...`my ${name}`].slice(0, 60).join("").trim();
+
 /** The vocabulary: chosen in the header or by the address, and remembered by the browser. */
 class Chooser {
   /** @type {VocabularyEntry[]} */
   entries = [];
   /** @type {Vocabulary} */
-  current = { key: "", name: "", starter: true, bound: false, ...NOT_LOADED };
+  current = { key: "", name: "", starter: true, bound: false, shared: false, ...NOT_LOADED };
   /** Another has been chosen. Going from a starter to its copy doesn't count. */
   switched = new Signal();
+  /** @type {Signal<{ from: string, to: string }>} A change to a starter goes into its copy. These are their keys. */
+  copied = new Signal();
 
   /** @type {Record<string, string>} This tab's key for each shelf: Present has one, and the other pages share one. */
   #keys = {};
@@ -57,7 +65,7 @@ class Chooser {
    * @param {string} starter
    */
   ownOr(starter) {
-    return this.#find(`my ${starter}`) ?? this.#find(starter);
+    return this.#find(copyName(starter)) ?? this.#find(starter);
   }
 
   /** Call it when a link or the user has led to an address. */
@@ -81,6 +89,7 @@ class Chooser {
     }
     const { value } = ask(`/vocabularies/${entry.key}`);
     if (value) this.current = { ...entry, ...value };
+    undoWithin(entry.key);
     if (!this.#named) this.#writeAddress(entry);
   }
 
@@ -103,11 +112,10 @@ class Chooser {
    * @param {string} said
    * @param {Call} call
    */
-  async make(said, call) {
+  make(said, call) {
     const shelf = this.#shelf;
-    const answer = await edit(said, call, this.bookmark());
-    if (answer.id) await this.choose(String(answer.id), shelf); // an account's download has many
-    return answer;
+    const show = (/** @type {{ id?: number }} */ { id }) => id && this.choose(String(id), shelf); // a download has many
+    return edit(said, call, this.bookmark(), show);
   }
 
   /**
@@ -156,8 +164,8 @@ class Chooser {
   }
 
   view() {
-    const group = (/** @type {string} */ label, /** @type {boolean} */ starters) => {
-      const some = this.entries.filter(({ starter }) => starter === starters);
+    const group = (/** @type {string} */ label, /** @type {(entry: VocabularyEntry) => boolean} */ belongs) => {
+      const some = this.entries.filter(belongs);
       const choices = options(
         some.map(({ key, name }) => [key, name]),
         this.current.key,
@@ -166,17 +174,20 @@ class Chooser {
     };
     return html`<label class="inline"><span>Vocabulary</span>
       <select @change=${changes((select) => mayLeave() && this.choose(select.value))}>
-        ${group("Yours", false)} ${group("Starters", true)}
+        ${group("Yours", ({ starter }) => !starter)}
+        ${group("Shared with you", ({ starter, shared }) => starter && shared)}
+        ${group("Starters", ({ starter, shared }) => starter && !shared)}
       </select></label>`;
   }
 
   async #goToCopy() {
-    const [{ key, name }, shelf] = [this.current, this.#shelf];
-    const body = { name: `my ${name}`, copy_of: key };
+    const [{ key, name, shared }, shelf] = [this.current, this.#shelf];
+    const body = { name: copyName(name), copy_of: key };
     const copy = this.copy?.key ?? String((await api("POST", "/vocabularies", body)).id);
     await refresh();
     await this.choose(copy, shelf);
-    const notice = `“${name}” is a starter, so your changes go into your copy, “my ${name}”.`;
+    this.copied.tell({ from: key, to: copy });
+    const notice = `“${name}” is ${shared ? "someone else's" : "a starter"}, so your changes go into your copy, “${body.name}”.`;
     say(notice);
     return notice;
   }
@@ -218,7 +229,7 @@ class Chooser {
 
   /** @param {VocabularyEntry} entry */
   #copyOf({ starter, name }) {
-    return starter ? this.#find(`my ${name}`) : undefined;
+    return starter ? this.#find(copyName(name)) : undefined;
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { changes, options } from "../lib/controls.js";
 import { html } from "../lib/lit.js";
+import { attempt } from "../lib/problem.js";
 import { redraw } from "../lib/state.js";
 import { stage } from "./stage.js";
 
@@ -68,7 +69,7 @@ stage.canvas.addEventListener("pointerup", (event) => {
   if (!corner) return;
   const [left, top, right, bottom] = between(corner, placeOf(event));
   const isLarge = Math.min(right - left, bottom - top) >= LEAST_SIDE;
-  if (isLarge) stage.mount({ zone: [left, top, right, bottom] });
+  if (isLarge) attempt(() => stage.mount({ zone: [left, top, right, bottom] }))();
   setDrawing(!isLarge);
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && isDrawing() && setDrawing(false));
@@ -76,15 +77,16 @@ stage.switched.listen(() => isDrawing() && setDrawing(false));
 
 /** @param {string} chosen */
 function chooseZone(chosen) {
-  if (chosen in ZONES) stage.mount({ zone: ZONES[chosen] });
+  const mounted = chosen in ZONES && stage.mount({ zone: ZONES[chosen] });
   setDrawing(chosen === DRAW);
+  return mounted;
 }
 
 export function mountingFields() {
   const { rotate, zone } = stage.mounting;
   const name = Object.keys(ZONES).find((name) => String(ZONES[name]) === String(zone)) ?? OWN;
   const names = [...new Set([...Object.keys(ZONES), name, DRAW])];
-  const isOff = stage.source !== "camera";
+  const isOff = !stage.isLive;
   const title = isOff ? "Start the camera first: this belongs to it." : "";
   return html`<div class="field"><label>Hands count
       <select ?disabled=${isOff} title=${title} @change=${changes((select) => chooseZone(select.value))}>

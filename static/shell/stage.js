@@ -3,13 +3,14 @@ import { painter } from "../lib/canvas.js";
 import { Signal } from "../lib/events.js";
 import { recall, remember } from "../lib/memory.js";
 import { frameOf, isSeen } from "../lib/rows.js";
-import { redraw } from "../lib/state.js";
+import { redraw, refresh } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
 import { faultOf, sendEveryFrame } from "../stream/decode.js";
 import { link } from "../stream/link.js";
 import { mountingOf, rememberMounting, turned, turnVideo, UPRIGHT } from "../stream/mounting.js";
 import { Pointer } from "../stream/pointer.js";
+import { sendSavedCamera } from "../stream/saved-camera.js";
 import { Meter } from "../widgets/meter.js";
 import { Overlay } from "../widgets/overlay.js";
 
@@ -28,8 +29,10 @@ const CONNECTION = {
 
 /** The picture that all pages share. It feeds the link from a camera, a file or the pointer; card.js shows it. */
 class Stage {
-  /** @type {"" | "camera" | "file" | "pointer"} */
+  /** @type {"" | "camera" | "saved" | "file" | "pointer"} */
   source = "";
+  /** @type {number | undefined} That of the saved camera, if one is the source. */
+  savedId;
   /** Another source has started, or none. */
   switched = new Signal();
   /** @type {Signal<Row[]>} A stroke drawn with the pointer. */
@@ -57,6 +60,8 @@ class Stage {
   #pointer = new Pointer(this.canvas);
   #release = () => {};
   #switches = 0;
+  #savedState = "";
+  #mountings = 0; // of a saved camera, that are on their way to the server
   #seenAt = -Infinity;
   #sawSeveralAt = -Infinity;
 
@@ -85,7 +90,12 @@ class Stage {
 
   /** Whether the hand comes from pictures, so that the user needn't be at the keyboard. */
   get filming() {
-    return this.source === "camera" || this.source === "file";
+    return this.isLive || this.source === "file";
+  }
+
+  /** Whether they are a camera's: the browser's, or one that the server watches. */
+  get isLive() {
+    return this.source === "camera" || this.source === "saved";
   }
 
   /** The picture's width over its height, once it is upright. */
@@ -102,7 +112,30 @@ class Stage {
   /** Starts the camera again if it was running when this tab was last loaded. */
   resume() {
     const deviceId = recall("camera", sessionStorage);
-    if (deviceId !== null) this.startCamera(deviceId);
+    const savedCamera = recall("saved camera", sessionStorage);
+    if (savedCamera) this.showSaved(savedCamera);
+    else if (deviceId !== null) this.startCamera(deviceId);
+  }
+
+  /** @param {Pick<SavedCamera, "id" | "rotate" | "zone">} camera */
+  showSaved({ id, rotate, zone }) {
+    this.stop();
+    const tell = {
+      lacksPicture: () => this.say({ tracking: this.#savedState, seesHand: false }),
+      refused: (/** @type {string} */ why) => this.stop(sentence(why)),
+    };
+    this.savedId = id;
+    this.#useMounting({ rotate, zone });
+    this.#switchTo("saved", sendSavedCamera(id, this.video, tell));
+    remember("saved camera", { id, rotate, zone }, sessionStorage);
+    this.say({ tracking: "Waiting for its picture…" });
+  }
+
+  /** @param {SavedCamera} camera the one that is shown, as the server now has it */
+  followSaved({ rotate, zone, state }) {
+    this.#savedState = state;
+    const mounting = { rotate, zone };
+    if (!this.#mountings && JSON.stringify(mounting) !== JSON.stringify(this.mounting)) this.#useMounting(mounting);
   }
 
   async startCamera(deviceId = "") {
@@ -126,9 +159,16 @@ class Stage {
   }
 
   /** @param {Partial<Mounting>} changes to the running camera's, which are remembered for it */
-  mount(changes) {
+  async mount(changes) {
     this.#useMounting({ ...this.mounting, ...changes });
-    rememberMounting(this.cameras, this.mounting);
+    if (this.source !== "saved") return rememberMounting(this.cameras, this.mounting);
+    this.#mountings += 1;
+    try {
+      await api("PATCH", `/cameras/${this.savedId}`, { settings: changes });
+    } finally {
+      await refresh("/cameras");
+      this.#mountings -= 1;
+    }
   }
 
   /** @param {Zone | null} zone */
@@ -141,6 +181,9 @@ class Stage {
   stop(trouble = "") {
     this.#release();
     remember("camera", null, sessionStorage);
+    remember("saved camera", null, sessionStorage);
+    this.savedId = undefined;
+    document.body.style.removeProperty("--aspect"); // or what is drawn for the usual shape would lie off a portrait
     this.video.classList.remove("mirrored");
     link.post({ type: "call", event: "stop", data: {} });
     link.halt();
@@ -185,7 +228,8 @@ class Stage {
       stopped.signal.throwIfAborted();
       return rows;
     } catch (error) {
-      throw new Error(`The file ${file.name} can't be used: ${(stopped.signal.reason ?? error).message}`);
+      const cause = stopped.signal.reason ?? error;
+      throw new Error(`The file ${file.name} can't be used: ${cause.message}`, { cause });
     } finally {
       stopListening();
       if (!stopped.signal.aborted) this.stop();
@@ -204,6 +248,13 @@ class Stage {
     [this.legend, this.#overlay.guide] = [legend, legend.guide];
     this.#repaint();
     redraw();
+  }
+
+  /** @param {boolean} on whether the box is shown in which the cdp methods want a stroke drawn */
+  showGuide(on) {
+    const guide = on ? (this.legend?.guide ?? null) : null;
+    if (guide !== this.#overlay.guide) this.#repaint();
+    this.#overlay.guide = guide;
   }
 
   get showsPast() {
@@ -229,7 +280,7 @@ class Stage {
   }
 
   #fitPicture() {
-    if (this.aspect) document.body.style.setProperty("--aspect", String(this.aspect));
+    if (this.aspect && this.filming) document.body.style.setProperty("--aspect", String(this.aspect));
   }
 
   /** @param {PointerEvent} event */
@@ -249,6 +300,7 @@ class Stage {
   #switchTo(source, release) {
     [this.source, this.#release, this.#seenAt, this.#sawSeveralAt] = [source, release, -Infinity, -Infinity];
     this.#switches += 1;
+    this.#fitPicture();
     this.switched.tell();
     redraw();
   }

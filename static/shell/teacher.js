@@ -37,6 +37,8 @@ class Teacher {
   #gaveUp = false;
   #wanted = 0;
   #kept = 0;
+  /** How many takes the gesture had before. */
+  #earlier = 0;
   #take = new Review({ take: [] });
   #timer = 0;
   #unsilence = () => {};
@@ -79,6 +81,7 @@ class Teacher {
     this.#name = chooser.nameOf(gesture);
     this.#wanted = takes;
     this.#kept = 0;
+    this.#earlier = chooser.current.gestures.find(({ name }) => name === gesture)?.takes ?? 0;
     this.#chosenKind = undefined;
     this.#gaveUp = false;
     this.#cameFrom = document.activeElement;
@@ -117,12 +120,19 @@ class Teacher {
     const keep = this.#take.problem ? "Try again" : this.#take.doubt ? "Keep it anyway" : "Keep";
     return html`<div class="row teaching">
       ${this.hasTake ? picture(sketchOf(this.#take.samples), "The take") : nothing}
-      <p class="grow"><strong>${this.#name()}</strong>${count}<br>${this.hasTake ? this.#question() : this.#advice()}</p>
+      <p class="grow"><strong>${this.#name()}</strong>${count}${this.#adding()}<br>${this.hasTake ? this.#question() : this.#advice()}</p>
       <button class="primary" ?hidden=${!this.hasTake} @click=${clicks(() => this.#keep())}>${keep}</button>
       <button ?hidden=${!this.hasTake} ?disabled=${this.#phase === "saving"} @click=${() => this.#next()}>Redo</button>
       <button name="finish" @click=${() => this.finish()}>${this.#kept && !this.hasTake ? "Done" : "Cancel"}</button>
     </div>
     ${this.hasTake ? this.#otherKinds() : nothing}`;
+  }
+
+  #adding() {
+    const takes = this.#earlier === 1 ? "its take" : `its ${this.#earlier} takes`;
+    return this.#earlier
+      ? html` <span class="adding">This gesture exists already, so this adds to ${takes}.</span>`
+      : nothing;
   }
 
   #advice() {

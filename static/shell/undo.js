@@ -6,21 +6,36 @@ import { redraw, refresh } from "../lib/state.js";
 
 const SHOWN_MS = 15_000;
 
-/** @type {{ said: string, undo: Schemas["Request"], afterUndo?: () => unknown }[]} */
+/** @type {{ said: string, undo: Schemas["Request"], afterUndo?: () => unknown, key: string }[]} */
 const steps = [];
+let shownKey = "";
 let [news, timer] = ["", 0];
+
+/**
+ * Only what was done to the vocabulary that is shown can be taken back.
+ * @param {string} key
+ */
+export function undoWithin(key) {
+  shownKey = key;
+}
+
+const lastStep = () => steps.findLast(({ key }) => key === shownKey);
 
 /**
  * Changes something through the API, says so at the foot of the page, and offers to take it back.
  * @param {string} said what has been done
  * @param {Call} call
  * @param {() => unknown} [afterUndo]
+ * @param {(answer: any) => unknown} [afterEdit] which may show another vocabulary
  * @returns {Promise<any>} the answer, with the id of what was made or changed, once the page shows it
  */
-export async function edit(said, call, afterUndo) {
+export async function edit(said, call, afterUndo, afterEdit) {
   const answer = await api(...call);
-  if (answer.undo) steps.push({ said, undo: answer.undo, afterUndo });
+  const step = { said, undo: answer.undo, afterUndo, key: shownKey };
+  if (answer.undo) steps.push(step);
   await refresh();
+  await afterEdit?.(answer);
+  if (afterUndo) step.key = shownKey; // making or deleting a vocabulary leads to another
   say(said);
   return answer;
 }
@@ -35,8 +50,9 @@ export function say(text) {
 }
 
 const undo = attempt(async () => {
-  const step = steps.pop();
+  const step = lastStep();
   if (!step) return;
+  steps.splice(steps.indexOf(step), 1);
   try {
     await api(step.undo.method, step.undo.path, step.undo.body);
   } catch (error) {
@@ -53,7 +69,7 @@ export function undoBar() {
   if (!news) return nothing;
   return html`<div id="undo" class="bar">
     <span role="status" aria-label="Last change">${news}</span>
-    <button ?hidden=${!steps.length} title=${steps.at(-1)?.said ?? ""} @click=${clicks(undo)}>Undo</button>
+    <button ?hidden=${!lastStep()} title=${lastStep()?.said ?? ""} @click=${clicks(undo)}>Undo</button>
     <button aria-label="Hide this bar" @click=${() => say("")}>×</button>
   </div>`;
 }

@@ -4,6 +4,8 @@ import { api } from "../lib/api.js";
 import { clicks } from "../lib/controls.js";
 import { downloadLabels, downloadTrack } from "../lib/files.js";
 import { html } from "../lib/lit.js";
+import { complain } from "../lib/problem.js";
+import { isSeen } from "../lib/rows.js";
 import { redraw, refresh } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
 
@@ -33,6 +35,8 @@ addEventListener("beforeunload", (event) => guards.some((has) => has()) && event
 
 /** @param {NewRecording} recording */
 export async function saveRecording(recording) {
+  if (!recording.samples.some(isSeen))
+    return complain("No hand was seen, so there is nothing to keep. Record it again with a hand in view.");
   recordings.set(recording, recordings.get(recording) ?? "");
   try {
     await api("POST", "/recordings", recording);

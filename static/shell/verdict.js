@@ -16,6 +16,10 @@ export class Verdict {
     this.#case = { about: chooser.version, path, saved, words };
   }
 
+  close() {
+    this.#case = undefined;
+  }
+
   get text() {
     if (this.#case?.about !== chooser.version) return "";
     const { value } = ask(`${this.#case.path}/trial`, true);

@@ -25,6 +25,12 @@ export function takeTurn(tell) {
 
 const RETAKE_MS = 200; // too short a time to draw a gesture in
 
+/** @type {Set<unknown>} */
+const silencers = new Set();
+
+/** Whether this tab keeps gestures from firing. */
+export const isSilenced = () => silencers.size > 0;
+
 /**
  * Keeps every tab from firing.
  * @returns {() => void} lets them again
@@ -38,7 +44,9 @@ export function silenceActions() {
     });
   };
   take();
+  silencers.add(take);
   return () => {
+    silencers.delete(take);
     clearTimeout(timer);
     release();
   };

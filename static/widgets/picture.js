@@ -3,6 +3,8 @@ import { drawHand, joints, POINTING } from "../lib/hand.js";
 import { html } from "../lib/lit.js";
 
 const JOINTS = 21;
+const INDEX_TIP = 8;
+const MOST_TRAVEL = 0.5; // of a hand's own size
 const LOOP_MS = 2600;
 const [SETS_OFF, ARRIVES] = [0.15, 0.7]; // shares of the loop
 const STEP_MS = 80; // each costs a repaint that the camera's frames compete with
@@ -88,9 +90,9 @@ class Picture extends HTMLElement {
    * @param {number} now
    */
   #paintHand(pen, side, now) {
-    const { color, fill } = getComputedStyle(this);
-    const hands = this.#sketch.map((point) => joints(point[3] ?? []));
-    const fit = fitter(hands.flat(), 0.74 * side, [side / 2, side / 2]);
+    const { color, fill, stroke } = getComputedStyle(this);
+    const hands = drawnTogether(this.#sketch.map((point) => joints(point[3] ?? [])));
+    const fit = fitter(hands.flat(), 0.82 * side, [side / 2, side / 2]);
     /** @param {number[][]} points of one hand, or of two */
     const draw = (points) => {
       for (let n = 0; n < points.length; n += JOINTS) drawHand(pen, points.slice(n, n + JOINTS).map(fit), color, fill);
@@ -99,6 +101,8 @@ class Picture extends HTMLElement {
     if (now) draw(hands[0]);
     pen.globalAlpha = 1;
     draw(hands[now]);
+    const tips = hands.slice(0, now + 1).map((hand) => fit(hand[INDEX_TIP]));
+    if (now) polyline(pen, tips, stroke, Math.max(0.02 * side, 1.5));
   }
 
   /**
@@ -127,6 +131,21 @@ class Picture extends HTMLElement {
   }
 }
 customElements.define("gesture-picture", Picture);
+
+/**
+ * Shortens a long way that the hand goes, so that its fingers stay large enough to see.
+ * @param {number[][][]} hands the joints at each moment
+ */
+function drawnTogether(hands) {
+  /** @param {number[][]} points */
+  const extent = (points) =>
+    Math.max(
+      ...[0, 1].map((axis) => Math.max(...points.map((p) => p[axis])) - Math.min(...points.map((p) => p[axis]))),
+    );
+  const centres = hands.map((hand) => [0, 1, 2].map((axis) => hand.reduce((sum, p) => sum + p[axis], 0) / hand.length));
+  const excess = 1 - Math.min((MOST_TRAVEL * Math.max(...hands.map(extent))) / (extent(centres) + 1e-6), 1);
+  return hands.map((hand, n) => hand.map((joint) => joint.map((value, axis) => value - excess * centres[n][axis])));
+}
 
 /**
  * A function that moves and scales points, so that these fill a square round a centre.

@@ -160,6 +160,8 @@ def test_the_snippets_work_as_printed_until_the_token_is_revoked(visit, timeless
         assert own.evaluate("document.documentElement.innerText").split() == ["next", "last"]
     printed = program.communicate(timeout=30)[0].splitlines()
     assert [line.split("'")[3] for line in printed] == ["next", "last", "This token has been revoked."]
+    again = subprocess.run(program.args, capture_output=True, text=True)
+    assert ("has been revoked" in again.stdout, again.stderr) == (True, "")
 
 
 def test_a_program_is_bound_after_a_sequence_and_an_imported_one_is_shown_whole_before_it_runs(visit, server):

@@ -22,7 +22,7 @@ def figure(page, title):
 def test_a_prompted_recording_outlives_a_failed_save_and_a_refused_label_and_is_evaluated(visit, server):
     page = visit(server, "/evaluate?vocabulary=slides")
     expect(page.get_by_text("None of your own yet")).to_be_visible()
-    page.get_by_label("Times to draw each gesture").fill("1")
+    page.get_by_label("Times to make each gesture").fill("1")
     press(page, "Prompt me")
     expect(page.get_by_text("Fill the box")).to_be_visible()
     assert page.get_by_role("img", name="The hand and its trail").evaluate(HAS_INK)

@@ -127,7 +127,7 @@ def test_leaving_a_take_that_is_not_saved_asks_first(visit, server):
 def test_the_page_opens_before_its_method_is_compiled_and_says_so(visit, tmp_path):
     with Server(tmp_path / "data", env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}) as server:
         page = visit(server, "/?vocabulary=slides")
-        expect(page.get_by_role("status", name="Waiting")).to_contain_text("“shape” is being compiled")
+        expect(page.get_by_role("status", name="Waiting")).to_contain_text("Getting ready to spot gestures")
         shows(page, "next")
         for child in psutil.Process(server.process.pid).children():
             child.kill()

@@ -7,6 +7,7 @@ from spotting.spotters.cdp.candidates import FREE, Rules, best_firing, held_by, 
 from spotting.spotters.cdp.models import Models
 from spotting.spotters.cdp.relations import contains, make_relations
 from spotting.spotters.cdp.sparse import ROW_FIELDS
+from spotting.spotters.cdp.spotter import DEFEATS
 from spotting.spotters.cdp.table import CompletePath, make_table
 from spotting.spotters.registry import make_spotter
 from tests.support.motion import GRAFFITI, Script, taught
@@ -15,19 +16,19 @@ FIVE_IN_EIGHT = {(5, 8)}
 
 
 def path(gesture, start, end, cost):
-    return CompletePath(gesture, float(start), float(end), cost)
+    return CompletePath(gesture, float(start), float(end), cost, gesture)
 
 
 def relations(pairs=(), chosen=None, measured=False):
     return make_relations(range(10), pairs, chosen or {}, measured, threshold=0.08)
 
 
-def listed(*frames, pairs=()):
+def listed(*frames, pairs=(), defeats=None):
     """The kernels' own Python, since lists don't pass into compiled code."""
-    candidates = []
+    candidates, defeats = [], [] if defeats is None else defeats
     for firing in frames:
-        best = best_firing.py_func([path(*model) for model in firing], relations(pairs))
-        update.py_func(candidates, best, relations(pairs), [])
+        best = best_firing.py_func([path(*model) for model in firing], relations(pairs), defeats)
+        update.py_func(candidates, best, relations(pairs), defeats)
     return [candidate.gesture for candidate in candidates]
 
 
@@ -112,3 +113,19 @@ def test_the_reasons_name_the_papers_steps_and_rules():
         "5 replaced by 8 (step 4a, a supergesture)",
         "8 is waiting: a better end may come (rule 2)",
     }
+
+
+@pytest.mark.parametrize(
+    ("frames", "step"),
+    [
+        ([[(5, 0, 1, 0.1), (8, 0, 1, 0.9)]], "step 2"),
+        ([[(5, 0, 1, 0.5), (3, 0, 1, 0.1)]], "step 3"),
+        ([[(5, 0, 1, 0.1)], [(8, 0, 2, 0.9)]], "step 4a"),
+        ([[(8, 0, 1, 0.9)], [(5, 0.5, 2, 0.1)]], "step 4b"),
+        ([[(5, 0, 1, 0.5)], [(3, 0.5, 2, 0.4)]], "step 4c"),
+        ([[(3, 0, 1, 0.4)], [(5, 0.5, 2, 0.5)]], "step 4d"),
+    ],
+)
+def test_a_gesture_that_loses_is_told_at_which_step(frames, step):
+    listed(*frames, pairs=FIVE_IN_EIGHT, defeats=(defeats := []))
+    assert [(defeat.loser.gesture, DEFEATS[defeat.step][1].split(",")[0]) for defeat in defeats] == [(5, step)]

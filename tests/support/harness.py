@@ -89,7 +89,7 @@ class Server:
             if not entry["starter"]:
                 api("PATCH", f"/vocabularies/{entry['key']}", deleted=True)
         api("DELETE", "/deleted")
-        for kind in ["recordings", "tokens", "brokers"]:
+        for kind in ["cameras", "recordings", "tokens", "brokers"]:
             for one in api("GET", f"/{kind}"):
                 api("DELETE", f"/{kind}/{one['id']}")
         for switch in ["/arming", "/keys", "/mouse", "/programs"]:

@@ -7,8 +7,8 @@ SECRET = "private-"  # begins every name that is given
 SAMPLES = rows_of(take(HEART))
 
 
-def fill(api):
-    """Gives a user one of everything. Returns the ids, by collection."""
+def fill(api, camera=None):
+    """Gives a user one of everything; a camera only if its address is given. Returns the ids, by collection."""
     key = api("POST", "/vocabularies", name=f"{SECRET}vocabulary")["id"]
     path, gesture, action = f"/vocabularies/{key}", f"={SECRET}heart", {"kind": "wake"}
     made = {
@@ -20,4 +20,8 @@ def fill(api):
         "brokers": api("POST", "/brokers", username=f"{SECRET}maker"),
         "tokens": api("POST", "/tokens", name=f"{SECRET}program"),
     }
+    if camera:
+        made["cameras"] = api(
+            "POST", "/cameras", name=f"{SECRET}shelf", vocabulary=str(key), settings={"address": camera}
+        )
     return {"vocabularies": key} | {collection: answer["id"] for collection, answer in made.items()}

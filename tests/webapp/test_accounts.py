@@ -57,6 +57,9 @@ def requests_for(app, ids, own):
         "POST /api/vocabularies/<key>/actions": [{"gesture": f"={SECRET}heart", "action": {"kind": "wake"}}],
         "PATCH /api/vocabularies/<key>/supergestures": [{}],
         "PUT /api/vocabularies/<key>/home-assistant": [{"broker": None}],
+        "POST /api/cameras": [{"name": "a", "vocabulary": key, "settings": {"address": "0"}}],
+        "PATCH /api/cameras/<int:id>": [{"name": "a"}],
+        "PUT /api/cameras/<int:id>/arming": [{"on": True}],
         "PATCH /api/brokers/<int:id>": [{"fields": {}}],
         "PATCH /api/recordings/<int:id>": [{"labels": []}],
         "POST /api/replay": [{"vocabulary": key, "lane": {}, "samples": SAMPLES, "since": 0}],
@@ -88,7 +91,8 @@ def test_a_second_user_and_nobody_get_nothing_of_the_first_users_on_any_route_or
     news = []
     with school.socket(second) as socket:
         socket.on("*", lambda *heard: news.append(heard))
-        ids = fill(school.api(first))
+        ids = fill(school.api(first), camera=f"http://127.0.0.1:{ALLOWED_PORT}/")
+        school.api(first)("PATCH", f"/cameras/{ids['cameras']}", enabled=False)
         school.api(first)("POST", f"/actions/{ids['actions']}/try")
         with school.socket(first) as firsts:
             firsts.call("open", {"vocabulary": str(ids["vocabularies"])})
@@ -178,6 +182,7 @@ def test_a_user_downloads_and_deletes_everything_and_changes_their_password(scho
         "files": {},
         "brokers": [],
         "osc_feed": None,
+        "cameras": [],
         "home_assistant": {},
     }
 

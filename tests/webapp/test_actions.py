@@ -19,7 +19,6 @@ from unittest.mock import MagicMock, call
 
 import pytest
 import requests
-import socketio
 
 from spotting.advice.check import check
 from spotting.design import Design, Gesture
@@ -174,7 +173,8 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
         for change, words in [
             ({"password": "wrong"}, "Not authorized"),
             ({"password": "sesame", "port": broker.tls_port}, "need TLS"),
-            ({"tls": True}, "certificate verify failed"),
+            ({"tls": True}, "is signed by nobody whom this computer trusts"),
+            ({"password": "sesame", "port": broker.port}, "didn't agree on an encrypted connection"),
         ]:
             maker.api("PATCH", f"/actions/{plain}", action=change)
             assert words in maker.attempt(plain)
@@ -376,10 +376,8 @@ def test_the_client_in_the_docs_hears_each_event_once_until_its_token_is_revoked
         finally:
             listener.kill()
         assert (listener.stdout.read(), listener.stderr.read()) == ("", "This token has been revoked.\n")
-    with pytest.raises(socketio.exceptions.ConnectionError):
-        socketio.Client().connect(
-            shared_server.origin, namespaces="/events", auth={"token": token["token"]}, transports=["websocket"]
-        )
+    again = subprocess.run(command, capture_output=True, text=True)
+    assert (again.returncode, again.stderr.count("\n"), "has been revoked" in again.stderr) == (1, 1, True)
     fresh = maker.api("POST", "/tokens", name="other")["token"]
     assert requests.get(f"{shared_server.origin}/?token={fresh}").status_code == 401
 

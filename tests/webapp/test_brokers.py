@@ -63,6 +63,12 @@ def test_a_broker_is_saved_once_and_changed_for_all_or_for_one(api, client):
     assert "“previous” in “shelf” uses it" in client.delete(f"/api/brokers/{broker['id']}").json["error"]
 
 
+def test_a_broker_whose_only_binding_is_deleted_can_be_deleted(api):
+    api("PATCH", f"/actions/{bind(api, 'next', host='hub')}", deleted=True)
+    api("DELETE", "/brokers/1")
+    assert api("GET", "/brokers") == api("GET", "/deleted") == []
+
+
 def test_a_copy_refers_to_the_same_broker_and_is_switched_off(api):
     bind(api, "next", host="hub", **LOGIN)
     key = api("POST", "/vocabularies", name="copy", copy_of="1")["id"]
@@ -80,6 +86,7 @@ def test_a_removal_that_is_still_to_be_sent_is_shown_until_the_entity_is_wanted_
 
 def test_an_announcer_for_one_user_leaves_the_others_brokers_alone(api, app, monkeypatch):
     has, posted = context.services(app), []
+    monkeypatch.setattr("webapp.upkeep.announcer.Presence", lambda *_: None)
     monkeypatch.setattr(Queues, "post", lambda _, queue, *job: posted.append(queue))
     api("PUT", "/vocabularies/1/home-assistant", broker=api("POST", "/brokers", host="hub")["id"])
     for only in [OWNER + 1, OWNER]:
@@ -95,13 +102,16 @@ def test_a_certificate_that_cannot_be_read_is_named():
 def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_path):
     has = context.services(app)
 
+    def configs():
+        return [payload for topic, payload in heard if topic.endswith("/config")]
+
     def after(verb, path, /, **body):
         """What the broker is next told."""
-        count = len(heard)
+        count = len(configs())
         api(verb, path, **body)
         has.announcer.announce()
-        eventually(lambda: len(heard) > count)
-        return json.loads(heard[-1][1] or "null")
+        eventually(lambda: len(configs()) > count)
+        return json.loads(configs()[-1] or "null")
 
     with services.mosquitto(tmp_path, **LOGIN) as broker, subscribed(broker) as heard:
         saved = api("POST", "/brokers", port=broker.port, **LOGIN)["id"]
@@ -113,12 +123,13 @@ def test_the_entity_follows_its_vocabulary_and_hears_its_gestures(api, app, tmp_
         assert after("PATCH", "/vocabularies/1", deleted=True) is None
         assert after("PATCH", "/vocabularies/1", deleted=False)["unique_id"] == entity["unique_id"]
         with subscribed(broker) as later:
-            assert eventually(lambda: later) == heard[-1:]
+            eventually(lambda: configs()[-1] in dict(later).values())
 
         api("PUT", "/arming", on=True)
         has.dispatcher.tell(replace(firing_of('on "ü"', seen_at=0.9), seen_at=has.config.clock() + 60), "gesture")
-        eventually(lambda: heard[-1][0] == entity["state_topic"])
-        assert json.loads(heard[-1][1]) == {"event_type": 'on "ü"', "score": 0.9, "side": "left"}
+        eventually(lambda: entity["state_topic"] in dict(heard))
+        event = json.loads(dict(heard)[entity["state_topic"]])
+        assert event == {"event_type": 'on "ü"', "score": 0.9, "side": "left", "camera": "browser"}
         assert after("PUT", "/vocabularies/1/home-assistant", broker=None) is None
         assert after("PUT", "/vocabularies/1/home-assistant", broker=saved)["unique_id"] == entity["unique_id"]
-        assert len({topic for topic, _ in heard}) == 2
+        assert len({topic for topic, _ in heard}) == 3  # with that of its availability

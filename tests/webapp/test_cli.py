@@ -175,3 +175,14 @@ def test_mirrored_applies_to_the_videos_that_a_command_reads(tmp_path):
         parse_track(handspot("track", *glove, *more, video).stdout.encode()).xy[0, 0] for more in ([], ["--mirrored"])
     ]
     assert xs == pytest.approx([0.3, 4 / 3 - 0.3], abs=0.02)
+
+
+def test_evaluate_grades_a_folder_of_clips_by_their_folders_names(tmp_path):
+    clips = {"Next/1.csv": "next", "next/2.csv": "quit", "quit/a.csv": "quit", "none/1.csv": "last"}
+    for name, gesture in clips.items():
+        save_track(tmp_path / "clips" / name, slide_gestures(gesture))
+    arguments = ["evaluate", tmp_path / "clips", "--vocabulary", "slides", "--method", "shape", "--json"]
+    figures = json.loads(handspot(*arguments).stdout)
+    assert [figures[name] for name in ("gestures", "correct", "substitutions", "insertions")] == [3, 2, 1, 1]
+    save_track(tmp_path / "clips/nxt/1.csv", slide_gestures("next"))
+    assert "has no gesture named 'nxt'" in handspot(*arguments).stderr

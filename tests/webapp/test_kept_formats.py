@@ -27,6 +27,8 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         bindings = [(b.enabled, action_of(b).password) for b in data.bindings("1") if b.gesture.name == "right"]
         assert bindings == [(True, "sesame")] * (version >= 4)
         assert (data.user.allows("mouse"), data.user.allows("programs")) == (version >= 13, False)
+        assert [camera.fields["password"] for camera in data.user.cameras] == ["sesame"] * (version >= 14)
+        assert data.shared_keys() == ({"1"} if version >= 14 else set())
         assert (data.user.feed and data.user.feed.fields["port"]) == (9001 if version >= 13 else None)
         assert [broker.fields["password"] for broker in data.user.brokers] == ["sesame"] * (version >= 4)
         assert (data.announcement("1") is not None) == (version >= 8)

@@ -54,7 +54,7 @@ def test_the_event_comes_in_the_environment_and_no_shell_reads_anything(rig, mon
     arguments, environment = json.loads(output)
     assert (status, arguments) == ("Exit status 0.", ["$HOME; *", "{gesture}"])
     assert {key.removeprefix("HANDSPOT_").lower() for key in environment} == {
-        *("gesture", "vocabulary", "score", "time", "hand", "side", "value", "x", "y")
+        *("gesture", "vocabulary", "score", "time", "hand", "side", "value", "x", "y", "camera_name")
     }
     assert (environment["HANDSPOT_GESTURE"], environment["HANDSPOT_VOCABULARY"]) == (name, "mine")
 

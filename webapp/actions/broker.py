@@ -60,15 +60,20 @@ class Broker(Server):
             ) from error
         return context
 
-    def publish(self, topic: str, payload: str, confirm: Confirm, retain: bool = False) -> None:
-        """With QoS 0, or if it is to be retained, with 1."""
-        client, answers = Client(CallbackAPIVersion.VERSION2), list[ReasonCode]()
-        client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
+    def client(self) -> Client:
+        """One that has yet to connect."""
+        client = Client(CallbackAPIVersion.VERSION2)
         client.connect_timeout = TIMEOUT_S
         if self.username:
             client.username_pw_set(self.username, self.password)
         if self.tls:
             client.tls_set_context(self._tls_context())
+        return client
+
+    def publish(self, topic: str, payload: str, confirm: Confirm, retain: bool = False) -> None:
+        """With QoS 0, or if it is to be retained, with 1."""
+        client, answers = self.client(), list[ReasonCode]()
+        client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
         hosts.connect(self.host, lambda address: client.connect(address, self.port))
         try:
             if not _comes_about(client, lambda: bool(answers)):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
-PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value|side|x|y)\}")
+PLACEHOLDER = re.compile(r"\{(gesture|vocabulary|score|value|side|x|y|camera)\}")
 TOLD = ["gesture", "vocabulary", "score", "time", "hand", "side"]  # the fields of every event's JSON
 
 EventKind = Literal["gesture", "dial", "release"]
@@ -31,6 +31,7 @@ class Event:
     side: str | None = None  # left, right or both
     x: float = 0.5  # the hand's place, as a share of the mirrored picture
     y: float = 0.5
+    camera: str = ""  # its name
     kind: EventKind = "gesture"
     step: Step | None = None
 

@@ -24,6 +24,7 @@ from webapp.actions.holds import Dialling
 from webapp.wire import advice
 
 PREFIX = "HANDSPOT_"
+VARIABLES = {"camera": "camera_name"}  # HANDSPOT_CAMERA is the address that `handspot run` watches
 MAX_ARGUMENTS, MAX_CHARACTERS = 100, 4000
 KEPT_BYTES = 1000  # of the end of its output
 LAST_OUTPUT_S = 0.1  # for which that is awaited; a child that it has left running may hold the pipe for ever
@@ -109,7 +110,10 @@ class Program(Repeatable, title="Run a program"):
     def _start(self, event: Event) -> subprocess.Popen[bytes]:
         """handspot's own variables are left out, since they may hold a camera's or a database's password."""
         environment = {name: value for name, value in ORIGINAL_ENVIRONMENT.items() if not name.startswith(PREFIX)}
-        environment |= {PREFIX + name.upper(): event.text(name) for name in [*TOLD, "value", "x", "y"]}
+        environment |= {
+            PREFIX + VARIABLES.get(name, name).upper(): event.text(name)
+            for name in [*TOLD, "value", "x", "y", "camera"]
+        }
         arguments = [os.path.expanduser(word) if word.startswith("~/") else word for word in self.arguments]  # noqa: PTH111
         try:
             return subprocess.Popen(

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field, RootModel, ValidationError
+from pydantic import BaseModel, Field, RootModel
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError
 from webapp.actions.broker import Broker
 from webapp.actions.passwords import with_password_confined
 from webapp.api.common import ById, Key, resource
@@ -12,7 +12,7 @@ from webapp.context import reading, services, writing
 from webapp.storage import brokers
 from webapp.storage.models import Binding, SavedBroker
 from webapp.storage.user_data import UserData
-from webapp.wire import Fields, Id, Message
+from webapp.wire import Fields, Id, Message, validated
 
 blueprint = resource("brokers")
 
@@ -58,10 +58,7 @@ def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
     """For all that refer to it. Another host or port ends its password."""
     with writing() as data:
         saved = data.broker(path.id)
-        try:
-            changed = Broker.model_validate(saved.fields | body.fields)
-        except ValidationError as error:
-            raise InputError(first_problem(error)) from error
+        changed = validated(Broker, saved.fields | body.fields)
         saved.fields = with_password_confined(Broker(**saved.fields), changed, body.fields).model_dump()
         for user in brokers.users_of(data.session, saved):
             user.tried_at, user.problem = None, ""
@@ -70,13 +67,14 @@ def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
 
 @blueprint.delete("/brokers/<int:id>")
 def delete_broker(path: ById) -> dict[str, Any]:
-    """Only if nothing refers to it, not even a deleted binding that could be restored."""
+    """Only if nothing uses it. Its deleted bindings can then no longer be restored."""
     with writing() as data:
         saved = data.broker(path.id)
         for user in brokers.users_of(data.session, saved):
-            if user.vocabulary:
+            is_deleted = isinstance(user, Binding) and (user.deleted or user.gesture.deleted)
+            if user.vocabulary and not user.vocabulary.deleted and not is_deleted:
                 what = f"an action of “{user.gesture.name}”" if isinstance(user, Binding) else "Home Assistant"
-                raise InputError(f"{what} in “{user.vocabulary.name}” uses it, or would if it were restored")
+                raise InputError(f"{what} in “{user.vocabulary.name}” uses it")
         data.user.brokers.remove(saved)
     services().database.purge(data.user_id)
     return {}

@@ -16,6 +16,8 @@ from webapp.context import reading, services, writing
 from webapp.storage.user_data import Store
 from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Name, Rows, Seconds, row_of, track_from
 
+OVERHANG_S = 1.0  # by which a label may reach past its recording
+
 blueprint = resource("recordings")
 
 Labels = Annotated[list[tuple[str, Seconds, Seconds]], Field(max_length=MAX_RECORDING_LABELS)]
@@ -28,9 +30,10 @@ class NewRecording(Message):
     labels: Labels = Field(default_factory=list)
 
 
-class Relabelling(Message):
+class RecordingChange(Message):
     """Two pages can change one recording without undoing each other, if they send only what they remove and add."""
 
+    name: Name = "unchanged"
     labels: Labels | None = Field(default=None, description="In place of all that it has.")
     remove: Labels = Field(default_factory=list)
     add: Labels = Field(default_factory=list)
@@ -40,6 +43,15 @@ def checked(rows: Labels, track: Track) -> list[Label]:
     labels = sorted((Label(clean_name(gesture), start, end) for gesture, start, end in rows), key=lambda x: x.start)
     check_labels(labels, track)
     return labels
+
+
+def _check_ends(rows: Labels, track: Track) -> None:
+    """Only of new labels, since older ones were stored without this check."""
+    for gesture, start, end in rows:
+        if start < track.t[0] - OVERHANG_S or end > track.t[-1] + OVERHANG_S:
+            raise InputError(
+                f"the label {gesture!r} must lie within the recording's {track.t[0]:g} to {track.t[-1]:g} s"
+            )
 
 
 def samples_of(track: Track) -> dict[str, Any]:
@@ -67,6 +79,7 @@ def create_recording(store: Store, body: NewRecording) -> tuple[ShownRecording, 
     with store.writing() as data:
         recording = data.add_recording(body.name, track, body.talk)
         recording.labels = checked(body.labels, track)
+        _check_ends(body.labels, track)
         return ShownRecording.model_validate(recording), 201
 
 
@@ -87,7 +100,7 @@ def show_recording(store: Store, path: ById) -> dict[str, Any]:
 
 
 @blueprint.patch("/recordings/<int:id>")
-def relabel_recording(path: ById, body: Relabelling) -> ShownRecording:
+def change_recording(path: ById, body: RecordingChange) -> ShownRecording:
     with writing() as data:
         recording = data.recording(path.id)
         labels = list(map(tuple, recording.labels)) if body.labels is None else body.labels
@@ -97,7 +110,10 @@ def relabel_recording(path: ById, body: Relabelling) -> ShownRecording:
             labels.remove(label)
         if len(labels) + len(body.add) > MAX_RECORDING_LABELS:
             raise InputError(f"a recording can have {MAX_RECORDING_LABELS} labels")
+        _check_ends([*(body.labels or []), *body.add], recording.track)
         recording.labels = checked(labels + body.add, recording.track)
+        if "name" in body.sent():
+            recording.name = body.name
         return ShownRecording.model_validate(recording)
 
 

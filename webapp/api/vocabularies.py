@@ -12,15 +12,17 @@ from spotting.track import Side
 from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import read
-from spotting.vocabulary.starters import STARTERS
 from webapp.accounts.sessions import user_id
 from webapp.api.common import BINARY, Done, Key, Request, done, made, resource
 from webapp.api.heavy import Answer, heavy
 from webapp.context import reading, services, writing
 from webapp.storage import editing
+from webapp.storage.models import SavedGesture, Tracked, Undoable
 from webapp.storage.restore import Restored, is_download, restore
-from webapp.storage.user_data import Store
+from webapp.storage.user_data import SHARED, Store, is_starter
 from webapp.wire import Message, Name, Sketch, picture
+
+PICTURED = 50  # of what is deleted, the latest so many
 
 blueprint = resource("vocabularies")
 
@@ -30,14 +32,24 @@ class Listed(BaseModel):
     name: str
     starter: bool
     bound: bool = Field(description="Whether any of its gestures has a binding.")
+    shared: bool = Field(description="By you with everyone; or, if it is a starter, by someone else.")
 
 
 @blueprint.get("/vocabularies", responses={200: RootModel[list[Listed]]})
 def list_vocabularies() -> list[Listed]:
-    """The starters, and then your own."""
+    """The starters, your own, and then those that others share."""
     with reading() as data:
-        names, bound = data.names(), data.bound_keys()
-    return [Listed(key=key, name=name, starter=key in STARTERS, bound=key in bound) for key, name in names.items()]
+        names, bound, shared = data.names(), data.bound_keys(), data.shared_keys()
+    return [
+        Listed(
+            key=key,
+            name=name,
+            starter=is_starter(key),
+            bound=key in bound,
+            shared=key in shared or key.startswith(SHARED),
+        )
+        for key, name in names.items()
+    ]
 
 
 class NewVocabulary(Message):
@@ -102,12 +114,13 @@ class VocabularyChange(Message):
     method: MethodName = "shape"
     sensitivity: Sensitivity = 0
     tracking: Tracking = Tracking()
+    shared: bool = Field(default=False, description="With everyone on the server, without its bindings.")
     deleted: bool = False
 
 
 @blueprint.patch("/vocabularies/<key>", responses={200: Done})
 def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
-    """Rename, set up, delete or restore it. Only the fields that are sent change."""
+    """Rename, set up, share, delete or restore it. Only the fields that are sent change."""
     with writing() as data:
         vocabulary = data.saved(path.key, even_deleted=True)
         return done(vocabulary, editing.change(vocabulary, body.sent()))
@@ -126,6 +139,7 @@ class Deleted(BaseModel):
     kind: str
     name: str = Field(description="Empty for a negative example or a binding.")
     within: str
+    stroke: Sketch | None = Field(description="Of a take, a negative example, or a gesture's first take.")
     restore: Request
 
 
@@ -134,9 +148,23 @@ def list_deleted() -> list[Deleted]:
     """What you have deleted and can still restore, the latest first."""
     with reading() as data:
         return [
-            Deleted(kind=row.NOUN, name=name, within=within, restore=done(row, {"deleted": False}).undo)
-            for row, name, within in data.deleted()
+            Deleted(
+                kind=row.NOUN,
+                name=name,
+                within=within,
+                stroke=_picture_of(row) if n < PICTURED else None,
+                restore=done(row, {"deleted": False}).undo,
+            )
+            for n, (row, name, within) in enumerate(data.deleted())
         ]
+
+
+def _picture_of(row: Undoable) -> Sketch | None:
+    pictured = next(iter(row.takes), None) if isinstance(row, SavedGesture) else row
+    if not isinstance(pictured, Tracked):
+        return None
+    reading = read({"": pictured.track})
+    return picture(reading.takes[""], reading.kind)
 
 
 @blueprint.delete("/deleted")
@@ -150,10 +178,12 @@ def empty_the_bin() -> dict[str, Any]:
 
 class Imported(Done):
     left_out: list[str] = Field(description="The takes that lay in no gesture's folder.")
+    unusable: list[str] = Field(description="The takes that were skipped, each with the reason.")
 
 
 class Import(BaseModel):
     name: Name
+    skip_unusable: bool = Field(default=False, description="Leave out a take that shows no gesture, and go on.")
 
 
 @blueprint.post("/imports", responses={200: RootModel[Restored], 201: Imported})
@@ -162,7 +192,8 @@ def import_vocabulary(store: Store, query: Import, file: bytes) -> tuple[Importe
     """Save the zip in the request's body as a new vocabulary: all of it, or nothing. A download is restored."""
     if is_download(io.BytesIO(file)):
         return restore(store, io.BytesIO(file))
-    design = read_archive(io.BytesIO(file))
+    unusable: list[str] = []
+    design = read_archive(io.BytesIO(file), skip=unusable.append if query.skip_unusable else None)
     with store.writing() as data:
         saved, status = made(data.create(query.name, design))
-    return Imported(**vars(saved), left_out=left_out_of(io.BytesIO(file))), status
+    return Imported(**vars(saved), left_out=left_out_of(io.BytesIO(file)), unusable=unusable), status

@@ -7,13 +7,14 @@ import sys
 import click
 
 from spotting.errors import InputError
-from webapp.cli import evaluating, running, serving, spotting, users, vocabularies
+from webapp.cli import evaluating, running, serving, spotting, starting, users, vocabularies
 from webapp.terminal import printable
 
 
 @click.group(
     commands=[
         *(serving.serve, running.run, spotting.spot, spotting.track, evaluating.evaluate, users.user, users.sign_out),
+        *(starting.autostart, starting.open_app),
         *vocabularies.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

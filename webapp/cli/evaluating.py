@@ -10,7 +10,6 @@ import click
 from spotting.errors import InputError
 from spotting.evaluation.figures import Contender, Trial, measure, sweep, swept
 from spotting.evaluation.tables import as_tables, title_of
-from spotting.formats.labels import read_recording
 from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting
@@ -49,6 +48,7 @@ def evaluate(
 ) -> None:
     """Grade the methods on tracks or videos, each with its NAME.labels.csv beside it, or on folders of them.
 
+    A folder without labels holds GESTURE/CLIP; nothing should fire in those of a folder named none.
     --set METHOD.NAME=VALUE is for one method alone.
     """
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
@@ -58,10 +58,7 @@ def evaluate(
         swept(contender.method)  # to refuse before the work
     for taught, tracks in by_vocabulary(files, source).items():
         design = options.find_taught(taught, config, tracking, mounting)
-        recordings = [
-            read_recording(file, tracking or design.setup.tracking, progress, mounting.mirrored, mounting.rotate)
-            for file in tracks
-        ]
+        recordings = [one.read(design, tracking or design.setup.tracking, mounting) for one in tracks]
         trials.append(Trial(design, recordings))
     results = [
         measure(trials, contender) | ({"sweep": sweep(trials, contender)} if plot else {})

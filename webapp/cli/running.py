@@ -7,7 +7,6 @@ import click
 
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting, Zone
-from spotting.vocabulary.starters import STARTERS
 from webapp.cli import options
 from webapp.config import Config
 
@@ -51,20 +50,20 @@ def run(
 ) -> None:
     """Watch a camera without a browser: print each gesture, and carry out a saved vocabulary's bindings."""
     from spotting.tracking.camera import Camera
+    from webapp.headless.run import Run, stop_signal
     from webapp.headless.terminal import Terminal
-    from webapp.headless.watch import Watch, stop_signal
-    from webapp.storage.user_data import OWNER, UserData
+    from webapp.storage.user_data import OWNER, UserData, is_starter
 
     mounting = replace(mounting, zone=zone)
     stop, terminal = stop_signal(), Terminal(as_json)
     frames = Camera(camera, terminal.warn, trust_camera)
     with options.open_database(config) as database:
-        watch = Watch(database, config, terminal, tracking)
+        watch = Run(database, config, terminal, tracking, mounting)
         with UserData.reading(database, OWNER) as data:
             key = data.key_of(source)
-        if key and key not in STARTERS:  # before a folder of that name, which would have no bindings
+        if key and not is_starter(key):  # before a folder of that name, which would have no bindings
             watch.follow(key)
         else:
             watch.keep_to(options.find_taught(source, config, tracking, Mounting()), Path(source).name)
         with frames:
-            watch.run(frames, mounting, stop)
+            watch.run(frames, stop)

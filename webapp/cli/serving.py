@@ -14,17 +14,21 @@ from webapp.config import Config
 
 CAMERAS_A_CORE = 3  # each then still gets about 15 frames a second; see docs/figures.md
 
+port_option = click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any beyond loopback implies --accounts.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+@port_option
 @data_options
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--accounts", is_flag=True, help="Require sign-in, and never act on this desktop. See `handspot user`.")
 @click.option("--certificate", type=PATH, help="Serve HTTPS, which browsers need for the camera. PEM.")
 @click.option("--key", type=PATH, help="The certificate's private key.")
 @click.option("--proxy", is_flag=True, help="Trust one proxy's X-Forwarded headers. Implies --accounts.")
-@click.option("--allow", multiple=True, metavar="HOST:PORT", help="With accounts, where actions may go.")
+@click.option(
+    "--allow", multiple=True, metavar="HOST:PORT", help="With accounts, where actions may go, and saved cameras may be."
+)
 @click.option("--redis", metavar="URL", envvar="HANDSPOT_REDIS", show_envvar=True, help="Joins several workers.")
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Several need --redis and --accounts.")
 @click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_A_CORE} a core]")

@@ -1,6 +1,7 @@
 """Carries out one action, if it is allowed and still wanted, and keeps how that went."""
 
 import math
+import ssl
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,13 @@ from webapp.storage.database import Database, StorageError
 from webapp.storage.models import Announcement, Binding, SavedFeed, User
 
 RETELL_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
+
+UNKNOWN_SIGNER = "is signed by nobody whom this computer trusts. For a broker, paste its certificate in its settings."
+CERTIFICATE_FAULTS = {  # by OpenSSL's numbers
+    9: "isn't valid yet. Is this computer's clock right?",
+    10: "has expired.",
+    **dict.fromkeys([62, 64], "is for another host. Use the name that it was made for."),
+}
 
 
 class Row(NamedTuple):
@@ -105,5 +113,13 @@ def outcome_of(send: Callable[[], str | None], destination: str) -> Outcome:
         return Outcome(report=send())
     except ActionError as error:
         return Outcome(str(error), error.report)
+    except ssl.SSLError as error:
+        return Outcome(_problem_with_tls(error, destination))
     except (OSError, ValueError) as error:
         return Outcome(f"{destination} can't be reached: {getattr(error, 'strerror', None) or error}")
+
+
+def _problem_with_tls(error: ssl.SSLError, destination: str) -> str:
+    if not isinstance(error, ssl.SSLCertVerificationError):
+        return f"{destination} didn't agree on an encrypted connection. Is the port right, and does it use TLS?"
+    return f"The certificate of {destination} {CERTIFICATE_FAULTS.get(error.verify_code, UNKNOWN_SIGNER)}"

@@ -119,6 +119,7 @@ class Dispatcher:
                 return
             if self._is_wanted(firing, user):
                 self._broadcast(event, firing, receivers)
+                self._send(receivers.dial_sensors.get(event.gesture, {}), event, firing)
         self._send({row: action for row, action in actions.items() if not isinstance(action, Wake)}, event, firing)
 
     def _show_hands(self, cause: Cause, hands: list[tuple[Person, Hand]], user: User, receivers: Receivers) -> None:
@@ -146,7 +147,9 @@ class Dispatcher:
                 job = functools.partial(self.courier.deliver, user_id, row, action, event, firing)
                 # Steps add up, so none may be lost. Of anything else that comes often, only the newest matters.
                 is_replaced = isinstance(firing.hold, Repeating | Turning) or isinstance(action, Program)
-                self._queues.post((user_id, action.destination), job, (row, event.hand) if is_replaced else None)
+                self._queues.post(
+                    (user_id, action.destination), job, (row, event.gesture, event.hand) if is_replaced else None
+                )
 
     def _event(self, firing: Firing, receivers: Receivers) -> Event:
         return Event(
@@ -158,6 +161,7 @@ class Dispatcher:
             side=firing.found.side,
             x=firing.place.real,
             y=firing.place.imag,
+            camera=firing.source.camera_name,
             step=firing.step,
         )
 

@@ -10,6 +10,7 @@ from webapp.actions.permissions import Permission
 from webapp.live.outside import Person
 
 FRESH_S = 1.5  # an event that can't be sent within this time is dropped
+BROWSER = "browser"  # in place of the name of a page's camera
 CENTRE = 0.5 + 0.5j
 
 
@@ -23,6 +24,7 @@ class Source:
     stopped: threading.Event  # is set once the camera has been
     permissions: frozenset[Permission] = frozenset()  # of which this camera may make use, if its user has given them
     unsaved_name: str = ""
+    camera_name: str = BROWSER
 
 
 @dataclass

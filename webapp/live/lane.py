@@ -15,7 +15,7 @@ from spotting.spotters.registry import MethodName, make_spotter
 from spotting.spotters.snapshot import Column, Model, Snapshot
 from spotting.track import Sample, Track, by_frame
 from spotting.vocabulary import Vocabulary, share_of
-from webapp.live.views import Cells, Heading, Leader, ShownLegend, View
+from webapp.live.views import Cells, Fired, Heading, Leader, ShownLegend, View
 from webapp.wire import Fields, Hand, Message
 
 MAX_TABLES = 12
@@ -135,6 +135,7 @@ class Lane:
             "t": t,
             "hand": snapshot.hand,
             "detections": detections,
+            "fired": [self._fired(snapshot.fired[one.gesture]) for one in detections if one.gesture in snapshot.fired],
             "nearness": self._nearness(snapshot),
             "waiting": list(snapshot.waiting),
             "dropped": list(snapshot.dropped),
@@ -149,6 +150,10 @@ class Lane:
             if leader := self._leader_table(snapshot, bool(detections)):
                 view["leader"] = leader
         return view
+
+    def _fired(self, number: int) -> Fired:
+        model = self._models[number]
+        return {"gesture": model.gesture, "choice": self._by_gesture[model.gesture].index(number), "label": model.label}
 
     def _nearness(self, snapshot: Snapshot) -> list[tuple[str, float]]:
         """By how much of a gesture has been made, or by how near its trace is to the threshold."""

@@ -20,6 +20,7 @@ class Receivers:
     name: str  # the vocabulary's, or "" if it isn't saved
     bindings: dict[Names, dict[Row, Action]]  # by their gesture, or their sequence
     home_assistant: dict[Row, Action]  # one or none
+    dial_sensors: dict[str, dict[Row, Action]]  # likewise, by gesture
     feeds: dict[Row, OscFeed]  # likewise
     tokens: list[str]  # their digests
 
@@ -36,8 +37,14 @@ def receivers_of(data: UserData, key: str) -> Receivers:
             action = action_of(binding)
             bindings.setdefault((*action.after, binding.gesture.name), {})[Row(Binding, binding.id)] = action
     told: dict[Row, Action] = {}
+    sensors: dict[str, dict[Row, Action]] = {}
     if shown := key and data.announcement(key):
-        told[Row(Announcement, shown.id)] = home_assistant.telling(shown.uid, Broker(**shown.broker.fields))
+        row, broker = Row(Announcement, shown.id), Broker(**shown.broker.fields)
+        told[row] = home_assistant.telling(shown.uid, broker)
+        for gesture_id, gesture in data.dials(key).items():
+            sensors[gesture] = {row: home_assistant.telling_of_dial(shown.uid, gesture_id, broker)}
     feed = data.user.feed
     feeds = {Row(SavedFeed, feed.id): OscFeed(**feed.fields)} if feed and feed.fires else {}
-    return Receivers(data.names().get(key, ""), bindings, told, feeds, [token.digest for token in data.user.tokens])
+    return Receivers(
+        data.names().get(key, ""), bindings, told, sensors, feeds, [token.digest for token in data.user.tokens]
+    )

@@ -13,7 +13,7 @@ from spotting.track import Sample
 from webapp.actions.holds import Hold, Turning
 from webapp.actions.permissions import PERMISSIONS
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.firing import CENTRE, FRESH_S, Firing, Knob, Sighting, Source
+from webapp.live.firing import BROWSER, CENTRE, FRESH_S, Firing, Knob, Sighting, Source
 from webapp.live.hands import USUAL_WIDTH, hand_of, share_of_picture
 from webapp.live.holding import Due, Holding
 from webapp.live.lane import WARM_UP_S
@@ -23,7 +23,8 @@ from webapp.live.wiring import Wiring
 
 
 class Trigger:
-    def __init__(self, dispatcher: Dispatcher, user_id: int) -> None:
+    def __init__(self, dispatcher: Dispatcher, user_id: int, camera_name: str = BROWSER) -> None:
+        self.camera_name = camera_name
         self.permissions = PERMISSIONS
         self.width = USUAL_WIDTH  # of the picture, in frame heights
         self._dispatcher = dispatcher
@@ -181,6 +182,7 @@ class Trigger:
             self._stopped,
             self.permissions,
             self._wiring.unsaved_name,
+            self.camera_name,
         )
 
     def _person_of(self, hand: int) -> Person:

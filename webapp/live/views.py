@@ -28,12 +28,21 @@ class Leader(TypedDict):
     matches: list[Match]
 
 
+class Fired(TypedDict):
+    """The model by which a gesture has been reported."""
+
+    gesture: str
+    choice: int  # its number among the gesture's models
+    label: str
+
+
 class View(TypedDict):
     """What one spotter made of one frame. It has either the leader's table, or the tables that were asked for."""
 
     t: float
     hand: int | None  # that its tables and traces are of
     detections: list[Detection]
+    fired: list[Fired]  # for those of the hand that is shown
     nearness: list[tuple[str, float]]  # how near the nearest gestures are to firing, from 0 to 1
     waiting: list[Candidate]
     dropped: list[Candidate]

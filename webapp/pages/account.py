@@ -18,7 +18,7 @@ def page() -> str:
     return render_template("account.html", problems={})
 
 
-def _refuse(field: str, problem: str, status: int) -> Response:
+def refuse(field: str, problem: str, status: int) -> Response:
     return make_response(render_template("account.html", problems={field: problem}), status)
 
 
@@ -36,11 +36,11 @@ def sign_out() -> Response:
 
 def change_password() -> Response:
     if not _knows_password("password"):
-        return _refuse("password", "That is not your present password.", 403)
+        return refuse("password", "That is not your present password.", 403)
     try:
         password_hash = people.hashed(request.form.get("new", ""))
     except InputError as error:
-        return _refuse("new", f"{str(error).capitalize()}.", 422)
+        return refuse("new", f"{str(error).capitalize()}.", 422)
     with writing() as data:
         people.set_password(data.user, password_hash)
         admit(data.user)
@@ -52,7 +52,7 @@ def change_password() -> Response:
 @blueprint.post("/account/erase")
 def erase() -> Response:
     if request.form.get("confirmation", "").strip().lower() != "delete":
-        return _refuse("confirmation", "Nothing was deleted. To delete everything, type the word delete.", 422)
+        return refuse("confirmation", "Nothing was deleted. To delete everything, type the word delete.", 422)
     with writing() as data:
         data.erase()
     services().database.purge(data.user_id)
@@ -63,7 +63,7 @@ def erase() -> Response:
 def download() -> Response:
     """It holds the user's secrets, so the cookie alone isn't enough."""
     if not _knows_password("own_password"):
-        return _refuse("own_password", "That is not your password.", 403)
+        return refuse("own_password", "That is not your password.", 403)
     return download_response()
 
 

@@ -4,21 +4,24 @@ import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from flask import Flask, abort, make_response, redirect, render_template, request, session
-from flask_limiter import Limiter
+from flask_limiter import Limiter, RateLimitExceeded
 from flask_limiter.util import get_remote_address
 from flask_login import current_user
 from flask_wtf import CSRFProtect
+from flask_wtf.csrf import CSRFError
 from werkzeug import Response
 
 from spotting.errors import InputError
 from webapp.accounts import people
 from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
+from webapp.accounts.tokens import digest_of
 from webapp.context import reading, services
 from webapp.pages import account
 from webapp.storage.database import Database
 
 # Only failures count. A whole class may share one address.
 GUESSES_FOR_A_NAME, GUESSES_FROM_AN_ADDRESS = "10 per 5 minutes", "100 per 5 minutes"
+TOO_MANY = "Too many wrong passwords. Wait five minutes, or ask whoever runs this server to reset yours."
 
 
 def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> None:
@@ -37,7 +40,7 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
             "passwords",
             key_func=key,
             deduct_when=lambda response: response.status_code in (401, 403),
-            error_message="Too many wrong passwords. Wait five minutes, and try again.",
+            error_message=TOO_MANY,
         )
         for limit, key in [(GUESSES_FOR_A_NAME, _guessed_name), (GUESSES_FROM_AN_ADDRESS, get_remote_address)]
     ]
@@ -48,6 +51,26 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
     for path in ["/account/password", "/account/data.zip", "/account/erase"]:  # where a refusal leaves the address
         app.add_url_rule(path, "back_to_account", _back_to_account)
     app.register_blueprint(account.blueprint)
+    app.register_error_handler(RateLimitExceeded, _too_many_guesses)
+    app.register_error_handler(CSRFError, _stale_form)
+
+
+def _too_many_guesses(_: Exception) -> Response:
+    if request.endpoint == "sign_in":
+        return _form(_destination(), TOO_MANY, 429)
+    return account.refuse("password" if request.endpoint == "change_password" else "own_password", TOO_MANY, 429)
+
+
+def _stale_form(_: Exception) -> Response:
+    """Signing in, in another tab, has given the browser a new CSRF token."""
+    if request.endpoint == "sign_in":
+        if signed_in() and _typed_name() == current_user.name:
+            return redirect(_without_others_vocabulary(_destination()), 303)
+        return _form(_destination(), "This form had expired. Type your password once more.", 400)
+    words = "This page is from before you last signed in. Reload it, and try again."
+    if request.path.startswith("/api/"):
+        return make_response({"error": words}, 400)
+    return make_response(render_template("error.html", message=words), 400)
 
 
 def _back_to_account() -> Response:
@@ -62,8 +85,15 @@ def _turn_away() -> Response | None:
     return _form(request.full_path.rstrip("?") if request.method == "GET" else "/")
 
 
-def _form(destination: str, problem: str = "") -> Response:
-    return make_response(render_template("sign_in.html", destination=destination, problem=problem), 401)
+def _form(destination: str, problem: str = "", status: int = 401) -> Response:
+    name = request.form.get("name", "") if request.endpoint == "sign_in" else ""
+    return make_response(render_template("sign_in.html", destination=destination, problem=problem, name=name), status)
+
+
+def _destination() -> str:
+    """Never another site."""
+    destination = request.form.get("destination", "")
+    return destination if re.fullmatch(r"/(?![/\\])[!-~]*", destination) else "/"
 
 
 def _typed_name() -> str:
@@ -74,12 +104,15 @@ def _typed_name() -> str:
 
 
 def _guessed_name() -> str:
-    return f"name:{_typed_name() if request.endpoint == 'sign_in' else current_user.name}"
+    """With a digest of their password's hash, so that a new password starts the count anew."""
+    name = _typed_name() if request.endpoint == "sign_in" else current_user.name
+    with services().database.reading() as reader:
+        user = people.find(reader, name)
+    return f"name:{name}:{digest_of((user and user.password_hash) or '')[:16]}"
 
 
 def sign_in() -> Response:
-    destination = request.form.get("destination", "")
-    destination = destination if re.fullmatch(r"/(?![/\\])[!-~]*", destination) else "/"  # never another site
+    destination = _destination()
     with services().database.reading() as reader:
         user = people.find(reader, _typed_name())
     if not people.knows_password(user, request.form.get("password", "")) or not user:

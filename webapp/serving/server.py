@@ -67,13 +67,13 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
         from webapp.serving.workers import Workers
 
         compile_all()
-        return Workers(config, listener, announce).run()  # type: ignore[no-any-return]
+        return Workers(config, listener, url, announce).run()  # type: ignore[no-any-return]
     app = create_app(config)
     with listener:
         server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
     if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
-    services(app).start_upkeep()
+    services(app).start_upkeep(url)
     on_stop(signal.default_int_handler)
     if owner := services(app).owner:
         desktop.prepare(config.data)
@@ -82,7 +82,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
         announce()
     services(app).compiler.start()
     server.serve_forever()
-    services(app).helpers.close()
+    services(app).close()
     return services(app).database.close()
 
 
@@ -125,7 +125,8 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-        raise InputError(f"can't listen on {host} port {port}: {cause}; choose another --host or --port") from error
+        advice = "choose another --host or --port, or use `handspot open` if handspot is running already"
+        raise InputError(f"can't listen on {host} port {port}: {cause}; {advice}") from error
 
 
 def load_tracker() -> None:

@@ -20,13 +20,13 @@ STOPS = signal.SIGINT, signal.SIGQUIT, signal.SIGTERM
 
 
 class Workers(BaseApplication):  # type: ignore[misc]
-    def __init__(self, config: Config, listener: socket.socket, announce: Callable[[], None]) -> None:
+    def __init__(self, config: Config, listener: socket.socket, url: str, announce: Callable[[], None]) -> None:
         def started(worker: Any) -> None:
             def leave(*_: object) -> None:
                 """Sockets never finish by themselves, so a worker leaves at once. Their pages reconnect."""
                 for stop in STOPS:  # Ctrl+C sends one, and gunicorn another
                     signal.signal(stop, signal.SIG_IGN)
-                services(worker.wsgi).helpers.close()
+                services(worker.wsgi).close()
                 os._exit(0)
 
             for stop in STOPS:
@@ -35,6 +35,7 @@ class Workers(BaseApplication):  # type: ignore[misc]
                 announce()
 
         self._config = config
+        self._url = url
         self._options = {
             "bind": f"fd://{listener.detach()}",
             "worker_class": "gthread",
@@ -55,5 +56,5 @@ class Workers(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         app = create_app(self._config)
-        services(app).start_upkeep()
+        services(app).start_upkeep(self._url)
         return app

@@ -49,7 +49,8 @@ def allow_any_origin(response: Response) -> Response:
 
 
 def _refuse(why: str, status: int) -> Response:
-    return Response(why, status, mimetype="text/plain")
+    """In the stream's own form, so that a program which only reads its lines shows the reason."""
+    return Response(f"data: {json.dumps({'error': why})}\n\n", status, mimetype="text/plain")
 
 
 def _bound(client: socket.socket | None) -> None:

@@ -11,12 +11,12 @@ from spotting.formats.archive import namer, write_archive
 from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels
 from spotting.formats.manifest import Name
 from spotting.formats.tracks import format_track
-from spotting.vocabulary.starters import STARTERS
 from webapp.actions.broker import Broker
 from webapp.actions.osc import FeedTarget
+from webapp.camera_address import CameraSettings
 from webapp.storage.brokers import MAX_BROKERS
 from webapp.storage.database import Database
-from webapp.storage.user_data import MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store
+from webapp.storage.user_data import MAX_CAMERAS, MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store, is_starter
 
 INDEX = "account.json"
 
@@ -32,12 +32,19 @@ class Entity(BaseModel):
     seal: str = Field(description="Shows the server that made the download that this is no stranger's choice.")
 
 
+class CameraEntry(BaseModel):
+    name: Name
+    vocabulary: str = Field(description="Its name.")
+    settings: CameraSettings
+
+
 class Index(BaseModel):
     user: str = ""
     tokens: list[Name] = Field(default_factory=list, description="Their names alone.")
     files: dict[str, Name] = Field(max_length=MAX_VOCABULARIES + MAX_RECORDINGS, description="What each is called.")
     brokers: list[Broker] = Field(default_factory=list, max_length=MAX_BROKERS)
     osc_feed: FeedTarget | None = None
+    cameras: list[CameraEntry] = Field(default_factory=list, max_length=MAX_CAMERAS)
     home_assistant: dict[str, Entity] = Field(default_factory=dict, description="By the vocabulary's file.")
 
 
@@ -79,8 +86,13 @@ def _contents(store: Store) -> tuple[Index, dict[str, tuple[Callable[..., dict[s
             brokers=[Broker(**broker.fields) for broker in data.user.brokers],
             osc_feed=FeedTarget(**data.user.feed.fields) if data.user.feed else None,
         )
+        for camera in data.user.cameras:
+            vocabulary = data.names().get(camera.vocabulary, "")
+            index.cameras.append(
+                CameraEntry(name=camera.name, vocabulary=vocabulary, settings=CameraSettings(**camera.fields))
+            )
         for key, name in data.names().items():
-            if key in STARTERS:
+            if is_starter(key):
                 continue
             path = f"vocabularies/{file_name(name)}.zip"
             index.files[path] = name

@@ -20,13 +20,13 @@ from spotting.vocabulary import (
     usable,
 )
 from spotting.vocabulary.supergestures import refuse_cycles
-from webapp.storage.models import SavedGesture, SavedTake, SavedVocabulary, Supergesture, Undoable, kept
+from webapp.storage.models import Base, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
 from webapp.storage.rows import gesture_row, pairs_of, take_of, take_row
 
 MAX_BINDINGS = 10  # of one gesture
 
 
-def change(row: Undoable, fields: Mapping[str, Any]) -> dict[str, Any]:
+def change(row: Base, fields: Mapping[str, Any]) -> dict[str, Any]:
     """Set some fields, and return what they were."""
     before = {name: getattr(row, name) for name in fields}
     for name, value in fields.items():

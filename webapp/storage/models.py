@@ -85,6 +85,7 @@ class User(Base):
     tokens: Mapped[list["Token"]] = children("Token.id")
     brokers: Mapped[list["SavedBroker"]] = children("SavedBroker.id")
     feed: Mapped["SavedFeed | None"] = children()
+    cameras: Mapped[list["SavedCamera"]] = children("SavedCamera.id")
 
     def allows(self, permission: Permission) -> bool:
         return bool(getattr(self, f"{permission}_allowed"))
@@ -112,6 +113,28 @@ class SavedBroker(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = parent("users")
     fields: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class SavedCamera(Base):
+    """One that the server watches by itself."""
+
+    __tablename__ = "cameras"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = parent("users")
+    name: Mapped[str]
+    vocabulary: Mapped[str]  # its key
+    fields: Mapped[dict[str, Any]] = mapped_column(JSON)  # of its `CameraSettings`
+    enabled: Mapped[bool]
+    armed: Mapped[bool] = mapped_column(default=False)
+    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the turns of `armed`
+    state: Mapped[str] = mapped_column(default="")  # in words
+    watcher: Mapped[str] = mapped_column(default="")  # the name of the worker that watches it
+    heartbeat: Mapped[int] = mapped_column(BigInteger, default=0)
+
+    def arm(self, on: bool) -> None:
+        self.switchings += self.armed != on
+        self.armed = on
 
 
 class Tried:
@@ -167,6 +190,7 @@ class SavedVocabulary(Undoable):
     user_id: Mapped[int] = parent("users")
     uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # names it in Home Assistant
     name: Mapped[str]
+    shared: Mapped[bool] = mapped_column(default=False)  # with everyone on the server
     method: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double)
     tracking: Mapped[dict[str, Any]] = mapped_column(JSON)
@@ -218,6 +242,7 @@ class Announcement(Tried, Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     uid: Mapped[str]  # its vocabulary's
+    topics: Mapped[list[str] | None] = mapped_column(JSON)  # at which the broker may keep a message for it
     broker_id: Mapped[int] = parent("brokers")
     broker: Mapped[SavedBroker] = relationship()
     vocabulary_id: Mapped[int | None] = mapped_column(ForeignKey("vocabularies.id", ondelete="SET NULL"), index=True)

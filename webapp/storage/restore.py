@@ -16,11 +16,10 @@ from spotting.formats.csv import text_of
 from spotting.formats.labels import check_labels, parse_labels
 from spotting.formats.tracks import format_track, parse_track
 from spotting.vocabulary import MAX_NAME
-from spotting.vocabulary.starters import STARTERS
 from webapp.storage import brokers
-from webapp.storage.download import INDEX, Entity, Index, Run, labels_beside, seal_of
+from webapp.storage.download import INDEX, CameraEntry, Entity, Index, Run, labels_beside, seal_of
 from webapp.storage.rows import design_of, vocabulary_row
-from webapp.storage.user_data import Store
+from webapp.storage.user_data import Store, is_starter
 from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES
 
 MAX_INDEX_BYTES = 12_000_000
@@ -61,6 +60,8 @@ def restore(store: Store, file: Path | IO[bytes], run: Run | None = None) -> Res
             restored.recordings += added.recordings
             restored.already_there += added.already_there
             restored.notes += [note for note in added.notes if note not in restored.notes]
+    if index.cameras and run(_add_cameras, index.cameras):
+        restored.notes.append("The saved cameras aren't watched yet; switch them on under Actions.")
     if index.tokens:
         restored.notes.append(
             f"Tokens aren't in a download, so make any that you need anew: {', '.join(index.tokens)}."
@@ -98,13 +99,23 @@ def _add_index(store: Store, content: bytes) -> Index:
     return index
 
 
+def _add_cameras(store: Store, cameras: list[CameraEntry]) -> bool:
+    """Whether any is new. They may be a stranger's, so none is watched."""
+    with store.writing() as data:
+        known = {camera.name for camera in data.user.cameras}
+        new = {camera.name: camera for camera in cameras if camera.name not in known}
+        for name, camera in new.items():
+            data.add_camera(name, data.key_of(camera.vocabulary) or "", camera.settings.model_dump(), enabled=False)
+    return bool(new)
+
+
 def _add_vocabulary(store: Store, name: str, content: bytes, entity: Entity | None) -> Restored:
     """It gets a number if another has its name. Comparing is slow, so that is done without a lock."""
     design = read_archive(io.BytesIO(content))
     names = itertools.chain([name], (f"{name[: MAX_NAME - 4]} {n}" for n in itertools.count(2)))
     with store.reading() as data:
         while key := data.key_of(free_name := next(names)):
-            if key not in STARTERS and _is_same(design, data.design(key), data.design(key, with_secrets=True)):
+            if not is_starter(key) and _is_same(design, data.design(key), data.design(key, with_secrets=True)):
                 return Restored(already_there=[name])
     restored = Restored(vocabularies=[free_name])
     if any(gesture.actions for gesture in design.gestures):

@@ -1,5 +1,6 @@
 """Converts between a vocabulary's rows and its `Design`."""
 
+from dataclasses import replace
 from typing import cast
 
 from spotting.design import Command, Design, Gesture, Setup, Take
@@ -18,6 +19,16 @@ def design_of(saved: SavedVocabulary, with_secrets: bool = False) -> Design:
         [Take(str(n), negative.track, id=negative.id) for n, negative in enumerate(kept(saved.negatives), 1)],
         Setup.model_validate(saved, from_attributes=True),
     )
+
+
+def shared_design_of(saved: SavedVocabulary) -> Design:
+    """As other users see it: without its bindings, the takes that are switched off, or any row's id."""
+    design = design_of(saved)
+    gestures = [
+        replace(gesture, actions=[], id=None, takes=[replace(take, id=None) for take in gesture.takes if take.enabled])
+        for gesture in design.gestures
+    ]
+    return replace(design, gestures=gestures, negatives=[replace(negative, id=None) for negative in design.negatives])
 
 
 def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:

@@ -3,7 +3,7 @@
 import functools
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlalchemy import delete, event, select, update
@@ -15,13 +15,15 @@ from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from spotting.vocabulary.starters import STARTERS, starter
 from webapp.actions.action import Action
+from webapp.actions.holds import Turning
 from webapp.storage import brokers, editing
-from webapp.storage.database import Database
+from webapp.storage.database import Database, StorageError
 from webapp.storage.models import (
     Announcement,
     Binding,
     Negative,
     SavedBroker,
+    SavedCamera,
     SavedFeed,
     SavedGesture,
     SavedRecording,
@@ -31,24 +33,34 @@ from webapp.storage.models import (
     Token,
     Undoable,
     User,
+    kept,
 )
-from webapp.storage.rows import action_of, design_of, gesture_of, vocabulary_row
+from webapp.storage.rows import action_of, design_of, gesture_of, shared_design_of, vocabulary_row
 
 MAX_VOCABULARIES = 200
 MAX_RECORDINGS = 200
+MAX_CAMERAS = 8
+MAX_SHARED = 20  # by one user
+SHARED = "shared-"  # before its id, in the key of a vocabulary that someone else shares
 UNDO_S = 7 * 86_400  # after which deleted rows are removed for good
 OWNER = 1  # the user that the first migration makes
 
 AnyPart = TypeVar("AnyPart", SavedGesture, SavedTake, Negative, Binding)
-PARTS = SavedGesture, SavedTake, Negative, Binding, Supergesture  # of a vocabulary
+SHARED_PARTS = SavedGesture, SavedTake, Negative, Supergesture  # of a vocabulary
+PARTS = *SHARED_PARTS, Binding
 
 
 class NotFoundError(InputError):
     pass
 
 
+def is_starter(key: str) -> bool:
+    """What someone else shares is a starter too: it can be used and copied, but not changed."""
+    return key in STARTERS or key.startswith(SHARED)
+
+
 class UserData:
-    """A vocabulary's key is a starter's name, or a saved one's id."""
+    """A vocabulary's key is a starter's name, a saved one's id, or the id of a shared one after SHARED."""
 
     def __init__(self, session: Session, user_id: int) -> None:
         self.session = session
@@ -67,6 +79,7 @@ class UserData:
         with database.writing() as session:
             session.execute(update(User).filter_by(id=user_id).values(revision=User.revision + 1))
             data, made, changed = cls(session, user_id), set[object](), set[object]()
+            shared = data.shared_keys()
             event.listen(session, "after_flush", lambda *_: made.update(session.new))
             event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))
             yield data
@@ -82,6 +95,12 @@ class UserData:
                 editing.check_bin(vocabulary)
             if any(isinstance(row, SavedVocabulary) for row in made):
                 editing.check_with_bin(len(data._vocabularies()), MAX_VOCABULARIES, "vocabularies")
+            touched = {str(row.vocabulary.id) for row in changed if isinstance(row, SHARED_PARTS)}
+            touched |= {str(row.id) for row in changed if isinstance(row, SavedVocabulary)}
+            concerns_others = shared != data.shared_keys() or touched & shared
+        if concerns_others:  # only now, since two users who lock each other's rows would wait for ever
+            with suppress(StorageError), database.writing() as session:
+                session.execute(update(User).where(User.id != user_id).values(revision=User.revision + 1))
 
     @functools.cached_property
     def user(self) -> User:
@@ -89,7 +108,7 @@ class UserData:
 
     def erase(self) -> None:
         """Everything, and for good."""
-        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker, SavedFeed):
+        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker, SavedFeed, SavedCamera):
             self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
     def empty_the_bin(self) -> None:
@@ -105,18 +124,39 @@ class UserData:
 
     def names(self) -> dict[str, str]:
         """Every vocabulary's name, by key."""
-        saved = [vocabulary for vocabulary in self._vocabularies() if not vocabulary.deleted]
+        shared = {key: f"{vocabulary.name} ({owner})" for key, (vocabulary, owner) in self._shared().items()}
+        return self._own_names() | shared
+
+    def _own_names(self) -> dict[str, str]:
+        saved = kept(self._vocabularies())
         return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
+
+    def _shared(self) -> dict[str, tuple[SavedVocabulary, str]]:
+        """What others share, by key, each with its owner's name."""
+        query = select(SavedVocabulary, User.name).join(User).where(SavedVocabulary.shared, User.id != self.user_id)
+        rows = self.session.execute(query.where(SavedVocabulary.deleted_at.is_(None)).order_by(SavedVocabulary.name))
+        return {f"{SHARED}{vocabulary.id}": (vocabulary, owner) for vocabulary, owner in rows}
+
+    def shared_keys(self) -> set[str]:
+        """Of the user's own vocabularies that they share."""
+        return {str(vocabulary.id) for vocabulary in kept(self._vocabularies()) if vocabulary.shared}
 
     def key_of(self, name: str) -> str | None:
         return next((key for key, known in self.names().items() if known == name), None)
 
     def design(self, key: str, with_secrets: bool = False) -> Design:
-        return Design.of(starter(key)) if key in STARTERS else design_of(self.saved(key), with_secrets)
+        if key in STARTERS:
+            return Design.of(starter(key))
+        if is_starter(key):
+            if key not in (shared := self._shared()):
+                raise NotFoundError("there is no such vocabulary")
+            vocabulary, _ = shared[key]
+            return shared_design_of(vocabulary)
+        return design_of(self.saved(key), with_secrets)
 
     def gesture(self, key: str, name: str) -> Gesture | None:
         """Without reading the vocabulary's other gestures."""
-        if key in STARTERS:
+        if is_starter(key):
             return next((gesture for gesture in self.design(key).gestures if gesture.name == name), None)
         query = select(SavedGesture).filter_by(vocabulary_id=self.saved(key).id, name=name, deleted_at=None)
         saved = self.session.scalar(query)
@@ -126,7 +166,7 @@ class UserData:
         return self.design(key).vocabulary()
 
     def saved(self, key: str, even_deleted: bool = False) -> SavedVocabulary:
-        if key in STARTERS:
+        if is_starter(key):
             raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
         for vocabulary in self._vocabularies():
             if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
@@ -141,7 +181,7 @@ class UserData:
         return found
 
     def bindings(self, key: str) -> Sequence[Binding]:
-        if key in STARTERS:
+        if is_starter(key):
             return []
         query = select(Binding).join(SavedGesture).where(SavedGesture.vocabulary_id == self.saved(key).id)
         query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
@@ -151,6 +191,26 @@ class UserData:
         """Of the bindings that are switched on, each with its gesture's name."""
         return [(binding.gesture.name, action_of(binding)) for binding in self.bindings(key) if binding.fires]
 
+    def dials(self, key: str) -> dict[int, str]:
+        """The names of the gestures that work a dial, by their ids."""
+        bindings = [binding for binding in self.bindings(key) if binding.fires]
+        return {one.gesture_id: one.gesture.name for one in bindings if isinstance(action_of(one).hold, Turning)}
+
+    def camera(self, camera_id: int) -> SavedCamera:
+        found = self.session.get(SavedCamera, camera_id)
+        if not found or found.user_id != self.user_id:
+            raise NotFoundError("there is no such camera")
+        return found
+
+    def add_camera(self, name: str, vocabulary: str, fields: dict[str, Any], enabled: bool) -> SavedCamera:
+        if len(self.user.cameras) >= MAX_CAMERAS:
+            raise InputError(f"you can have {MAX_CAMERAS} cameras; delete one first")
+        self.user.cameras.append(
+            camera := SavedCamera(name=name, vocabulary=vocabulary, fields=fields, enabled=enabled)
+        )
+        self.session.flush()
+        return camera
+
     def broker(self, broker_id: int) -> SavedBroker:
         found = self.session.get(SavedBroker, broker_id)
         if not found or found.user_id != self.user_id:
@@ -158,7 +218,7 @@ class UserData:
         return found
 
     def announcement(self, key: str) -> Announcement | None:
-        if key in STARTERS:
+        if is_starter(key):
             return None
         return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
 
@@ -207,7 +267,9 @@ class UserData:
         return vocabulary
 
     def _check_names(self) -> None:
-        names = list(self.names().values())
+        names = list(self._own_names().values())
+        if len(self.shared_keys()) > MAX_SHARED:
+            raise InputError(f"you can share {MAX_SHARED} vocabularies")
         if len(names) > len(STARTERS) + MAX_VOCABULARIES:
             raise InputError(f"you can keep {MAX_VOCABULARIES} vocabularies; delete one first")
         if twice := [name for name in names if names.count(name) > 1]:

@@ -90,14 +90,13 @@ class Chores:
             self._database.drop_old_backups(UNDO_S)
 
 
-def keep_doing(chore: Callable[[], None]) -> None:
-    threading.Thread(target=_repeat, args=[chore], daemon=True).start()
+def keep_doing(chore: Callable[[], None], until: threading.Event | None = None) -> None:
+    threading.Thread(target=_repeat, args=[chore, until or threading.Event()], daemon=True).start()
 
 
-def _repeat(chore: Callable[[], None]) -> None:
+def _repeat(chore: Callable[[], None], stop: threading.Event) -> None:
     failing = False
-    while True:
-        time.sleep(EVERY_S)
+    while not stop.wait(EVERY_S):
         try:
             chore()
             failing = False

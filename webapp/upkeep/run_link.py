@@ -1,13 +1,13 @@
-"""Passes what `handspot run` fires to the event stream of a server with the same data folder.
+"""Links commands to a server with the same data folder: `run` feeds its event stream, and `open` asks for its address.
 
 The server listens on a socket or a named pipe, whose address it leaves in that folder. Each end proves to the other
-that it knows the database's secret. Every message is answered with whether anyone listens to the hands.
+that it knows the database's secret. Every message but ADDRESS_WANTED is answered with whether anyone listens to hands.
 """
 
 import json
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
@@ -21,18 +21,21 @@ from webapp.storage.user_data import OWNER
 from webapp.upkeep.event_stream import EventStream
 
 ADDRESS_FILE = "server-socket"
+ADDRESS_WANTED = "address"
 BROKEN = OSError, EOFError, AuthenticationError
 
 
-def accept_runs(data: Path, database: Database, stream: EventStream) -> None:
+def accept_commands(data: Path, database: Database, stream: EventStream, address: Callable[[], str]) -> None:
     """On threads of its own."""
 
     def serve(connection: Connection) -> None:
         with connection, suppress(*BROKEN):
             while True:
-                if message := json.loads(connection.recv_bytes()):
+                message = json.loads(connection.recv_bytes())
+                if isinstance(message, dict):
                     stream.publish(Notice(*message["notice"]), message["tokens"])
-                connection.send_bytes(json.dumps(stream.wants_hands(OWNER)).encode())
+                answer = address() if message == ADDRESS_WANTED else stream.wants_hands(OWNER)
+                connection.send_bytes(json.dumps(answer).encode())
 
     def accept() -> None:
         while True:
@@ -47,12 +50,20 @@ def accept_runs(data: Path, database: Database, stream: EventStream) -> None:
         threading.Thread(target=accept, daemon=True).start()
 
 
+def ask_for_address(data: Path, database: Database) -> str | None:
+    """One that admits a browser to the server that is running, if any is."""
+    with suppress(*BROKEN), _connect(data, _key(database)) as connection:
+        connection.send_bytes(json.dumps(ADDRESS_WANTED).encode())
+        return str(json.loads(connection.recv_bytes()))
+    return None
+
+
 class ServerLink:
     """The end that `handspot run` has. Its methods return at once, and a server that isn't there misses everything."""
 
     def __init__(self, data: Path, database: Database) -> None:
         self.wants_hands = False
-        self._address_file = data / ADDRESS_FILE
+        self._data = data
         self._key = _key(database)
         self._connection: Connection | None = None
         self._queues = Queues()
@@ -70,13 +81,17 @@ class ServerLink:
 
     def _send(self, message: object, deadline: float) -> None:
         try:
-            self._connection = self._connection or Client(self._address_file.read_text("utf-8"), authkey=self._key)
+            self._connection = self._connection or _connect(self._data, self._key)
             if time.monotonic() < deadline:
                 self._connection.send_bytes(json.dumps(message).encode())
                 self.wants_hands = json.loads(self._connection.recv_bytes())
         except BROKEN:
             self._connection = None
             self.wants_hands = False
+
+
+def _connect(data: Path, key: bytes) -> Connection:
+    return Client((data / ADDRESS_FILE).read_text(encoding="utf-8"), authkey=key)
 
 
 def _key(database: Database) -> bytes:

@@ -10,6 +10,7 @@ from spotting.spotters.cdp.relations import LEARNED, Relations, affordable, cont
 from spotting.spotters.cdp.table import CompletePath, Table, add_firing, advance, reset
 
 FREE, RULE_1, RULE_2 = range(3)  # what holds a candidate back
+STEP_2, STEP_3, STEP_4A, STEP_4B, STEP_4C, STEP_4D = range(6)  # at which one gesture beats another
 
 
 class Rules(NamedTuple):
@@ -19,46 +20,54 @@ class Rules(NamedTuple):
     keep_later: bool
 
 
+class Defeat(NamedTuple):
+    loser: CompletePath
+    winner: CompletePath
+    step: int
+
+
 @kernel
-def best_firing(firing: list[CompletePath], relations: Relations) -> CompletePath:
-    """Steps 2 and 3."""
-    best = CompletePath(-1, 0.0, 0.0, np.inf)
+def best_firing(firing: list[CompletePath], relations: Relations, defeats: list[Defeat]) -> CompletePath:
+    """Steps 2 and 3. The other firing models are added to `defeats`."""
+    best, left = CompletePath(-1, 0.0, 0.0, np.inf, -1), firing[:0]
     for path in firing:
-        if path.cost < best.cost:  # 3
-            for other in firing:
-                if contains(relations, other, path):  # 2
-                    break
-            else:
+        for other in firing:
+            if contains(relations, other, path):
+                defeats.append(Defeat(path, other, STEP_2))
+                break
+        else:
+            left.append(path)
+            if path.cost < best.cost:
                 best = path
+    for path in left:
+        if path.gesture != best.gesture:
+            defeats.append(Defeat(path, best, STEP_3))
     return best
 
 
 @kernel
-def update(
-    listed: list[CompletePath],
-    best: CompletePath,
-    relations: Relations,
-    dropped: list[tuple[CompletePath, CompletePath]],
-) -> None:
-    """Steps 4 to 6. A candidate that another gesture beats is added to `dropped`, with the winner."""
+def update(listed: list[CompletePath], best: CompletePath, relations: Relations, defeats: list[Defeat]) -> None:
+    """Steps 4 to 6. Whatever another gesture beats is added to `defeats`."""
     included = True
     for n in range(len(listed) - 1, -1, -1):
         candidate = listed[n]
         # The paper says "non-overlapping" in 4(c) and 4(d), but only overlapping candidates compete.
-        overlaps = best.start <= candidate.end
-        beaten = False
-        if contains(relations, best, candidate):  # 4(a)
-            beaten = True
-        elif contains(relations, candidate, best):  # 4(b)
+        if contains(relations, best, candidate):
+            defeat = Defeat(candidate, best, STEP_4A)
+        elif contains(relations, candidate, best):
+            defeat = Defeat(best, candidate, STEP_4B)
+        elif best.start > candidate.end:
+            continue
+        elif best.cost < candidate.cost:
+            defeat = Defeat(candidate, best, STEP_4C)
+        else:
+            defeat = Defeat(best, candidate, STEP_4D)
+        if defeat.step in (STEP_4A, STEP_4C):
+            listed.pop(n)  # 5
+        else:
             included = False
-        elif overlaps and best.cost < candidate.cost:  # 4(c)
-            beaten = True
-        elif overlaps:  # 4(d)
-            included = False
-        if beaten:  # 5
-            listed.pop(n)
-            if candidate.gesture != best.gesture:
-                dropped.append((candidate, best))
+        if candidate.gesture != best.gesture:
+            defeats.append(defeat)
     if included:  # 6
         listed.append(best)
 
@@ -87,25 +96,25 @@ def held_by(candidate: CompletePath, now: float, table: Table, relations: Relati
 class Progress(NamedTuple):
     listed: list[CompletePath]
     spotted: list[tuple[CompletePath, float]]  # each with the time of the frame
-    dropped: list[tuple[CompletePath, CompletePath]]
+    defeats: list[Defeat]
     live_cells: int
 
 
 @kernel
 def follow(table: Table, relations: Relations, rules: Rules, candidates: Floats, frames: Records) -> Progress:
     """The whole procedure for these input frames. `candidates` has a row for each on the list so far."""
-    listed = [CompletePath(int(row[0]), row[1], row[2], row[3]) for row in candidates]
+    listed = [CompletePath(int(row[0]), row[1], row[2], row[3], int(row[4])) for row in candidates]
     firing, live_cells = listed[:0], 0  # empty lists, made so that numba knows their types
-    spotted, dropped = [(path, 0.0) for path in firing], [(path, path) for path in firing]
+    spotted, defeats = [(path, 0.0) for path in firing], [Defeat(path, path, 0) for path in firing]
     for frame in frames:
         live_cells += advance(table, frame)
         add_firing(table, frame.t, firing)
         if firing:  # 1
-            update(listed, best_firing(firing, relations), relations, dropped)
+            update(listed, best_firing(firing, relations, defeats), relations, defeats)
             firing.clear()
         while listed and held_by(listed[0], frame.t, table, relations, rules)[0] == FREE:
             reset(table, listed[0].end)
             spotted.append((listed.pop(0), frame.t))
             if not rules.keep_later:
                 listed.clear()
-    return Progress(listed, spotted, dropped, live_cells)
+    return Progress(listed, spotted, defeats, live_cells)

@@ -10,9 +10,21 @@ from spotting.arrays import Floats, Records
 from spotting.motion.paths import ended_at, paths
 from spotting.motion.resample import FRAME_FIELDS, Frame, Framer, frames_of
 from spotting.spotters.base import Detection, PathSpotter
-from spotting.spotters.cdp.candidates import RULE_1, Rules, follow, held_by
+from spotting.spotters.cdp.candidates import (
+    RULE_1,
+    STEP_2,
+    STEP_3,
+    STEP_4A,
+    STEP_4B,
+    STEP_4C,
+    STEP_4D,
+    Defeat,
+    Rules,
+    follow,
+    held_by,
+)
 from spotting.spotters.cdp.models import make_models
-from spotting.spotters.cdp.relations import contains, learn_lists, make_relations, no_relations
+from spotting.spotters.cdp.relations import learn_lists, make_relations, no_relations
 from spotting.spotters.cdp.settings import CdppSettings, CdppsSettings, CdpSettings
 from spotting.spotters.cdp.table import CompletePath, make_table, reset
 from spotting.spotters.snapshot import Candidate, Column, Fate, Legend, Snapshot, Span, predecessors
@@ -23,6 +35,14 @@ from spotting.vocabulary.supergestures import as_lists
 
 SENSITIVITY_FACTOR = 2.0  # by which the ends of the sensitivity scale change the threshold
 SHOWN_PROGRESS = 0.25  # a resting hand matches the first few frames of whatever starts there
+DEFEATS = {
+    STEP_2: (Fate.LOSES, "step 2, a supergesture fires too"),
+    STEP_3: (Fate.LOSES, "step 3, which fires at a lower cost"),
+    STEP_4A: (Fate.REPLACED, "step 4a, a supergesture"),
+    STEP_4B: (Fate.LOSES, "step 4b, a supergesture is a candidate already"),
+    STEP_4C: (Fate.REPLACED, "step 4c, a lower cost"),
+    STEP_4D: (Fate.LOSES, "step 4d, a candidate with a lower cost"),
+}
 
 
 class CdpSpotter(PathSpotter):
@@ -91,13 +111,15 @@ class CdpSpotter(PathSpotter):
             traces={self._names[table.gestures[k]]: float(costs[k]) for k in (-costs).argsort() if costs[k] < np.inf},
             threshold=self._threshold,
             waiting=self._waiting(),
-            dropped=[self._replaced(*pair) for pair in self._dropped],
+            dropped=list({(one.loser.gesture, one.step): self._defeated(one) for one in self._defeats}.values()),
+            fired=self._fired,
             pruned=1 - self._live_cells / self._cells if self._cells else 0,
         )
 
     def _clear_news(self) -> None:
         self._added: list[tuple[Frame, Floats, Floats]] = []
-        self._dropped: list[tuple[CompletePath, CompletePath]] = []
+        self._defeats: list[Defeat] = []
+        self._fired: dict[str, int] = {}
 
     def _begin_path(self, first: Sample) -> None:
         self._framer = Framer(first, self._direction_frames)
@@ -119,13 +141,14 @@ class CdpSpotter(PathSpotter):
 
     def _advance(self, frames: Records) -> list[tuple[CompletePath, float]]:
         listed = np.array(self._listed, float).reshape(-1, len(CompletePath._fields))
-        self._listed, spotted, dropped, live = follow(self._table, self._relations, self._rules, listed, frames)
-        self._dropped += dropped
+        self._listed, spotted, defeats, live = follow(self._table, self._relations, self._rules, listed, frames)
+        self._defeats += defeats
         self._live_cells += live
         self._cells += len(frames) * len(self._models.rows)
         return spotted
 
     def _detection(self, path: CompletePath, at: float) -> Detection:
+        self._fired[self._names[path.gesture]] = path.model
         return Detection(self._names[path.gesture], path.start, path.end, at, 1 - path.cost / 2)
 
     def _because(self, path: CompletePath, fate: Fate, other: int, where: str = "") -> Candidate:
@@ -140,9 +163,9 @@ class CdpSpotter(PathSpotter):
         queued = [self._because(path, Fate.QUEUED, first.gesture) for path in later]
         return [self._because(first, fate, other, f"rule {rule}"), *queued]
 
-    def _replaced(self, loser: CompletePath, winner: CompletePath) -> Candidate:
-        step = "step 4a, a supergesture" if contains(self._relations, winner, loser) else "step 4c, a lower cost"
-        return self._because(loser, Fate.REPLACED, winner.gesture, step)
+    def _defeated(self, defeat: Defeat) -> Candidate:
+        fate, step = DEFEATS[defeat.step]
+        return self._because(defeat.loser, fate, defeat.winner.gesture, step)
 
     def _column(self, frame: Frame, before: Floats, cost: Floats) -> Column:
         rows = self._models.rows

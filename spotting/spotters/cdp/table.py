@@ -18,6 +18,7 @@ class CompletePath(NamedTuple):
     start: float
     end: float
     cost: float  # as a share of the threshold
+    model: int
 
 
 class Table(NamedTuple):
@@ -77,13 +78,13 @@ def add_firing(table: Table, t: float, firing: list[CompletePath]) -> None:
     for model in range(len(limits)):
         last = np.uint64(offsets[model + 1] - 1)
         if cost[last] < limits[model] and start[last] < t:  # a small model can lie wholly within reach of one frame
-            firing.append(CompletePath(gestures[model], start[last], t, cost[last] / limits[model]))
+            firing.append(CompletePath(gestures[model], start[last], t, cost[last] / limits[model], model))
 
 
 @kernel
 def firings(table: Table, frames: Records) -> list[CompletePath]:
     """Every firing of a model, without any competition."""
-    found = [CompletePath(0, 0.0, 0.0, 0.0)][:0]  # empty, but of a type that numba knows
+    found = [CompletePath(0, 0.0, 0.0, 0.0, 0)][:0]  # empty, but of a type that numba knows
     for frame in frames:
         advance(table, frame)
         add_firing(table, frame.t, found)

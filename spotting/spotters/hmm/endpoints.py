@@ -14,6 +14,7 @@ class EndPoint(Span):
 
     lead: float
     score: float
+    model: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class EndPointDetector:
         elif wins:  # case 2(a): the current gesture is part of a larger one
             self.dropped.append(run.chosen.because(Fate.REPLACED, point.gesture, "case 2a"))
             self._run = fresh
+        else:
+            self.dropped.append(
+                point.because(Fate.LOSES, run.chosen.gesture, "an earlier end point with a larger lead")
+            )
         return []
 
     def due(self, now: float, moved_at: float) -> list[EndPoint]:

@@ -21,7 +21,7 @@ from spotting.spotters.hmm.network import (
     one_model,
 )
 from spotting.spotters.hmm.settings import USUAL_P_TM, HmmSettings
-from spotting.spotters.snapshot import Column, Legend, Model, Snapshot
+from spotting.spotters.snapshot import Candidate, Column, Fate, Legend, Model, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import by_one_point
@@ -77,6 +77,7 @@ class HmmSpotter(PathSpotter):
         self._detector = EndPointDetector(settings)
         self._trellis = empty_trellis(self._network)
         self._columns: list[Column] = []
+        self._fired: dict[str, int] = {}
         self._ending: list[tuple[int, float, float]] = []  # the models that lead at the last code; since when, by what
         self._moved_at = self._code_s = self._likelihood = 0.0
 
@@ -94,10 +95,13 @@ class HmmSpotter(PathSpotter):
             threshold=self._likelihood,
             waiting=self._detector.waiting,
             dropped=self._detector.dropped,
+            fired=self._fired,
         )
 
     def _clear_news(self) -> None:
-        self._columns, self._detector.dropped = [], []
+        self._columns = []
+        self._detector.dropped = []
+        self._fired = {}
 
     def _begin_path(self, first: Sample) -> None:
         self._quantiser, self._moved_at = Quantiser(self._step, first), first.t
@@ -133,14 +137,30 @@ class HmmSpotter(PathSpotter):
             duration = max(self._moved_at - start, 1e-3)
             slower = max(self._code_s, next_code_s) / (duration / self._lengths[k])
             lead -= self._settings.slowing * (1 - math.log(min(max(slower, 1), FULL_SLOWING), FULL_SLOWING))
-            is_likely = DURATIONS[0] * self._durations[k] < duration < DURATIONS[1] * self._durations[k]
-            if lead > self._needed[k] and (is_likely or not self._settings.check_duration):
-                score = 0.5 + math.tanh((lead - self._needed[k]) / SENSITIVITY_RANGE) / 2
-                points.append(EndPoint(self._names[k], start, self._moved_at, lead, score))
-        return self._report(self._detector.offer(max(points, key=lambda point: point.lead))) if points else []
+            score = 0.5 + math.tanh((lead - self._needed[k]) / SENSITIVITY_RANGE) / 2
+            point = EndPoint(self._names[k], start, self._moved_at, lead, score, k)
+            if failure := self._failed_check(point, duration / self._durations[k]):
+                self._detector.dropped.append(failure)
+            else:
+                points.append(point)
+        if not points:
+            return []
+        best = max(points, key=lambda point: point.lead)
+        losers = [point for point in points if point.gesture != best.gesture]
+        self._detector.dropped += [point.because(Fate.LOSES, best.gesture, "a larger lead") for point in losers]
+        return self._report(self._detector.offer(best))
+
+    def _failed_check(self, point: EndPoint, slowness: float) -> Candidate | None:
+        """Why an end point doesn't count, though its trace has passed the threshold."""
+        if point.lead <= self._needed[point.model]:
+            return point.because(Fate.NOT_SLOWING, rule="the check of slowing")
+        if self._settings.check_duration and not DURATIONS[0] < slowness < DURATIONS[1]:
+            return point.because(Fate.TOO_QUICK if slowness < 1 else Fate.TOO_SLOW, rule="the check of duration")
+        return None
 
     def _report(self, points: list[EndPoint]) -> list[Detection]:
         for point in points:  # its motion is used up
+            self._fired[point.gesture] = point.model
             self._trellis.gesture[self._trellis.start < (point.start + point.end) / 2] = -np.inf
         return [Detection(point.gesture, point.start, point.end, self._now, point.score) for point in points]
 

@@ -80,6 +80,7 @@ class ShapeSpotter(PathSpotter):
         self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
         self._nearest: Contender | None = None  # the best match lately that scored too low
         self._missed: Contender | None = None
+        self._fired: dict[str, int] = {}
 
     def update(self, sample: Sample) -> list[Detection]:
         detections = super().update(sample)
@@ -119,6 +120,7 @@ class ShapeSpotter(PathSpotter):
             pruned=self._strokes.pruned / max(self._strokes.cells, 1),
             near_miss=f"nearly “{self._missed.gesture}”: {self._missed.why_not()}" if self._missed else "",
             matches=matches,
+            fired=self._fired,
         )
 
     def _leader(self, best: int | None, shown: list[Prefix]) -> int | None:
@@ -133,7 +135,9 @@ class ShapeSpotter(PathSpotter):
         return self._reported.end if self._reported else -math.inf
 
     def _clear_news(self) -> None:
-        self._missed, self._decider.dropped = None, []
+        self._missed = None
+        self._decider.dropped = []
+        self._fired = {}
         for finder in self._finders:
             finder.clear()
 
@@ -185,6 +189,7 @@ class ShapeSpotter(PathSpotter):
             if self._is_let_go(contender):
                 due.append(contender)
                 self._reported = contender
+                self._fired[contender.gesture] = contender.model
                 if frames and self.legend.poses:
                     self._latch.keep(contender, frames)
         if self._nearest and now - self._nearest.end > MISSED_AFTER_S:

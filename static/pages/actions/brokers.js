@@ -54,7 +54,7 @@ function form({ broker, thenAnnounce }) {
 function row(broker) {
   const warning = broker.unremoved ? " It has yet to be told to remove an entity from Home Assistant." : "";
   const remove = () =>
-    confirm(`Delete the broker ${broker.name}?${warning}`) &&
+    confirm(`Delete the broker ${broker.name}, and any deleted actions that used it?${warning}`) &&
     api("DELETE", `/brokers/${broker.id}`).then(() => refresh());
   return html`<li class="row small" aria-label="Broker ${broker.name}">
     <span class="grow"><span class="quiet">Broker</span> ${broker.name} <span class="quiet">${warning}</span></span>

@@ -6,6 +6,7 @@ import { ask } from "../../lib/state.js";
 import { quoted } from "../../lib/words.js";
 import { arming } from "../../shell/arming.js";
 import { chooser } from "../../shell/chooser.js";
+import { armCamera, savedCameras } from "../../shell/saved-cameras.js";
 import { stage } from "../../shell/stage.js";
 import { announced } from "./brokers.js";
 import { feed } from "./osc-feed.js";
@@ -29,6 +30,20 @@ function hindrance({ permission: needed, refusal }) {
 /** @param {Binding[]} bindings */
 const thatAct = (bindings) => bindings.filter(({ action }) => action.kind !== "wake");
 
+/** The saved camera that spots this vocabulary, if any does. */
+const watcherOf = () => savedCameras().find(({ vocabulary, enabled }) => enabled && vocabulary === chooser.current.key);
+
+/**
+ * @param {SavedCamera} camera
+ * @returns {Step | undefined}
+ */
+function missingOf({ id, name, state, armed }) {
+  if (state !== "Watching.") return [`The camera “${name}”: ${state}`];
+  return armed
+    ? undefined
+    : [`One step is left: the camera “${name}” is disarmed.`, "Arm it", () => armCamera(id, true)];
+}
+
 /**
  * What keeps every gesture from firing.
  * @param {Binding[]} bindings
@@ -45,10 +60,12 @@ function missing(bindings, listeners) {
     return ["No gesture has an action yet. Take a set-up, or add an action below."];
   if (!enabled.length && !listeners) return ["All of these actions are switched off. Switch one on below."];
   if (!listeners && enabled.every(hindrance)) return hindrance(enabled[0]);
+  const watcher = watcherOf();
+  if (watcher && stage.source !== "camera") return missingOf(watcher);
   if (stage.source !== "camera")
     return [trouble || "The camera is off.", "Turn the camera on", () => stage.startCamera()];
   if (trouble) return [trouble];
-  if (stage.says.compiling) return ["The method is being compiled."];
+  if (stage.says.compiling) return ["handspot is getting ready, for the first time."];
   if (arming.paused) return ["Another tab has the turn at firing, or is teaching."];
   if (!arming.on && arming.wakers?.length) return [`Make ${quoted(arming.wakers)} to wake the other gestures.`];
   if (!arming.on)
@@ -72,7 +89,8 @@ function standing() {
   const gestures = quoted([...new Set(hindered.map(({ gesture }) => gesture))]);
   const mend = hindered.length ? hindrance(hindered[0]) : undefined;
   if (mend) return [`Gestures fire now, but not every action of ${gestures}.`, mend, true];
-  return ["Gestures fire now.", [currentSetUp()?.afterwards ?? "This tab may stay in the background."], true];
+  const aboutTab = stage.source === "camera" ? "This tab may stay in the background." : "You can close this tab.";
+  return ["Gestures fire now.", [currentSetUp()?.afterwards ?? aboutTab], true];
 }
 
 export function nextStep() {

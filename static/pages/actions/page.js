@@ -3,6 +3,7 @@ import { chooser } from "../../shell/chooser.js";
 import { log } from "../../shell/log.js";
 import { rows } from "./bindings.js";
 import { homeAssistant } from "./brokers.js";
+import { cameras, forgetCameraForm } from "./cameras.js";
 import { form } from "./form.js";
 import { nextStep } from "./next-step.js";
 import { oscFeed } from "./osc-feed.js";
@@ -15,10 +16,13 @@ export const actions = {
   title: "Actions",
   starter: "basics",
   acts: true,
-  leave: () => form.forget(),
+  leave() {
+    form.forget();
+    forgetCameraForm();
+  },
   beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
   view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows(), homeAssistant()] : ""}
-    ${oscFeed()}
+    ${cameras()} ${oscFeed()}
     <section class="card">${tokens()}</section>
     <section class="card" aria-label="Permissions">${permissionSwitches()}</section>`,
 };

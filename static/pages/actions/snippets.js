@@ -3,18 +3,18 @@
 import { clicks } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
 
-/** @param {string} address */
-const snippets = (address) => ({
-  JavaScript: `const events = new EventSource("${address}");
+/** @param {string} path */
+const snippets = (path) => ({
+  JavaScript: `const events = new EventSource("${location.origin}${path}");
 events.addEventListener("gesture", ({ data }) => {
   document.documentElement.append(JSON.parse(data).gesture, " ");
 });
 events.addEventListener("revoked", () => events.close());`,
-  Python: `import json, urllib.request
-with urllib.request.urlopen("${address}") as events:
-    for line in events:
-        if line.startswith(b"data:"):
-            print(json.loads(line[5:]), flush=True)`,
+  Python: `import http.client, json
+server = http.client.${location.protocol === "https:" ? "HTTPS" : "HTTP"}Connection("${location.host}")
+server.request("GET", "${path}")
+for line in server.getresponse():
+    if line.startswith(b"data:"): print(json.loads(line[5:]), flush=True)`,
 });
 
 let copied = "";
@@ -39,7 +39,7 @@ function copyable(title, text) {
 
 /** @param {string} token */
 export function freshToken(token) {
-  const examples = Object.entries(snippets(`${location.origin}/events?token=${token}`));
+  const examples = Object.entries(snippets(`/events?token=${token}`));
   return html`<div class="stack fresh">
     <p class="quiet">Copy what you need now; the token isn't shown again.
       Add <code>&hands=1</code> to the address for the hands, and <code>&releases=1</code> to hear when a pose is let go.</p>

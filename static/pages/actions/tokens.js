@@ -35,7 +35,8 @@ export function tokens() {
   /** @type {Token[]} */
   const all = ask("/tokens").value ?? [];
   return html`<div id="tokens" class="stack">
-    <h2>Event stream <span class="quiet">for your own pages and programs</span></h2>
+    <h2>Event stream <span class="quiet">for your own pages and programs;
+      <a href="/manual/listening.md" target="_blank">the manual</a> has more</span></h2>
     <ul class="plain" ?hidden=${!all.length}>${repeat(all, ({ id }) => id, row)}</ul>
     <form class="row small" @submit=${make}>
       <input name="program" class="grow" aria-label="Name of the program" placeholder="Name of the program"

@@ -60,6 +60,10 @@ function entry(recording) {
   const strange = labelled(recording, false);
   const remove = () =>
     confirm(`Delete the recording “${name}”?`) && api("DELETE", `/recordings/${id}`).then(() => refresh());
+  const rename = async () => {
+    const to = prompt("The recording's new name", name);
+    if (to !== null) await api("PATCH", `/recordings/${id}`, { name: to }).then(() => refresh());
+  };
   return html`<li class="row small">
     <label class="grow">
       <input type="checkbox" .checked=${saved(chosen(recording))} @change=${changes((box) => ticks.set(id, box.checked))}>
@@ -68,6 +72,7 @@ function entry(recording) {
       <span class="bad" ?hidden=${!strange.length}>${chooser.current.name} has no gesture named ${quoted(strange)}.</span>
     </label>
     <button @click=${clicks(() => timeline.open(id))}>Labels</button>
+    <button @click=${clicks(rename)}>Rename</button>
     <a class="button" href="/inspect?recording=${id}">Inspect</a>
     <button @click=${clicks(remove)}>Delete</button>
   </li>`;
@@ -180,6 +185,9 @@ export const evaluate = {
   opening: () => ({ lanes: [savedLane(), { method: "cdp", settings: {} }] }),
   hear: (result) => prompter.hear(result),
   leave: () => prompter.finish(),
-  drawn: () => timeline.paint(),
+  drawn() {
+    timeline.paint();
+    stage.showGuide(prompter.wantsGuide);
+  },
   view,
 };

@@ -13,6 +13,19 @@ import { picture } from "../../widgets/picture.js";
 const READY_MS = 2500; // in which the hand moves freely to the next start, as the papers' non-gestures do
 const MARGIN_S = 0.1; // that a cut take has on each side of its motion
 
+const WORDS = {
+  stroke: { verb: "Draw", how: " and hold still" },
+  motion: { verb: "Make", how: " once, and then pause" },
+  pose: { verb: "Hold", how: " until the next is asked for" },
+  wave: { verb: "Wave", how: " a few times, and then pause" },
+};
+
+/** @param {Gesture} gesture */
+function wordsFor({ kind, waves, paired }) {
+  const { verb, how } = WORDS[waves ? "wave" : (kind ?? "stroke")];
+  return { verb, how: paired ? ` with both hands${how}` : how };
+}
+
 /** Makes a labelled recording by asking for the gestures in random order. */
 export class Prompter {
   /** @type {Gesture[]} Still to be drawn. */
@@ -21,6 +34,8 @@ export class Prompter {
   #rows = [];
   /** @type {Label[]} */
   #labels = [];
+  /** @type {Gesture | undefined} That of the last label. */
+  #last;
   #drawing = false;
   #timer = 0;
   #unsilence = () => {};
@@ -33,6 +48,7 @@ export class Prompter {
     // Another source has another clock.
     stage.switched.listen(() => this.#queue.length && (this.#labels.length ? this.finish() : this.#begin()));
     chooser.switched.listen(() => this.finish());
+    link.connection.listen((state) => state === "up" && this.#queue.length && this.#ask()); // a server forgets
     askBeforeClosing(() => this.#labels.length);
   }
 
@@ -52,21 +68,25 @@ export class Prompter {
   });
 
   #begin() {
-    [this.#rows, this.#labels] = [[], []];
+    this.#rows = [];
+    this.#labels = [];
+    this.#last = undefined;
     this.#ask();
   }
 
   #ask() {
-    const [{ name, kind }] = this.#queue;
+    const [gesture] = this.#queue;
+    const { name, kind } = gesture;
     const handsFree = stage.filming;
     const go = () => {
       this.#drawing = true;
-      stage.say({ prompt: `${kind === "stroke" ? "Draw" : "Make"} ${name}` });
+      stage.say({ prompt: `${wordsFor(gesture).verb} ${name}` });
       if (handsFree) sound("go");
-      link.call("record", { on: handsFree, gesture: name, kind });
+      link.post({ type: "call", event: "record", data: { on: handsFree, gesture: name, kind } });
     };
     clearTimeout(this.#timer);
     this.#drawing = false;
+    link.post({ type: "call", event: "record", data: { on: false } });
     stage.say({ prompt: `Get ready: ${name}` });
     if (handsFree) this.#timer = setTimeout(go, READY_MS);
     else go();
@@ -82,11 +102,30 @@ export class Prompter {
     const [start, end] = [take[0][0], take[take.length - 1][0]];
     const inset = Math.min(margin, (end - start) / 4);
     this.#labels.push([this.#queue[0].name, start + inset, end - inset]);
-    if (this.#queue.length === 1) this.finish();
-    else {
-      this.#queue.shift();
-      this.#ask();
-    }
+    this.#last = this.#queue[0];
+    this.#goOn();
+  }
+
+  #goOn() {
+    if (this.#queue.length === 1) return this.finish();
+    this.#queue.shift();
+    this.#ask();
+  }
+
+  /** The last one is asked for again. What was made of it counts neither way. */
+  #redo() {
+    const label = this.#labels.at(-1);
+    if (!label || !this.#last) return;
+    label[0] = "ignore";
+    this.#queue.unshift(this.#last);
+    this.#last = undefined;
+    this.#ask();
+  }
+
+  /** Whether the box in which to draw is of any use. */
+  get wantsGuide() {
+    const gestures = this.#queue.length ? this.#queue.slice(0, 1) : chooser.current.gestures;
+    return gestures.some(({ kind }) => kind === "stroke");
   }
 
   async finish() {
@@ -111,13 +150,15 @@ export class Prompter {
   view() {
     const [next] = this.#queue;
     const form = html`<form class="row" @submit=${this.#start}>
-      <label class="inline">Times to draw each gesture <input name="rounds" type="number" min="1" max="20" value="3" required></label>
+      <label class="inline">Times to make each gesture <input name="rounds" type="number" min="1" max="20" value="3" required></label>
       <button class="primary">Prompt me</button>
     </form>`;
     const prompt = () => html`<div class="row teaching">
       ${picture(next.stroke ?? [], `How to make ${next.name}`)}
-      <p class="grow">Draw <strong id="wanted">${next.name}</strong> and hold still. ${this.#queue.length} to go.<br>
-        <span class="quiet" ?hidden=${!stage.legend?.guide}>Fill the box on the picture, since the cdp methods go by position.</span></p>
+      <p class="grow">${wordsFor(next).verb} <strong id="wanted">${next.name}</strong>${wordsFor(next).how}. ${this.#queue.length} to go.<br>
+        <span class="quiet" ?hidden=${!stage.legend?.guide || !this.wantsGuide}>Fill the box on the picture, since the cdp methods go by position.</span></p>
+      <button ?disabled=${!this.#last} title="Ask for the last one again" @click=${clicks(() => this.#redo())}>Redo</button>
+      <button @click=${clicks(() => this.#goOn())}>Skip</button>
       <button @click=${clicks(() => this.finish())}>Finish</button>
     </div>`;
     return next ? prompt() : form;

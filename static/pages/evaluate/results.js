@@ -33,7 +33,7 @@ export function results(outcomes) {
 /** @param {Outcome} outcome */
 function confusion({ title, confusion }) {
   const gestures = new Set(confusion.flat().filter((name) => typeof name === "string"));
-  const names = [...[...gestures].sort(), null];
+  const names = [null, ...[...gestures].sort()];
   const counts = new Map(confusion.map(([drawn, reported, count]) => [JSON.stringify([drawn, reported]), count]));
   /** @param {string | null} drawn */
   const row = (drawn) => html`<tr><th scope="row">${drawn ?? "nothing"}</th>
@@ -41,7 +41,7 @@ function confusion({ title, confusion }) {
   </tr>`;
   return html`<div class="scrolls" tabindex="0" role="group" aria-label="Confusions of ${title}">
     <table>
-      <caption>${title} <span class="quiet">drawn ↓, reported →</span></caption>
+      <caption>${title} <span class="quiet">made ↓, reported →</span></caption>
       <thead><tr><td></td>${names.map((name) => html`<th scope="col">${name ?? "nothing"}</th>`)}</tr></thead>
       <tbody>${names.map(row)}</tbody>
     </table>

@@ -154,7 +154,8 @@ export class Timeline {
   /** @param {Recording} listed the same one, as the server last told of it */
   view(listed) {
     this.#follow(listed.labels);
-    const { name, samples, labels, seconds } = this.#recording;
+    const { name } = listed;
+    const { samples, labels, seconds } = this.#recording;
     labels.sort((a, b) => a[1] - b[1]);
     const at = this.#chosen ? labels.indexOf(this.#chosen) : -1;
     const scroll = (/** @type {any} */ event) => (this.#from = samples[0][0] + event.target.valueAsNumber);

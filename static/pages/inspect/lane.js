@@ -23,6 +23,7 @@ export class Lane {
   #held;
   /** @type {Row[] | undefined} The rows that `#held` is of. */
   #heldRows;
+  #choices = "";
   #version = 0;
   #fetching = false;
 
@@ -43,12 +44,25 @@ export class Lane {
     return { method: this.method, settings: this.values, tables, hand: pin.hand };
   }
 
+  /**
+   * Call it whenever the page is drawn. What was worked out for other choices is taken off the screen at once.
+   * @param {string[]} gestures
+   */
+  follow(gestures) {
+    const choices = JSON.stringify([chooser.version, this.choice(gestures)]);
+    if (choices === this.#choices) return;
+    this.#choices = choices;
+    this.#version += 1;
+    this.forget();
+    this.#held &&= { legend: this.#held.legend, views: [], from: Infinity, to: -Infinity };
+  }
+
   /** @param {Schemas["Past"]} answer of the socket, after a change */
   restart({ legend, views }) {
     this.#live = { legend, views, from: views.length ? views[0].t : -Infinity, to: Infinity };
   }
 
-  /** The choices have changed, so what is held must be replayed. It stays on screen until then. */
+  /** What is held must be replayed. It stays on screen until then. */
   outdate() {
     this.#version += 1;
     if (this.#held) this.#held.to = -Infinity;
@@ -72,6 +86,7 @@ export class Lane {
       this.outdate();
       this.#heldRows = tape.rows;
       this.#held = tape.isLatest && this.#live ? { ...this.#live, views: [...this.#live.views] } : undefined;
+      if (tape.recorded) this.outdate(); // the server has forgotten a source that has ended, so its views may be none
     }
     return this.#held;
   }

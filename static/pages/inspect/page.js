@@ -200,6 +200,7 @@ export const inspect = {
     stage.showPast([]);
   },
   drawn() {
+    for (const lane of shown()) lane.follow(watched);
     writeAddress();
     repaint();
   },

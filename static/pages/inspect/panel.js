@@ -4,7 +4,7 @@ import { drawTable, shadeKey } from "../../widgets/table.js";
 import { drawTraces, swatch, WINDOW_S } from "../../widgets/trace.js";
 import { timeAxis } from "./axis.js";
 import { readOut, showCell } from "./probe.js";
-import { isAsInPaper, paperSwitch, settingsForm } from "./settings.js";
+import { isAsInPaper, paperSwitch, settingsForm, summaryOf } from "./settings.js";
 
 /** @import { Lane } from "./lane.js" */
 /** @import { Tape } from "./tape.js" */
@@ -84,16 +84,31 @@ export class Panel {
   }
 
   #candidates() {
-    const recent = this.#views.filter(({ t }) => t > this.#parts.tape.now - FATES_S);
-    const fates = recent.flatMap(({ detections, dropped, near_miss }) => [
-      ...dropped.map(({ gesture, reason }) => `${gesture} ${reason}`),
-      ...detections.map(({ gesture }) => `${gesture} reported`),
+    const recent = this.#views.filter(({ t }) => t > this.#parts.tape.now - FATES_S).reverse();
+    const reported = recent.flatMap(({ detections, fired }) =>
+      detections.map(({ gesture }) => this.#reported(gesture, fired)),
+    );
+    const fates = recent.flatMap(({ dropped, near_miss }) => [
       ...(near_miss ? [near_miss] : []),
+      ...dropped.map(({ gesture, reason }) => `${gesture} ${reason}`),
     ]);
     const waiting = this.#views.at(-1)?.waiting ?? [];
-    if (!waiting.length && !fates.length) return html`<li class="quiet">No candidates.</li>`;
+    if (!waiting.length && !fates.length && !reported.length) return html`<li class="quiet">No candidates.</li>`;
     return html`${waiting.map(({ gesture, reason }) => html`<li><strong>${gesture} ${reason}</strong></li>`)}
-    ${fates.reverse().map((fate) => html`<li>${fate}</li>`)}`;
+    ${reported} ${[...new Set(fates)].map((fate) => html`<li>${fate}</li>`)}`;
+  }
+
+  /**
+   * It names the take that has fired, since the table may be another's.
+   * @param {string} gesture
+   * @param {View["fired"]} fired
+   */
+  #reported(gesture, fired) {
+    const { choice = 0, label = "" } = fired.find((one) => one.gesture === gesture) ?? {};
+    const { models } = this.#parts.lane;
+    const isOffered = label && this.#legend?.tables.some((table) => table.gesture === gesture);
+    return html`<li>${gesture} reported${label && `, by take ${label}`}
+      ${isOffered && choice !== (models.get(gesture) ?? 0) ? html`<button @click=${() => models.set(gesture, choice)}>Show its table</button>` : ""}</li>`;
   }
 
   /** @param {MouseEvent} event */
@@ -146,6 +161,7 @@ export class Panel {
         </select>
         ${paperSwitch(method, lane.values, (settings) => tune({ settings }))}
         ${settingsForm(method, lane.values, (settings) => tune({ settings }))}
+        <p class="quiet summary">${summaryOf(method, lane.values)}</p>
         <div class="chart">
           <label><input type="checkbox" @change=${level}> level the threshold</label>
           <canvas class="table trace" role="img" aria-label="Traces"
@@ -155,7 +171,7 @@ export class Panel {
           <p class="quiet">${legend && `Traces of ${legend.trace}. A gesture fires ${side} the dashed threshold.`}
             A band is a detection, and ▾ its report.</p>
         </div>
-        <ul class="candidates" aria-label="Candidates"></ul>
+        <ul class="candidates small" aria-label="Candidates" tabindex="0"></ul>
         <div class="chart">
           <span></span>
           <p class="quiet">Each table has the model's ${legend?.rows} upwards, and time across.</p>

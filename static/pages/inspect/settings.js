@@ -24,6 +24,18 @@ export function settingsForm(method, values, change) {
 }
 
 /**
+ * The parameters that differ from the defaults, in words.
+ * @param {Method} method
+ * @param {Record<string, Value>} values
+ */
+export function summaryOf({ settings }, values) {
+  const changed = settings.filter(([name, setting]) => (values[name] ?? setting.default) !== setting.default);
+  const shown = (/** @type {Value} */ value) => (typeof value === "number" ? Number(value.toPrecision(5)) : value);
+  const words = changed.map(([name]) => `${name} = ${shown(values[name])}`).join(", ");
+  return words ? `With ${words}.` : "With its default parameters.";
+}
+
+/**
  * A switch for the method as its paper has it, if it comes from one.
  * @param {Method} method
  * @param {Record<string, Value>} values

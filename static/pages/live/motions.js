@@ -138,6 +138,7 @@ function add(span, samples, fired) {
   const hasPoses = chooser.current.gestures.some(({ kind }) => kind === "pose");
   if (teacher.busy || samples.length < 2 || (span.held && !fired && !hasPoses)) return;
   if (span.held) motions = motions.filter((other) => other.fired || !other.held); // or rests would crowd the others out
+  verdict.close();
   const both = [...samples, ...partnerOf(samples)].sort((a, b) => a[0] - b[0]);
   motions = [...motions.slice(1 - SHOWN), { ...span, samples, both, fired }];
 }
@@ -183,6 +184,7 @@ function question(motion) {
 /** @param {Motion} motion */
 async function pick(motion) {
   picked = motion === picked ? undefined : motion;
+  verdict.close();
   await drawn();
   document.querySelector(".answers")?.scrollIntoView({ block: "nearest" });
 }

@@ -1,5 +1,6 @@
 // The three steps of a first visit, on the picture. Each ends when the user has done it.
 
+import { clicks } from "../../lib/controls.js";
 import { html, nothing } from "../../lib/lit.js";
 import { recall, remember } from "../../lib/memory.js";
 import { attempt } from "../../lib/problem.js";
@@ -66,7 +67,7 @@ export const asksForName = () => step === TEACH && !teacher.busy;
 function card(title, text, skip = () => goTo(step + 1)) {
   return html`<section class="step" aria-label="First steps">
     <div aria-live="polite"><small>${step < GO_ON ? `Step ${step} of 3` : "Well done"}</small><h2>${title}</h2></div>
-    <button ?hidden=${step === GO_ON} @click=${skip}>Skip</button>
+    <button ?hidden=${step === GO_ON} @click=${clicks(skip)}>Skip</button>
     <button aria-label="Close the steps" @click=${() => goTo(OVER)}>×</button>
     <div class="text">${text}</div>
   </section>`;
@@ -87,7 +88,7 @@ function copying() {
     ? HOW[next.stroke[0][3] ? (next.kind ?? "motion") : "stroke"]
     : "Draw it here with the mouse.";
   const skip = () => (next === all.findLast(({ name }) => !copied.has(name)) ? goTo(TEACH) : copied.add(next.name));
-  return html`<div class="ghost">${picture(next.stroke, `The ghost of ${next.name}`)}</div>
+  return html`<div class="ghost ${stage.filming ? "cornered" : ""}">${picture(next.stroke, `The ghost of ${next.name}`)}</div>
     ${card(`Copy this: ${next.name}`, `${how} ${all.map(({ name }) => (copied.has(name) ? "●" : "○")).join(" ")}`, skip)}`;
 }
 

@@ -20,8 +20,8 @@ export function announce(text, onSlide) {
 /** @returns {[state: "off" | "trouble" | "seen" | "unseen", words: string]} */
 export function hand() {
   if (stage.trouble) return ["trouble", stage.trouble];
-  if (stage.says.compiling) return ["trouble", "The method is being compiled"];
-  if (stage.source !== "camera") return ["off", "The camera is off"];
+  if (stage.says.compiling) return ["trouble", "Getting ready, for the first time"];
+  if (!stage.isLive) return ["off", "The camera is off"];
   return stage.says.seesHand ? ["seen", "Your hand is seen"] : ["unseen", "No hand in view"];
 }
 

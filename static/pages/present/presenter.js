@@ -1,14 +1,14 @@
 // The presenter's window. Its own script only calls out to this page, which draws it: also after either is reloaded.
 
 import { html, render } from "../../lib/lit.js";
-import { recall, remember } from "../../lib/memory.js";
+import { recall } from "../../lib/memory.js";
 import { redraw } from "../../lib/state.js";
 import { stage } from "../../shell/stage.js";
 import { link } from "../../stream/link.js";
 import { turnVideo } from "../../stream/mounting.js";
 import { armed, cue, hand } from "./cue.js";
 import { laser } from "./laser.js";
-import { Projector, show } from "./show.js";
+import { Projector, restartTimer, show } from "./show.js";
 
 let [now, coming] = [new Projector(), new Projector(1)];
 /** @type {HTMLElement | undefined} */
@@ -32,7 +32,7 @@ addEventListener("message", ({ origin, source, data }) => {
     main.replaceChildren(root);
     [now, coming] = [new Projector(), new Projector(1)]; // a canvas goes blank with the window that it was in
     popup.onkeydown = (event) => (event.key === "F5" ? event.preventDefault() : show.press(event));
-    if (!recall("began", sessionStorage)) restart();
+    if (!recall("began", sessionStorage)) restartTimer();
     show.restore();
   }
   redraw();
@@ -54,13 +54,11 @@ link.connection.listen((state) => {
   if (signedOut) blank("This browser is signed out.");
 });
 
-const restart = () => remember("began", Date.now(), sessionStorage);
-
 function timer() {
   const seconds = Math.floor((Date.now() - recall("began", sessionStorage)) / 1000);
   /** @param {any} click */
   const again = ({ target }) => {
-    restart();
+    restartTimer();
     target.blur(); // Space turns slides
   };
   return html`<div class="row">

@@ -19,6 +19,9 @@ const KEYS = {
 
 /** @typedef {{ number: number, cover: "" | "blank" | "quit", pages: number }} Place Without pages, it is in the lessons. */
 
+/** The presenter's. */
+export const restartTimer = () => remember("began", Date.now(), sessionStorage);
+
 /** A deck, and where the talk is in it. Both outlast a reload. */
 class Show {
   /** @type {Place} */
@@ -52,6 +55,7 @@ class Show {
     this.deck = deck;
     this.#go({ number: 1, cover: "", pages: deck?.count ?? 0 });
     old?.close();
+    if (recall("began", sessionStorage)) restartTimer();
     await keep(file).catch(() => {
       throw new Error("The browser has no room to keep this PDF. It is shown, but a reload would lose it.");
     });

@@ -23,8 +23,9 @@ export function negatives() {
 }
 
 /** @param {Schemas["Deleted"]} row */
-function restorable({ kind, name, within, restore: { method, path, body } }) {
+function restorable({ kind, name, within, stroke, restore: { method, path, body } }) {
   return html`<li class="row small" aria-label="Deleted ${kind} ${name}">
+    ${stroke ? picture(stroke, `The deleted ${kind}`, { plain: true }) : ""}
     <span class="grow">${name} <span class="quiet">${kind}${within && ` of ${within}`}</span></span>
     <button @click=${clicks(() => edit(`Restored ${name ? `“${name}”` : `a ${kind}`}.`, [method, path, body]))}>Restore</button>
   </li>`;
@@ -36,7 +37,7 @@ export function deleted() {
   const empty = () => confirm("Delete all of these for good?") && api("DELETE", "/deleted").then(() => refresh());
   return html`<section class="card" ?hidden=${!rows.length}>
     <h2>Recently deleted <span class="quiet">kept for seven days</span></h2>
-    <ul class="plain scrolls">${repeat(rows, ({ restore }) => restore.path, restorable)}</ul>
+    <ul class="plain scrolls deleted">${repeat(rows, ({ restore }) => restore.path, restorable)}</ul>
     <div class="row small"><button class="bad" @click=${clicks(empty)}>Delete these for good</button></div>
   </section>`;
 }

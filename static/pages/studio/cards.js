@@ -69,8 +69,8 @@ function card(gesture, firstTakes) {
   const thumbnail = (
     take,
   ) => html`<li><button class="thumbnail ${take.enabled ? "" : "off"}" aria-pressed=${take === opened}
-    @click=${() => show({ gesture, take: take === opened ? undefined : take })}>
-    ${picture(take.stroke, `Take ${take.name}`, { plain: true })}</button></li>`;
+    title="Take ${take.name}"    @click=${() => show({ gesture, take: take === opened ? undefined : take })}>
+    ${picture(take.stroke, `Take ${take.name}`, { plain: true })}<span aria-hidden="true">${take.name}</span></button></li>`;
   const findings = findingsOf(name).slice(0, isOpen ? undefined : 1);
   return html`<li class="card gesture ${isOpen ? "open" : ""}" aria-label=${name}>
     <div class="head">

@@ -60,7 +60,7 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, pai
         <select @change=${changes((select) => change("Changed the kind of", { kind: select.value || null }))}>
           ${options(
             [
-              ["", "its takes show"],
+              ["", `what its takes look like${kind && !chosen_kind ? `: a ${kind}` : ""}`],
               ["pose", "a pose"],
               ["motion", "a motion"],
               ["stroke", "a stroke"],

@@ -4,6 +4,7 @@ import { teacher } from "../../shell/teacher.js";
 import { deleted, negatives } from "./bins.js";
 import { cards } from "./cards.js";
 import { summary } from "./health.js";
+import { importing, stopImporting } from "./importing.js";
 import { lists } from "./lists.js";
 import { talk } from "./talk.js";
 import { toolbar } from "./toolbar.js";
@@ -13,10 +14,13 @@ export const studio = {
   title: "Studio",
   starter: "basics",
   hear: (result) => talk.hear(result),
-  leave: () => talk.finish(),
+  leave() {
+    talk.finish();
+    stopImporting();
+  },
   beside: () => html`${chooser.loaded ? talk.view() : ""}`,
   view: () => html`<section class="card" aria-label="The vocabulary">
-      ${toolbar()} ${teacher.form()}
+      ${toolbar()} ${teacher.form()} ${importing()}
       <p class="quiet" role="status" aria-label="Taught">${teacher.verdict}</p>
     </section>
     ${chooser.loaded ? [cards(), summary(), lists(), negatives(), deleted()] : ""}`,

@@ -1,17 +1,18 @@
 import { api } from "../../lib/api.js";
-import { clicks, fileButton, nameField } from "../../lib/controls.js";
+import { checkbox, clicks, fileButton, nameField } from "../../lib/controls.js";
 import { download } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { refresh } from "../../lib/state.js";
 import { freeName } from "../../lib/words.js";
-import { chooser } from "../../shell/chooser.js";
-import { restore, summaryOf } from "../../shell/restore.js";
+import { chooser, copyName } from "../../shell/chooser.js";
+import { restore } from "../../shell/restore.js";
 import { sensitivity } from "../../shell/settings.js";
 import { teacher } from "../../shell/teacher.js";
 import { edit } from "../../shell/undo.js";
+import { importFolder, importZip } from "./importing.js";
 
 let showsMore = false;
-let restored = ""; // what the last download brought back, or the last import didn't
+let restored = ""; // what the last download brought back
 
 /**
  * @param {string} wanted
@@ -23,27 +24,17 @@ function create(wanted, copy_of) {
 }
 
 /** @param {File[]} files */
-async function importZip([file]) {
-  const query = new URLSearchParams({
-    name: freeName(file.name.replace(/\.zip$/i, "") || "imported", chooser.entries),
-  });
-  const answer = await chooser.make(`Imported ${file.name}.`, ["POST", `/imports?${query}`, file]);
-  const leftOut = answer.left_out?.length
-    ? `Left out, since they lay in no gesture's folder: ${answer.left_out.join(", ")}.`
-    : "";
-  restored = answer.id ? leftOut : summaryOf(answer);
-}
-
-/** @param {File[]} files */
 async function restoreFile([file]) {
   restored = await restore(file);
   await refresh();
 }
 
+const hasAccounts = () => Boolean(document.querySelector("header a[href='/account']"));
+
 /** With accounts, it is on the Account page. */
 function everything() {
   const save = async () => download("handspot-data.zip", await api("POST", "/download"));
-  return html`<div class="row" ?hidden=${!showsMore || Boolean(document.querySelector("header a[href='/account']"))}>
+  return html`<div class="row" ?hidden=${!showsMore || hasAccounts()}>
     <p class="quiet grow">All your vocabularies, recordings and actions, with their passwords:</p>
     <button @click=${clicks(save)}>Download everything</button>
     ${fileButton("Restore a download", restoreFile, { accept: ".zip" })}
@@ -53,11 +44,13 @@ function everything() {
 
 /** What can be done to the vocabulary as a whole. */
 export function toolbar() {
-  const [{ key, name, starter }, { path, copy }] = [chooser.current, chooser];
+  const [{ key, name, starter, shared }, { path, copy }] = [chooser.current, chooser];
   const rename = (/** @type {string} */ to) => edit(`Renamed “${name}”.`, ["PATCH", path, { name: to }]);
   const remove = () => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], chooser.bookmark());
+  const share = (/** @type {boolean} */ on) =>
+    edit(`${on ? "Shared" : "Stopped sharing"} “${name}”.`, ["PATCH", path, { shared: on }]);
   const aStarter = html`<div class="grow"><h2 class="title">${name}</h2>
-    <p class="quiet">This is a starter. ${
+    <p class="quiet">${shared ? "Someone shares this with everyone here." : "This is a starter."} ${
       copy
         ? html`Changes go into your copy, <a href="/studio?${new URLSearchParams({ vocabulary: copy.name })}">${copy.name}</a>.`
         : "Your first change makes your own copy."
@@ -69,10 +62,14 @@ export function toolbar() {
     </div>
     <div class="row" ?hidden=${!showsMore} ?inert=${teacher.hasTake}>
       ${sensitivity()}
-      <button @click=${clicks(() => create(starter ? `my ${name}` : name, key))}>Copy vocabulary</button>
+      <button @click=${clicks(() => create(starter ? copyName(name) : name, key))}>Copy vocabulary</button>
       <button @click=${clicks(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
-      ${fileButton("Import", importZip, { accept: ".zip" })}
+      ${fileButton("Import", importZip, { accept: ".zip" })} ${fileButton("Import a folder", importFolder, { folder: true })}
       <button class="bad" ?hidden=${starter} @click=${clicks(remove)}>Delete vocabulary</button>
+    </div>
+    <div class="row" ?hidden=${starter || !hasAccounts()}>
+      ${checkbox("Share with everyone on this server", shared, share)}
+      <p class="quiet grow">They can use and copy its gestures, and don't see its actions.</p>
     </div>
     ${everything()}`;
 }

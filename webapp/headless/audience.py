@@ -1,33 +1,11 @@
-"""The switch and the audience that `handspot run` gives its dispatcher."""
+"""Those who hear what `handspot run` fires."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from webapp.actions.event import Event, Hands
 from webapp.headless.terminal import Terminal
 from webapp.live.listeners import Notice
-from webapp.live.outside import Person, Wakes
-from webapp.storage.models import User
 from webapp.upkeep.run_link import ServerLink
-
-
-class OwnSwitch:
-    """Running is the arming, unless there is a wake gesture. The pages' switch has no say."""
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self.waits_for_waking = True
-        self._wakes = Wakes(clock)
-
-    def is_armed(self, user: User, person: Person | None) -> bool:
-        return not self.waits_for_waking or self._wakes.seconds_left(person) > 0
-
-    def is_woken(self, user_id: int, person: Person) -> bool:
-        return self._wakes.seconds_left(person) > 0
-
-    def wake(self, user: User, person: Person | None, seconds: float) -> None:
-        self._wakes.add(person, seconds)
-
-    def turns(self, user: User) -> int:
-        return 0
 
 
 class OwnAudience:

@@ -1,0 +1,138 @@
+// Makes a vocabulary of a folder or a zip. Its videos and photographs are tracked here, so they stay in this browser;
+// the server gets a zip with their tracks in their places, and reads that as it does any other.
+
+import { clicks } from "../../lib/controls.js";
+import { trackFile } from "../../lib/files.js";
+import { html } from "../../lib/lit.js";
+import { attempt } from "../../lib/problem.js";
+import { isSeen } from "../../lib/rows.js";
+import { redraw } from "../../lib/state.js";
+import { freeName } from "../../lib/words.js";
+import { chooser } from "../../shell/chooser.js";
+import { summaryOf } from "../../shell/restore.js";
+import { stage } from "../../shell/stage.js";
+import { askBeforeLeaving } from "../../shell/unsaved.js";
+import { isMedia, isTable, membersOfFolder, membersOfZip, zipOf } from "./members.js";
+
+/** @import { Member } from "./members.js" */
+
+/** @type {{ done: number, all: number, path: string, stopped: boolean } | undefined} */
+let progress;
+/** @type {string[]} What the last import left out, or what the last download brought back. */
+let notes = [];
+let isDragging = false;
+
+askBeforeLeaving(() => progress);
+
+export function stopImporting() {
+  if (!progress) return;
+  progress.stopped = true;
+  stage.stop();
+}
+
+/**
+ * @param {Member[]} members
+ * @returns {Promise<{ tracks: Member[], skipped: string[] }>}
+ */
+async function tracked(members) {
+  const media = members.filter(isMedia);
+  const tracks = members.filter((member) => isTable(member) || /(^|\/)vocabulary\.json$/i.test(member.path));
+  const skipped = [];
+  const state = { done: 0, all: media.length, path: "", stopped: false };
+  progress = state;
+  for (const { path, read } of media) {
+    state.path = path;
+    redraw();
+    const rows = await read()
+      .then((file) => (state.stopped ? [] : stage.readTrack(file)))
+      .catch((error) => (error.cause ?? error).message);
+    if (state.stopped || stage.trouble || /stopped before|isn't answering/.test(String(rows)))
+      throw new Error(`Nothing was imported. ${stage.trouble || "It was stopped."}`);
+    if (typeof rows === "string") skipped.push(`${path}: ${rows}`);
+    else if (!rows.some(isSeen)) skipped.push(`${path}: no hand is seen in it`);
+    else tracks.push({ path: freePath(path, tracks), read: async () => trackFile(path, rows) });
+    state.done += 1;
+  }
+  return { tracks, skipped };
+}
+
+/**
+ * @param {string} path of a video or photograph
+ * @param {Member[]} others
+ */
+function freePath(path, others) {
+  const plain = path.replace(/\.[^.]*$/, ".csv");
+  return others.some((other) => other.path === plain) ? `${path}.csv` : plain;
+}
+
+/**
+ * @param {string} title of the folder or zip
+ * @param {Member[]} members
+ * @param {File} [zip] that they are of
+ */
+async function importMembers(title, members, zip) {
+  if (progress) throw new Error("Wait until this import has finished, or stop it.");
+  notes = [];
+  try {
+    const isPlain = zip && !members.some(isMedia);
+    const { tracks, skipped } = isPlain ? { tracks: [], skipped: [] } : await tracked(members);
+    notes = skipped.map((why) => `Left out ${why}.`);
+    const name = freeName(title.replace(/\.zip$/i, "").trim() || "imported", chooser.entries);
+    const query = new URLSearchParams({ name, skip_unusable: String(!isPlain && members.some(isMedia)) });
+    const file = isPlain ? zip : new File([await zipOf(tracks)], title);
+    const answer = await chooser.make(`Imported ${title}.`, ["POST", `/imports?${query}`, file]);
+    if (!answer.id) notes = [summaryOf(answer)];
+    for (const why of answer.unusable ?? []) notes.push(`Left out ${why.replace(/\.csv:/, ":")}.`);
+    if (answer.left_out?.length)
+      notes.push(`Left out, since they lay in no gesture's folder: ${answer.left_out.join(", ")}.`);
+  } finally {
+    progress = undefined;
+    redraw();
+  }
+}
+
+/** @param {File[]} files */
+export async function importZip([zip]) {
+  await importMembers(zip.name, await membersOfZip(zip), zip);
+}
+
+/** @param {File[]} files those of a folder, with their paths */
+export function importFolder(files) {
+  const members = files.map((file) => ({ path: file.webkitRelativePath, read: async () => file }));
+  return importMembers(members[0].path.split("/")[0], members);
+}
+
+const importDropped = attempt(async (/** @type {DataTransferItem[]} */ items) => {
+  const [zip] = items.flatMap((item) => item.getAsFile() ?? []).filter(({ name }) => /\.zip$/i.test(name));
+  const entries = items.flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (zip && items.length === 1) return importZip([zip]);
+  if (!entries.some(({ isDirectory }) => isDirectory))
+    throw new Error("Drop a folder or one zip, which holds a folder of videos or photographs for each gesture.");
+  const members = (await Promise.all(entries.map(membersOfFolder))).flat();
+  return importMembers(entries.length === 1 ? entries[0].name : "imported", members);
+});
+
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  addEventListener(type, (event) => {
+    if (location.pathname !== "/studio" || !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (isDragging !== (type === "dragover")) redraw();
+    isDragging = type === "dragover";
+    if (type === "drop") importDropped([...event.dataTransfer.items]);
+  });
+}
+
+export function importing() {
+  if (!progress) {
+    return html`<p class="quiet drop ${isDragging ? "dragging" : ""}">Or drop a folder or a zip here, with a folder of
+      videos or photographs for each gesture. It becomes a new vocabulary.</p>
+    <div class="quiet scrolls" role="status" aria-label="Imported" tabindex="0" ?hidden=${!notes.length}>
+      ${notes.map((note) => html`<p>${note}</p>`)}</div>`;
+  }
+  const { done, all, path } = progress;
+  return html`<div class="row small" role="group" aria-label="Importing">
+    <progress aria-label="Clips done" max=${all} value=${done}></progress>
+    <p class="grow" role="status">${done < all ? `Following the hand in ${done + 1} of ${all}: ${path}` : "Saving…"}</p>
+    <button @click=${clicks(stopImporting)}>Stop importing</button>
+  </div>`;
+}

@@ -1,0 +1,72 @@
+// The cameras that the server watches, as any page's picture.
+
+import { api } from "../lib/api.js";
+import { clicks } from "../lib/controls.js";
+import { html } from "../lib/lit.js";
+import { ask, refresh } from "../lib/state.js";
+import { chooser } from "./chooser.js";
+import { stage } from "./stage.js";
+import { mayLeave } from "./unsaved.js";
+
+/** @returns {SavedCamera[]} */
+export const savedCameras = () => ask("/cameras").value ?? [];
+
+/**
+ * @param {number} id
+ * @param {object} fields
+ */
+export async function changeCamera(id, fields) {
+  await api("PATCH", `/cameras/${id}`, fields);
+  await refresh();
+}
+
+/**
+ * @param {number} id
+ * @param {boolean} on
+ */
+export async function armCamera(id, on) {
+  await api("PUT", `/cameras/${id}/arming`, { on });
+  await refresh();
+}
+
+/**
+ * With the vocabulary that it spots, since that is what is to be taught and corrected through it.
+ * @param {SavedCamera} camera
+ */
+export async function showCamera(camera) {
+  const isKnown = chooser.entries.some(({ key }) => key === camera.vocabulary);
+  if (isKnown && camera.vocabulary !== chooser.current.key && mayLeave()) await chooser.choose(camera.vocabulary);
+  stage.showSaved(camera);
+}
+
+/** Call it before a page is drawn. The picture follows how the camera is mounted, wherever that is changed. */
+export function followShownCamera() {
+  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  if (shown && !ask("/cameras").busy) stage.followSaved(shown);
+}
+
+// What is taught through a camera goes into a starter's copy, which the camera must then spot.
+chooser.copied.listen(async ({ from, to }) => {
+  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  if (shown?.vocabulary === from) await changeCamera(shown.id, { vocabulary: to });
+});
+
+/** They stand beside the button that starts the browser's own camera. */
+export function showButtons() {
+  const button = (/** @type {SavedCamera} */ camera) =>
+    html`<button @click=${clicks(() => showCamera(camera))}>Show ${camera.name}</button>`;
+  return savedCameras()
+    .filter(({ enabled }) => enabled)
+    .map(button);
+}
+
+/** Says so if the camera that is shown spots another vocabulary than the page. */
+export function mismatch() {
+  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  if (!shown || !chooser.loaded || shown.vocabulary === chooser.current.key) return "";
+  const { key, name } = chooser.current;
+  return html`<div class="row small">
+    <p class="quiet grow">With no page open, “${shown.name}” spots another vocabulary than this.</p>
+    <button @click=${clicks(() => changeCamera(shown.id, { vocabulary: key }))}>Give it “${name}”</button>
+  </div>`;
+}

@@ -1,0 +1,75 @@
+"""Sees to it that each saved camera is watched by one worker.
+
+A worker puts its name in the camera's row, and counts up a heartbeat there. Another takes over once it has seen that
+stand still for a while, by its own clock, so no two machines' clocks need agree.
+"""
+
+import time
+from contextlib import suppress
+
+from sqlalchemy import select, update
+
+from webapp.camera_address import CameraSettings
+from webapp.cameras.saved_watch import SavedWatch, Worker, connection_of, refusal_of
+from webapp.storage.database import StorageError
+from webapp.storage.models import SavedCamera
+
+HEARTBEAT_S, ABANDONED_S = 3.0, 10.0
+STOPPING_S = 2.0
+
+
+class Watches:
+    def __init__(self, worker: Worker, name: str) -> None:
+        self._worker = worker
+        self._name = name
+        self._watches: dict[int, SavedWatch] = {}  # by camera
+        self._heartbeats: dict[int, tuple[int, float]] = {}  # each camera's count, and since when it has been that
+        self._is_closed = False
+
+    def keep_up(self) -> None:
+        """Call it every second or so."""
+        with self._worker.database.reading() as session:
+            cameras = {camera.id: camera for camera in session.scalars(select(SavedCamera).filter_by(enabled=True))}
+        for camera_id, watch in list(self._watches.items()):
+            camera = cameras.get(camera_id)
+            if not camera or camera.watcher != self._name or connection_of(camera) != watch.connection:
+                self._watches.pop(camera_id).stop()
+                self._release(camera_id)
+        for camera in cameras.values():
+            if not self._is_closed and not refusal_of(CameraSettings(**camera.fields), self._worker.config):
+                self._look_after(camera)
+
+    def close(self) -> None:
+        """So that the next start needn't wait for the heartbeats to be missed."""
+        self._is_closed = True
+        watches, self._watches = self._watches, {}
+        for watch in watches.values():
+            watch.stop()
+        for camera_id, watch in watches.items():
+            watch.wait(STOPPING_S)
+            with suppress(StorageError):
+                self._release(camera_id)
+
+    def _look_after(self, camera: SavedCamera) -> None:
+        count, since = self._heartbeats.get(camera.id, (None, 0.0))
+        if count != camera.heartbeat:
+            self._heartbeats[camera.id] = camera.heartbeat, (since := time.monotonic())
+        silent_s = time.monotonic() - since
+        is_free = not camera.watcher or silent_s > ABANDONED_S
+        if camera.id in self._watches:
+            if silent_s >= HEARTBEAT_S:
+                self._beat(camera)
+        elif is_free and len(self._watches) < self._worker.config.cameras and self._beat(camera):
+            self._watches[camera.id] = SavedWatch(self._worker, camera)
+
+    def _beat(self, camera: SavedCamera) -> bool:
+        """Whether no other worker has done so since the row was read."""
+        unchanged = update(SavedCamera).filter_by(id=camera.id, heartbeat=camera.heartbeat)
+        beat = unchanged.values(watcher=self._name, heartbeat=camera.heartbeat + 1).returning(SavedCamera.id)
+        with self._worker.database.writing() as session:
+            return session.scalar(beat) is not None
+
+    def _release(self, camera_id: int) -> None:
+        with self._worker.database.writing() as session:
+            own = update(SavedCamera).filter_by(id=camera_id, watcher=self._name)
+            session.execute(own.values(watcher="", state=""))

@@ -1,0 +1,108 @@
+"""What `handspot run` does: it watches one camera for the owner of the data, and prints what it sees."""
+
+import threading
+from dataclasses import replace
+
+import cv2
+
+from spotting.design import Design
+from spotting.spotters.base import Detection
+from spotting.tracking import Tracking
+from spotting.tracking.camera import Camera
+from spotting.tracking.mounting import Mounting
+from webapp import collect_garbage_as_usual
+from webapp.actions import desktop
+from webapp.cameras.watch import OwnSwitch, Plan, Watch, saved_plan
+from webapp.config import Config
+from webapp.headless.audience import OwnAudience
+from webapp.headless.terminal import Terminal
+from webapp.live.dispatcher import Dispatcher
+from webapp.live.trigger import Trigger
+from webapp.live.wiring import Wiring
+from webapp.signals import on_stop
+from webapp.storage.database import Database
+from webapp.storage.user_data import OWNER, UserData
+from webapp.upkeep.announcer import Announcer
+from webapp.upkeep.chores import keep_doing
+from webapp.upkeep.compiler import DEFAULT_METHOD, Compiler
+from webapp.upkeep.run_link import ServerLink
+
+CAMERA_NAME = "handspot run"
+
+
+def stop_signal() -> threading.Event:
+    """It is set by Ctrl+C, by closing the terminal, and by a service manager."""
+    stop = threading.Event()
+    on_stop(lambda *_: stop.set())
+    return stop
+
+
+class Run(Watch):
+    """`tracking` overrules the vocabulary's."""
+
+    def __init__(
+        self, database: Database, config: Config, terminal: Terminal, tracking: Tracking | None, mounting: Mounting
+    ) -> None:
+        self._database = database
+        self._terminal = terminal
+        self._tracking = tracking
+        self._mounting = mounting
+        self._compiler = Compiler()
+        self._server = ServerLink(config.data, database)
+        self._revision = -1
+        switch, audience = OwnSwitch(config.clock), OwnAudience(terminal, self._server)
+        self._announcer = Announcer(database, audience, config, only=OWNER)
+        super().__init__(Trigger(Dispatcher(database, switch, audience, config), OWNER, CAMERA_NAME), switch)
+        desktop.prepare(config.data)
+
+    def keep_to(self, design: Design, name: str) -> None:
+        """A vocabulary that isn't saved in the app."""
+        if any(gesture.actions for gesture in design.gestures):
+            self._terminal.warn("an export's bindings are off; import it, and switch them on")
+
+        def prepare() -> None:
+            if not self.plan:
+                self._compile(design.setup.method)
+                spotter = design.spotter()
+                self._adopt(Plan(spotter, design.setup.tracking, Wiring(poses=spotter.legend.poses, unsaved_name=name)))
+            self._trigger.prepare()  # which notices a change of the OSC feed
+
+        keep_doing(prepare)
+
+    def follow(self, key: str) -> None:
+        """A saved vocabulary, through every edit, even of its name."""
+
+        def pick_up_edits() -> None:
+            with UserData.reading(self._database, OWNER) as data:
+                if (revision := data.user.revision) == self._revision:
+                    return
+                is_there = key in data.names()
+                if not is_there:
+                    self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
+                self._compile(data.saved(key).method if is_there else DEFAULT_METHOD)
+                self._adopt(saved_plan(data, key, self._compiler))
+                self._revision = revision
+
+        for chore in [pick_up_edits, self._announcer.announce]:
+            keep_doing(chore)
+
+    def run(self, camera: Camera, stop: threading.Event) -> None:
+        cv2.setNumThreads(1)
+        keep_doing(self._server.ask_server)
+        collect_garbage_as_usual()
+        super().run(camera, stop)
+
+    def begins(self, plan: Plan) -> None:
+        gestures = {model.gesture for model in plan.spotter.legend.models}
+        self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
+
+    def spots(self, found: Detection) -> None:
+        self._terminal.show(found)
+
+    def _adopt(self, plan: Plan) -> None:
+        self.plan = replace(plan, tracking=self._tracking or plan.tracking, mounting=self._mounting)
+
+    def _compile(self, method: str) -> None:
+        if not self._compiler.is_ready(method):
+            self._terminal.warn("compiling, which happens only once")
+            self._compiler.wait(method)

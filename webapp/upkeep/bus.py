@@ -1,0 +1,57 @@
+"""Carries messages to the other workers, through Redis. Sending never waits, and what can't go soon is dropped."""
+
+import json
+import secrets
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from typing import Any
+
+from webapp.live.firing import FRESH_S
+from webapp.live.queues import Queues
+from webapp.upkeep.chores import EVERY_S
+from webapp.upkeep.health import open_redis
+
+CHANNEL = "handspot-workers"
+
+
+class Bus:
+    def __init__(self, redis_url: str | None) -> None:
+        self.worker = secrets.token_hex(8)
+        self._redis = open_redis(redis_url) if redis_url else None
+        self._queues = Queues()
+        self._handlers: dict[str, Callable[..., object]] = {}
+
+    @property
+    def has_others(self) -> bool:
+        return self._redis is not None
+
+    def on(self, topic: str, handler: Callable[..., object]) -> None:
+        self._handlers[topic] = handler
+
+    def send(self, topic: str, *arguments: Any, replaces: Hashable = None) -> None:
+        """The other workers' handlers for the topic get the arguments, by way of JSON."""
+        if not (redis := self._redis):
+            return
+        from redis import RedisError
+
+        deadline = time.monotonic() + FRESH_S
+
+        def publish() -> None:
+            if time.monotonic() < deadline:
+                with suppress(RedisError):  # the health check tells of that
+                    redis.publish(CHANNEL, json.dumps([self.worker, topic, arguments]))
+
+        self._queues.post(topic, publish, replaces)
+
+    def listen(self) -> None:
+        """Until Redis fails."""
+        if not self._redis:
+            return
+        with self._redis.pubsub(ignore_subscribe_messages=True) as subscription:
+            subscription.subscribe(CHANNEL)
+            while True:
+                if message := subscription.get_message(timeout=EVERY_S):
+                    worker, topic, arguments = json.loads(message["data"])
+                    if worker != self.worker:
+                        self._handlers[topic](*arguments)
