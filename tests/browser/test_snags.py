@@ -13,6 +13,7 @@ from spotting.formats.archive import write_archive
 from spotting.synthetic.hand import OPEN
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
+from spotting.vocabulary.starters.strokes import SLIDES
 from tests.browser.test_accounts import sign_in
 from tests.browser.test_corrections import correction, it_was, motions
 from tests.browser.test_evaluate import figure
@@ -179,9 +180,9 @@ def has_ink(canvas):
 
 
 def test_inspect_replays_a_video_that_has_ended_and_shows_nothing_old_under_new_settings(visit, gloved, tmp_path):
-    video = save_video(tmp_path / "next.mp4", [picture(sample, 240) for sample in slide_gestures("next")[:75]])
+    video = save_video(tmp_path / "next.webm", [picture(sample, 240) for sample in slide_gestures("next")[:75]])
     page = visit(gloved, "/inspect?vocabulary=gloved")
-    table, working = page.get_by_role("img", name="Table of next"), page.get_by_role("status", name="Tables")
+    table = page.get_by_role("img", name="Table of next")
     press(page, "Settings")
     page.get_by_label("Play a video").set_input_files(video)
     expect(page.locator("#stage")).to_have_attribute("data-source", "file")
@@ -246,7 +247,8 @@ def test_prompting_asks_for_each_kind_in_its_own_way_with_redo_and_skip_and_outl
     expect(page.locator(".prompt")).to_contain_text("Get ready")
     expect(page.locator(".prompt")).to_contain_text("Draw")
     wanted = page.locator("#wanted").text_content()
-    show([picture(sample, 240) for sample in slide_gestures(wanted)], page)
+    from_a_still_hand = Script().draw(SLIDES[wanted][0], before=1, after=1.2).track
+    show([picture(sample, 240) for sample in from_a_still_hand], page)
     expect(page.get_by_text("3 to go")).to_be_visible()
     press(page, "Redo")
     expect(page.locator(".teaching")).to_contain_text(f"Draw {wanted} and hold still. 4 to go")
@@ -257,8 +259,8 @@ def test_evaluate_renames_keeps_labels_within_and_shows_every_method_and_the_sen
     api("PATCH", "/vocabularies/1", sensitivity=0.3)
     api("POST", "/recordings", name="first", samples=rows_of(slide_gestures("next")), labels=[["next", 0.5, 2]])
     page = visit(gloved, "/evaluate?vocabulary=gloved", viewport={"width": 1440, "height": 900})
-    portrait = [np.rot90(picture(sample, 240)).copy() for sample in slide_gestures("next")[:9]]
-    page.get_by_label("Add from files").set_input_files(save_video(tmp_path / "upright.mp4", portrait))
+    portrait = [np.rot90(picture(sample, 240)).copy() for sample in slide_gestures("next")[20:29]]
+    page.get_by_label("Add from files").set_input_files(save_video(tmp_path / "upright.webm", portrait))
     expect(page.get_by_text("0 labels")).to_be_visible()
     box = page.locator(".picture").bounding_box()
     assert box["width"] / box["height"] == pytest.approx(4 / 3, abs=0.01)

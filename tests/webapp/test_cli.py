@@ -12,7 +12,7 @@ from spotting.formats.tracks import parse_track
 from spotting.spotters.registry import METHODS
 from tests.support.glove import TRACKING, picture
 from tests.support.harness import HANDSPOT, handspot, save_folder, save_track
-from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, take, taught
+from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, slide_gestures, take, taught
 from tests.support.sprite import film, save_video
 from webapp.cli.evaluating import contenders
 

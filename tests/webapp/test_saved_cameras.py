@@ -133,8 +133,9 @@ def test_one_worker_watches_and_another_takes_over_once_it_has_fallen_silent(rig
     for worker in [one, other] * 3:
         worker.keep_up()
     [first] = watching
-    monkeypatch.setattr(watches, "ABANDONED_S", 0)
-    other.keep_up()
+    with monkeypatch.context() as later:
+        later.setattr(watches, "ABANDONED_S", 0)
+        other.keep_up()
     one.keep_up()
     assert (len(watching), first in watching) == (1, False)
     rig.api("PATCH", "/cameras/1", enabled=False)

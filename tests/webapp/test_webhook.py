@@ -42,6 +42,11 @@ def test_the_event_is_posted_once(hook):
     assert hook.calls == [("/k%C3%BCche%20an?x=1", "Bearer sesame", event)]
 
 
+def test_a_name_in_the_address_is_filled_in_and_stays_one_part_of_it(hook):
+    webhook(hook.url + "/on/{gesture}?of={vocabulary}").send(Event("up/down?", "a&b", 0.9, 5), lambda: None)
+    assert [path for path, *_ in hook.calls] == ["/on/up%2Fdown%3F?of=a%26b"]
+
+
 def test_nothing_is_posted_that_is_no_longer_wanted_and_no_redirect_is_followed(hook):
     def too_late():
         raise ActionError("too late")

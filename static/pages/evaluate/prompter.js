@@ -151,7 +151,7 @@ export class Prompter {
     const [next] = this.#queue;
     const form = html`<form class="row" @submit=${this.#start}>
       <label class="inline">Times to make each gesture <input name="rounds" type="number" min="1" max="20" value="3" required></label>
-      <button class="primary">Prompt me</button>
+      <button class="primary" ?disabled=${!chooser.loaded}>Prompt me</button>
     </form>`;
     const prompt = () => html`<div class="row teaching">
       ${picture(next.stroke ?? [], `How to make ${next.name}`)}
