@@ -71,7 +71,8 @@ def actions(stack, folder, desktop, arrivals):
             arrivals.note()
             self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
 
-    hook, osc = HTTPServer(("127.0.0.1", 0), Hook), services.OscListener()
+    hook = HTTPServer(("127.0.0.1", 0), Hook)
+    osc = services.OscListener()
     threading.Thread(target=hook.serve_forever, daemon=True).start()
     osc.socket.settimeout(None)
     arrivals.of(iter(osc.next, None))
@@ -122,7 +123,8 @@ def main():
     threading.excepthook = lambda _: None  # receivers lose their servers in the end
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        desktop, arrivals = stack.enter_context(services.Desktop()), Arrivals()
+        desktop = stack.enter_context(services.Desktop())
+        arrivals = Arrivals()
         server = stack.enter_context(Server(folder / "data", env=desktop.environment))
         api = server.api()
         api.http.headers[PROOF_HEADER] = server.token

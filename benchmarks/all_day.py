@@ -22,14 +22,17 @@ ROUNDS_BETWEEN_UPSETS = 10
 
 
 def main():
-    frames, osc = [jpeg(frame) for frame in film(slide_gestures("next", "previous"), Photograph())], OscListener()
+    frames = [jpeg(frame) for frame in film(slide_gestures("next", "previous"), Photograph())]
+    osc = OscListener()
     with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, MjpegCamera(Photograph.room()) as camera:
         api = server.api()
         api("POST", "/vocabularies", name="shelf", copy_of="slides")
         api("POST", "/vocabularies/1/actions", gesture="next", action={"kind": "osc", "port": osc.port})
         with Run("--camera", camera.url, "--vocabulary", "shelf", "--data", data) as run:
             run.says("watching")
-            process, memory, end = psutil.Process(run.process.pid), [], time.monotonic() + 60 * float(sys.argv[1])
+            process = psutil.Process(run.process.pid)
+            memory = []
+            end = time.monotonic() + 60 * float(sys.argv[1])
             for count in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(1)):
                 camera.play(frames)
                 memory.append(process.memory_info().rss / 1e6)

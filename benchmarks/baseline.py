@@ -24,7 +24,8 @@ MATCHES = 3  # of each take in a minute
 
 def series_of(track, sides):
     """The frames' times, and for each hand its landmarks round the palm and the palm's step. A lost hand is zeros."""
-    times, parts = np.arange(track.t[0], track.t[-1], FRAME_S), []
+    times = np.arange(track.t[0], track.t[-1], FRAME_S)
+    parts = []
     for side in sides:
         hand = frames_of([track[track.sides == side] if side else each_hand(track)[0]], times)[:, 0]
         size = 1 if np.isnan(hand).all() else size_of(hand)
@@ -37,7 +38,8 @@ def series_of(track, sides):
 def matches_in(stream, takes):
     """The cheapest that don't overlap. A detection's score is its cost."""
     sides = [1, -1] if stream.track.has_several_hands else [None]
-    (times, series), found = series_of(stream.track, sides), []
+    (times, series) = series_of(stream.track, sides)
+    found = []
     for gesture, some in takes.items():
         for query in (series_of(take, sides)[1] for take in some):
             for match in subsequence_alignment(query, series, use_c=True).kbest_matches(
@@ -58,7 +60,8 @@ def main():
         if title in TASKS:
             found[title] += [(stream, matches_in(stream, person.takes)) for stream in person.streams]
     for task, results in found.items():
-        costs, graded = [one.score for _, matches in results for one in matches], []
+        costs = [one.score for _, matches in results for one in matches]
+        graded = []
         for threshold in np.quantile(costs, np.linspace(0.05, 1, 39)):
             graded.append(Grades())
             for stream, matches in results:

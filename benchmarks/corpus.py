@@ -47,7 +47,8 @@ class Person:
 
 def load(folder, tasks=None, every=1):
     """The people of these tasks; with `every=3`, every third of them."""
-    people, everyone = [], sorted(streams.parent for streams in Path(folder).glob("*/*/streams"))
+    people = []
+    everyone = sorted(streams.parent for streams in Path(folder).glob("*/*/streams"))
     for person in [one for one in everyone if not tasks or one.parent.name in tasks][::every]:
         takes = {
             gesture.name: [parse_track(take.read_bytes()) for take in sorted(gesture.glob("*.csv"))]
@@ -84,7 +85,8 @@ def load_clips(folders):
 
 def turn(person, take, shots):
     """Of a person's three clips of each gesture, this one teaches alone, or is tested on the other two."""
-    takes, streams = {}, []
+    takes = {}
+    streams = []
     for gesture, clips in person.takes.items():
         takes[gesture] = [trimmed(clip) for n, clip in enumerate(clips) if (n == take) == (shots == 1)]
         tested = [clip for n, clip in enumerate(clips) if (n == take) != (shots == 1)]
@@ -128,7 +130,8 @@ def total(parts):
 
 def summary(parts):
     """One line for several people's grades."""
-    grades, line = total(parts), "false/min {false_per_min:.2f}"
+    grades = total(parts)
+    line = "false/min {false_per_min:.2f}"
     if grades.correct:
         line += "  F1 {f1:.3f}  ins {insertions:3} del {deletions:3} sub {substitutions:3}"
         line += "  delay {delay_p50:.2f} {delay_p95:.2f} s  on time {detection_rate:.2f}"

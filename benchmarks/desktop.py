@@ -35,7 +35,8 @@ class Recorder(list):
 
 
 def firings_in(track, set_up):
-    spotter, recorder = set_up.design().spotter(), Recorder()
+    spotter = set_up.design().spotter()
+    recorder = Recorder()
     trigger = Trigger(recorder, user_id=0)
     trigger.aim(wiring_of("", [(name, set_up.action(name)) for name in set_up.bindings], spotter.legend))
     for frame in by_frame(track):

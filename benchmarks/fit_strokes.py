@@ -133,7 +133,8 @@ def with_starter(person):
 
 def chat_jobs(people, chats):
     """Talk with landmarks is plentiful, so each vocabulary is played a few minutes of it."""
-    jobs, rng = {}, np.random.default_rng(0)
+    jobs = {}
+    rng = np.random.default_rng(0)
     for (p, person), (c, chat) in itertools.product(enumerate(people), enumerate(chats)):
         for v, one in enumerate([person, corpus.varied(person, shots=1), with_starter(person) or person]):
             start = rng.uniform(chat.track.t[0], chat.track.t[-1] - CHAT_S)

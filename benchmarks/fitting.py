@@ -57,7 +57,8 @@ def ranks(group, score):
 def fit(examples, design, seed=0):
     """Each round fits to the match of each group that the round before liked best: first by two measures."""
     rng = np.random.default_rng(seed)
-    mean, spread = examples.measures.mean(axis=0), examples.measures.std(axis=0) + 1e-6
+    mean = examples.measures.mean(axis=0)
+    spread = examples.measures.std(axis=0) + 1e-6
     score = rng.normal(0, 0.05, len(examples.group)) - examples.measures[:, :2].sum(axis=1)
     chance = np.full(len(score), 0.1)
     for networks in (1, 1, NETWORKS):

@@ -40,7 +40,8 @@ def main():
     cv2.setNumThreads(1)
     video = Path(sys.argv[1], "video")
     other = [frame for frame, _ in Video(video / "webcam/doorway.mp4")][50:]
-    opposite, still_fire = [], []
+    opposite = []
+    still_fire = []
     for folder, starter in STARTERS.items():
         spotter = load(starter).spotter()
         for file in sorted((video / folder).rglob("*.mp4")):

@@ -54,13 +54,16 @@ def peer(models, frames):
 
 
 def compare_dp(people):
-    totals, cells, samples = defaultdict(float), 0, 0
+    totals = defaultdict(float)
+    cells = 0
+    samples = 0
     for person in people:
         models = make_models(person.vocabulary, CdppSettings())
         count = len(models.described)
         for stream in person.streams:
             frames = frames_of(stream.track)
-            cells, samples = cells + len(models.rows) * len(frames), samples + len(stream.track)
+            cells = cells + len(models.rows) * len(frames)
+            samples = samples + len(stream.track)
             totals["peer"] += seconds(peer, models, frames)
             for method, pruned in [("cdp", False), ("cdpp", True)]:
                 table = make_table(models, np.arange(count), np.ones(count), pruned)
@@ -69,7 +72,8 @@ def compare_dp(people):
                 totals[method, "a whole track"] += seconds(run, spotter, stream.track)
                 totals[method, "sample by sample"] += seconds(run, spotter, list(stream.track))
             totals["live"] += kernel_alone(table, frames)
-    ours, theirs = totals["cdp", "the kernel"], totals["peer"]
+    ours = totals["cdp", "the kernel"]
+    theirs = totals["peer"]
     print(
         f"cdp: {1e9 * ours / cells:.2f} ns a cell, dtaidistance {1e9 * theirs / cells:.2f}: {theirs / ours:.1f} times"
     )
@@ -87,7 +91,8 @@ def compare_viterbi():
     """Ten models of 15 states, and the threshold model's copy of each: 300 states."""
     rng = np.random.default_rng(0)
     models = [LeftRight(rng.dirichlet(np.ones(3), 15), rng.dirichlet(np.ones(CODES), 15)) for _ in range(10)]
-    network, codes = make_network(models, 0.1, feedback=True), rng.integers(0, CODES, 2000)
+    network = make_network(models, 0.1, feedback=True)
+    codes = rng.integers(0, CODES, 2000)
     theirs = CategoricalHMM(300, n_features=CODES)
     matrices = (weights / weights.sum(axis=-1, keepdims=True) for weights in dense_network(network))
     theirs.startprob_, theirs.transmat_, theirs.emissionprob_ = matrices

@@ -39,7 +39,8 @@ def footage():
 
 def camera(server, http, frames, fps, seconds):
     """The lag of each frame that is answered, from its capture."""
-    lags, last = [], -1
+    lags = []
+    last = -1
     with server.socket(http) as socket:
         socket.call("open", {"vocabulary": "digits"})
         began = time.perf_counter() + random.random() / fps
@@ -54,7 +55,8 @@ def camera(server, http, frames, fps, seconds):
 
 def capacity(server, worker, frames):
     cv2.setNumThreads(1)
-    tracker, began = Tracking().make(), time.process_time()
+    tracker = Tracking().make()
+    began = time.process_time()
     for number, frame in enumerate(frames):
         tracker.update(decode(frame), number / 30)
     alone = (time.process_time() - began) / len(frames)
@@ -69,7 +71,8 @@ def capacity(server, worker, frames):
                 before = sum(worker.cpu_times()[:2])
                 runs = [pool.submit(camera, server, http, frames, fps, SECONDS) for _ in range(cameras)]
                 lags = np.concatenate([run.result() for run in runs])
-            cpu, share = (sum(worker.cpu_times()[:2]) - before) / len(lags), len(lags) / (cameras * fps * SECONDS)
+            cpu = (sum(worker.cpu_times()[:2]) - before) / len(lags)
+            share = len(lags) / (cameras * fps * SECONDS)
             print(
                 f"{cameras} at {fps} frames/s: {share:.0%} answered, p95 lag {1e3 * np.percentile(lags, 95):.0f} ms, "
                 f"{1e3 * cpu:.1f} ms of CPU a frame ({cpu / alone:.2f} of that), "
@@ -81,7 +84,9 @@ def capacity(server, worker, frames):
 
 
 def churn(server, worker, frames, minutes="20"):
-    http, end, memory = server.sign_in("load"), time.monotonic() + 60 * float(minutes), []
+    http = server.sign_in("load")
+    end = time.monotonic() + 60 * float(minutes)
+    memory = []
 
     def visits():
         count = 0

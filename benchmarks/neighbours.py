@@ -28,12 +28,15 @@ from tests.support.harness import Server, add_users
 from tests.support.motion import alphabet
 from webapp.wire import rows_of
 
-SECONDS, PATIENCE_S = 12, 10  # for each kind; and for which a request is waited for, as by someone who reloads
+# for each kind; and for which a request is waited for, as by someone who reloads
+SECONDS = 12
+PATIENCE_S = 10
 
 
 def heavy_requests(server, http):
     """By title: the method, the path and the body."""
-    largest, hand = write_archive(Design.of(alphabet(1000, takes=5))), drawing(wandering(2400, 0), POINTING)
+    largest = write_archive(Design.of(alphabet(1000, takes=5)))
+    hand = drawing(wandering(2400, 0), POINTING)
     long, large = (
         str(http.post(f"{server.origin}/api/imports?name={name}", export).json()["id"])
         for name, export in [("long", long_takes()), ("large", largest)]
@@ -54,7 +57,10 @@ def heavy_requests(server, http):
 
 
 def trial(title, server, frames, ask):
-    victim, done, outcomes, peak = server.sign_in("victim"), threading.Event(), Counter(), 0
+    victim = server.sign_in("victim")
+    done = threading.Event()
+    outcomes = Counter()
+    peak = 0
 
     def repeat():
         while not done.is_set():
@@ -66,7 +72,8 @@ def trial(title, server, frames, ask):
     with ThreadPoolExecutor(5) as pool:
         for _ in range(4 if ask else 0):
             pool.submit(repeat)
-        lags, master = pool.submit(camera, server, victim, frames, 15, SECONDS), psutil.Process(server.process.pid)
+        lags = pool.submit(camera, server, victim, frames, 15, SECONDS)
+        master = psutil.Process(server.process.pid)
         while not lags.done():
             with contextlib.suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(p.memory_full_info().pss for p in [master, *master.children(recursive=True)]))
@@ -79,7 +86,8 @@ def main():
     with tempfile.TemporaryDirectory() as data:
         add_users(Path(data), "victim", "greedy")
         with Server(Path(data), "--accounts") as server:
-            http, frames = server.sign_in("greedy"), footage()
+            http = server.sign_in("greedy")
+            frames = footage()
             http.headers["Content-Type"] = "application/json"
             large, requests = heavy_requests(server, http)
             trial("alone", server, frames, None)

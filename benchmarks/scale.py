@@ -29,7 +29,8 @@ def main():
     script = Script(jitter=0.002)
     for stroke in alphabet(10).gestures:  # a hand that hardly rests, which is the worst case
         script.draw(stroke, centre=(0.9, 0.35), before=0.2, after=0.2)
-    track, tracker = script.track, Tracking().make()
+    track = script.track
+    tracker = Tracking().make()
     frames = list(zip(film(track.between(0, 10), Photograph()), track.t, strict=False))
     tracking = cpu_us(lambda frame: tracker.update(*frame), frames)
     del frames

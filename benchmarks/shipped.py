@@ -26,16 +26,21 @@ def strokes(pool, everyone):
 
 def from_video(vocabulary, folder):
     """Each clip shows the gesture that its folder names, if the vocabulary has it, and no other."""
-    design, shown, hits, found = load(vocabulary), 0, 0, 0
+    design = load(vocabulary)
+    shown = 0
+    hits = 0
+    found = 0
     for clip in sorted(folder.glob("*/*.mp4")):
         names = [one.gesture for one in spot(design.spotter(), read_samples(clip))]
         shown += clip.parent.name in design.vocabulary().gestures
-        hits, found = hits + (clip.parent.name in names), found + len(names)
+        hits = hits + (clip.parent.name in names)
+        found = found + len(names)
     print(f"{folder.name}: F1 {2 * hits / (shown + found):.3f}  hits {hits} of {shown}, false {found - hits}")
 
 
 def main():
-    video, chosen = Path(sys.argv[1], "video"), sys.argv[2:]
+    video = Path(sys.argv[1], "video")
+    chosen = sys.argv[2:]
     everyone = corpus.load(Path(sys.argv[1], "bench"), TASKS)
     with Pool() as pool:
         strokes(pool, [person for person in everyone if not person.has_landmarks])

@@ -13,7 +13,8 @@ def main():
         for title in ["first start", "second start"]:
             began = time.perf_counter()
             with Server(Path(scratch), env=os.environ | {"NUMBA_CACHE_DIR": f"{scratch}/cache"}) as server:
-                http, served = server.http(), time.perf_counter()
+                http = server.http()
+                served = time.perf_counter()
                 with server.socket(http) as socket:
                     while "compiling" in socket.call("open", {"vocabulary": "basics"}):
                         time.sleep(0.2)

@@ -35,7 +35,8 @@ def planted(people):
 
     What is planted is cut from the person's streams, so it is never a copy of a take.
     """
-    rng, counts = random.Random(0), Counter()
+    rng = random.Random(0)
+    counts = Counter()
     for person in people:
         takes = {gesture: some[:3] for gesture, some in person.takes.items()}
         spare = {gesture: [] for gesture in takes}
@@ -82,7 +83,8 @@ def negatives(people, talks):
 
 def large_vocabulary():
     with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, sync_playwright() as playwright:
-        http, api = server.http(), f"{server.origin}/api"
+        http = server.http()
+        api = f"{server.origin}/api"
         http.post(f"{api}/imports?name=large", data=write_archive(Design.of(alphabet(200, 10)))).raise_for_status()
         with server.socket() as socket:
             socket.call("open", {"vocabulary": "1"})

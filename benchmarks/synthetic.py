@@ -107,11 +107,13 @@ def person(seed, gestures=16):
     performer = Performer(rng)
     alphabet = random_alphabet(rng, rng.choice([1, 3, 6, 10, 16]))
     takes = {str(n): [performer.track(performer.draw(p)) for _ in range(3)] for n, p in enumerate(alphabet)}
-    scale, haste = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0.25, 0.35))
+    scale = np.exp(rng.normal(0, 0.2))
+    haste = np.exp(rng.normal(0.25, 0.35))
     haste *= max(rng.uniform(0, 1) * performer.height / performer.speed, 1)  # a careful teacher performs faster
     if seed % 10 == 1:  # and someone who copies a starter vocabulary may be slow
         haste = rng.uniform(0.3, 0.6) * min(1, max(2 * performer.height / performer.speed, 0.7))
-    pieces, labels = [np.full((1, 2), 0.5)], []
+    pieces = [np.full((1, 2), 0.5)]
+    labels = []
     for _ in range(gestures):
         gesture = rng.integers(len(alphabet))
         stroke = performer.draw(alphabet[gesture], scale, haste)

@@ -60,19 +60,19 @@ def random_flick(rng, way):
 
 def random_gesture(rng, kinds):
     """Its cues, each as seconds, angles and the arm's place; and whether the fingers don't matter to it."""
-    start, here = random_posture(rng), np.zeros(2)
+    start = random_posture(rng)
+    here = np.zeros(2)
     kind = rng.choice(kinds)
     if kind == "pose":
         return [(0, start, here), (1.3, start, here)], False
     end, arm = flicked(rng, start)
     if kind == "fingers":
-        end, arm = np.vstack([random_posture(rng)[:5], start[5] + rng.normal(0, 8, 3)]), rng.normal(0, 0.2, 2)
+        end = np.vstack([random_posture(rng)[:5], start[5] + rng.normal(0, 8, 3)])
+        arm = rng.normal(0, 0.2, 2)
     if kind == "sweep" or (kind == "wave" and rng.random() < 0.5):
         angle = rng.integers(4) * np.pi / 2
-        end, arm = (
-            (2 * start + end) / 3,
-            np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(*(0.6, 2) if kind == "wave" else (2, 4)),
-        )
+        end = (2 * start + end) / 3
+        arm = np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(*(0.6, 2) if kind == "wave" else (2, 4))
     seconds = rng.uniform(0.3, 0.6) * {"wave": 0.7, "sweep": rng.choice([1, 1, 2, 4])}.get(kind, 1)
     legs = rng.integers(4, 7) if kind == "wave" else 1 + (rng.random() < 0.2)
     cues = [(seconds, end, arm) if leg % 2 else (seconds, start, here) for leg in range(1, legs + 1)]
@@ -108,15 +108,21 @@ class Performer:
         self.jitter = rng.choice([0.004, 0.01, 0.02, 0.04])  # palm lengths
         self.calm = rng.random() < 0.4
         self.slips = rng.choice([0, 0.4, 0.8])
-        self.depth, self.fps, self.left = rng.uniform(0.7, 1.5), rng.choice([15, 25, 30]), rng.random() < 0.5
+        self.depth = rng.uniform(0.7, 1.5)
+        self.fps = rng.choice([15, 25, 30])
+        self.left = rng.random() < 0.5
 
     def perform(self, gesture, at, haste=1.0):
-        (cues, loose), rng, sloppy = gesture, self.rng, self.sloppiness
-        style, size = rng.normal(0, 4 * sloppy, (6, 3)) * [1, 1, 0.4], np.exp(rng.normal(0, 0.14 * sloppy))
+        (cues, loose) = gesture
+        rng = self.rng
+        sloppy = self.sloppiness
+        style = rng.normal(0, 4 * sloppy, (6, 3)) * [1, 1, 0.4]
+        size = np.exp(rng.normal(0, 0.14 * sloppy))
         style[5] = rng.normal(0, 8 * sloppy, 3)
         if loose:
             style[:5] += random_posture(rng)[:5] - cues[0][1][:5]
-        first, haste = cues[0][1], haste * np.exp(rng.normal(0, 0.25))
+        first = cues[0][1]
+        haste = haste * np.exp(rng.normal(0, 0.25))
         swing = np.array([min(size, 1.1)] * 5 + [size])[:, None]
         slant = np.eye(2) * size + rng.normal(0, 0.1 * sloppy, (2, 2))
         return [
@@ -142,15 +148,20 @@ class Performer:
 
     def settle(self, cues):
         """A quick hand follows through, or bounces back."""
-        (_, before, *was), (_, after, *at), share = cues[-2], cues[-1], self.rng.normal(0, 0.2)
+        (_, before, *was) = cues[-2]
+        (_, after, *at) = cues[-1]
+        share = self.rng.normal(0, 0.2)
         angles = after + share * (after - before) + self.rng.normal(0, 5, (6, 3))
         return Cue(self.rng.uniform(0.1, 0.25), angles, *at + share * np.subtract(at, was))
 
     def idle(self):
-        rng, cues = self.rng, []
-        posture, at = relaxed(rng), rng.normal(0, 0.7, 2)
+        rng = self.rng
+        cues = []
+        posture = relaxed(rng)
+        at = rng.normal(0, 0.7, 2)
         for _ in range(rng.integers(0, 6)):
-            posture, at = posture + rng.uniform(0.1, 1) * (relaxed(rng) - posture), 0.6 * at + rng.normal(0, 0.6, 2)
+            posture = posture + rng.uniform(0.1, 1) * (relaxed(rng) - posture)
+            at = 0.6 * at + rng.normal(0, 0.6, 2)
             cues.append(Cue(rng.uniform(0.3, 1.1), posture, *at))
             cues += [self.rest(cues[-1], rng.uniform(0.2, 1.5))] * (rng.random() < 0.4)
         if self.calm:  # even a slow move stands out after a long rest
@@ -206,7 +217,9 @@ def teacher(count, kinds=KINDS, shots=3, performer=None):
 
 def stream(performer, alphabet, gestures=12):
     rng = performer.rng
-    cues, labels, haste = [Cue(0, relaxed(rng))], [], np.exp(rng.normal(0.1, 0.2))
+    cues = [Cue(0, relaxed(rng))]
+    labels = []
+    haste = np.exp(rng.normal(0.1, 0.2))
     for name in rng.choice(list(alphabet), gestures).tolist():
         cues += performer.idle()
         if rng.random() < 0.35:  # raising the hand, unlike other brisk motion, says nothing against what follows

@@ -71,10 +71,12 @@ def afar(lines, height):
         for digit, stroke in GRAFFITI.items()
     }
     vocabulary = Vocabulary({digit: {"1": follow(film(track, Photograph()), track)} for digit, track in near.items()})
-    script, scale = Script(jitter=0).away(1), height / lines / (165 / 480)
+    script = Script(jitter=0).away(1)
+    scale = height / lines / (165 / 480)
     for digit, centre in zip(GRAFFITI, itertools.cycle([(1.1, 0.3), (0.25, 0.25), (0.65, 0.6), (0.2, 0.7)])):
         script.draw(GRAFFITI[digit], centre=centre, height=0.32 * scale, speed=0.55 * scale).away(1.2)
-    truth, room = script.track, cv2.resize(Photograph.room(), (lines * 4 // 3, lines), interpolation=cv2.INTER_CUBIC)
+    truth = script.track
+    room = cv2.resize(Photograph.room(), (lines * 4 // 3, lines), interpolation=cv2.INTER_CUBIC)
     found = follow((frame for frame, _ in noisy(film(truth, Photograph(height), room))), truth)
     share = np.sum(np.linalg.norm(found.xy - truth.xy, axis=1) < 0.03) / len(truth.seen())
     print(
@@ -94,7 +96,8 @@ def main():
                 pickle.dump([(frame.tobytes(), frame.shape) for frame, _ in clip], peer.stdin)
                 peer.stdin.flush()
                 theirs = map(float, peer.stdout.readline().split())
-                tracker, began = Tracking().make(), time.process_time()
+                tracker = Tracking().make()
+                began = time.process_time()
                 counts = np.array([sum(hand.seen for hand in tracker.hands(frame, t)) for frame, t in clip])
                 totals += len(clip), np.sum(counts > 0), np.sum(counts > 1), time.process_time() - began, *theirs
             _, one, two, cpu, peer_one, peer_two, peer_cpu = totals / totals[0]

@@ -29,7 +29,8 @@ PALM_PX = 80
 
 def performance():
     """Frames of a pose, a flick and a stroke."""
-    ready, flicked = OPEN._replace(turn=Turn(-25, 10)), OPEN._replace(turn=Turn(45, 10))
+    ready = OPEN._replace(turn=Turn(-25, 10))
+    flicked = OPEN._replace(turn=Turn(45, 10))
     places = [(POSES["peace"][1], 0.6, 1), (ready, 0.2, 1), (flicked, 1.1, 1), (POINTING, 0.8, -0.6)]
     times = [(0, 1.7), (0.7, 1), (0.33, 1.1), (1.1, 0.7)]  # to get there, and to stay
     hand = acted([Cue(seconds, *place) for place, both in zip(places, times, strict=True) for seconds in both])
@@ -39,7 +40,8 @@ def performance():
 
 
 def animation(page):
-    frames, screencast = {}, page.context.new_cdp_session(page)
+    frames = {}
+    screencast = page.context.new_cdp_session(page)
 
     def keep(frame):
         frames[int(frame["metadata"]["timestamp"] * FPS)] = base64.b64decode(frame["data"])

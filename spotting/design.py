@@ -42,7 +42,8 @@ class Take:
         if not self.mirrored or not len(track.seen()):
             return track
         x, y = track.xy.T
-        across, landmarks = np.nanmin(x) + np.nanmax(x), track.landmarks
+        across = np.nanmin(x) + np.nanmax(x)
+        landmarks = track.landmarks
         if landmarks is not None:
             landmarks = (landmarks * [-1, 1, 1] + [across, 0, 0]).astype(np.float32)
         sides = None if track.sides is None else -track.sides

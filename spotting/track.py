@@ -16,7 +16,8 @@ from spotting.errors import InputError
 MAX_INTERVAL_S = 1.0  # between two samples, as a rule; with more, time must be in another unit
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, but for its landmarks
 LANDMARKS = (21, 3)
-INDEX_TIP, KNUCKLES = 8, [5, 9, 13, 17]
+INDEX_TIP = 8
+KNUCKLES = [5, 9, 13, 17]
 PALM = np.array([0, *KNUCKLES])  # with the wrist
 RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit
@@ -112,7 +113,9 @@ class Track:
 
     @classmethod
     def of(cls, samples: Iterable[Sample]) -> Self:
-        rows, known, points = array("d"), array("q"), array("f")
+        rows = array("d")
+        known = array("q")
+        points = array("f")
         codes = array("b")
         for n, sample in enumerate(map(checked, each(samples))):
             rows.extend(sample.row)
@@ -173,7 +176,8 @@ class Track:
             isinstance(sides, list | tuple) and len(sides) == count and all(side in SIDES for side in sides)
         ):
             raise InputError(f"sides must be a list of {count}: 'left', 'right' or None for each hand")
-        times, hands = _times(len(hands), fps).repeat(count), hands.reshape(-1, *LANDMARKS)
+        times = _times(len(hands), fps).repeat(count)
+        hands = hands.reshape(-1, *LANDMARKS)
         hands[np.isnan(hands).any(axis=(1, 2))] = np.nan
         wild = (abs(hands) > MAX_COORDINATE).any(axis=(1, 2))
         if are_pixels(wild.sum(), (~np.isnan(hands[:, 0, 0])).sum()):
@@ -183,7 +187,8 @@ class Track:
         hands[..., 2] -= hands[:, :1, 2]
         hands *= _positive(aspect, "aspect"), 1, aspect  # its z is in picture widths, like x
         size = np.linalg.norm((hands[:, KNUCKLES] - hands[:, :1]) * (1, 1, RAW_DEPTH), axis=2).mean(axis=1)
-        numbers, seen = np.arange(len(hands)) % count, ~np.isnan(size)
+        numbers = np.arange(len(hands)) % count
+        seen = ~np.isnan(size)
         codes = np.array([SIDE_CODES[side] for side in sides], np.int8)[numbers] * seen if sides else None
         track = cls(times, hands[:, INDEX_TIP, :2], size, numbers.astype(float), hands.astype(np.float32), codes)
         is_blank_frame = (numbers == 0) & ~seen.reshape(-1, count).any(axis=1).repeat(count)

@@ -7,12 +7,22 @@ from spotting.spotters.shape.learned.templates import goes_sideways, mirrored
 from training.hands import Label, Lesson, Stream, at_pace, filled, pick, tipping, turning
 
 MOST_TILT = 1.0  # radians by which a hand may be tilted, and still make the same gesture
-TILTED, OTHER_HAND = 0.2, 0.12  # shares of the gestures: that don't go sideways, and that do
-TAKE_WOBBLE, STREAM_WOBBLE = 0.11, 0.08
+# shares of the gestures: that don't go sideways, and that do
+TILTED = 0.2
+OTHER_HAND = 0.12
+TAKE_WOBBLE = 0.11
+STREAM_WOBBLE = 0.08
 # Trackers differ most in how deep they make a hand; and each puts a landmark some palm lengths off.
-OTHER_TRACKERS, DEPTH_SPREAD, BIAS = 0.45, 0.5, 0.025  # a share of the lessons, a log ratio, and those
-VIEW_SPREAD, VIGOUR_SPREAD = 0.12, 0.18  # radians out of the picture; and the log ratio of how far fingers move
-SLOW_CAMERA, NOISY_CAMERA = 0.12, 0.12  # shares of the lessons
+# a share of the lessons, a log ratio, and those
+OTHER_TRACKERS = 0.45
+DEPTH_SPREAD = 0.5
+BIAS = 0.025
+# radians out of the picture; and the log ratio of how far fingers move
+VIEW_SPREAD = 0.12
+VIGOUR_SPREAD = 0.18
+# shares of the lessons
+SLOW_CAMERA = 0.12
+NOISY_CAMERA = 0.12
 
 
 def disguised(lesson, rng):
@@ -49,7 +59,8 @@ def varied(lesson, rng, other_trackers=False):
 
     takes = {}
     for name, some in lesson.takes.items():
-        is_sideways, is_paired = goes_sideways(some), is_seen(some[0][:, 1]).any()
+        is_sideways = goes_sideways(some)
+        is_paired = is_seen(some[0][:, 1]).any()
         tilt = rng.uniform(-MOST_TILT, MOST_TILT) * (rng.random() < TILTED and not is_sideways and not is_paired)
         some = list(map(_of_other_hand, some)) if is_sideways and rng.random() < OTHER_HAND else some
         paces = taught_pace * np.exp(rng.normal(0, 0.1, len(some)))
@@ -75,11 +86,13 @@ def with_partners(lesson, shapes, others, rng):
             _add_partner(take, partner, 0, len(take), rng)
     for (hands, labels), other in zip(lesson.streams, others, strict=True):
         if rng.random() < 0.5 and is_seen(hands[:, 0]).any() and not is_seen(hands[:, 1]).any():
-            size, centre = size_of(hands[:, 0]), palm_of(filled(hands[:, 0])).mean(axis=0)
+            size = size_of(hands[:, 0])
+            centre = palm_of(filled(hands[:, 0])).mean(axis=0)
             other = (other - palm_of(filled(other)).mean(axis=0)) * size / size_of(other)
             hands[:, 1] = other + centre + size * _partner(shapes, rng)[-1]
         for n, (name, start, end) in enumerate(labels):
-            start, end = max(start, 0), min(end, len(hands))
+            start = max(start, 0)
+            end = min(end, len(hands))
             if name in partners and is_seen(hands[start : max(start, end), 0]).any():
                 is_right = rng.random() < 0.8
                 labels[n] = labels[n] if is_right else labels[n]._replace(gesture=None)
@@ -100,7 +113,8 @@ def _partner(shapes, rng):
 def _add_partner(hands, partner, start, end, rng):
     way, shape, offset = partner
     hand = filled(hands[:, 0])
-    centre, size = palm_of(hand[start:end]).mean(axis=0), size_of(hand)
+    centre = palm_of(hand[start:end]).mean(axis=0)
+    size = size_of(hand)
     frames = np.arange(max(start - rng.integers(2, 25), 0), min(end + rng.integers(2, 25), len(hands)))
     moving = hand[(frames + rng.integers(-1, 2)).clip(0, len(hand) - 1)] - centre
     palm = palm_of(moving)

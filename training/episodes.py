@@ -24,11 +24,17 @@ from spotting.spotters.shape.learned.templates import (
 )
 from training.lessons import FRAMES, STREAMS, WARM_UP
 
-TAKES, TAKE_FRAMES = 28, 832  # the room in a step
-LABELS, JUDGED = 10, 64  # likewise, for labels, and for the matches that are verified
+# the room in a step
+TAKES = 28
+TAKE_FRAMES = 832
+# likewise, for labels, and for the matches that are verified
+LABELS = 10
+JUDGED = 64
 MOMENT = 16  # frames; wrong matches that end within so many are one error
 MIRRORED = 0.35  # the share of the lessons that have the takes' mirror images
-UNTAUGHT_WEIGHT, PART_WEIGHT = 0.4, 0.25  # of a wrong match within a gesture: one that isn't taught, or is under way
+# of a wrong match within a gesture: one that isn't taught, or is under way
+UNTAUGHT_WEIGHT = 0.4
+PART_WEIGHT = 0.25
 EVERYDAY_WEIGHT = 3.0  # and of a motion in a stream without any gesture, since most of a camera's day is such
 POSE_ENDS = (6, 11), (17, 23), (36, 42)  # frames from its start
 LEAST_SCORE = 0.4
@@ -68,9 +74,12 @@ def episode_of(lesson, weights, rng):
     hands = max(example.frames.shape[1] for example in examples)
     strip, trail = strip_of(examples, hands)
     search = Search(weights, templates_of(weights, examples, strip, trail))
-    features, judged, ranked = [_padded(strip.features, TAKE_FRAMES)], [], []
+    features = [_padded(strip.features, TAKE_FRAMES)]
+    judged = []
+    ranked = []
     for n, stream in enumerate(lesson.streams):
-        matcher, first = Matcher(search), TAKE_FRAMES + n * FRAMES
+        matcher = Matcher(search)
+        first = TAKE_FRAMES + n * FRAMES
         matcher.extend(np.ascontiguousarray(stream.hands[:, :hands], np.float32))
         features.append(matcher.features[:FRAMES])
         right, wrong = _verdicts(stream.labels, names, lesson.poses)
@@ -90,7 +99,8 @@ def episode_of(lesson, weights, rng):
 
 def _examples(lesson, rng):
     """As many as there is room for, and a take of every gesture first."""
-    names, has_mirrors = list(lesson.takes), rng.random() < MIRRORED
+    names = list(lesson.takes)
+    has_mirrors = rng.random() < MIRRORED
     ranked = []
     for gesture, name in enumerate(names):
         takes = [take for take in lesson.takes[name] if is_seen(take[:, 0]).sum() > 1]
@@ -109,7 +119,9 @@ def _examples(lesson, rng):
 
 def _verdicts(labels, names, poses):
     """Each label's gesture and the frames at which it may end; and what a wrong match weighs, by end and gesture."""
-    right, wrong, frames = [], np.ones((FRAMES, len(names)), np.float32), np.arange(FRAMES)
+    right = []
+    wrong = np.ones((FRAMES, len(names)), np.float32)
+    frames = np.arange(FRAMES)
 
     def within(start, end):
         return (start <= frames) & (frames <= end)
@@ -118,7 +130,8 @@ def _verdicts(labels, names, poses):
         if name not in names:
             wrong[within(start, end + 8)] *= {IGNORE: 0, None: 1}.get(name, UNTAUGHT_WEIGHT)
             continue
-        gesture, is_pose = names.index(name), name in poses
+        gesture = names.index(name)
+        is_pose = name in poses
         if not is_pose:
             wrong[within(start + 2, end - 0.25 * (end - start))] *= PART_WEIGHT
         wrong[within(start - 3, end + 15), gesture] = 0
@@ -133,7 +146,8 @@ def _verdicts(labels, names, poses):
 
 def _judged(matcher, right, wrong, first, rng):
     """Each with how much there is to learn from it. Only every second frame is verified, which saves time."""
-    gestures, parity = matcher.search.templates.gesture, rng.integers(2)
+    gestures = matcher.search.templates.gesture
+    parity = rng.integers(2)
     found = [
         likeliest(matcher.table, gestures, np.arange(WARM_UP + parity, FRAMES - LOOK_AHEAD, 2), VERIFIED, LEAST_SCORE)
     ]
@@ -156,9 +170,11 @@ def _judged(matcher, right, wrong, first, rng):
 
 def _ranked(matcher, examples, gesture, ends, first):
     """Of a gesture's takes, only those count that are of the better variant: the mirror images, or the others."""
-    scores, takes = matcher.table.scores[ends], np.arange(len(examples))
+    scores = matcher.table.scores[ends]
+    takes = np.arange(len(examples))
     paths = paths_of(matcher.table, takes, ends[scores.argmax(axis=0)], ROWS - 1)
-    scores, is_own = scores.max(axis=0), matcher.search.templates.gesture == gesture
+    scores = scores.max(axis=0)
+    is_own = matcher.search.templates.gesture == gesture
     variants = np.array([example.variant for example in examples])
     signs = np.where(is_own, variants == variants[np.where(is_own, scores, -1).argmax()], -1) * (scores > 0)
     return Ranked(*(_padded(part, TAKES) for part in (paths + first, scores, signs.astype(np.float32))))

@@ -54,7 +54,8 @@ def filled(hand):
 def at_pace(hands, slow):
     """So many times as slow."""
     at = np.linspace(0, len(hands) - 1, max(round(len(hands) * slow), 2))
-    before, share = at.astype(int), (at % 1).astype(np.float32).reshape(-1, *[1] * (hands.ndim - 1))
+    before = at.astype(int)
+    share = (at % 1).astype(np.float32).reshape(-1, *[1] * (hands.ndim - 1))
     between = hands[before] * (1 - share) + hands[np.minimum(before + 1, len(hands) - 1)] * share
     return np.where(np.isnan(between), hands[at.round().astype(int)], between)
 
@@ -66,5 +67,6 @@ def tipping(spread, rng):
 
 def turning(angle):
     """Multiply landmarks by this to turn them in the picture."""
-    cos, sin = np.cos(angle), np.sin(angle)
+    cos = np.cos(angle)
+    sin = np.sin(angle)
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]], np.float32)

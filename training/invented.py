@@ -8,7 +8,10 @@ from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
 from training.hands import filled, pick, turning
 
-SHAPES, SHAPES_A_STREAM, CANDIDATES, ALIKE = 1200, 150, 12_000, 12
+SHAPES = 1200
+SHAPES_A_STREAM = 150
+CANDIDATES = 12_000
+ALIKE = 12
 RIVALS = 0.45  # the share of a vocabulary
 PATTERNS = ["A", "A", "AA", "AB", "AB", "AB", "ABA", "ABA", "AAA", "ABB", "ABC", "ABAB", "ABABA", "AAAA", "AAAAA"]
 
@@ -34,7 +37,8 @@ def shape_bank(streams, rng):
     hands = rng.permutation(hands)[:CANDIDATES]
     shapes = (hands - palm_of(hands)) / np.array([size_of(hand[None]) for hand in hands])[:, None, None]
     flat = shapes.reshape(len(shapes), -1)
-    nearest, bank = np.ones(len(flat)), []
+    nearest = np.ones(len(flat))
+    bank = []
     for _ in range(min(SHAPES, len(flat) // ALIKE)):
         distances = np.linalg.norm(flat - flat[rng.choice(len(flat), p=nearest / nearest.sum())], axis=1)
         bank.append(shapes[np.argsort(distances)[:ALIKE]])
@@ -125,7 +129,8 @@ def perform(gesture, bank, manner, sloppiness, rng):
         weight = share.reshape(-1, *[1] * (values.ndim - 1))
         return values[before] * (1 - weight) + values[after] * weight
 
-    hand, angles = between(shapes), between(gesture.turns + tilt + rng.normal(0, 0.08 * sloppiness, keys))
+    hand = between(shapes)
+    angles = between(gesture.turns + tilt + rng.normal(0, 0.08 * sloppiness, keys))
     flat = hand[..., 0] + 1j * hand[..., 1]
     path = between(places @ turning(tilt / 2)[:2, :2]) + rng.normal(0, 0.008, (len(at), 2)).cumsum(axis=0)
     flat = (flat - flat[:, :1]) * np.exp(1j * angles)[:, None] + flat[:, :1] + (path @ [1, 1j])[:, None]
@@ -134,7 +139,8 @@ def perform(gesture, bank, manner, sloppiness, rng):
 
 def splice(hand, performance, start, jitter, rng, pauses=True):
     """Into a stream of one hand, which gets ready for it before, and goes back to what it was doing after."""
-    frames, end = np.arange(len(hand)), start + len(performance)
+    frames = np.arange(len(hand))
+    end = start + len(performance)
     lead_in, pause, rest, lead_out = rng.integers([5, 0, 0, 6], [16, 9, 11, 22] if pauses else [12, 1, 1, 12])
     share = np.interp(frames, [start - pause - lead_in, start - pause, end + rest, end + rest + lead_out], [0, 1, 1, 0])
     near = share > 0
@@ -147,7 +153,9 @@ def splice(hand, performance, start, jitter, rng, pauses=True):
 
 def chained(performances, rng):
     """One after another, by a hand that stays up and goes straight on to the next. And the span of each."""
-    parts, spans, count = [], [], 0
+    parts = []
+    spans = []
+    count = 0
     for performance in performances:
         if parts:
             last = parts[-1][-1]

@@ -16,9 +16,16 @@ from spotting.spotters.shape.learned.network import DILATIONS, VECTOR
 from training.episodes import episode_of
 from training.lessons import Lessons
 
-WIDTH, CONTEXT, ROW_UNITS, UNITS = 128, 16, 48, 160
-RATE, DECAY, WARM_UP_SHARE = 3e-3, 0.05, 0.02
-RANKING_WEIGHT, ROUGH_WEIGHT = 1.0, 0.4  # beside the verifier's errors
+WIDTH = 128
+CONTEXT = 16
+ROW_UNITS = 48
+UNITS = 160
+RATE = 3e-3
+DECAY = 0.05
+WARM_UP_SHARE = 0.02
+# beside the verifier's errors
+RANKING_WEIGHT = 1.0
+ROUGH_WEIGHT = 0.4
 SAVE_EVERY = 1000  # steps
 NEVER = -30.0
 
@@ -40,7 +47,8 @@ def loss(weights, episode):
     encoded = network.encode_strip(weights, strip.features, strip.ages)
     rows = network.weigh_rows(weights, encoded, strip.rows, strip.seen, strip.siblings)
 
-    taught, vectors = jax.tree.map(lambda part: part[judged.takes], rows), encoded.vectors[judged.paths]
+    taught = jax.tree.map(lambda part: part[judged.takes], rows)
+    vectors = encoded.vectors[judged.paths]
     rough = _rough_odds(taught, vectors, judged.scores)
     contexts = encoded.contexts[judged.moments, 0]
     odds = rough + network.verify(weights, taught, vectors, contexts, judged.row_measures, judged.measures)
@@ -79,11 +87,13 @@ def train(people, steps, seed, checkpoint):
         updates, state = optimiser.update(slopes, state, weights)
         return optax.apply_updates(weights, updates), state, errors
 
-    done, weights = 0, initial(seed)
+    done = 0
+    weights = initial(seed)
     state = optimiser.init(weights)
     if checkpoint.exists():
         done, weights, state = pickle.loads(checkpoint.read_bytes())
-    lessons, history = Lessons(people), []
+    lessons = Lessons(people)
+    history = []
     for number in range(done + 1, steps + 1):
         rng = np.random.default_rng([seed, number])
         lesson = lessons.make(rng)  # while the step before is still being worked out

@@ -11,16 +11,23 @@ from training import disguises, invented
 from training.hands import Label, Lesson, Stream, alone, pick
 from training.reading import STARTER_TASK, SYNTHETIC_TASK
 
-GESTURES, STREAMS, FRAMES = 9, 7, 192
+GESTURES = 9
+STREAMS = 7
+FRAMES = 192
 SHOWING = 5  # of the streams, as a rule; the rest are everyday motion
 WARM_UP = 25  # frames, in which a stream has too little past to be judged
 SOURCES = {"invented": 0.23, "synthetic": 0.06, "starter": 0.13, "recorded": 0.58}  # shares of the lessons
-PAIRED, BY_OTHERS, DISGUISED = 0.12, 0.4, 0.4  # likewise
+# likewise
+PAIRED = 0.12
+BY_OTHERS = 0.4
+DISGUISED = 0.4
 
 
 class Lessons:
     def __init__(self, people):
-        self._makers, self._everyday = defaultdict(list), defaultdict(list)  # by task
+        # by task
+        self._makers = defaultdict(list)
+        self._everyday = defaultdict(list)
         self._starters = [person for person in people if person.task == STARTER_TASK]
         for person in people:
             if made := _instances(person):
@@ -70,7 +77,8 @@ class Lessons:
         starter = pick(self._starters, rng)
         takes = {name: _some(some, 5, rng) for name, some in starter.takes.items()}
         tasks = [[one for one in some if len(one[1].keys() & takes.keys()) > 1] for some in self._makers.values()]
-        tasks, streams = [some for some in tasks if some], []
+        tasks = [some for some in tasks if some]
+        streams = []
         for _ in range(3):
             if tasks and rng.random() < 0.85:
                 made = pick(pick(tasks, rng), rng)[1]
@@ -83,15 +91,18 @@ class Lessons:
 
     def _invented(self, rng):
         gestures = dict(enumerate(invented.vocabulary(GESTURES + 2, self._shapes, rng)))
-        taught, shots = rng.choice([3, 6, GESTURES, GESTURES]), rng.choice([1, 2, 3, 3])
+        taught = rng.choice([3, 6, GESTURES, GESTURES])
+        shots = rng.choice([1, 2, 3, 3])
         teacher, maker = rng.dirichlet(np.full(invented.ALIKE, 0.15), 2)
         maker = maker if rng.random() < BY_OTHERS else teacher
-        sloppiness, jitter = rng.uniform(0.4, 1.1), np.exp(rng.uniform(-5.3, -3.3))
+        sloppiness = rng.uniform(0.4, 1.1)
+        jitter = np.exp(rng.uniform(-5.3, -3.3))
         poses = [name for name, gesture in gestures.items() if gesture.is_pose]
         held_shapes = {gestures[name].shapes[0] for name in poses}
 
         def spliced(names, manner, starts, passing=0.0):
-            hands, labels = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0]), []
+            hands = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0])
+            labels = []
             for name, start in zip(names, starts, strict=True):
                 performance = invented.perform(gestures[name], self._shapes, manner, sloppiness, rng)
                 is_meant = not (name in poses and rng.random() < passing)
@@ -106,7 +117,8 @@ class Lessons:
             names = _some(poses, 4, rng)
             shown = [invented.perform(gestures[name], self._shapes, maker, sloppiness, rng) for name in names]
             performance, spans = invented.chained(shown, rng)
-            hands, first = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0]), rng.integers(5, 40)
+            hands = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0])
+            first = rng.integers(5, 40)
             invented.splice(hands[:, 0], performance, first, jitter, rng)
             return Stream(hands, [Label(name, first + a, first + b) for name, (a, b) in zip(names, spans, strict=True)])
 
@@ -117,7 +129,8 @@ class Lessons:
             takes[name].append(_cut(stream, stream.labels[0], rng, is_loose))
         streams = [poses_in_a_row()] if len(poses) > 1 else []
         while len(streams) < SHOWING:
-            names, starts = rng.integers(taught + 2, size=2).tolist(), rng.integers([WARM_UP, 110], [70, 150])
+            names = rng.integers(taught + 2, size=2).tolist()
+            starts = rng.integers([WARM_UP, 110], [70, 150])
             streams.append(spliced(names, maker, starts, passing=0.2))
         return Lesson(takes, streams, frozenset(poses))
 
@@ -135,7 +148,8 @@ def _of_people(makers, rng):
     excerpts = [_excerpt(stream, label, rng) for stream, label in shown]
     used = {(id(stream), label) for (stream, _), (_, labels) in zip(shown, excerpts, strict=True) for label in labels}
     teacher, taught = pick(makers, rng) if rng.random() < BY_OTHERS else (person, made)
-    shots, takes = rng.choice([1, 2, 3, 3]), {}
+    shots = rng.choice([1, 2, 3, 3])
+    takes = {}
     for name in names:
         spans = [(stream, label) for stream, label in taught.get(name, []) if (id(stream), label) not in used]
         spans = [] if teacher.task == SYNTHETIC_TASK else _some(spans, shots, rng)
@@ -176,7 +190,9 @@ def _excerpt(stream, label, rng):
 
 def _by_model_hand(take, name, rng):
     """Between two rests. A straight sweep may instead wipe right through the picture."""
-    hands, start, (before, after) = blank_frames(FRAMES, 2), 60, rng.integers(0, 25, 2)
+    hands = blank_frames(FRAMES, 2)
+    start = 60
+    (before, after) = rng.integers(0, 25, 2)
     way = palm_of(take[-1, 0]) - palm_of(take[0, 0])
     if abs(way[0, 0]) > 2 * size_of(take[:, 0]) and rng.random() < 0.6:
         take = (

@@ -18,7 +18,8 @@ from spotting.vocabulary.starters import starter
 from training.hands import Label, Person, Stream, alone
 
 STARTERS = ["basics", "fingers", "poses", "swipes", "two_hands"]
-STARTER_TASK, SYNTHETIC_TASK = "starters", "synthetic"
+STARTER_TASK = "starters"
+SYNTHETIC_TASK = "synthetic"
 
 
 def people_of(recorded, synthetic):
@@ -34,11 +35,14 @@ def people_of(recorded, synthetic):
 
 def with_streams(person):
     """Of someone who has only clips, each of one gesture. They are laid end to end, with a second between."""
-    samples, labels, now = [], [], 0.0
+    samples = []
+    labels = []
+    now = 0.0
     for gesture, clips in person.takes.items():
         reading = read(dict(enumerate(map(trimmed, clips))))
         for clip, take in zip(clips, reading.takes.values(), strict=True):
-            clip, shown = clip.seen(), take.shown().seen()
+            clip = clip.seen()
+            shown = take.shown().seen()
             start, end = (shown.t[[0, -1]] - clip.t[0] + now).tolist()
             samples += replace(clip, t=clip.t - clip.t[0] + now)
             is_plain = take.frames and (reading.kind != "pose" or take.hold)

@@ -103,14 +103,18 @@ def create_app(config: Config) -> App:
         validation_error_callback=_invalid,
     )
     app.before_request(_limit_size)
-    database, connections = Database(config.data, config.database_url), Connections(config.cameras)
-    socketio, health = attach_socket(app, config.redis_url), Health(database, connections, config.redis_url)
+    database = Database(config.data, config.database_url)
+    connections = Connections(config.cameras)
+    socketio = attach_socket(app, config.redis_url)
+    health = Health(database, connections, config.redis_url)
     if config.accounts:
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
     switch = SavedSwitch(database, socketio, config.clock)
-    bus, compiler = Bus(config.redis_url), Compiler()
-    event_stream, pictures = EventStream(socketio, connections, bus), Pictures(bus)
+    bus = Bus(config.redis_url)
+    compiler = Compiler()
+    event_stream = EventStream(socketio, connections, bus)
+    pictures = Pictures(bus)
     helpers = Helpers(config)
     app.extensions["handspot"] = Services(
         config=config,

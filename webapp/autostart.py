@@ -15,9 +15,11 @@ from spotting.errors import InputError
 from webapp.config import Config
 
 UNIT = "handspot-server.service"  # the manual's unit for `handspot run` is handspot.service
-GRAPHICAL, ANY_SESSION = "graphical-session.target", "default.target"
+GRAPHICAL = "graphical-session.target"
+ANY_SESSION = "default.target"
 AGENT = "handspot.server"
-RUN_KEY, RUN_VALUE = r"Software\Microsoft\Windows\CurrentVersion\Run", "handspot"
+RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+RUN_VALUE = "handspot"
 LONGEST_RUN_VALUE = 260  # characters; Windows ignores a longer one
 
 

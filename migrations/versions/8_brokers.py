@@ -45,7 +45,8 @@ def move_brokers_to(brokers: sa.Table) -> None:
         "SELECT b.id, b.action, v.user_id FROM bindings b"
         " JOIN gestures g ON g.id = b.gesture_id JOIN vocabularies v ON v.id = g.vocabulary_id ORDER BY b.id"
     ).columns(action=sa.JSON)
-    connection, ids = op.get_bind(), dict[str, int]()
+    connection = op.get_bind()
+    ids = dict[str, int]()
     for binding_id, action, user_id in connection.execute(with_users).all():
         if action["kind"] != "mqtt":
             continue

@@ -46,8 +46,10 @@ def check(design: Design) -> Report:
     vocabulary = design.vocabulary()
     if not vocabulary.gestures:
         return Report([], None, None, [])
-    readings, takes = read_gestures(vocabulary), sampled(design)
-    taught, untaught = play(design, takes), left_out(design, takes)
+    readings = read_gestures(vocabulary)
+    takes = sampled(design)
+    taught = play(design, takes)
+    untaught = left_out(design, takes)
     findings = _among_strokes({name: r for name, r in readings.items() if r.kind == "stroke" and not r.waves})
     findings += _among_others({name for name, r in readings.items() if r.kind != "stroke" or r.waves}, taught, untaught)
     findings = [finding for finding in findings if not _are_of_two_sides(vocabulary, finding.gesture, finding.other)]

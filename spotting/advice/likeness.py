@@ -23,7 +23,8 @@ class Likeness:
     """Takes and gestures are numbered in the vocabulary's order."""
 
     def __init__(self, outlines: Floats, gesture: Ints) -> None:
-        self._gesture, self._neighbours = gesture, _neighbours(outlines, gesture)
+        self._gesture = gesture
+        self._neighbours = _neighbours(outlines, gesture)
         self._same = gesture[self._neighbours] == gesture[:, None]
         self._distances = _distances(outlines, self._neighbours)
         self.own = np.where(self._same, self._distances, FAR).min(axis=1)  # each take's distance to its gesture
@@ -31,7 +32,8 @@ class Likeness:
 
     def is_odd(self, take: int) -> bool:
         siblings = np.setdiff1d(np.flatnonzero(self._gesture == self._gesture[take]), take)
-        own, other = self.own[take], self.other[take]
+        own = self.own[take]
+        other = self.other[take]
         misplaced = len(siblings) > 0 and own > MISPLACED[0] and other < MISPLACED[1] * own
         return bool(misplaced or (len(siblings) > 1 and own > max(STRAY[0], STRAY[1] * self.own[siblings].max())))
 
@@ -44,7 +46,8 @@ class Likeness:
 
     def confusable(self, odd: list[int]) -> Iterator[tuple[int, int]]:
         """Pairs of gestures whose takes, but for the odd ones, are about as near to each other as to their own."""
-        sound, theirs = ~np.isin(np.arange(len(self._gesture)), odd), self._gesture[self._neighbours]
+        sound = ~np.isin(np.arange(len(self._gesture)), odd)
+        theirs = self._gesture[self._neighbours]
         distances = np.where(sound[:, None] & sound[self._neighbours], self._distances, FAR)
         own = np.where(self._same, distances, FAR).min(axis=1)
         near = np.argwhere((distances < CONFUSABLE_AT_MOST) & ~self._same)
@@ -59,7 +62,8 @@ class Likeness:
 
 def _neighbours(points: Floats, gesture: Ints) -> Ints:
     """Each take's nearest few by rigid distance, which keeps the elastic comparisons linear in the takes."""
-    flat, rows = points.reshape(len(points), -1), []
+    flat = points.reshape(len(points), -1)
+    rows = []
     for n, take in enumerate(flat):
         order = np.argsort(flat @ -take)  # all outlines have one norm
         same = gesture[order] == gesture[n]

@@ -12,7 +12,9 @@ from spotting.track import Sample, Side, Track, by_frame
 
 REST_S = 0.6  # before and after a take
 FOLDS = 4  # spotters that are made, each without some of the takes
-BUDGET, LEAST_PLAYED = 40_000, 30  # the takes that are played, times all takes; so a large vocabulary is sampled
+# the takes that are played, times all takes; so a large vocabulary is sampled
+BUDGET = 40_000
+LEAST_PLAYED = 30
 
 Place = tuple[str, str]  # a gesture's name, and one of its takes'
 
@@ -42,11 +44,13 @@ def still_fired_by(design: Design, negative: Track) -> list[str]:
 
 
 def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
-    spotter, trials = design.spotter(), {}
+    spotter = design.spotter()
+    trials = {}
     sides = {gesture.name: gesture.side for gesture in design.gestures}
     sign = 1 if spotter.legend.fires_above else -1
     for place, take in takes.items():
-        found, leads = [], dict[str, float]()
+        found = []
+        leads = dict[str, float]()
         is_used = place[0] not in spotter.legend.unused
         for frame in by_frame(with_rests(take, side=sides.get(place[0])) if is_used else []):
             found += spotter.update(frame)

@@ -56,18 +56,25 @@ def evaluate(
 
 def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     """Every figure, over all the trials."""
-    grades, recognised, pruned, seconds, samples = Grades(), Counter[str](), 0.0, 0.0, 0
+    grades = Grades()
+    recognised = Counter[str]()
+    pruned = 0.0
+    seconds = 0.0
+    samples = 0
     for design, recordings in trials:
         _check_names(design, recordings)
         recognised += isolated(contender.spotter(design), recordings)  # which also loads the kernels
-        spotter, length = contender.spotter(design), sum(len(recording.track) for recording in recordings)
+        spotter = contender.spotter(design)
+        length = sum(len(recording.track) for recording in recordings)
         for recording in recordings:
             began = time.thread_time()
             detections = list(spot(spotter, recording.track))
             seconds += time.thread_time() - began
             grades.add(recording, detections, spotter.legend.poses)
-        samples, pruned = samples + length, pruned + length * spotter.snapshot().pruned
-    figures, by_gesture = grades.figures(), grades.by_gesture()
+        samples = samples + length
+        pruned = pruned + length * spotter.snapshot().pruned
+    figures = grades.figures()
+    by_gesture = grades.by_gesture()
     for gesture, own in by_gesture.items():
         own["isolated"] = ratio(recognised[gesture], own["gestures"])
     return {

@@ -54,7 +54,8 @@ class Grades:
 
     def figures(self) -> dict[str, Any]:
         """A figure is None where there is nothing to divide by."""
-        correct, wrong = len(self.correct), len(self.substitutions) + len(self.insertions)
+        correct = len(self.correct)
+        wrong = len(self.substitutions) + len(self.insertions)
         gestures = correct + len(self.substitutions) + len(self.deletions)
         median, late = np.percentile(self.delays, [50, 95]).tolist() if self.delays else (None, None)
         return {

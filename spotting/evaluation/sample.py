@@ -13,14 +13,17 @@ from spotting.track import Track, rounded
 from spotting.vocabulary.starters.strokes import CENTRE, DIGITS
 
 ORDER = "85371942606291538740"  # it opens with a digit that contains the next
-HEIGHT, SPEED, JITTER = 0.32, 0.42, 0.0012
+HEIGHT = 0.32
+SPEED = 0.42
+JITTER = 0.0012
 RESTS = (1.1, 0.85)  # about where the hand waits
 
 
 @functools.cache
 def sample_recording() -> Recording:
     rng = np.random.default_rng(0)
-    xy, labels = [np.array(RESTS)] * (FPS // 2), []
+    xy = [np.array(RESTS)] * (FPS // 2)
+    labels = []
 
     def follow(points: Floats, speed: float, then_rest_s: float) -> None:
         xy.extend(drawn(points, speed).xy)

@@ -61,7 +61,8 @@ def _by_gesture(result: Result, gestures: Sequence[str]) -> str:
 
 
 def _confusion(result: Result, gestures: Sequence[str]) -> str:
-    names, counts = [*gestures, None], {(drawn, reported): count for drawn, reported, count in result["confusion"]}
+    names = [*gestures, None]
+    counts = {(drawn, reported): count for drawn, reported, count in result["confusion"]}
     rows = [[drawn or "nothing", *(counts.get((drawn, reported), "") for reported in names)] for drawn in names]
     return _table([f"{title_of(result)}: drawn \\ reported", *gestures, "nothing"], rows)
 

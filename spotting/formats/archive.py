@@ -25,7 +25,8 @@ from spotting.vocabulary import MAX_TAKE_SAMPLES
 MAX_UNPACKED_BYTES = 200_000_000  # the largest vocabulary, with every number at its longest
 MAX_TAKE_BYTES = 6_000_000  # of a track; the longest take, with landmarks, is under this
 MAX_MANIFEST_BYTES = 10_000_000
-UTF8_FLAG, UNICODE_NAME = 0x800, 0x7075
+UTF8_FLAG = 0x800
+UNICODE_NAME = 0x7075
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|__macosx)", re.IGNORECASE)  # on Windows and macOS
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
 
@@ -41,11 +42,15 @@ def write_archive(design: Design) -> bytes:
 def files_of(design: Design) -> Iterator[tuple[str, str]]:
     """The takes come last, since the manifest shows it if a damaged zip has lost those."""
     tracks = {f"{NEGATIVES}/{number:03}.csv": one.track for number, one in enumerate(design.negatives, 1)}
-    folder_name, gestures = namer(), []
+    folder_name = namer()
+    gestures = []
     for gesture in design.gestures:
         entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
-        entry.kind, entry.command, entry.side = gesture.kind, gesture.command, gesture.side
-        entry.actions, file_name = [dict(action) for action in gesture.actions], namer()
+        entry.kind = gesture.kind
+        entry.command = gesture.command
+        entry.side = gesture.side
+        entry.actions = [dict(action) for action in gesture.actions]
+        file_name = namer()
         for take in gesture.takes:
             file = f"{file_name(take.name)}.csv"
             tracks[f"{entry.folder}/{file}"] = take.track
@@ -65,7 +70,8 @@ def namer() -> Callable[[str], str]:
 
     def file_name(name: str) -> str:
         safe = re.sub(r"[^\w-]|^-", "_", name)[:50]
-        candidate, numbers = f"{safe}_" if RESERVED.fullmatch(safe) else safe, itertools.count(2)
+        candidate = f"{safe}_" if RESERVED.fullmatch(safe) else safe
+        numbers = itertools.count(2)
         while candidate.casefold() in taken:
             candidate = f"{safe}-{next(numbers)}"
         taken.add(candidate.casefold())
@@ -128,10 +134,12 @@ def _name(info: zipfile.ZipInfo) -> Name:
 
 def _unflagged_name(info: zipfile.ZipInfo) -> str:
     """Some programs write UTF-8 all the same, or in a field of its own. Windows' code pages can't be told apart."""
-    name, extra = info.orig_filename.encode("cp437"), info.extra
+    name = info.orig_filename.encode("cp437")
+    extra = info.extra
     while len(extra) >= 4:
         kind, size = struct.unpack_from("<HH", extra)
-        name, extra = extra[9 : 4 + size] if kind == UNICODE_NAME else name, extra[4 + size :]
+        name = extra[9 : 4 + size] if kind == UNICODE_NAME else name
+        extra = extra[4 + size :]
     try:
         return name.decode()
     except UnicodeError as error:

@@ -41,7 +41,8 @@ def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict
         above, separator, header = _find_header(lines, required)
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         for row in rows:
-            line, cells = above + rows.line_num, [cell.strip() for cell in row]
+            line = above + rows.line_num
+            cells = [cell.strip() for cell in row]
             if any(cells[len(header) :]):
                 raise InputError(f"line {line} has more cells than the header has columns")
             if any(cells):

@@ -102,7 +102,8 @@ def read_layout(
 
     wanted = [(Name(gesture.folder, take.file), take) for gesture in entries for take in gesture.takes]
     wanted += [(name, TakeEntry(name=str(n), file=name.name)) for n, name in enumerate(negatives, 1)]
-    takes, samples = deque[Take | None](), 0
+    takes = deque[Take | None]()
+    samples = 0
     for name, entry in progress(wanted, unit=" takes"):
         try:
             with blaming(name):

@@ -56,7 +56,8 @@ def read_recording(
     rotate: Rotation = 0,
 ) -> Recording:
     """A track or video, with the labels in NAME.labels.csv beside it."""
-    track, name = Track.of(read_samples(file, tracking, progress, mirrored, rotate)), file.stem + LABELS_SUFFIX
+    track = Track.of(read_samples(file, tracking, progress, mirrored, rotate))
+    name = file.stem + LABELS_SUFFIX
     beside = file.with_name(name)
     if not beside.exists():
         beside = next((other for other in file.parent.iterdir() if other.name.lower() == name.lower()), beside)
@@ -68,7 +69,8 @@ def parse_labels(data: bytes, is_ours: bool = False) -> list[Label]:
     """A file that handspot has written has no row of totals."""
     labels: list[Label] = []
     for line, row in read_table(data, required=Label._fields):
-        start, end = number(row, "start", line), number(row, "end", line)
+        start = number(row, "start", line)
+        end = number(row, "end", line)
         if not is_ours and TOTAL.fullmatch(row["gesture"]) and _is_sum(labels, start, end):
             continue
         if not row["gesture"] or math.isnan(start + end) or start >= end:

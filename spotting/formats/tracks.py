@@ -77,7 +77,8 @@ def track_video(
 
     if not isinstance(tracking, Tracking | None):
         raise InputError(f"the tracking must be a Tracking, such as Tracking('hand'), and not {tracking!r}")
-    video, tracker = Video(file), (tracking or Tracking()).make(mounting)
+    video = Video(file)
+    tracker = (tracking or Tracking()).make(mounting)
     for frame, t in progress(
         video, desc=file.name if isinstance(file, Path) else "", total=video.frames, unit=" frames"
     ):
@@ -97,7 +98,9 @@ def parse_track(data: bytes, most_samples: int = MAX_SAMPLES, is_ours: bool = Fa
 def _samples(data: bytes) -> Iterator[Sample]:
     """A row that lies far outside any picture is a lost hand, unless so many do that the unit must be wrong."""
     last = Sample(-math.inf)
-    seen, wild, first_wild = 0, 0, ""
+    seen = 0
+    wild = 0
+    first_wild = ""
     for line, row in read_table(data, required=["t", "x", "y"]):
         t, x, y, size, hand = (number(row, column, line) for column in COLUMNS)
         if math.isnan(t):

@@ -28,7 +28,8 @@ class Activity:
         self._t = -math.inf
 
     def update(self, sample: Sample) -> None:
-        seconds, self._t = min(sample.t - self._t, AVERAGE_S), sample.t
+        seconds = min(sample.t - self._t, AVERAGE_S)
+        self._t = sample.t
         self.level *= math.exp(-seconds / AVERAGE_S)
         if not sample.seen:
             self._trailing = None
@@ -51,7 +52,8 @@ class Busiest:
 
     def of(self, frame: Sequence[Sample]) -> Sample:
         """Its sample, which has no hand if that has been lost for a moment."""
-        t, hands = frame[0].t, {sample.hand: sample for sample in frame if sample.seen}
+        t = frame[0].t
+        hands = {sample.hand: sample for sample in frame if sample.seen}
         self._last = {hand: last for hand, last in self._last.items() if 0 <= t - last.t < LOST_S} | hands
         self._activities = {hand: self._activities.get(hand) or Activity() for hand in self._last}
         if len(self._last) > 1:

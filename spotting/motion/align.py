@@ -24,13 +24,17 @@ def warp(a: Floats, b: Floats, band: int) -> Floats:
 @kernel
 def best_path(table: Floats) -> Ints:
     """The (i, j) of each cell on it, in order."""
-    i, j = table.shape[0] - 1, table.shape[1] - 1
-    path, first = np.empty((i + j, 2), np.int64), i + j
+    i = table.shape[0] - 1
+    j = table.shape[1] - 1
+    path = np.empty((i + j, 2), np.int64)
+    first = i + j
     while i > 0:
         first -= 1
-        path[first, 0], path[first, 1] = i - 1, j - 1
+        path[first, 0] = i - 1
+        path[first, 1] = j - 1
         if table[i - 1, j - 1] <= min(table[i - 1, j], table[i, j - 1]):
-            i, j = i - 1, j - 1
+            i = i - 1
+            j = j - 1
         elif table[i - 1, j] <= table[i, j - 1]:
             i -= 1
         else:

@@ -39,7 +39,8 @@ class Move:
 
 def moves(track: Track) -> Iterator[Move]:
     for path in paths(track):
-        times, frames = np.append(steps_of(path, STEP, at_least_one=False)["t"], path.t[-1]), hand_frames(path)
+        times = np.append(steps_of(path, STEP, at_least_one=False)["t"], path.t[-1])
+        frames = hand_frames(path)
         if frames and len(frames.t) > LAG:  # the fingers may move while the followed point doesn't
             times = np.sort(np.append(times, frames.t[~is_still(frames)].clip(max=path.t[-1])))
         rests = np.diff(times)
@@ -92,7 +93,8 @@ def trimmed(clip: Track) -> Track:
     frames = hand_frames(clip)
     if frames and held_pose(frames):
         return clip
-    seen, kept = clip.seen(), list(moves(clip))
+    seen = clip.seen()
+    kept = list(moves(clip))
     comes = len(kept) > 1 and seen.t[0] > clip.t[0] + MARGIN_S and not kept[0].rest_before
     if comes:
         kept.pop(0)

@@ -32,7 +32,11 @@ DISTANCES = np.array(
 )
 KNUCKLES = np.array([5, 9, 13, 17])
 # Features are stored times these, so that plain distances weigh them. Depth is noisy, and counts for less.
-NEARNESS_WEIGHT, TIPS_WEIGHT, SHAPE_WEIGHT, FACING_WEIGHT, DEPTH_WEIGHT = 0.7, 0.6, 0.5, 0.5, 0.7
+NEARNESS_WEIGHT = 0.7
+TIPS_WEIGHT = 0.6
+SHAPE_WEIGHT = 0.5
+FACING_WEIGHT = 0.5
+DEPTH_WEIGHT = 0.7
 MIRROR = np.ones(FEATURES)
 MIRROR[[PLACE, TIPS, TIPS + 2, TIPS + 4, FACING, FACING + 3]] = -1
 
@@ -50,11 +54,17 @@ class HandFramer:
     """Follows one unbroken path. `frames` has its latest stretch."""
 
     def __init__(self, first: Sample, kept: int = KEPT) -> None:
-        self._kept, self._start, self._count = kept, first.t, 0
-        self._t, self._size = first.t, 0.0
-        self._now, self._palm = np.zeros(FEATURES), np.zeros(2)
-        self._recent, self._anchor = np.zeros((3, FEATURES)), np.zeros(FEATURES)
-        self._all, self._filled = Frames(np.empty(2 * kept), np.empty((2 * kept, FEATURES)), np.empty(2 * kept)), 0
+        self._kept = kept
+        self._start = first.t
+        self._count = 0
+        self._t = first.t
+        self._size = 0.0
+        self._now = np.zeros(FEATURES)
+        self._palm = np.zeros(2)
+        self._recent = np.zeros((3, FEATURES))
+        self._anchor = np.zeros(FEATURES)
+        self._all = Frames(np.empty(2 * kept), np.empty((2 * kept, FEATURES)), np.empty(2 * kept))
+        self._filled = 0
 
     @property
     def frames(self) -> Frames:
@@ -62,17 +72,20 @@ class HandFramer:
 
     def advance(self, t: float, landmarks: Singles) -> Iterator[Frames]:
         """`frames` after each one that is added."""
-        before, since = self._now.copy(), t - self._t
+        before = self._now.copy()
+        since = t - self._t
         self._size = _describe(landmarks, since, self._size, self._palm, self._now)
         if not self._count:
             self._recent[:] = self._anchor[:] = before = self._now
         while (due := self._start + self._count * FRAME_S) <= t + FRAME_S / 4:
             share = 1 - (t - due) / since if due < t else 1.0
             if self._filled == len(self._all.t):
-                self._all, self._filled = Frames(*(np.roll(a, self._kept, axis=0) for a in self._all)), self._kept
+                self._all = Frames(*(np.roll(a, self._kept, axis=0) for a in self._all))
+                self._filled = self._kept
             _smooth(before + share * (self._now - before), self._recent, self._anchor, self._all, self._filled)
             self._all.t[self._filled] = max(due - FRAME_S, self._start)  # smoothing delays it by a frame
-            self._filled, self._count = self._filled + 1, self._count + 1
+            self._filled = self._filled + 1
+            self._count = self._count + 1
             yield self.frames
         self._t = t
 
@@ -100,15 +113,19 @@ def hand_frames(take: Track) -> Frames | None:
 @kernel
 def _describe(points: Singles, since: float, size: float, palm: Floats, features: Floats) -> float:
     """Bring `features` and `palm` up to date, and return the palm's average size, which is 0 at first."""
-    now, x, y = 1e-6, points[0, 0] / 5.0, points[0, 1] / 5.0
+    now = 1e-6
+    x = points[0, 0] / 5.0
+    y = points[0, 1] / 5.0
     for knuckle in KNUCKLES:
         now += _distance(points, knuckle, 0) / 4
-        x, y = x + points[knuckle, 0] / 5, y + points[knuckle, 1] / 5
+        x = x + points[knuckle, 0] / 5
+        y = y + points[knuckle, 1] / 5
     if size:
         size -= (now - size) * math.expm1(-since / SIZE_AVERAGE_S)
         features[PLACE] += (x - palm[0]) / size
         features[PLACE + 1] += (y - palm[1]) / size
-    palm[0], palm[1] = x, y
+    palm[0] = x
+    palm[1] = y
     features[PLACE + 2] = NEARNESS_WEIGHT * math.log(now)
     for axis in range(2):
         others = (points[12, axis] + points[16, axis] + points[20, axis]) / 3.0
@@ -125,7 +142,9 @@ def _describe(points: Singles, since: float, size: float, palm: Floats, features
 
 @kernel
 def _distance(points: Singles, a: int, b: int) -> float:
-    dx, dy, dz = points[a, 0] - points[b, 0], points[a, 1] - points[b, 1], points[a, 2] - points[b, 2]
+    dx = points[a, 0] - points[b, 0]
+    dy = points[a, 1] - points[b, 1]
+    dz = points[a, 2] - points[b, 2]
     return math.sqrt(dx * dx + dy * dy + dz * dz)
 
 
@@ -156,5 +175,6 @@ def turned(a: Floats, b: Floats) -> float:
     """How differently two frames' hands face, if one of them may be the other hand."""
     same = other = 0.0
     for f in range(FACING, FEATURES):
-        same, other = same + (a[f] - b[f]) ** 2, other + (a[f] - MIRROR[f] * b[f]) ** 2
+        same = same + (a[f] - b[f]) ** 2
+        other = other + (a[f] - MIRROR[f] * b[f]) ** 2
     return math.sqrt(min(same, other))

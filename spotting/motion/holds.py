@@ -15,7 +15,9 @@ SAME_POSE = 0.45  # within which the holds of two takes are of one pose
 A_NUDGE = 0.8  # travel between two holds of one shape that leaves them one hold
 CREEPING = 1.2  # palm lengths; a hand that gets so far is drawing slowly, and not held
 LONE_HOLD = 0.6  # the share of a take that its only hold must fill
-LAST_HOLD_S, FORMED = 1.5, 0.45  # a last hold is a pose if it is so long, and the fingers changed so much for it
+# a last hold is a pose if it is so long, and the fingers changed so much for it
+LAST_HOLD_S = 1.5
+FORMED = 0.45
 
 
 def is_still(frames: Frames) -> Bools:
@@ -65,7 +67,8 @@ def _main_hold(frames: Frames) -> slice | None:
     found = holds(frames)
     if not found:
         return None
-    first, last = frames.values[0], frames.values[-1]
+    first = frames.values[0]
+    last = frames.values[-1]
     between = [hold for hold in found if min(differ(look(frames, hold), end) for end in (first, last)) > ANOTHER_SHAPE]
     if between:
         hold = max(between, key=_length)
@@ -82,7 +85,8 @@ def _main_hold(frames: Frames) -> slice | None:
 def _is_drawn(frames: Frames, hold: slice) -> bool:
     """Whether the hand travels anywhere but up into the hold, or down out of it."""
     path = frames.values[:, PLACE : TIPS - 1]
-    before, after = path[: hold.start + 1] - path[hold.start], path[hold.stop - 1 :] - path[hold.stop - 1]
+    before = path[: hold.start + 1] - path[hold.start]
+    after = path[hold.stop - 1 :] - path[hold.stop - 1]
     sideways, down = np.vstack([before, after]).T
     return bool((np.maximum(np.abs(sideways) - np.maximum(down, 0), -down) > 1).any())
 

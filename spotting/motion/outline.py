@@ -21,7 +21,8 @@ def outline(steps: Records, points: Floats) -> float:
         share = place - below
         x = steps[below].x + share * (steps[below + 1].x - steps[below].x) - steps[0].x
         y = steps[below].y + share * (steps[below + 1].y - steps[below].y) - steps[0].y
-        points[i, 0], points[i, 1] = x, y
+        points[i, 0] = x
+        points[i, 1] = y
         mean_x += x / POINTS
         mean_y += y / POINTS
         square += (x * x + y * y) / POINTS
@@ -37,10 +38,13 @@ def headings(points: Floats) -> Floats:
     """The unit direction at each point."""
     result = np.empty((POINTS, 2))
     for i in range(POINTS):
-        before, after = max(i - 1, 0), min(i + 1, POINTS - 1)
-        dx, dy = points[after, 0] - points[before, 0], points[after, 1] - points[before, 1]
+        before = max(i - 1, 0)
+        after = min(i + 1, POINTS - 1)
+        dx = points[after, 0] - points[before, 0]
+        dy = points[after, 1] - points[before, 1]
         length = norm(dx, dy) + 1e-9
-        result[i, 0], result[i, 1] = dx / length, dy / length
+        result[i, 0] = dx / length
+        result[i, 1] = dy / length
     return result
 
 

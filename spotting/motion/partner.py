@@ -12,7 +12,9 @@ from spotting.track import Track
 
 SEEN_TOGETHER = 0.4  # the least share of the acting hand's samples
 TOUCHING = 0.5  # palm lengths between the two hands' nearest landmarks
-MOVES, MOVES_TOO = 1.0, 0.35  # palm lengths that the acting hand spans; and the share of that which the partner does
+# palm lengths that the acting hand spans; and the share of that which the partner does
+MOVES = 1.0
+MOVES_TOO = 0.35
 
 
 def hands_of(take: Track) -> list[Track]:
@@ -41,13 +43,15 @@ def joined(*hands: Track) -> Track:
 
 def _helps(other: Track, acting: Track) -> bool:
     """It touches the acting hand, or moves as that does, or holds the same pose."""
-    acting, other = acting[acting.has_landmarks], other[other.has_landmarks]
+    acting = acting[acting.has_landmarks]
+    other = other[other.has_landmarks]
     _, own_rows, other_rows = np.intersect1d(acting.t, other.t, return_indices=True)
     if acting.landmarks is None or other.landmarks is None or len(own_rows) <= SEEN_TOGETHER * len(acting):
         return False
     if np.mean(list(map(are_one_persons, acting[own_rows], other[other_rows]))) < 0.5:
         return False
-    own, others = acting.landmarks[own_rows], other.landmarks[other_rows]
+    own = acting.landmarks[own_rows]
+    others = other.landmarks[other_rows]
     palm = np.median(np.linalg.norm(own[:, KNUCKLES] - own[:, :1], axis=-1))
     gaps = np.linalg.norm(own[:, :, None, :2] - others[:, None, :, :2], axis=-1).min(axis=(1, 2))
     if gaps.min() < TOUCHING * palm:
@@ -64,5 +68,6 @@ def _span(landmarks: Singles) -> float:
 
 def _look_alike(one: Track, other: Track) -> bool:
     """As mirror images do."""
-    frames, others = hand_frames(one), hand_frames(other)
+    frames = hand_frames(one)
+    others = hand_frames(other)
     return bool(frames and others and differ(look(frames, slice(None)), MIRROR * look(others, slice(None))) < SAME_POSE)

@@ -8,9 +8,14 @@ from spotting.track import SIDE_CODES, Sample
 
 LIKE_SIZED = 1.6  # the ratio within which two hands are about as far from the camera
 OUTSTRETCHED = 2.5  # and that within which one may be the other's own, held out towards it
-CROSSED, SPREAD, ABOVE = 2.5, 9.0, 7.0  # how far a right hand may be left of its left, right of it, and above or below
+# how far a right hand may be left of its left, right of it, and above or below
+CROSSED = 2.5
+SPREAD = 9.0
+ABOVE = 7.0
 SHOULDER = 1.5  # from a raised hand to the middle of its body, as a rule
-SAME_PLACE, WANDERING = 3.5, 0.3  # within which a body is the same one, and how much further it may be each second
+# within which a body is the same one, and how much further it may be each second
+SAME_PLACE = 3.5
+WANDERING = 0.3
 FORGOTTEN_AFTER_S = 3600.0  # the longest wake
 IN_VIEW_S = 0.5  # for which a hand that is lost is taken to be still there
 NEAREST_FOR_S = 2.0  # likewise, for being the nearest to the camera

@@ -8,14 +8,21 @@ from spotting.arrays import Singles
 from spotting.motion.palm import palm_length
 from spotting.track import INDEX_TIP
 
-THUMB_TIP, OTHER_TIPS = 4, [12, 16, 20]
-TOUCHING_GAP, OPEN_GAP = 0.25, 1.0  # between the two tips, as trackers usually see a pinch and an open hand
-CLOSING_GAP, OPENING_GAP = 0.4, 0.55  # at which a pinch begins and ends; between them jitter changes nothing
+THUMB_TIP = 4
+OTHER_TIPS = [12, 16, 20]
+# between the two tips, as trackers usually see a pinch and an open hand
+TOUCHING_GAP = 0.25
+OPEN_GAP = 1.0
+# at which a pinch begins and ends; between them jitter changes nothing
+CLOSING_GAP = 0.4
+OPENING_GAP = 0.55
 # The thumb also meets the index finger in a fist, and on the way to one. So a pinch counts at once only if the other
 # fingers reach this far from the wrist, and later if only the index finger does.
-OTHERS_REACH, INDEX_REACH = 1.35, 1.15
+OTHERS_REACH = 1.35
+INDEX_REACH = 1.15
 FIST_REACH = 1.0  # of the other fingers, below which a pinch has become a fist
-SURE_AFTER_S, DOUBTED_FOR_S = 0.03, 0.3
+SURE_AFTER_S = 0.03
+DOUBTED_FOR_S = 0.3
 
 
 def pinch_of(landmarks: Singles) -> float:

@@ -12,7 +12,9 @@ from spotting.motion.palm import finger_distances, palm_length, palm_points
 from spotting.motion.paths import MAX_GAP_S
 from spotting.motion.pinch import Pinch
 
-STILL_HZ, BETA = 0.4, 1.5  # of the filter; more of either lags less, and trembles more
+# of the filter; more of either lags less, and trembles more
+STILL_HZ = 0.4
+BETA = 1.5
 SLACK = 0.006  # by which the hand moves before it pulls the pointer along
 DRAG_SLACK = 0.2  # likewise at the start of a pinch, which jolts the palm
 SETTLING_S = 0.25  # for which the pointer stays after a pinch, so that a second makes a double click

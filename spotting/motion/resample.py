@@ -33,16 +33,19 @@ class Framer:
 
     def __init__(self, first: Sample, direction_frames: int = DIRECTION_FRAMES) -> None:
         self._sample = first
-        self._start, self._count = first.t, 0
+        self._start = first.t
+        self._count = 0
         self._recent: deque[Frame] = deque(maxlen=direction_frames)
 
     def advance(self, sample: Sample) -> list[Frame]:
         """The frames up to this sample. Give it the first sample too."""
-        before, self._sample = self._sample, sample
+        before = self._sample
+        self._sample = sample
         frames = []
         while (t := self._start + self._count * FRAME_S) <= sample.t + EARLY_S:
             share = (t - before.t) / (sample.t - before.t) if t < sample.t else 1
-            x, y = before.x + share * (sample.x - before.x), before.y + share * (sample.y - before.y)
+            x = before.x + share * (sample.x - before.x)
+            y = before.y + share * (sample.y - before.y)
             dx, dy = (x - self._recent[0].x, y - self._recent[0].y) if self._recent else (0, 0)
             travel = math.hypot(dx, dy)
             moving = travel > LEAST_SPEED * FRAME_S * len(self._recent)
@@ -56,14 +59,17 @@ def frames_of(take: Track, direction_frames: int = DIRECTION_FRAMES) -> Records:
     """What a Framer makes of a whole take, all at once. All gaps are bridged."""
     seen = take.seen()
     numbers = np.arange(int((seen.duration + EARLY_S) / FRAME_S) + 1)
-    frames, ticks = np.zeros(len(numbers), FRAME_FIELDS), seen.t[0] + numbers * FRAME_S
+    frames = np.zeros(len(numbers), FRAME_FIELDS)
+    ticks = seen.t[0] + numbers * FRAME_S
     frames["t"] = t = np.minimum(ticks, seen.t[np.searchsorted(seen.t[:-1] + EARLY_S, ticks)])
     frames["x"], frames["y"] = x, y = [np.interp(t, seen.t, axis) for axis in seen.xy.T]
     back = np.minimum(numbers, direction_frames)
-    dx, dy = x - x[numbers - back], y - y[numbers - back]
+    dx = x - x[numbers - back]
+    dy = y - y[numbers - back]
     travel = np.sqrt(dx * dx + dy * dy)
     travel[travel <= LEAST_SPEED * FRAME_S * back] = np.inf
-    frames["dx"], frames["dy"] = dx / travel, dy / travel
+    frames["dx"] = dx / travel
+    frames["dy"] = dy / travel
     return frames
 
 

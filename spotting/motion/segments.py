@@ -49,7 +49,8 @@ class HandSegmenter:
         self._samples.append(sample)
         if sample.t - self._looked_at < EVERY_S:
             return []
-        self._looked_at, track = sample.t, Track.of(self._samples)
+        self._looked_at = sample.t
+        track = Track.of(self._samples)
         motions = [Segment(*span) for span in ended_motions(track)]
         used = max(motions[-1].end if motions else -math.inf, sample.t - LONGEST_S)
         while self._samples[0].t < used:
@@ -63,7 +64,8 @@ class HandSegmenter:
             self._held = None
         if not (hold := cut_hold(track, HELD_S)) or not (frames := hand_frames(hold)):
             return []
-        before, self._held = self._held, look(frames, slice(None))
+        before = self._held
+        self._held = look(frames, slice(None))
         return (
             [Segment(hold.t[0], hold.t[-1], held=True)]
             if before is None or differ(before, self._held) > ANOTHER_SHAPE
@@ -79,6 +81,8 @@ def ended_motions(track: Track) -> Iterator[Span]:
         if part := without_lifting(track, move, leaves=gone and not move.rest_after):
             parts.append(part)
         if parts and (gone or move.rest_after >= SEPARATE_S):
-            start, end, parts = parts[0][0], parts[-1][1], []
+            start = parts[0][0]
+            end = parts[-1][1]
+            parts = []
             if is_large(track.between(start, end).seen()):
                 yield start, end

@@ -8,8 +8,12 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Singles
 from spotting.kernels import one_thread
 
-FEW, KEPT = 32, 24  # of so few paths every one is tried, and of more, the nearest so many
-POINTS, CUTS = 6, 8  # that stand for a path; the equal parts of an outer one between which an inner one is looked for
+# of so few paths every one is tried, and of more, the nearest so many
+FEW = 32
+KEPT = 24
+# that stand for a path; the equal parts of an outer one between which an inner one is looked for
+POINTS = 6
+CUTS = 8
 SPANS = np.array([np.linspace(a, b, POINTS) for a, b in itertools.combinations(np.linspace(0, 1, CUTS + 1), 2)])
 
 
@@ -17,7 +21,8 @@ class Shortlist:
     """Paths are (n, axes). Unless they are `anchored`, their place and size don't matter."""
 
     def __init__(self, inners: Sequence[Floats], anchored: bool) -> None:
-        self._anchored, self._count = anchored, len(inners)
+        self._anchored = anchored
+        self._count = len(inners)
         if self._count > FEW:
             self._inners = np.vstack([self._outlines(path, np.linspace(0, 1, POINTS)[None]) for path in inners])
             self._squares = (self._inners**2).sum(axis=1)

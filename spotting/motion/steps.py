@@ -32,7 +32,8 @@ class Stepper:
 
     def advance(self, sample: Sample) -> Records:
         """The steps that end between the last sample and this one."""
-        before, self._sample = self._sample, sample
+        before = self._sample
+        self._sample = sample
         return _walk(np.array([before.row, sample.row], float), self._length, self._state)
 
 
@@ -51,22 +52,31 @@ def _walk(samples: Floats, length: float, state: Floats) -> Records:
     x, y, step_x, step_y, palm = state
     steps = []
     for n in range(1, len(samples)):
-        (t_before, x_before, y_before, _, _), (t, x_now, y_now, size, _) = samples[n - 1], samples[n]
+        (t_before, x_before, y_before, _, _) = samples[n - 1]
+        (t, x_now, y_now, size, _) = samples[n]
         dt = t - t_before
         if not math.isnan(size):
             palm = size if math.isnan(palm) else palm - (size - palm) * math.expm1(-dt / PALM_AVERAGE_S)
         gain = 1.0 if math.isnan(palm) else min(max(USUAL_PALM / palm, GAINS[0]), GAINS[1])
-        dx, dy = (x_now - x_before) * gain, (y_now - y_before) * gain
+        dx = (x_now - x_before) * gain
+        dy = (y_now - y_before) * gain
         stride = math.hypot(dx, dy)
         while stride > 0 and math.hypot(x + dx - step_x, y + dy - step_y) >= length:
             # Where the line between the samples leaves the circle round the last step.
-            ox, oy = x - step_x, y - step_y
+            ox = x - step_x
+            oy = y - step_y
             along = (ox * dx + oy * dy) / stride
             share = min((math.sqrt(max(along**2 - ox**2 - oy**2 + length**2, 0.0)) - along) / stride, 1.0)
-            step_x, step_y = x + share * dx, y + share * dy
+            step_x = x + share * dx
+            step_y = y + share * dy
             steps.append((t - (1 - share) * dt, step_x, step_y, stride))
-        x, y = x + dx, y + dy
-    state[0], state[1], state[2], state[3], state[4] = x, y, step_x, step_y, palm
+        x = x + dx
+        y = y + dy
+    state[0] = x
+    state[1] = y
+    state[2] = step_x
+    state[3] = step_y
+    state[4] = palm
     result = np.empty(len(steps), STEP_FIELDS)
     for n, step in enumerate(steps):
         result[n].t, result[n].x, result[n].y, result[n].stride = step

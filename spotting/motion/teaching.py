@@ -34,7 +34,9 @@ SETTLING_S = 0.5  # after a move, within which a hold must begin
 MOST_SWAY = 0.35  # palm lengths, of the index fingertip of a hand that is held
 # A motion only forms a pose if the fingers change so much, by a way that is at most so many times the straight one,
 # while the palm moves at most so many of its lengths, other than upwards.
-FINGERS_CHANGE, MOST_DETOUR, MOST_STRAYING = 0.2, 2.5, 1.5
+FINGERS_CHANGE = 0.2
+MOST_DETOUR = 2.5
+MOST_STRAYING = 1.5
 FLICKED = 3.0  # palm lengths a second, sideways, which is quicker than a hand that forms a pose
 
 
@@ -125,7 +127,8 @@ def _take_of(track: Track, go: float, expected: Expected) -> Found | None:
 
 def _motion_of(track: Track, made: Sequence[Move], gone: bool) -> Track | None:
     """Without the hand's going, which is all that follows its last pause, or else its way down."""
-    start, end = made[0].start, made[-1].end + MARGIN_S
+    start = made[0].start
+    end = made[-1].end + MARGIN_S
     if gone and not made[-1].rest_after:
         if len(made) > 1:
             end = made[-2].end + MARGIN_S
@@ -147,7 +150,8 @@ def _hold_after(move: Move, track: Track, least_s: float) -> Track | None:
 def _forms_a_pose(motion: Track) -> bool:
     if not (frames := hand_frames(motion)):
         return False
-    first, last = frames.values[0], frames.values[-1]
+    first = frames.values[0]
+    last = frames.values[-1]
     across, down = (frames.values[:, PLACE : PLACE + 2] - first[PLACE : PLACE + 2]).T
     strays = max(np.max(np.abs(across) + np.minimum(down, 0)), down.max()) > MOST_STRAYING
     is_direct = frames.travel[-1] < MOST_DETOUR * apart(first, last, 0, FEATURES)

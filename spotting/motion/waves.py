@@ -8,7 +8,9 @@ LEGS = 3
 LEAST_LEG = 0.35  # of the widest swing along the same line
 RETRACED = 0.45  # of a leg: how near the hand comes back to where it last turned on that side
 SLOWEST_LEG_S = 1.0
-FLAT, EVEN = 0.4, 0.55  # ratios: of the path's axes, and of its shortest leg to its longest
+# ratios: of the path's axes, and of its shortest leg to its longest
+FLAT = 0.4
+EVEN = 0.55
 LEAST_SHARE = 0.45  # of the path's length
 
 
@@ -46,12 +48,18 @@ def _runs(t: Floats, path: Floats, points: list[int]) -> list[list[int]]:
 
 def _extremes(along: Floats) -> list[int]:
     """The highs and lows in turn, without the small ones."""
-    least, found = LEAST_LEG * np.ptp(along), list[int]()
+    least = LEAST_LEG * np.ptp(along)
+    found = list[int]()
     low = high = rising = 0
     for n, value in enumerate(along.tolist()):
-        low, high = n if value < along[low] else low, n if value > along[high] else high
+        low = n if value < along[low] else low
+        high = n if value > along[high] else high
         if rising <= 0 and value > along[low] + least:
-            found, rising, high = [*found, low], 1, n
+            found = [*found, low]
+            rising = 1
+            high = n
         elif rising >= 0 and value < along[high] - least:
-            found, rising, low = [*found, high], -1, n
+            found = [*found, high]
+            rising = -1
+            low = n
     return [*found, high if rising > 0 else low]

@@ -84,10 +84,13 @@ class PathSpotter:
                 raise InputError(f"the sample at t = {sample.t:g} is like pixels; divide x and y by the frame's height")
             sample = Sample(sample.t, hand=sample.hand)  # a sensor's slip
         self._has_had_a_hand |= sample.seen
-        self._now, self._flushed, detections = sample.t, False, []
+        self._now = sample.t
+        self._flushed = False
+        detections = []
         self._clear_news()
         if self._last and breaks(self._last, sample):
-            detections, self._last = self._end_path(), None
+            detections = self._end_path()
+            self._last = None
         if sample.seen:
             if not self._last:
                 self._begin_path(sample)
@@ -95,7 +98,9 @@ class PathSpotter:
         return detections + (self._follow(sample) if self._last else [])
 
     def flush(self) -> list[Detection]:
-        last, self._last, self._flushed = self._last, None, True
+        last = self._last
+        self._last = None
+        self._flushed = True
         self._has_had_a_hand = False
         return self._end_path() if last else []
 

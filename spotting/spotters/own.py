@@ -68,7 +68,8 @@ class OwnSpotter:
     def __init__(self, kind: type, vocabulary: Vocabulary, settings: Settings) -> None:
         arguments = {name: getattr(settings, name) for name in defaults_of(kind)}
         self._make = functools.partial(kind, of_one_hand(vocabulary), **arguments)
-        self._theirs, self._gestures = self._make(), vocabulary.gestures
+        self._theirs = self._make()
+        self._gestures = vocabulary.gestures
         self._now = -math.inf
         self._is_handed_on = False
 

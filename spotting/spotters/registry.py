@@ -59,7 +59,8 @@ def make_spotter(
 
     `method` may name a module to import, so one that comes from a page or a file must first pass as a MethodName.
     """
-    chosen, name = find_method(method), name_of(method)
+    chosen = find_method(method)
+    name = name_of(method)
     check_takes(vocabulary)
     if preset is not None and not (isinstance(preset, str) and preset in chosen.presets):
         offers = ", ".join(other for other in METHODS if METHODS[other].presets)

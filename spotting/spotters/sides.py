@@ -49,7 +49,8 @@ class Prototypes:
         """A snapshot of this side's spotter, with its tables where the whole vocabulary's legend has them."""
         if side not in self._models:
             return snapshot
-        places, models = self._models[side], self._spotters[side].legend.models
+        places = self._models[side]
+        models = self._spotters[side].legend.models
         columns = [
             replace(
                 column,

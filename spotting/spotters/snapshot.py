@@ -65,7 +65,8 @@ class Column:
 
     def cells(self, model: Model) -> slice | None:
         """A model's, if it has them."""
-        start, stop = model.rows.start - self.first, model.rows.stop - self.first
+        start = model.rows.start - self.first
+        stop = model.rows.stop - self.first
         return slice(start, stop) if start >= 0 and stop <= len(self.cost) else None
 
 

@@ -11,7 +11,8 @@ from spotting.synthetic.hand import FOLDED, Posture, landmarks_of
 from spotting.track import SIDES, USUAL_PALM, Track
 
 WRIST_AT = (2 / 3, 0.65)
-INDEX_TIP, MIDDLE_KNUCKLE = 8, 9
+INDEX_TIP = 8
+MIDDLE_KNUCKLE = 9
 HIDDEN_WRIST = 0.17  # how far up the palm the tracker puts the wrist of a fist, as it does for our rendered one
 THUMB_REACH = 1.13  # of real thumbs as they are tracked, against the model's
 

@@ -66,14 +66,16 @@ def _turning(turns: Floats) -> Floats:
 
 def _rotation(a: int, b: int, degrees: Floats) -> Floats:
     """(n, 3, 3), from axis a towards axis b."""
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    cos = np.cos(np.radians(degrees))
+    sin = np.sin(np.radians(degrees))
     matrices = np.tile(np.eye(3), (len(degrees), 1, 1))
     matrices[:, [a, a, b, b], [a, b, a, b]] = np.column_stack([cos, -sin, sin, cos])
     return matrices
 
 
 FOLDED = Finger(75, 105)
-THUMB_OUT, THUMB_IN = Finger(-8, -8), Finger(18, 45, 17)
+THUMB_OUT = Finger(-8, -8)
+THUMB_IN = Finger(18, 45, 17)
 
 OPEN = Posture(THUMB_OUT, Finger(5, 5, -7), Finger(5, 5), Finger(5, 5, 7), Finger(5, 5, 14))
 FIST = Posture(THUMB_IN, FOLDED, FOLDED, FOLDED, FOLDED)

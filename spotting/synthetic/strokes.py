@@ -28,7 +28,10 @@ def _spline(knots: Floats) -> Floats:
     """The Catmull-Rom spline through the knots."""
     slopes = np.gradient(knots, axis=0)
     u = np.linspace(0, 1, 20)[None, :, None]
-    a, b, da, db = knots[:-1, None], knots[1:, None], slopes[:-1, None], slopes[1:, None]
+    a = knots[:-1, None]
+    b = knots[1:, None]
+    da = slopes[:-1, None]
+    db = slopes[1:, None]
     points = a + u * (da + u * (3 * (b - a) - 2 * da - db + u * (2 * (a - b) + da + db)))
     return np.asarray(points.reshape(-1, 2))
 

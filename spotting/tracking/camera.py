@@ -33,7 +33,8 @@ class Camera:
         self._tell = tell
         self._has_told_of_size = False
         self._newest: tuple[Picture, float] | None = None
-        self._arrived, self._closed = threading.Condition(), threading.Event()
+        self._arrived = threading.Condition()
+        self._closed = threading.Event()
         self._thread = threading.Thread(target=self._read, daemon=True)
 
     def __enter__(self) -> Self:
@@ -50,7 +51,8 @@ class Camera:
         """The newest frame that hasn't been taken, and when it arrived, by `time.monotonic`."""
         with self._arrived:
             self._arrived.wait_for(lambda: self._newest, timeout_s)
-            newest, self._newest = self._newest, None
+            newest = self._newest
+            self._newest = None
         if not newest:
             return None
         picture, arrived = newest
@@ -95,7 +97,8 @@ class Camera:
             self._closed.wait(LOGIN_RETRY_S if cause == REFUSED else RETRY_S)
 
     def _local_pictures(self) -> Iterator[Picture]:
-        capture, self._capture = self._capture or _capture(self._number), None
+        capture = self._capture or _capture(self._number)
+        self._capture = None
         try:
             while (frame := capture.read()[1]) is not None:
                 yield functools.partial(np.asarray, frame)

@@ -18,13 +18,17 @@ LEAST_AREA = 12  # pixels of the small copy
 YIQ_I = np.array([-0.3213, -0.2746, 0.5959])  # of blue, green and red
 LEAST_I = 15  # skin lies above this, and grey, blue and green backgrounds below
 
-BLOCK, FLOW_RANGE = 8, 2  # pixels: the blocks of the optical flow, and how far each is looked for
+# pixels: the blocks of the optical flow, and how far each is looked for
+BLOCK = 8
+FLOW_RANGE = 2
 LEAST_RESIDUAL = 1.0  # grey levels, averaged over a hand's window
 HAND_WINDOW = 31  # pixels
 
 BINS = 96  # along each axis of chromaticity, which shading hardly changes
 SPREAD = 2.0  # bins; a click samples only some of the object's colours
-CORE, FRINGE = 0.5, 0.03  # of the histogram's peak: surely the object's colour, and possibly
+# of the histogram's peak: surely the object's colour, and possibly
+CORE = 0.5
+FRINGE = 0.03
 DARKEST = 0.35  # of the samples' brightness; below it, chromaticity is noise
 
 
@@ -114,11 +118,13 @@ class SkinMotionTracker(MaskTracker):
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-        before, self._grey = self._grey, grey
+        before = self._grey
+        self._grey = grey
         self._model = self._model or self._learn_from_palm(small, frame, t)
         if not self._model:
             return None
-        skin, window = self._model.mask(small), np.zeros(grey.shape, bool)
+        skin = self._model.mask(small)
+        window = np.zeros(grey.shape, bool)
         if before is not None and before.shape == grey.shape:
             score = cv2.GaussianBlur(flow_residual(before, grey) * skin, (HAND_WINDOW, HAND_WINDOW), 0)
             _, peak, _, (x, y) = cv2.minMaxLoc(score)

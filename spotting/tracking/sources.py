@@ -17,9 +17,12 @@ from spotting.errors import InputError
 
 NO_VIDEO = "not a video that can be read, nor a track whose name ends in .csv"
 BROKEN = "the video is cut off or damaged at {:.1f} s"
-CONVERTIBLE, BT2020 = {0, 1, 2, 4, 5, 6, 7, 9}, 9  # FFmpeg's colour matrices; some phones name a kin of the last
+# FFmpeg's colour matrices; some phones name a kin of the last
+CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
+BT2020 = 9
 HEIF_BRANDS = b"ftypheic", b"ftypheix"
-PHOTOGRAPH_S, PHOTOGRAPH_FPS = 1.5, 20
+PHOTOGRAPH_S = 1.5
+PHOTOGRAPH_FPS = 20
 MOST_STRETCH = 4.0  # of a pixel
 # PyAV 18, the last for Python 3.11, must be told to put up with a title that isn't UTF-8. PyAV 19 always does.
 ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
@@ -55,14 +58,17 @@ class Video:
             yield from ((picture, n / PHOTOGRAPH_FPS) for n in range(1, round(PHOTOGRAPH_S * PHOTOGRAPH_FPS)))
 
     def _pictures(self) -> Iterator[tuple[Image, float]]:
-        t, start, matrix = 0.0, 0.0, None
+        t = 0.0
+        start = 0.0
+        matrix = None
         with self._open() as container:
             stream = _video_stream(container)
             rate = float(stream.guessed_rate or 30)
             try:
                 for n, frame in enumerate(_whole_frames(container, stream)):
                     if not matrix:
-                        start, matrix = frame.time or 0, _matrix(frame)
+                        start = frame.time or 0
+                        matrix = _matrix(frame)
                     t = n / rate if frame.time is None else max(t, frame.time - start)
                     picture = _turned(picture_of(frame, stream.sample_aspect_ratio), matrix)
                     yield np.ascontiguousarray(picture), t
@@ -128,5 +134,7 @@ def picture_of(frame: av.VideoFrame, pixel_aspect: SupportsFloat | None) -> Imag
 def _turned(picture: Image, matrix: Matrix) -> Image:
     a, b, c, d = matrix
     if abs(b) > abs(a):
-        picture, a, d = picture.swapaxes(0, 1), c, b
+        picture = picture.swapaxes(0, 1)
+        a = c
+        d = b
     return picture[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]

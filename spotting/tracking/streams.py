@@ -21,7 +21,8 @@ SCHEMES = "rtsp", "rtsps", "http", "https"
 TLS_PORTS = {"rtsps": 322, "https": 443}
 SILENT_S = 5.0  # after which a stream is taken to be cut
 MOST_BEHIND_S = 2.0  # by which decoding may fall behind, before the stream is opened anew
-REFUSED, NO_STREAM = "it refuses the name or password", "no stream of them comes from it"
+REFUSED = "it refuses the name or password"
+NO_STREAM = "no stream of them comes from it"
 JPEG_START = b"\xff\xd8"
 OPTIONS = {
     "protocol_whitelist": "rtsp,rtsps,rtp,srtp,udp,http,https,tcp,tls",
@@ -48,7 +49,8 @@ class Stream:
         self._url = scheme.lower() + separator + rest
         try:
             address = urlsplit(self._url)
-            self._host, self._port = address.hostname, address.port or TLS_PORTS.get(address.scheme)
+            self._host = address.hostname
+            self._port = address.port or TLS_PORTS.get(address.scheme)
         except ValueError:
             raise InputError(
                 "the camera's URL can't be read; in a password, write ?, / and # as %3F, %2F and %23"
@@ -89,7 +91,8 @@ class Stream:
         ) as container:
             if not container.streams.video:
                 return
-            stream, soonest = container.streams.video[0], np.inf
+            stream = container.streams.video[0]
+            soonest = np.inf
             for packet in container.demux(stream):
                 if stream.codec_context.name == "mjpeg":
                     if (start := (content := bytes(packet)).find(JPEG_START)) >= 0:

@@ -37,7 +37,8 @@ def _form(track: Track) -> Floats:
     """The hand's features at even steps, wherever it was. Without landmarks, only its place is known."""
     track = acting_hand(track)
     if frames := hand_frames(track):
-        values, travel = frames.values, frames.travel
+        values = frames.values
+        travel = frames.travel
     else:
         values = np.pad(places(steps_of(track, STEP)) / USUAL_PALM, [(0, 0), (0, FEATURES - 2)])
         travel = np.arange(len(values), dtype=float)

@@ -13,7 +13,9 @@ from spotting.motion.partner import hands_of
 from spotting.track import Track
 from spotting.vocabulary import LEAST_TAKE_SPAN, Kind, Vocabulary
 
-ARMS_REACH, BY_ARM = 1.5, 0.68  # a palm that spans so many palm lengths, and this share of the fingertip's, is drawing
+# a palm that spans so many palm lengths, and this share of the fingertip's, is drawing
+ARMS_REACH = 1.5
+BY_ARM = 0.68
 FINGER_DRAWN = 1.0, 2.3, 1.0  # so is a fingertip with this span, so many times that in length, for so many seconds
 SMALLEST_WAVE = 0.25  # palm lengths
 
@@ -128,7 +130,8 @@ def _longest_hold(frames: Frames) -> slice:
 
 def _turns(take: Track, frames: Frames | None) -> tuple[float, ...]:
     if frames is None:
-        t, path = take.seen().t, take.seen().xy
+        t = take.seen().t
+        path = take.seen().xy
         rows = waves.turns(t, path)
         return tuple(t[rows].tolist()) if rows and waves.is_plain(path, rows) else ()
     path = fingertip(frames.values)
@@ -138,8 +141,10 @@ def _turns(take: Track, frames: Frames | None) -> tuple[float, ...]:
 
 
 def _is_drawn(frames: Frames) -> bool:
-    tip, moving = fingertip(frames.values), np.diff(frames.travel) > 0
-    span, length = np.ptp(tip, axis=0).max(), np.linalg.norm(np.diff(tip, axis=0), axis=1)[moving].sum()
+    tip = fingertip(frames.values)
+    moving = np.diff(frames.travel) > 0
+    span = np.ptp(tip, axis=0).max()
+    length = np.linalg.norm(np.diff(tip, axis=0), axis=1)[moving].sum()
     seconds = np.diff(frames.t)[moving].sum()
     changes = np.linalg.norm(np.ptp(frames.values[:, SHAPE:FEATURES], axis=0))
     by_finger = span > FINGER_DRAWN[0] and length > FINGER_DRAWN[1] * span and seconds > FINGER_DRAWN[2]

@@ -56,7 +56,8 @@ def combine(learned: Iterable[Pair], chosen: Mapping[Pair, bool]) -> set[Pair]:
 
 
 def _leads(lists: Mapping[str, list[str]], start: str, goal: str) -> bool:
-    reached, frontier = {start}, {start}
+    reached = {start}
+    frontier = {start}
     while frontier and goal not in reached:
         frontier = {outer for inner in frontier for outer in lists.get(inner, [])} - reached
         reached |= frontier

@@ -24,7 +24,8 @@ HEADERS = {
 
 class Guard:
     def __init__(self, app: WSGIApplication, accounts: bool) -> None:
-        self._app, self._accounts = app, accounts
+        self._app = app
+        self._accounts = accounts
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ, populate_request=False)

@@ -23,7 +23,8 @@ NO_PROOF = f"For this, open the whole address that handspot printed. A script se
 class OwnerAccess:
     def __init__(self, app: Flask, database: Database) -> None:
         self._database = database
-        self.token, self._single_use = secrets.token_hex(16), set[str]()
+        self.token = secrets.token_hex(16)
+        self._single_use = set[str]()
         self._session_key = self._owner().session_key  # signing out changes it, and that revokes the tokens
         keep_sessions(app, database, "owner")
         app.before_request(self._admit)
@@ -56,10 +57,12 @@ class OwnerAccess:
     def _admit(self) -> Response | None:
         if request.endpoint == EVENT_STREAM:
             return None
-        token, fragment = request.args.get("token"), ""
+        token = request.args.get("token")
+        fragment = ""
         if token and self._is_token(token):
             self._single_use.discard(token)
-            session.permanent, fragment = True, f"#proof={self._proof()}"
+            session.permanent = True
+            fragment = f"#proof={self._proof()}"
             admit(self._owner())
         if request.endpoint not in PUBLIC and not signed_in():
             abort(401, "Open the whole address that handspot printed when it last started, with its token.")

@@ -50,7 +50,8 @@ def add(session: Session, name: str, password_hash: str) -> User:
 
 def set_password(user: User, password_hash: str | None) -> None:
     """Signs them out everywhere."""
-    user.password_hash, user.session_key = password_hash, new_session_key()
+    user.password_hash = password_hash
+    user.session_key = new_session_key()
 
 
 def sign_everyone_out(session: Session) -> None:

@@ -56,7 +56,8 @@ def keep_sessions(app: Flask, database: Database, kind: str) -> None:
             user = session.scalar(select(User).filter_by(session_key=session_key))
             return Account(user.id, user.name, user.session_key) if user else None
 
-    app.secret_key, app.session_interface = database.derived(f"{kind} cookie"), _Cookies()
+    app.secret_key = database.derived(f"{kind} cookie")
+    app.session_interface = _Cookies()
     # Browsers share cookies between ports, so servers with different data need different names.
     name = f"handspot-{database.derived(f'{kind} name')[:8]}"
     app.config.update(SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax", SESSION_PROTECTION=None)

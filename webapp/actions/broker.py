@@ -72,7 +72,8 @@ class Broker(Server):
 
     def publish(self, topic: str, payload: str, confirm: Confirm, retain: bool = False) -> None:
         """With QoS 0, or if it is to be retained, with 1."""
-        client, answers = self.client(), list[ReasonCode]()
+        client = self.client()
+        answers = list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
         hosts.connect(self.host, lambda address: client.connect(address, self.port))
         try:

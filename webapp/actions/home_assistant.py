@@ -13,7 +13,8 @@ from typing import Any
 from webapp.actions.broker import Broker
 from webapp.actions.mqtt import Mqtt
 
-ON, OFF = "ON", "OFF"
+ON = "ON"
+OFF = "OFF"
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def look_up(host: str) -> None:
 
 def connect(host: str, to_address: Callable[[str], Connection]) -> Connection:
     """At the first of its addresses that takes the connection, which is tried first from then on."""
-    addresses, failures = addresses_of(host), []
+    addresses = addresses_of(host)
+    failures = []
     for address in list(addresses):
         try:
             connection = to_address(address)

@@ -17,7 +17,9 @@ Speed = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10, such
 CLICKS = {"left": "clicks", "double": "double-clicks", "right": "right-clicks", "middle": "clicks the middle button"}
 WAYS = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0)}
 STEERED = {"move": "moves the pointer", "drag": "drags", "scroll": "scrolls as the hand moves"}
-TRIED_SCROLL, TRIED_MOVE = Step(0, 3), Step(100, 0)  # what “Try it” does, for which no hand has moved
+# what “Try it” does, for which no hand has moved
+TRIED_SCROLL = Step(0, 3)
+TRIED_MOVE = Step(100, 0)
 
 
 class Click(OnDesktop, title="Click the mouse"):

@@ -25,7 +25,8 @@ from webapp.wire import advice
 
 PREFIX = "HANDSPOT_"
 VARIABLES = {"camera": "camera_name"}  # HANDSPOT_CAMERA is the address that `handspot run` watches
-MAX_ARGUMENTS, MAX_CHARACTERS = 100, 4000
+MAX_ARGUMENTS = 100
+MAX_CHARACTERS = 4000
 KEPT_BYTES = 1000  # of the end of its output
 LAST_OUTPUT_S = 0.1  # for which that is awaited; a child that it has left running may hold the pipe for ever
 SHELL_OPERATOR = re.compile(r"\|\|?|&&?|;|\d?>>?.*|<")

@@ -81,7 +81,8 @@ def try_take(store: Store, path: ById) -> Fired:
     """What the take fires when it is played to its vocabulary."""
     with store.reading() as data:
         take = data.part(SavedTake, path.id)
-        design, track = design_of(take.vocabulary), take_of(take).edited()
+        design = design_of(take.vocabulary)
+        track = take_of(take).edited()
         side = cast(Side | None, take.gesture.side)
         siblings = [take_of(other) for other in kept(take.gesture.takes) if other.enabled and other is not take]
         others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MOST_SIBLINGS:]}
@@ -144,7 +145,8 @@ def list_pairs(store: Store, path: Key) -> Lists:
     pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
-        part, takes = parts.get(pair), vocabulary.gestures[pair[1]]
+        part = parts.get(pair)
+        takes = vocabulary.gestures[pair[1]]
         return ShownPair(
             inner=pair[0],
             outer=pair[1],
@@ -226,7 +228,9 @@ def talk(store: Store, path: Key) -> dict[str, Any]:
     """What would have fired in your recordings of ordinary movement."""
     with store.reading() as data:
         design = data.design(path.key)
-        talks, tracks, left = [r for r in data.recordings() if r.talk], {}, float(MOST_TALK_S)
+        talks = [r for r in data.recordings() if r.talk]
+        tracks = {}
+        left = float(MOST_TALK_S)
         for recording in reversed(talks):
             if left > 0:
                 tracks[recording.id] = recording.track.between(recording.track.t[-1] - left, recording.track.t[-1])

@@ -61,7 +61,8 @@ def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
         changed = validated(Broker, saved.fields | body.fields)
         saved.fields = with_password_confined(Broker(**saved.fields), changed, body.fields).model_dump()
         for user in brokers.users_of(data.session, saved):
-            user.tried_at, user.problem = None, ""
+            user.tried_at = None
+            user.problem = ""
         return shown(data, saved)
 
 
@@ -103,7 +104,8 @@ class Announcing(Message):
 def announce(path: Key, body: Announcing) -> Announced:
     """Show it as an event entity, which follows its renames and deletions."""
     with writing() as data:
-        vocabulary, old = data.saved(path.key), data.announcement(path.key)
+        vocabulary = data.saved(path.key)
+        old = data.announcement(path.key)
         if old and old.broker_id != body.broker:
             old.vocabulary = None
         if body.broker is not None and not (old and old.vocabulary):

@@ -40,7 +40,9 @@ class _SmallReads:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
-        self.seek, self.tell, self.seekable = file.seek, file.tell, lambda: True
+        self.seek = file.seek
+        self.tell = file.tell
+        self.seekable = lambda: True
 
     def read(self, size: int = -1) -> bytes:
         if size > 2 * READ_BYTES:

@@ -17,7 +17,9 @@ from webapp.storage.rows import gesture_of, take_of
 from webapp.storage.user_data import NotFoundError
 from webapp.wire import Id, Message, Name, Rows, Seconds, Sketch, picture, track_from
 
-PAGE, THUMBNAILS = 24, 4  # gestures in one answer, and takes of each
+# gestures in one answer, and takes of each
+PAGE = 24
+THUMBNAILS = 4
 
 blueprint = resource("gestures")
 
@@ -67,7 +69,8 @@ class ShownTake(BaseModel):
 
 
 def shown(take: Take, kind: Kind | None = None) -> ShownTake:
-    seen, reading = take.track.seen(), read({"": take.edited()}, kind)
+    seen = take.track.seen()
+    reading = read({"": take.edited()}, kind)
     return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=picture(reading.takes[""], reading.kind))
 
 
@@ -144,7 +147,9 @@ class TakeChange(Message):
 def change_take(path: ById, body: TakeChange) -> Done:
     """Rename, move, switch, mirror, trim, delete or restore a take. Only the fields that are sent change."""
     with writing() as data:
-        take, fields, moved = data.part(SavedTake, path.id), body.sent(), {}
+        take = data.part(SavedTake, path.id)
+        fields = body.sent()
+        moved = {}
         is_all = kept(take.gesture.takes) == [take] and not kept(take.gesture.bindings)
         if fields.pop("or_its_gesture", False) and body.deleted and is_all:
             return done(take.gesture, editing.change(take.gesture, {"deleted": True}))

@@ -39,7 +39,9 @@ class Listed(BaseModel):
 def list_vocabularies() -> list[Listed]:
     """The starters, your own, and then those that others share."""
     with reading() as data:
-        names, bound, shared = data.names(), data.bound_keys(), data.shared_keys()
+        names = data.names()
+        bound = data.bound_keys()
+        shared = data.shared_keys()
     return [
         Listed(
             key=key,
@@ -104,7 +106,8 @@ def shown(gesture: Gesture) -> ShownGesture:
 def show_vocabulary(path: Key) -> Shown:
     """Its settings and its gestures."""
     with reading() as data:
-        design, revision = data.design(path.key), data.user.revision
+        design = data.design(path.key)
+        revision = data.user.revision
     gestures = list(map(shown, design.gestures))
     return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives), revision=revision)
 

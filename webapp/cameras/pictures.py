@@ -11,7 +11,8 @@ from spotting.arrays import Image
 from webapp.upkeep.bus import Bus
 
 WANTED_FOR_S = 1.5  # after a page has last asked
-MOST_LINES, MOST_COLUMNS = 720, 1920
+MOST_LINES = 720
+MOST_COLUMNS = 1920
 JPEG_QUALITY = 85
 
 

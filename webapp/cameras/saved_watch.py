@@ -24,7 +24,9 @@ from webapp.upkeep.chores import keep_doing
 from webapp.upkeep.compiler import Compiler
 
 RETRY_S = 3.0  # for one of the server's own cameras that can't be opened
-CONNECTING, PREPARING, WATCHING = "Connecting…", "It has a picture, and is getting ready to spot…", "Watching."
+CONNECTING = "Connecting…"
+PREPARING = "It has a picture, and is getting ready to spot…"
+WATCHING = "Watching."
 
 
 @dataclass(frozen=True)

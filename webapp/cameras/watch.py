@@ -43,7 +43,8 @@ def saved_plan(data: UserData, key: str, compiler: Compiler) -> Plan:
         return Plan(Design().spotter())
     design = data.design(key)
     compiler.wait(design.setup.method)
-    spotter, bound = design.spotter(), data.actions(key)
+    spotter = design.spotter()
+    bound = data.actions(key)
     return Plan(spotter, design.setup.tracking, wiring_of(key, bound, spotter.legend), [action for _, action in bound])
 
 

@@ -14,7 +14,8 @@ from webapp.cameras.saved_watch import SavedWatch, Worker, connection_of, refusa
 from webapp.storage.database import StorageError
 from webapp.storage.models import SavedCamera
 
-HEARTBEAT_S, ABANDONED_S = 3.0, 10.0
+HEARTBEAT_S = 3.0
+ABANDONED_S = 10.0
 STOPPING_S = 2.0
 
 
@@ -42,7 +43,8 @@ class Watches:
     def close(self) -> None:
         """So that the next start needn't wait for the heartbeats to be missed."""
         self._is_closed = True
-        watches, self._watches = self._watches, {}
+        watches = self._watches
+        self._watches = {}
         for watch in watches.values():
             watch.stop()
         for camera_id, watch in watches.items():

@@ -53,7 +53,8 @@ def evaluate(
     """
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
-    chosen, trials = contenders(methods, settings, preset), []
+    chosen = contenders(methods, settings, preset)
+    trials = []
     for contender in chosen if plot else []:
         swept(contender.method)  # to refuse before the work
     for taught, tracks in by_vocabulary(files, source).items():
@@ -69,7 +70,8 @@ def evaluate(
     if plot:
         from spotting.evaluation.plots import plot_sweeps
 
-        sweeps, picture = {title_of(result): result["sweep"] for result in results}, io.BytesIO()
+        sweeps = {title_of(result): result["sweep"] for result in results}
+        picture = io.BytesIO()
         plot_sweeps(sweeps).savefig(picture, format=plot.suffix[1:].lower())
         save(plot, picture.getvalue(), overwrite=True)
 

@@ -63,7 +63,8 @@ def by_vocabulary(given: Sequence[Path], source: str | None) -> dict[str, list[L
 def in_folder(folder: Path, source: str | None) -> list[Labelled]:
     """For each file of labels at any depth, its track, or else its video. Without any, it holds GESTURE/CLIP."""
     names = glob.glob("**", root_dir=folder, recursive=True)  # noqa: PTH207 (Path.rglob follows no link)
-    files, found = sorted(folder / name for name in names if (folder / name).is_file()), []
+    files = sorted(folder / name for name in names if (folder / name).is_file())
+    found = []
     for labels in filter(is_labels, files):
         stem = labels.name[: -len(LABELS_SUFFIX)]
         if not (beside := [file for file in labels.parent.iterdir() if file.stem == stem and file.is_file()]):

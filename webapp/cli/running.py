@@ -55,7 +55,8 @@ def run(
     from webapp.storage.user_data import OWNER, UserData, is_starter
 
     mounting = replace(mounting, zone=zone)
-    stop, terminal = stop_signal(), Terminal(as_json)
+    stop = stop_signal()
+    terminal = Terminal(as_json)
     frames = Camera(camera, terminal.warn, trust_camera)
     with options.open_database(config) as database:
         watch = Run(database, config, terminal, tracking, mounting)

@@ -39,7 +39,8 @@ def spot(
 ) -> None:
     """Print the gestures in tracks or videos."""
     design = options.find_taught(source, config, tracking, mounting)
-    method, tracking = method or design.setup.method, tracking or design.setup.tracking
+    method = method or design.setup.method
+    tracking = tracking or design.setup.tracking
     spotter = make_spotter(design.vocabulary(), method, design.settings(settings), preset)
     if unused := spotter.legend.unused:
         click.echo(f"handspot: {method} follows one point, so it can't spot {', '.join(unused)}", err=True)

@@ -28,7 +28,8 @@ from webapp.config import Config
 def check_vocabulary(source: str, tracking: Tracking | None, mounting: Mounting, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
     design = options.find_taught(source, config, tracking, mounting)
-    report, lists = check(design), as_lists(nested_pairs(design))
+    report = check(design)
+    lists = as_lists(nested_pairs(design))
     if as_json:
         summary = {
             "supergestures": lists,

@@ -50,7 +50,8 @@ class Run(Watch):
         self._compiler = Compiler()
         self._server = ServerLink(config.data, database)
         self._revision = -1
-        switch, audience = OwnSwitch(config.clock), OwnAudience(terminal, self._server)
+        switch = OwnSwitch(config.clock)
+        audience = OwnAudience(terminal, self._server)
         self._announcer = Announcer(database, audience, config, only=OWNER)
         super().__init__(Trigger(Dispatcher(database, switch, audience, config), OWNER, CAMERA_NAME), switch)
         desktop.prepare(config.data)

@@ -11,7 +11,9 @@ from webapp.live.stream import Stream
 
 MAX_SOCKETS = 200  # each holds a thread
 MAX_SOCKETS_A_USER = 20
-MAX_MESSAGES, IN_SECONDS = 1500, 5  # from one socket
+# from one socket
+MAX_MESSAGES = 1500
+IN_SECONDS = 5
 MAX_LOAD = 2  # of all a user's connections
 SEAT_KEPT_S = 5.0  # after a camera's last frame
 

@@ -16,8 +16,12 @@ from webapp.live.steering import Steerer
 
 FIRST_REPEAT_S = 0.5  # at the earliest, so that a pose that is shown briefly fires once
 TURNED_AWAY = math.radians(50)  # from which a pose no longer repeats, since a thumb that is down is another
-FULL_TURN, FULL_MOVE, FULL_PARTING = math.radians(120), 4.0, 6.0  # that take a dial from 0 to 1; in palm lengths
-DIAL_STEP, DIAL_EVERY_S = 0.02, 0.06
+# that take a dial from 0 to 1; in palm lengths
+FULL_TURN = math.radians(120)
+FULL_MOVE = 4.0
+FULL_PARTING = 6.0
+DIAL_STEP = 0.02
+DIAL_EVERY_S = 0.06
 PARTING_SMOOTH = 0.4  # the weight of each frame in the distance between two hands
 
 

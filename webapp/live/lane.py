@@ -68,7 +68,8 @@ class Lane:
         return self._view(*self._history[-1])
 
     def flush(self) -> View:
-        t, detections = self._history[-1][0] if self._history else 0, self.spotter.flush()
+        t = self._history[-1][0] if self._history else 0
+        detections = self.spotter.flush()
         self._history.clear()
         self._cells = 0
         return self._view(t, replace(self.spotter.snapshot(), columns=[]), detections)
@@ -84,7 +85,8 @@ class Lane:
         return within_limit(map(self.update, by_frame(track.between(since, np.inf))), cells_in, MAX_CELLS)
 
     def past(self) -> list[View]:
-        views, cells = deque[View](), 0
+        views = deque[View]()
+        cells = 0
         for moment in reversed(self._history) if self.choice.tables is not None else []:
             if cells < PAST_CELLS:
                 views.appendleft(self._view(*moment))
@@ -179,8 +181,10 @@ class Lane:
         leader = next(model for model in (snapshot.leader, self._leader, 0) if model is not None)
         model = self._models[leader]
         if self._leader is not None and not has_fired and self._models[self._leader].gesture == model.gesture:
-            leader, model = self._leader, self._models[self._leader]
-        fresh, self._leader = leader != self._leader, leader
+            leader = self._leader
+            model = self._models[self._leader]
+        fresh = leader != self._leader
+        self._leader = leader
         snapshots = [old for _, old, _ in self._history] if fresh else [snapshot]
         columns = [column for old in snapshots for column in old.columns if column.cells(model)][-LEADER_COLUMNS:]
         matches = [old.matches[leader] for old in snapshots if leader in old.matches]
@@ -204,7 +208,8 @@ def cells_in(view: View) -> int:
 
 
 def within_limit(items: Iterable[Item], cells: Callable[[Item], int], most: int) -> list[Item]:
-    kept, total = [], 0
+    kept = []
+    total = 0
     for item in items:
         if (total := total + cells(item)) > most:
             raise InputError(f"these tables have more than the limit of {most} cells; show fewer of them")

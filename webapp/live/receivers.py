@@ -39,7 +39,8 @@ def receivers_of(data: UserData, key: str) -> Receivers:
     told: dict[Row, Action] = {}
     sensors: dict[str, dict[Row, Action]] = {}
     if shown := key and data.announcement(key):
-        row, broker = Row(Announcement, shown.id), Broker(**shown.broker.fields)
+        row = Row(Announcement, shown.id)
+        broker = Broker(**shown.broker.fields)
         told[row] = home_assistant.telling(shown.uid, broker)
         for gesture_id, gesture in data.dials(key).items():
             sensors[gesture] = {row: home_assistant.telling_of_dial(shown.uid, gesture_id, broker)}

@@ -37,6 +37,7 @@ class Sequencer:
 
     def _deadline(self, sequences: Mapping[Names, float]) -> float:
         """Until when another gesture could go on with what waits."""
-        made, pause = names_of(self.waiting), longest_pause(self.waiting)
+        made = names_of(self.waiting)
+        pause = longest_pause(self.waiting)
         longer = [within for names, within in sequences.items() if names[:-1][: len(made)] == made and pause <= within]
         return self.waiting[-1].found.at + max(longer, default=-math.inf)

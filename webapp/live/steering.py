@@ -9,7 +9,9 @@ from spotting.motion.pointer import Pointer
 from webapp.actions.event import ButtonState, Step
 from webapp.actions.holds import Steering
 
-PIXELS, NOTCHES = 400, 5  # for a palm length, at a speed of 1
+# for a palm length, at a speed of 1
+PIXELS = 400
+NOTCHES = 5
 LIFTED_S = 1.5  # for which a hand that moves the pointer may leave its pose, as it does to click
 
 
@@ -47,7 +49,8 @@ class Steerer:
 
     def _step(self, is_down: bool) -> Step | None:
         wanted = self._scale * self.pointer.place
-        across, down = math.trunc((wanted - self._sent).real), math.trunc((wanted - self._sent).imag)
+        across = math.trunc((wanted - self._sent).real)
+        down = math.trunc((wanted - self._sent).imag)
         self._sent += complex(across, down)
         if self.hold.does == "scroll" and abs(wanted.real) < abs(wanted.imag):
             across = 0  # no hand goes quite straight

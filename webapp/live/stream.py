@@ -30,7 +30,8 @@ class Stream:
         self.vocabulary = Vocabulary({})
         self.shows_mask = self.shows_motions = False
         self.trigger = trigger
-        self._tracking, self._mounting = Tracking(), Mounting()
+        self._tracking = Tracking()
+        self._mounting = Mounting()
         self._tracker: Tracker | None = None
         self._recent: deque[list[Sample]] = deque(maxlen=RECENT_FRAMES)
         self._segmenter = Segmenter()
@@ -45,7 +46,8 @@ class Stream:
     def track_with(self, tracking: Tracking, zone: Zone | None) -> None:
         """The page has turned its pictures upright."""
         if (tracking, zone) != (self._tracking, self._mounting.zone):
-            self._tracking, self._mounting = tracking, Mounting(zone=zone)
+            self._tracking = tracking
+            self._mounting = Mounting(zone=zone)
             self.drop_tracker()
 
     def drop_tracker(self) -> None:
@@ -57,7 +59,8 @@ class Stream:
         image = decode(jpeg)
         frame = list(map(rounded, tracker.hands(image, t)))
         self.trigger.width = image.shape[1] / image.shape[0]
-        result, sight = self.frame(frame), tracker.sight()
+        result = self.frame(frame)
+        sight = tracker.sight()
         if self.shows_motions and (segments := self._segmenter.update(frame)):
             result["motions"] = segments
         view = result["lanes"][0]
@@ -68,7 +71,8 @@ class Stream:
         result["meant"] = acts
         result["behind"] = [hand for hand in hands if self.trigger.people.is_far_behind(hand, t)]
         result["woken"] = [hand for hand in hands if self.trigger.is_woken(hand)]
-        result["advice"], result["detail"] = sight.advice, sight.wants_detail
+        result["advice"] = sight.advice
+        result["detail"] = sight.wants_detail
         if sight.mask is not None and self.shows_mask:
             result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
         return result
@@ -92,7 +96,9 @@ class Stream:
         last = Sample(self._now if self._recent else 0)
         self._recent.clear()
         self.trigger.stop()
-        self._tracker, self._recorder, self._segmenter = None, None, Segmenter()
+        self._tracker = None
+        self._recorder = None
+        self._segmenter = Segmenter()
         return {"sample": row_of(last), "others": [], "lanes": [lane.flush() for lane in self.lanes]}
 
     def record(self, on: bool, gesture: str, kind: Kind | None) -> None:

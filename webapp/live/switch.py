@@ -30,7 +30,9 @@ class SavedSwitch:
     """A wake holds in the worker whose camera saw it. So does disarming, at once, and until it can be stored."""
 
     def __init__(self, database: Database, socketio: SocketIO, clock: Callable[[], float]) -> None:
-        self._database, self._socketio, self._clock = database, socketio, clock
+        self._database = database
+        self._socketio = socketio
+        self._clock = clock
         self._wakes: dict[int, tuple[int, Wakes]] = {}  # by user, with their count of switchings at the time
         self._unsaved: set[int] = set()  # the users who have disarmed
         self._storing = threading.Lock()

@@ -20,7 +20,8 @@ from webapp.pages import account
 from webapp.storage.database import Database
 
 # Only failures count. A whole class may share one address.
-GUESSES_FOR_A_NAME, GUESSES_FROM_AN_ADDRESS = "10 per 5 minutes", "100 per 5 minutes"
+GUESSES_FOR_A_NAME = "10 per 5 minutes"
+GUESSES_FROM_AN_ADDRESS = "100 per 5 minutes"
 TOO_MANY = "Too many wrong passwords. Wait five minutes, or ask whoever runs this server to reset yours."
 
 

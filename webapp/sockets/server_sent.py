@@ -16,7 +16,8 @@ from webapp.sockets.admission import UNKNOWN_TOKEN, find_token
 HEARTBEAT_S = 1.0  # only writing shows that a client has gone
 SILENCE_S = 60  # after which one that reads nothing is dropped
 SEND_BUFFER_BYTES = 16_384  # so that a slow client isn't fed seconds of old frames
-YES, NO = {"", "1", "true", "yes", "on"}, {"0", "false", "no", "off"}
+YES = {"", "1", "true", "yes", "on"}
+NO = {"0", "false", "no", "off"}
 
 blueprint = Blueprint("server_sent", __name__)
 
@@ -30,7 +31,8 @@ def events() -> Response:
     if not set(options.values()) <= YES | NO:
         return _refuse(f"Ask for {' and '.join(ON_REQUEST)} with 1 or 0.", 400)
     mailbox = Mailbox(name for name, value in options.items() if value in YES)
-    connections, sid = services().connections, secrets.token_hex(10)
+    connections = services().connections
+    sid = secrets.token_hex(10)
     try:
         connections.join(sid, Connection(token.user_id, token.digest, listener=mailbox))
     except FullError as error:

@@ -25,7 +25,8 @@ def refer(session: Session, user: User, binding: Binding) -> None:
     """A change to a broker's fields is for this binding alone, so any other that shares it keeps it."""
     if binding.action.get("kind") != "mqtt" or "host" not in binding.action:
         return
-    fields, old = {name: binding.action[name] for name in Broker.model_fields}, binding.broker
+    fields = {name: binding.action[name] for name in Broker.model_fields}
+    old = binding.broker
     binding.action = {name: value for name, value in binding.action.items() if name not in fields}
     if old and old.fields == fields:
         return

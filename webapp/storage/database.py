@@ -22,7 +22,8 @@ from webapp.resources import MIGRATIONS
 from webapp.storage import backups
 from webapp.storage.models import Secret
 
-BUSY_TIMEOUT_S, CLOSING_S = 30, 3
+BUSY_TIMEOUT_S = 30
+CLOSING_S = 3
 CRAMPED_BYTES = 1_000_000  # of free space, below which a change may well fail
 SAFE = "its disk may be full. What was saved before is safe"
 MIGRATION_LOCK = 0x68616E64  # any number that all servers agree on

@@ -117,7 +117,8 @@ def _vocabulary_files(store: Store, path: str, key: str) -> dict[str, bytes]:
 def _recording_files(store: Store, path: str, recording_id: int) -> dict[str, bytes]:
     with store.reading() as data:
         recording = data.recording(recording_id)
-        track, labels = recording.track, map(Label._make, recording.labels)
+        track = recording.track
+        labels = map(Label._make, recording.labels)
     return {path: format_track(track).encode(), labels_beside(path): format_labels(labels).encode()}
 
 

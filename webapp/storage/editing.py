@@ -102,7 +102,8 @@ def move_take(take: SavedTake, gesture: SavedGesture) -> dict[str, Any]:
         raise InputError("a take can move only to another gesture of its vocabulary")
     before = {"gesture_id": take.gesture_id, "name": take.name}
     if gesture is not take.gesture:
-        take.name, take.gesture = free_number(gesture), gesture
+        take.name = free_number(gesture)
+        take.gesture = gesture
     return before
 
 
@@ -118,7 +119,8 @@ def free_number(gesture: SavedGesture) -> str:
 
 def choose_pairs(vocabulary: SavedVocabulary, choices: Mapping[Pair, bool | None]) -> dict[Pair, bool | None]:
     """Add (True) or remove (False) pairs, or leave them to be learned (None). Returns what they were."""
-    gestures, before = {gesture.name: gesture for gesture in kept(vocabulary.gestures)}, pairs_of(vocabulary)
+    gestures = {gesture.name: gesture for gesture in kept(vocabulary.gestures)}
+    before = pairs_of(vocabulary)
     if unknown := {name for pair in choices for name in pair} - set(gestures):
         raise InputError(f"there is no gesture named {min(unknown)!r}")
     for (inner, outer), listed in choices.items():

@@ -185,7 +185,8 @@ def kept(rows: Iterable[AnyUndoable]) -> list[AnyUndoable]:
 
 
 class SavedVocabulary(Undoable):
-    __tablename__, NOUN = "vocabularies", "vocabulary"
+    __tablename__ = "vocabularies"
+    NOUN = "vocabulary"
 
     user_id: Mapped[int] = parent("users")
     uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # names it in Home Assistant
@@ -199,7 +200,8 @@ class SavedVocabulary(Undoable):
 
 
 class SavedGesture(Undoable):
-    __tablename__, NOUN = "gestures", "gesture"
+    __tablename__ = "gestures"
+    NOUN = "gesture"
 
     vocabulary_id: Mapped[int] = parent("vocabularies")
     vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="gestures")
@@ -216,7 +218,8 @@ class SavedGesture(Undoable):
 class Binding(Tried, Undoable):
     """An action that a gesture fires."""
 
-    __tablename__, NOUN = "bindings", "binding"
+    __tablename__ = "bindings"
+    NOUN = "binding"
 
     gesture_id: Mapped[int] = parent("gestures")
     gesture: Mapped[SavedGesture] = relationship(back_populates="bindings")
@@ -256,7 +259,8 @@ class Announcement(Tried, Base):
 class SavedTake(Tracked, Undoable):
     """A take, kept raw. Everything that a spotter needs is derived from it."""
 
-    __tablename__, NOUN = "exemplars", "take"
+    __tablename__ = "exemplars"
+    NOUN = "take"
 
     gesture_id: Mapped[int] = parent("gestures")
     gesture: Mapped[SavedGesture] = relationship(back_populates="takes")
@@ -273,7 +277,8 @@ class SavedTake(Tracked, Undoable):
 class Negative(Tracked, Undoable):
     """Motion that must not fire."""
 
-    __tablename__, NOUN = "negatives", "negative example"
+    __tablename__ = "negatives"
+    NOUN = "negative example"
 
     vocabulary_id: Mapped[int] = parent("vocabularies")
     vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="negatives")

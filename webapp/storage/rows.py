@@ -44,7 +44,8 @@ def gesture_of(saved: SavedGesture, with_secrets: bool) -> Gesture:
     takes = [take_of(take) for take in kept(saved.takes)]
     bound = map(action_of, kept(saved.bindings))
     actions = [action.model_dump() if with_secrets else action.shareable() for action in bound]
-    kind, command = cast(Kind | None, saved.kind), cast(Command | None, saved.command)
+    kind = cast(Kind | None, saved.kind)
+    command = cast(Command | None, saved.command)
     return Gesture(
         saved.name, takes, saved.sensitivity, kind, actions, command, saved.id, cast(Side | None, saved.side)
     )

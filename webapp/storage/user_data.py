@@ -78,7 +78,9 @@ class UserData:
         """A user's changes take turns, by a lock on their row. One that leaves anything unsound is rolled back."""
         with database.writing() as session:
             session.execute(update(User).filter_by(id=user_id).values(revision=User.revision + 1))
-            data, made, changed = cls(session, user_id), set[object](), set[object]()
+            data = cls(session, user_id)
+            made = set[object]()
+            changed = set[object]()
             shared = data.shared_keys()
             event.listen(session, "after_flush", lambda *_: made.update(session.new))
             event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))

@@ -33,9 +33,13 @@ class Chores:
         helpers: Helpers,
         switch: SavedSwitch,
     ) -> None:
-        self._database, self._server, self._connections = database, socketio.server, connections
+        self._database = database
+        self._server = socketio.server
+        self._connections = connections
         self._strangers: dict[str, float] = {}
-        self._health, self._helpers, self._emptied_at = health, helpers, -math.inf
+        self._health = health
+        self._helpers = helpers
+        self._emptied_at = -math.inf
         self._switch = switch
 
     def start(self, *others: Callable[[], None]) -> None:
@@ -71,7 +75,9 @@ class Chores:
             self._server.emit("arming", self._switch.news(user), to=sid, ignore_queue=True)
 
     def _close_strangers(self) -> None:
-        now, sockets, find = time.monotonic(), dict(self._server.eio.sockets), self._server.manager.sid_from_eio_sid
+        now = time.monotonic()
+        sockets = dict(self._server.eio.sockets)
+        find = self._server.manager.sid_from_eio_sid
         self._strangers = {
             key: self._strangers.get(key, now) for key in sockets if not (find(key, "/") or find(key, EVENTS))
         }

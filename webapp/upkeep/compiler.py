@@ -30,7 +30,8 @@ class Job:
 class Compiler:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
-        self._lock, self._one_at_a_time = threading.Lock(), threading.Lock()
+        self._lock = threading.Lock()
+        self._one_at_a_time = threading.Lock()
 
     def start(self, method: str = DEFAULT_METHOD) -> Job:
         find_method(method)
@@ -69,7 +70,8 @@ class Compiler:
 
 
 def _compile_elsewhere(method: str) -> None:
-    command, environment = [sys.executable, "-P", "-m", __name__, method], {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-P", "-m", __name__, method]
+    environment = {"PYTHONPATH": os.pathsep.join(sys.path)}
     child = subprocess.Popen(command, env=os.environ | environment, stdout=DEVNULL, stderr=DEVNULL)
     atexit.register(child.kill)
     child.wait()

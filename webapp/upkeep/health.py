@@ -33,7 +33,8 @@ def open_redis(url: str) -> "Redis":
 
 class Health:
     def __init__(self, database: Database, connections: Connections, redis_url: str | None) -> None:
-        self._database, self._connections = database, connections
+        self._database = database
+        self._connections = connections
         self._redis = open_redis(redis_url) if redis_url else None
         self._key = PREFIX + secrets.token_hex(8)
 

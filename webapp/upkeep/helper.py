@@ -17,7 +17,9 @@ from webapp import collect_garbage_as_usual
 from webapp.storage.database import Database
 from webapp.storage.user_data import Store
 
-MAX_MEMORY_BYTES, MAX_CPU_S = 600_000_000, 600  # for one call
+# for one call
+MAX_MEMORY_BYTES = 600_000_000
+MAX_CPU_S = 600
 OVER_THE_LIMIT = 99  # the exit status of a helper that has passed either
 NICENESS = 10
 WATCH_S = 0.01

@@ -8,7 +8,8 @@ from paho.mqtt.client import Client, MQTTMessage
 from webapp.actions.broker import Broker
 from webapp.actions.home_assistant import OFF, ON
 
-ONLINE, OFFLINE = "online", "offline"
+ONLINE = "online"
+OFFLINE = "offline"
 COMMANDS = "handspot/+/camera/+/armed/set"
 KEEP_ALIVE_S = 20  # the broker notices a machine that has vanished after one and a half times this
 LONGEST_RETRY_S = 10

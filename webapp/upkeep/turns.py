@@ -16,11 +16,9 @@ class BusyError(InputError):
 
 class Turns:
     def __init__(self) -> None:
-        self._waiting, self._locks, self._guard = (
-            Counter[Hashable](),
-            dict[Hashable, threading.Lock](),
-            threading.Lock(),
-        )
+        self._waiting = Counter[Hashable]()
+        self._locks = dict[Hashable, threading.Lock]()
+        self._guard = threading.Lock()
 
     @contextmanager
     def turn(self, *line: Hashable) -> Iterator[None]:

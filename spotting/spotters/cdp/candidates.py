@@ -29,7 +29,8 @@ class Defeat(NamedTuple):
 @kernel
 def best_firing(firing: list[CompletePath], relations: Relations, defeats: list[Defeat]) -> CompletePath:
     """Steps 2 and 3. The other firing models are added to `defeats`."""
-    best, left = CompletePath(-1, 0.0, 0.0, np.inf, -1), firing[:0]
+    best = CompletePath(-1, 0.0, 0.0, np.inf, -1)
+    left = firing[:0]
     for path in firing:
         for other in firing:
             if contains(relations, other, path):
@@ -82,7 +83,8 @@ def held_by(candidate: CompletePath, now: float, table: Table, relations: Relati
             break
         if table.start[i] > candidate.end or table.cost[i] == np.inf:
             continue
-        gesture, cost = table.gestures[table.models[i]], table.cost[i] / table.limits[table.models[i]]
+        gesture = table.gestures[table.models[i]]
+        cost = table.cost[i] / table.limits[table.models[i]]
         # Costs never fall, so a path that costs more than the candidate now can't replace it later.
         could_contain = cost < affordable(relations, gesture, candidate, np.inf)
         is_listed = relations.kinds[candidate.gesture, gesture] >= LEARNED
@@ -104,8 +106,11 @@ class Progress(NamedTuple):
 def follow(table: Table, relations: Relations, rules: Rules, candidates: Floats, frames: Records) -> Progress:
     """The whole procedure for these input frames. `candidates` has a row for each on the list so far."""
     listed = [CompletePath(int(row[0]), row[1], row[2], row[3], int(row[4])) for row in candidates]
-    firing, live_cells = listed[:0], 0  # empty lists, made so that numba knows their types
-    spotted, defeats = [(path, 0.0) for path in firing], [Defeat(path, path, 0) for path in firing]
+    # empty lists, made so that numba knows their types
+    firing = listed[:0]
+    live_cells = 0
+    spotted = [(path, 0.0) for path in firing]
+    defeats = [Defeat(path, path, 0) for path in firing]
     for frame in frames:
         live_cells += advance(table, frame)
         add_firing(table, frame.t, firing)

@@ -18,7 +18,9 @@ from spotting.vocabulary import Vocabulary
 
 COPIED = ["x", "y", "dx", "dy"]
 PAPER_LINES = 240
-LONE_POSITION, LONE_DIRECTION = 1.5, 2.4  # widen the margins of a form's only take, whose every τ is zero
+# widen the margins of a form's only take, whose every τ is zero
+LONE_POSITION = 1.5
+LONE_DIRECTION = 2.4
 TRANSITION_WINDOW = 9  # model frames over which transitions are counted, since three takes give few
 COST_MARGIN = 0.47  # of the position margin, which the classifier on cumulative cost allows for each frame
 
@@ -39,7 +41,9 @@ class Models(Shared):
 
 
 def make_models(vocabulary: Vocabulary, pruning: CdppSettings | None) -> Models:
-    blocks, described, offsets = [np.zeros(0, ROW_FIELDS)], [], [0]
+    blocks = [np.zeros(0, ROW_FIELDS)]
+    described = []
+    offsets = [0]
     direction_frames = pruning.direction_frames if pruning else 1
     for gesture, takes in vocabulary.gestures.items():
         for form in forms(takes) if pruning and pruning.forms else [takes]:

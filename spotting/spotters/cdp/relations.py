@@ -72,7 +72,8 @@ def make_relations(
 
 def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_frames: int) -> set[Pair]:
     """A gesture lies inside another if it fires on a part of that one's take, more clearly than that one on its own."""
-    names, shortlist = list(vocabulary.gestures), Shortlist([m.points for m in models.described], anchored=True)
+    names = list(vocabulary.gestures)
+    shortlist = Shortlist([m.points for m in models.described], anchored=True)
 
     @functools.cache
     def find(take: Track) -> list[Match]:

@@ -21,30 +21,48 @@ def advance_sparse(
     `cost` is infinite where pruned. The paper's linked lists are the sorted arrays of live rows:
     `live_before` and `live`, each ended by the number of rows.
     """
-    t, x, y, dx, dy = frame.t, frame.x, frame.y, frame.dx, frame.dy
+    t = frame.t
+    x = frame.x
+    y = frame.y
+    dx = frame.dx
+    dy = frame.dy
     leeway = 0.0 if dx or dy else 2.0  # a hand without a direction passes the direction stump
     one = np.uint64(1)  # unsigned indices spare numba its check for negative ones
     count = pointer = np.uint64(0)
     for model in range(len(offsets) - 1):
-        i, end = np.uint64(offsets[model]), np.uint64(offsets[model + 1])
-        diagonal, diagonal_start = 0.0, t  # D(0, j) = 0
-        below, below_start = np.inf, t
+        i = np.uint64(offsets[model])
+        end = np.uint64(offsets[model + 1])
+        # D(0, j) = 0
+        diagonal = 0.0
+        diagonal_start = t
+        below = np.inf
+        below_start = t
         while i < end:
-            row, left, left_start = rows[i], cost[i], start[i]
+            row = rows[i]
+            left = cost[i]
+            left_start = start[i]
             pointer += np.uint64(left < np.inf)  # every cell that was alive is visited, and in order
-            square, cosine = (row.x - x) ** 2 + (row.y - y) ** 2, row.dx * dx + row.dy * dy
+            square = (row.x - x) ** 2 + (row.y - y) ** 2
+            cosine = row.dx * dx + row.dy * dy
             if square <= row.reach**2 and cosine + leeway >= row.least_cosine:  # Eq. 2
-                stay, climb = left + row.stay, below + row.climb
-                best, best_start = min(diagonal, stay), left_start if stay < diagonal else diagonal_start
-                below, below_start = min(best, climb) + square**0.5, below_start if climb < best else best_start
+                stay = left + row.stay
+                climb = below + row.climb
+                best = min(diagonal, stay)
+                best_start = left_start if stay < diagonal else diagonal_start
+                below = min(best, climb) + square**0.5
+                below_start = below_start if climb < best else best_start
                 if below < row.most_cost:
-                    cost[i], start[i], live[count] = below, below_start, i
-                    diagonal, diagonal_start = left, left_start
+                    cost[i] = below
+                    start[i] = below_start
+                    live[count] = i
+                    diagonal = left
+                    diagonal_start = left_start
                     count += one
                     i += one
                     continue
             cost[i] = below = np.inf
-            diagonal, diagonal_start = left, left_start
+            diagonal = left
+            diagonal_start = left_start
             if diagonal < np.inf:
                 i += one
             else:  # lines 12 to 23: skip to the next cell that was alive

@@ -49,7 +49,8 @@ class CdpSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: CdpSettings) -> None:
         vocabulary, unused = by_one_point(vocabulary)
         pruning = settings if isinstance(settings, CdppSettings) else None
-        self._names, self._models = list(vocabulary.gestures), make_models(vocabulary, pruning)
+        self._names = list(vocabulary.gestures)
+        self._models = make_models(vocabulary, pruning)
         self._direction_frames = pruning.direction_frames if pruning else 1
         self._threshold = settings.threshold * SENSITIVITY_FACTOR**settings.sensitivity
 
@@ -61,7 +62,8 @@ class CdpSpotter(PathSpotter):
         limits = self._threshold * own[gestures] * (lengths if settings.by_length else usual)
         self._table = make_table(self._models, gestures, limits, pruned=bool(pruning))
 
-        self._relations, lists = no_relations(len(self._names)), None
+        self._relations = no_relations(len(self._names))
+        lists = None
         if isinstance(settings, CdppsSettings):
             pairs = learn_lists(vocabulary, self._models, self._table, self._direction_frames)
             measured = settings.containment == "measured"
@@ -99,7 +101,8 @@ class CdpSpotter(PathSpotter):
 
     def snapshot(self) -> Snapshot:
         table = self._table
-        firsts, lengths = table.offsets[:-1], np.diff(table.offsets)
+        firsts = table.offsets[:-1]
+        lengths = np.diff(table.offsets)
         costs = self._threshold * table.cost[table.offsets[1:] - 1] / table.limits
         shares = (np.arange(len(table.rows)) + 1 - firsts[table.models]) / lengths[table.models]
         progress = np.maximum.reduceat(shares * (table.cost < shares * table.limits[table.models]), firsts)
@@ -136,7 +139,8 @@ class CdpSpotter(PathSpotter):
 
     def _end_path(self) -> list[Detection]:
         reset(self._table, math.inf)
-        spotted, self._listed = self._listed if self._rules.keep_later else self._listed[:1], []
+        spotted = self._listed if self._rules.keep_later else self._listed[:1]
+        self._listed = []
         return [self._detection(found, self._now) for found in spotted]
 
     def _advance(self, frames: Records) -> list[tuple[CompletePath, float]]:

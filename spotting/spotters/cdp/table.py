@@ -40,7 +40,8 @@ class Table(NamedTuple):
 
 
 def make_table(models: Models, gestures: Ints, limits: Floats, pruned: bool) -> Table:
-    rows, count = models.rows, len(models.rows)
+    rows = models.rows
+    count = len(models.rows)
     return Table(
         pruned,
         models.offsets,
@@ -64,7 +65,9 @@ def advance(table: Table, frame: Record) -> int:
     if not table.pruned:
         advance_dense(table.xs, table.ys, table.offsets, frame, table.cost, table.start, table.distance)
         return len(table.rows)
-    rows, live, live_before = table.rows, table.live, table.live_before
+    rows = table.rows
+    live = table.live
+    live_before = table.live_before
     for n in range(len(live)):
         live_before[n] = live[n]
         if live[n] == len(rows):
@@ -74,7 +77,11 @@ def advance(table: Table, frame: Record) -> int:
 
 @kernel
 def add_firing(table: Table, t: float, firing: list[CompletePath]) -> None:
-    offsets, limits, gestures, cost, start = table.offsets, table.limits, table.gestures, table.cost, table.start
+    offsets = table.offsets
+    limits = table.limits
+    gestures = table.gestures
+    cost = table.cost
+    start = table.start
     for model in range(len(limits)):
         last = np.uint64(offsets[model + 1] - 1)
         if cost[last] < limits[model] and start[last] < t:  # a small model can lie wholly within reach of one frame

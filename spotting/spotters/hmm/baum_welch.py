@@ -44,8 +44,10 @@ def maximise(hmm: Hmm, counts: Counts) -> Hmm:
 
 @kernel
 def _count(hmm: Hmm, codes: Ints, counts: Counts) -> None:
-    frames, states = len(codes), len(hmm.initial)
-    forward, scale = np.zeros((frames, states)), np.zeros(frames)
+    frames = len(codes)
+    states = len(hmm.initial)
+    forward = np.zeros((frames, states))
+    scale = np.zeros(frames)
     for t in range(frames):
         for j in range(states):
             arriving = hmm.initial[j] if t == 0 else 0.0
@@ -58,7 +60,8 @@ def _count(hmm: Hmm, codes: Ints, counts: Counts) -> None:
         for j in range(states):
             forward[t, j] /= scale[t]
 
-    backward, earlier = np.ones(states), np.zeros(states)
+    backward = np.ones(states)
+    earlier = np.zeros(states)
     for t in range(frames - 1, -1, -1):
         earlier[:] = 0
         for j in range(states):

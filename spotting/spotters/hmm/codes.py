@@ -39,7 +39,8 @@ class Quantiser:
 
     def __init__(self, step: float, first: Sample) -> None:
         self._cutter = Stepper(step, first) if step else Framer(first)
-        self._x, self._y = first.x, first.y
+        self._x = first.x
+        self._y = first.y
 
     def advance(self, sample: Sample) -> list[tuple[float, int]]:
         """The time and code of each move up to this sample."""
@@ -49,7 +50,8 @@ class Quantiser:
             moves = []
             for t, x, y, _ in self._cutter.advance(sample).tolist():
                 moves.append((t, x - self._x, y - self._y))
-                self._x, self._y = x, y
+                self._x = x
+                self._y = y
         if not moves:
             return []
         t, dx, dy = np.array(moves).T

@@ -38,7 +38,8 @@ class EndPointDetector:
 
     def offer(self, point: EndPoint) -> list[EndPoint]:
         """Take a candidate end point. If it belongs to the next gesture, return the current one."""
-        run, fresh = self._run, Run(point, point.end, point.end)
+        run = self._run
+        fresh = Run(point, point.end, point.end)
         if not run or self._follows(point, run):
             # Case 2(b), and the case that the paper omits: it starts after the last candidate.
             self._run = fresh
@@ -58,7 +59,8 @@ class EndPointDetector:
     def due(self, now: float, moved_at: float) -> list[EndPoint]:
         """Case 1, where what follows is no gesture; and a hand that holds still or leaves to say it is done."""
         if self._run and (now - self._run.last >= self._settings.wait or now - moved_at >= self._settings.still):
-            run, self._run = self._run, None
+            run = self._run
+            self._run = None
             return [run.chosen]
         return []
 

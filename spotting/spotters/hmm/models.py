@@ -15,7 +15,9 @@ from spotting.track import Track
 CODES_A_STATE = 1.25  # in a usual take; with fewer, a small performance can't reach the last state
 UNIFORM = 0.01  # of each emission, so that one wild code doesn't end a path
 LEAST_TRANSITION = 0.12  # likewise, for staying and for skipping
-TURN, STRETCH, SCALES = math.radians(10), 1.2, (0.75, 1.3)
+TURN = math.radians(10)
+STRETCH = 1.2
+SCALES = (0.75, 1.3)
 
 STAY, NEXT, SKIP = range(3)
 
@@ -51,7 +53,8 @@ def train(takes: Sequence[Track], step: float, settings: HmmSettings) -> LeftRig
 
 def copies(take: Track) -> Iterator[Track]:
     """The take, and the variation that a few takes don't show."""
-    cos, sin = math.cos(TURN), math.sin(TURN)
+    cos = math.cos(TURN)
+    sin = math.sin(TURN)
     turned = [np.array([[cos, way * sin], [-way * sin, cos]]) for way in (1, -1)]
     stretched = [np.diag([STRETCH, 1]), np.diag([1, STRETCH])]
     for matrix in [np.eye(2), *turned, *stretched, *(scale * np.eye(2) for scale in SCALES)]:

@@ -60,7 +60,8 @@ def likeliest_states(network: SpottingNetwork) -> Ints:
         return np.arange(len(network.moves))
     emissions = network.emissions.clip(min=UNSEEN)
     neighbours = np.stack([np.roll(emissions, shift, axis=0) for shift in range(3)])
-    stay, best = network.moves[:, STAY].clip(min=UNSEEN), []
+    stay = network.moves[:, STAY].clip(min=UNSEEN)
+    best = []
     for shares in MIXES:  # one at a time, since all scores together can take 600 MB
         mix = np.tensordot(shares, neighbours, axes=1)
         best += [(run * mix + (run - 1) * stay + network.leave).argmax(axis=1) for run in RUNS]
@@ -96,7 +97,9 @@ def leads(network: SpottingNetwork, trellis: Trellis, pay_p_tm: bool) -> Floats:
 @kernel
 def advance(network: SpottingNetwork, trellis: Trellis, code: int, began: float) -> float:
     """One Viterbi step, in place, for a code that `began` then. Returns the threshold model's log gain."""
-    emissions, moves, offsets = network.emissions[code], network.moves, network.offsets
+    emissions = network.emissions[code]
+    moves = network.moves
+    offsets = network.offsets
     gesture, start, back, threshold = trellis
 
     # The null state S. It follows the threshold model's best state, whose score is 0.
@@ -128,13 +131,23 @@ def advance(network: SpottingNetwork, trellis: Trellis, code: int, began: float)
     for model in range(len(offsets) - 1):
         first = offsets[model]
         for i in range(offsets[model + 1] - 1, first - 1, -1):  # backwards, so that the states before are still old
-            score, source, moved = gesture[i] + moves[i, STAY], start[i], STAY
+            score = gesture[i] + moves[i, STAY]
+            source = start[i]
+            moved = STAY
             if i == first:
                 if origin + network.to_gesture > score:
-                    score, source, moved = origin + network.to_gesture, began, NEXT
+                    score = origin + network.to_gesture
+                    source = began
+                    moved = NEXT
             elif gesture[i - 1] + moves[i - 1, NEXT] > score:
-                score, source, moved = gesture[i - 1] + moves[i - 1, NEXT], start[i - 1], NEXT
+                score = gesture[i - 1] + moves[i - 1, NEXT]
+                source = start[i - 1]
+                moved = NEXT
             if i - 2 >= first and gesture[i - 2] + moves[i - 2, SKIP] > score:
-                score, source, moved = gesture[i - 2] + moves[i - 2, SKIP], start[i - 2], SKIP
-            gesture[i], start[i], back[i] = score + emissions[i] - gain, source, moved
+                score = gesture[i - 2] + moves[i - 2, SKIP]
+                source = start[i - 2]
+                moved = SKIP
+            gesture[i] = score + emissions[i] - gain
+            start[i] = source
+            back[i] = moved
     return gain

@@ -35,7 +35,8 @@ SHOWN_LEAD = 2.0  # from which a path is shown as progress
 
 class HmmSpotter(PathSpotter):
     def __init__(self, vocabulary: Vocabulary, settings: HmmSettings) -> None:
-        self._settings, (vocabulary, unused) = settings, by_one_point(vocabulary)
+        self._settings = settings
+        (vocabulary, unused) = by_one_point(vocabulary)
         self._step = step_length(vocabulary, settings.step)
         groups = [
             (gesture, form)
@@ -49,9 +50,12 @@ class HmmSpotter(PathSpotter):
 
         # Taken at the usual p(TM), or the lead that is needed would move with it and cancel it.
         usual = make_network(models, USUAL_P_TM, feedback=False)
-        rivals, own, self._lengths = likeliest_states(usual), [], []
+        rivals = likeliest_states(usual)
+        own = []
+        self._lengths = []
         for k, form in enumerate(takes):
-            alone, sequences = one_model(usual, k, rivals), [codes_of(take, self._step) for take in form]
+            alone = one_model(usual, k, rivals)
+            sequences = [codes_of(take, self._step) for take in form]
             own.append(np.median([own_lead(alone, codes) for codes in sequences]))
             self._lengths.append(float(np.median([len(codes) for codes in sequences])))
         sensitivity = settings.sensitivity + np.array([vocabulary.sensitivities.get(name, 0) for name in self._names])
@@ -82,7 +86,8 @@ class HmmSpotter(PathSpotter):
         self._moved_at = self._code_s = self._likelihood = 0.0
 
     def snapshot(self) -> Snapshot:
-        scores, margins = self._trellis.gesture, self._leads() - self._needed
+        scores = self._trellis.gesture
+        margins = self._leads() - self._needed
         ahead = np.flatnonzero(scores > SHOWN_LEAD)
         ahead = ahead[scores[ahead].argsort()]
         models = np.searchsorted(self._network.offsets, ahead, side="right") - 1
@@ -104,7 +109,8 @@ class HmmSpotter(PathSpotter):
         self._fired = {}
 
     def _begin_path(self, first: Sample) -> None:
-        self._quantiser, self._moved_at = Quantiser(self._step, first), first.t
+        self._quantiser = Quantiser(self._step, first)
+        self._moved_at = first.t
 
     def _follow(self, sample: Sample) -> list[Detection]:
         codes = self._quantiser.advance(sample) if sample.seen and self._names else []
@@ -115,24 +121,29 @@ class HmmSpotter(PathSpotter):
 
     def _end_path(self) -> list[Detection]:
         detections = self._offer(math.inf) + self._report(self._detector.due(math.inf, self._moved_at))
-        self._trellis, self._likelihood = empty_trellis(self._network), 0.0
+        self._trellis = empty_trellis(self._network)
+        self._likelihood = 0.0
         return detections
 
     def _leads(self) -> Floats:
         return leads(self._network, self._trellis, self._settings.pay_p_tm)
 
     def _advance(self, t: float, code: int, sample: Sample) -> list[Detection]:
-        detections, trellis = self._offer(t - self._moved_at), self._trellis
+        detections = self._offer(t - self._moved_at)
+        trellis = self._trellis
         self._likelihood += advance(self._network, trellis, code, max(self._moved_at, t - LONGEST_CODE_S))
         self._moved_at, self._code_s = t, t - self._moved_at
         self._columns.append(Column(t, sample.x, sample.y, -trellis.gesture.astype(np.float32), trellis.back.copy()))
-        lead, starts = self._leads(), trellis.start[self._network.offsets[1:] - 1]
+        lead = self._leads()
+        starts = trellis.start[self._network.offsets[1:] - 1]
         self._ending = [(k, float(starts[k]), float(lead[k])) for k in np.flatnonzero(lead > self._needed).tolist()]
         return detections
 
     def _offer(self, next_code_s: float) -> list[Detection]:
         """The best candidate end point of the last code, once it is known whether the hand has slowed there."""
-        ending, self._ending, points = self._ending, [], []
+        ending = self._ending
+        self._ending = []
+        points = []
         for k, start, lead in ending:
             duration = max(self._moved_at - start, 1e-3)
             slower = max(self._code_s, next_code_s) / (duration / self._lengths[k])
@@ -167,7 +178,8 @@ class HmmSpotter(PathSpotter):
 
 def own_lead(network: SpottingNetwork, codes: Ints) -> float:
     """The first model's largest lead over the threshold model on one of its own takes, or 0 if it has none."""
-    trellis, best = empty_trellis(network), 0.0
+    trellis = empty_trellis(network)
+    best = 0.0
     for code in codes.tolist():
         advance(network, trellis, code, 0.0)
         best = max(best, trellis.gesture[network.offsets[1] - 1] - math.log(USUAL_P_TM))

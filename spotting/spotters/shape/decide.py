@@ -12,14 +12,19 @@ from spotting.spotters.snapshot import Candidate, Fate
 from spotting.vocabulary import Pair
 
 UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
-DOUBTED_S, SURE_MARGIN = 0.4, 4.0  # likewise for a motion that barely passes; from this margin on it doesn't wait
+# likewise for a motion that barely passes; from this margin on it doesn't wait
+DOUBTED_S = 0.4
+SURE_MARGIN = 4.0
 POSE_WAIT_S = 1.5  # for which a pose is held before it fires, if another gesture begins with it
 # A hand may be drawing on while it has had this share of its speed, within this share of the whole stroke's duration.
-GOING_ON, CORNER_SHARE = 0.2, 0.12
+GOING_ON = 0.2
+CORNER_SHARE = 0.12
 OUTER_BONUS = 2.0  # log odds by which a gesture must be surer than its learned supergesture, to beat it
 PAIRED_BONUS = 3.0  # log odds by which a match of one hand must be surer than one of two, to beat it
 # A motion is a wind-up if another undoes it so soon, is so many times as fast, and has odds at most so much lower.
-WIND_UP_S, BRISKER, WIND_UP_SLACK = 0.8, 1.4, 3.0
+WIND_UP_S = 0.8
+BRISKER = 1.4
+WIND_UP_SLACK = 3.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
 LENGTH_POWER = 0.5
 HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
@@ -27,7 +32,9 @@ LISTED_MARGIN = 0.3  # and how much further, if it is on the stroke's list
 SURE = 2.0  # odds above which a stroke is no harder to hold
 LISTED_HOLD = -6.0  # the odds from which a supergesture makes a pose or a motion wait, or one that the user has listed
 OWN_PATIENCE_S = 0.2  # for a still hand to go on with the contender's own gesture, which only moves its end
-DOUBT, DOUBT_PATIENCE_S = 1.5, 0.15  # more patience for each unit of odds by which a prefix rivals the contender
+# more patience for each unit of odds by which a prefix rivals the contender
+DOUBT = 1.5
+DOUBT_PATIENCE_S = 0.15
 LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
 OUTGROWN = 1.5, 1.0  # a gesture this many times as long as a reported part, and this much likelier, is reported too
 AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
@@ -158,7 +165,8 @@ class Decider:
 
     def _aftermath(self, new: Contender) -> Candidate | None:
         """If it is the motion of the last gesture that was refused or reported, or the way back from that."""
-        last, refused = self._last, self._refused
+        last = self._last
+        refused = self._refused
         if refused and refused.overlaps(new) and _evidence(new) < OUTGROWN[0] * _evidence(refused):
             return new.because(Fate.NEGATIVE)
         if not last or "pose" in (last.kind, new.kind):

@@ -78,7 +78,9 @@ class Finder:
     ) -> None:
         self.names = names  # of each model's gesture
         rows = points.shape[1]
-        self.first_model, self.first_row, self.end_row = first_model, first_row, first_row + rows * len(names)
+        self.first_model = first_model
+        self.first_row = first_row
+        self.end_row = first_row + rows * len(names)
         self.models = [
             Model(names[n], labels[n], points[n], slice(start, start + rows))
             for n, start in enumerate(range(first_row, self.end_row, rows))

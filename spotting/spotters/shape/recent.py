@@ -13,13 +13,16 @@ from spotting.spotters.snapshot import Fate
 from spotting.track import USUAL_PALM, Sample
 from spotting.vocabulary import Vocabulary
 
-KEPT_S, KEPT_SPEEDS = 5.0, 100
+KEPT_S = 5.0
+KEPT_SPEEDS = 100
 MOVED = 0.025  # frame heights at the usual distance; less is jitter
 ENTERING_S = 1.0  # a stroke that starts so soon after the hand appeared at the bottom is how it came in
 RISING_S = 0.15
 BOTTOM = 0.9  # the height of the hand's lowest part at which it is all but out of the picture
 LEAVING_S = 0.3  # for which a hand that has gone down to the bottom is watched
-STEADY, STEADY_S = 0.35, 0.9  # a passer-by's hand keeps within this share of its speed, for at least so long
+# a passer-by's hand keeps within this share of its speed, for at least so long
+STEADY = 0.35
+STEADY_S = 0.9
 ACROSS = 0.75  # and so many frame heights, which a line that is drawn with the mouse hardly has
 WAVE_LEG_S = 0.38  # the longest leg of a wave
 

@@ -15,27 +15,34 @@ LEAST_PIXELS = 4  # changed ones in a patch: a hand 45 px high in 480 lines, mov
 WINDOW_SIDES = (0.24, 0.9)  # the palm detector needs the hand to fill a fifth of its window
 LINGER_S = 0.7  # for which the last change counts, since a hand may come and then rest
 # A picture is frozen once it has kept within so many grey levels, which encoding it anew may add, for so long.
-FROZEN_LEVELS, FROZEN_S = 5, 1.0
+FROZEN_LEVELS = 5
+FROZEN_S = 1.0
 
 
 class Changes:
     def __init__(self) -> None:
         self.changed_at = -math.inf
         self.grey: Image = np.zeros((1, 1), np.uint8)
-        self._changed, self._shape, self._is_recent = self.grey, (0,), False
+        self._changed = self.grey
+        self._shape = (0,)
+        self._is_recent = False
         self.is_frozen = self.is_resized = False
-        self._reference, self._reference_at = self.grey, -math.inf  # the last picture that was plainly a new one
+        # the last picture that was plainly a new one
+        self._reference = self.grey
+        self._reference_at = -math.inf
 
     def update(self, frame: Image, t: float) -> None:
         size = (max(round(frame.shape[1] * LINES / len(frame)), 1), LINES)
         half = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
         grey = cv2.resize(cv2.cvtColor(half, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA)
         if frame.shape == self._shape and cv2.countNonZero(changed := differing(grey, self.grey)) >= LEAST_PIXELS:
-            self._changed, self.changed_at = changed, t
+            self._changed = changed
+            self.changed_at = t
         self.is_resized = frame.shape != self._shape  # so that nothing can be compared
         self.grey, self._shape, self._is_recent = grey, frame.shape, 0 <= t - self.changed_at < LINGER_S
         if grey.shape != self._reference.shape or cv2.norm(grey, self._reference, cv2.NORM_INF) > FROZEN_LEVELS:
-            self._reference, self._reference_at = grey, t
+            self._reference = grey
+            self._reference_at = t
         self.is_frozen = t - self._reference_at > FROZEN_S
 
     def windows(self, besides: Iterable[Region] = (), least_side: float = 0) -> list[Region]:

@@ -9,7 +9,9 @@ import numpy as np
 from spotting.arrays import Floats, Image
 from spotting.tracking.hand.skeleton import Region, Skeleton
 
-PIXELS, PALMS = 96, 4.0  # across the picture of a hand
+# across the picture of a hand
+PIXELS = 96
+PALMS = 4.0
 WINDOW = (11, 11)
 MOST_ERROR = 10.0  # grey levels round a landmark
 RIGID = 0.08  # palm lengths by which a landmark may stray from the rest; beyond that, the model reads the fingers
@@ -27,7 +29,8 @@ class Flow:
     """From a frame in which the model has read the skeleton."""
 
     def __init__(self, frame: Image, t: float, skeleton: Skeleton) -> None:
-        self.t, self._skeleton = t, skeleton
+        self.t = t
+        self._skeleton = skeleton
         self._region = Region(skeleton.points.mean(axis=0), PALMS * skeleton.size)
         self._grey = _grey(frame, self._region)
         self._points = (((skeleton.points - self._region.centre) / self._region.side + 0.5) * PIXELS).astype(np.float32)
@@ -37,7 +40,8 @@ class Flow:
         if t - self.t > LONGEST_S:
             return None
         shift = expected - self._skeleton.region.centre
-        size, grey = self._skeleton.size, _grey(frame, self._region.shifted(shift))
+        size = self._skeleton.size
+        grey = _grey(frame, self._region.shifted(shift))
         points, found, errors = cv2.calcOpticalFlowPyrLK(
             self._grey, grey, self._points, self._points.copy(), winSize=WINDOW, maxLevel=1
         )

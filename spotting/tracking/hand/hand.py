@@ -15,22 +15,31 @@ OTHER_SIDE = 0.5  # palm lengths that it counts for, if a skeleton isn't of a ha
 SURE_OF_SIDE = 10.0  # readings; so many to the contrary change it, as when one hand has been taken for another
 # At a few pixels across, ornaments look like hands too. So a tiny hand counts only once it has moved, or
 # for a moment if it has just come.
-TINY, PROOF, PROOF_WITHIN_S = 0.06, 0.3, 1.0  # frame heights of palm; palm lengths; seconds
+# frame heights of palm; palm lengths; seconds
+TINY = 0.06
+PROOF = 0.3
+PROOF_WITHIN_S = 1.0
 
 
 class Hand:
     """Lengths are in frame heights."""
 
     def __init__(self, skeleton: Skeleton, t: float, number: int, has_just_come: bool = False) -> None:
-        self.skeleton, self.t, self.number = skeleton, t, number
+        self.skeleton = skeleton
+        self.t = t
+        self.number = number
         self.size = skeleton.size
         self.velocity: Floats = np.zeros(2)
         self._finger: Floats = skeleton.points[INDEX_TIP] - skeleton.palm
         self._finger_seen = self._finger
-        self.found_at, self._found, self.has_moved = t, skeleton.palm, False
-        self.has_just_come, self.has_leapt = has_just_come, False
+        self.found_at = t
+        self._found = skeleton.palm
+        self.has_moved = False
+        self.has_just_come = has_just_come
+        self.has_leapt = False
         self.flow: Flow | None = None
-        self.advice, self.advised_at = "", -math.inf
+        self.advice = ""
+        self.advised_at = -math.inf
         self._rightness = skeleton.rightness  # summed over its readings, since single ones err
 
     @property
@@ -69,4 +78,6 @@ class Hand:
         self.has_leapt = math.dist(finger, self._finger) >= limit
         if not self.has_leapt or math.dist(finger, self._finger_seen) < limit:
             self._finger = finger
-        self.skeleton, self.t, self._finger_seen = skeleton, t, finger
+        self.skeleton = skeleton
+        self.t = t
+        self._finger_seen = finger

@@ -58,7 +58,8 @@ class Lookout:
         if self._saved_runs < RESERVE:
             return []
         if t - self._swept_at > STILL_SEARCH_S:
-            self._swept_at, self._sweep = t, _wholes(frame)[::-1]
+            self._swept_at = t
+            self._sweep = _wholes(frame)[::-1]
         if self._sweep:
             return self._search(frame, t, self._sweep.pop(), known, lift=False)
         if lost and t - self._searched_at >= PAUSES_S[0] / 2:

@@ -74,7 +74,8 @@ class PalmDetector:
             same[scores.argmax()] = True
             centre, extent, wrist, _, knuckle, *_ = np.average(palms[same], axis=0, weights=scores[same])
             score = float(scores.max())
-            palms, scores = palms[~same], scores[~same]
+            palms = palms[~same]
+            scores = scores[~same]
             side = extent.max() * window.side
             region = upright(window.to_frame(centre), 2.6 * side, up=knuckle - wrist)
             regions.append(replace(region.shifted(-0.5 * side * region.axes[1]), score=score))

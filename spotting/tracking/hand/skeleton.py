@@ -9,7 +9,9 @@ import numpy as np
 
 from spotting.arrays import Floats, Image
 
-WRIST, INDEX_TIP, MIDDLE_KNUCKLE = 0, 8, 9
+WRIST = 0
+INDEX_TIP = 8
+MIDDLE_KNUCKLE = 9
 PALM = [0, 5, 9, 13, 17]
 STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending a finger hardly moves
 
@@ -26,7 +28,8 @@ class Region:
     @functools.cached_property
     def axes(self) -> Floats:
         """The square's rightward and downward unit vectors, as rows."""
-        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        cos = math.cos(self.angle)
+        sin = math.sin(self.angle)
         return np.array([[cos, sin], [-sin, cos]])
 
     def to_frame(self, shares: Floats) -> Floats:
@@ -79,6 +82,7 @@ class Skeleton:
         """Where to look for this hand next, framed as the landmark model was trained."""
         axes = upright(self.palm, 1, self.up).axes
         turned = self.points[STEADY] @ axes.T
-        low, high = turned.min(axis=0), turned.max(axis=0)
+        low = turned.min(axis=0)
+        high = turned.max(axis=0)
         centre = (low + high) / 2 - [0, 0.1 * (high - low)[1]]
         return upright(centre @ axes, 2 * (high - low).max(), self.up)

@@ -45,7 +45,8 @@ class HandTracker(Tracker):
         self._watched_s = 0.0  # which stands still while the camera stalls, so that a hand is the same one afterwards
 
     def _find(self, frame: Image, t: float) -> list[Sample]:
-        step, self._frame_at = t - self._frame_at, t
+        step = t - self._frame_at
+        self._frame_at = t
         self._watched_s += min(step, STALL_S) if step >= 0 else LOST_S  # a time that goes back begins another stream
         now = self._watched_s
         self._lookout.changes.update(frame, now)
@@ -128,7 +129,8 @@ class HandTracker(Tracker):
             return Sight(advice=words, wants_detail=bool(t - changes.changed_at < DETAIL_FOR_S))
         nearest = max(shown, key=lambda hand: hand.size)
         if t - nearest.advised_at >= ADVICE_S:
-            nearest.advice, nearest.advised_at = advice(nearest, frame), t
+            nearest.advice = advice(nearest, frame)
+            nearest.advised_at = t
         is_far = bool(min(hand.size for hand in shown) < FAR[self._sight.wants_detail])
         return Sight(advice=nearest.advice, wants_detail=is_far, is_frozen=changes.is_frozen)
 

@@ -39,7 +39,8 @@ def _swipes() -> Takes:
 
 
 def _basics() -> Takes:
-    poses, swipes = _poses(), _swipes()
+    poses = _poses()
+    swipes = _swipes()
     return {
         **{name: poses[name] for name in ["thumbs_up", "peace"]},
         "wave": hands.waves(),

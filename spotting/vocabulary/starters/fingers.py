@@ -4,7 +4,9 @@ from spotting.synthetic.acting import Cue, acted
 from spotting.synthetic.hand import FIST, POINTING, THUMB_OUT, Finger, Posture, Turn
 from spotting.track import Track
 
-STRAIGHT, PINCHING, PINCHING_THUMB = Finger(5, 5), Finger(48, 52, -5), Finger(12, 32, -18)
+STRAIGHT = Finger(5, 5)
+PINCHING = Finger(48, 52, -5)
+PINCHING_THUMB = Finger(12, 32, -18)
 
 # The index finger dips at its knuckle, hooks, or nods with the wrist. Each has the seconds of one way.
 CLICKS = [

@@ -6,8 +6,10 @@ from spotting.track import Track
 
 Flick = tuple[Posture, Posture, float]  # from, to, and the palm lengths that the arm adds
 
-THUMB_ACROSS, THUMB_BESIDE = Finger(21, 50, 33), Finger(12, 25, 20)
-THUMB_UP, THUMB_ALONG = Finger(-4, -6, 12), Finger(25, 10, -10)
+THUMB_ACROSS = Finger(21, 50, 33)
+THUMB_BESIDE = Finger(12, 25, 20)
+THUMB_UP = Finger(-4, -6, 12)
+THUMB_ALONG = Finger(25, 10, -10)
 
 
 def _all_four(finger: Finger, thumb: Finger = THUMB_ALONG) -> Posture:
@@ -73,7 +75,8 @@ def _level_flicks(way: int) -> list[Flick]:
 
 def _upright_flicks(down: int) -> list[Flick]:
     """From pointing at the camera, and between upright and bent."""
-    upright, bent = FLAT._replace(turn=Turn(pitch=15)), BENT._replace(turn=Turn(pitch=60))
+    upright = FLAT._replace(turn=Turn(pitch=15))
+    bent = BENT._replace(turn=Turn(pitch=60))
     return [
         (CUPPED._replace(turn=Turn(pitch=65)), FLAT._replace(turn=Turn(pitch=80 + 65 * down)), 0.3),
         (upright, bent, 0.7) if down > 0 else (bent, upright, 0.7),

@@ -21,13 +21,17 @@ from webapp.actions.desktop.base import Button, Desktop
 from webapp.actions.desktop.keysyms import keysym_of
 from webapp.actions.errors import ActionError
 
-BUS_NAME, PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
+BUS_NAME = "org.freedesktop.portal.Desktop"
+PATH = "/org/freedesktop/portal/desktop"
 REMOTE_DESKTOP = DBusAddress(PATH, BUS_NAME, "org.freedesktop.portal.RemoteDesktop")
 KEYBOARD_AND_POINTER = 3
 UNTIL_REVOKED = 2  # for how long consent is remembered
 BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}  # Linux's codes
-VERTICAL, HORIZONTAL = 0, 1
-STARTING_S, ANSWER_S = 30.0, 2.0  # for an answer: D-Bus may first have to start the portal
+VERTICAL = 0
+HORIZONTAL = 1
+# for an answer: D-Bus may first have to start the portal
+STARTING_S = 30.0
+ANSWER_S = 2.0
 BUS_ERRORS = DBusErrorResponse, RouterClosed, OSError, KeyError  # the last means that there is no session bus
 
 ASK_AGAIN = "To begin again, restart handspot, or switch the permission off and on if the camera is a page's."

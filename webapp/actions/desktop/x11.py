@@ -16,7 +16,11 @@ from webapp.actions.errors import ActionError
 
 NO_DESKTOP = "There is no desktop to act on. Start handspot from within your desktop session."
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
-WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT = 4, 5, 6, 7  # X11 takes each notch as the click of such a button
+# X11 takes each notch as the click of such a button
+WHEEL_UP = 4
+WHEEL_DOWN = 5
+WHEEL_LEFT = 6
+WHEEL_RIGHT = 7
 
 
 class X11(Desktop):
@@ -87,7 +91,8 @@ def _key_codes(display: Any, keysym: int) -> list[int]:
 
 def _borrow_key(display: Any, keysym: int) -> int:
     """Put it on a key that the layout leaves empty. It stays there, since programs read the key only later."""
-    first, last = display.display.info.min_keycode, display.display.info.max_keycode
+    first = display.display.info.min_keycode
+    last = display.display.info.max_keycode
     layout = display.get_keyboard_mapping(first, last - first + 1)
     empty = [code for code, keysyms in enumerate(layout, first) if not any(keysyms)]
     if not empty:

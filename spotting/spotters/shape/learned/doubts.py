@@ -9,7 +9,9 @@ from spotting.spotters.shape.learned.templates import Templates
 MOTION_DOUBT = 0.6  # log odds that a motion lacks, since most of a camera's day holds no gesture
 BACKWARDS_DOUBT = 10.0  # likewise, for a fingertip that goes against its take's way
 ASKEW = 0.3  # how far against that it may go
-MOST_TILT, TILT_DOUBT = 1.0, 25.0  # radians from a pose's take; and log odds for each further one
+# radians from a pose's take; and log odds for each further one
+MOST_TILT = 1.0
+TILT_DOUBT = 25.0
 
 
 def doubted(matches: Matches, templates: Templates) -> Matches:

@@ -38,7 +38,8 @@ def examples_of(readings: Mapping[str, Reading]) -> list[tuple[str, Example]]:
             for example in _examples_of_take(take, reading)
         ]
         found += own
-        takes, least = [example.frames for _, example in own], SMALLEST_WAVE if reading.waves else SIDEWAYS
+        takes = [example.frames for _, example in own]
+        least = SMALLEST_WAVE if reading.waves else SIDEWAYS
         if reading.kind != "stroke" and not goes_sideways(takes, least):
             found += [(label + OTHER_HAND, _mirror_image(example)) for label, example in own]
     return found
@@ -84,7 +85,8 @@ def _examples_of_take(take: ReadTake, reading: Reading) -> Iterator[Example]:
         hand = take.shown().between(span[0] - FRAME_S, span[1] + FRAME_S)
         if not hand.has_landmarks.any():
             continue
-        frames, variant = frames_of([hand, take.partner] if take.partner else [hand]), ", from the other side" * n
+        frames = frames_of([hand, take.partner] if take.partner else [hand])
+        variant = ", from the other side" * n
         frames = held(frames) if reading.kind == "pose" else frames
         if is_seen(frames[:, 1:]).any():
             yield Example(0, frames, reading.kind == "pose", variant)

@@ -40,10 +40,13 @@ def explain(search: Search, take: int, example: Example, frames: Singles, path: 
 
 def _mended(frames: Singles, taught: Singles, path: Ints) -> dict[str, Singles]:
     """The frames with each cause removed. `taught` has the take's hand for each of them."""
-    hand, within = frames[:, 0], slice(path[0], path[-1] + 1)
+    hand = frames[:, 0]
+    within = slice(path[0], path[-1] + 1)
     taught = taught * size_of(hand) / size_of(taught)
-    palm, taught_palm = palm_of(hand), palm_of(taught)
-    shape, taught_shape = hand - palm, taught - taught_palm
+    palm = palm_of(hand)
+    taught_palm = palm_of(taught)
+    shape = hand - palm
+    taught_shape = taught - taught_palm
     turn = _turn(shape[within], taught_shape[within])
     reach, taught_reach = (
         np.nanstd(place[within], axis=0).sum() + 0.1 * size_of(hand) for place in (palm, taught_palm)

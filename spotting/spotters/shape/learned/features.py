@@ -39,7 +39,8 @@ TRAIL = np.dtype(
 def describe(frames: Singles, first: int, features: Singles, trail: Records) -> None:
     """Fill the rows from `first` on. `features` and `trail` are rings, with a row for each frame and hand."""
     for n in range(len(frames)):
-        now, before = (first + n) % len(features), (first + n - 1) % len(features)
+        now = (first + n) % len(features)
+        before = (first + n - 1) % len(features)
         for hand in range(frames.shape[1]):
             trail[now, hand] = trail[before, hand]
             features[now, hand] = 0
@@ -85,11 +86,13 @@ def _describe_shape(features: Singles) -> None:
     for n in range(len(PAIRS)):
         features[DISTANCES + n] = _distance(shape, PAIRS[n, 0], PAIRS[n, 1]) - 2
     for n, joint in enumerate(JOINTS):
-        inner, outer = _distance(shape, joint - 1, joint), _distance(shape, joint, joint + 1)
+        inner = _distance(shape, joint - 1, joint)
+        outer = _distance(shape, joint, joint + 1)
         chord = _distance(shape, joint - 1, joint + 1)
         features[BENDS + n] = (chord**2 - inner**2 - outer**2) / (inner * outer + 1e-6) - 1.5
     for axis in range(3):
-        a, b = (axis + 1) % 3, (axis + 2) % 3
+        a = (axis + 1) % 3
+        b = (axis + 2) % 3
         features[NORMAL + axis] = (shape[5, a] - shape[0, a]) * (shape[17, b] - shape[0, b]) / 2
         features[NORMAL + axis] -= (shape[5, b] - shape[0, b]) * (shape[17, a] - shape[0, a]) / 2
 

@@ -31,9 +31,13 @@ PARTING = 12, 30  # blank frames between two paths: at least, and at most
 UNVERIFIED = 5.0  # log odds that a trace lacks while its gesture is too unlikely to be verified
 EARLIEST_PREFIX = 4  # rows
 PREFIX_DOUBT = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
-HELD_S, DOUBTED_S = 0.1, 0.2  # for which a pose must match, and how much longer if it barely passes
+# for which a pose must match, and how much longer if it barely passes
+HELD_S = 0.1
+DOUBTED_S = 0.2
 SURE_MARGIN = 4.0  # from which it isn't doubted
-HANGING, LOWER = 0.35, 0.25  # the droop from which a hand hangs, if that is so much more than its take's
+# the droop from which a hand hangs, if that is so much more than its take's
+HANGING = 0.35
+LOWER = 0.25
 SAME_HOLD_S = 0.15  # within which a pose's matches follow each other while it is held
 
 
@@ -110,7 +114,9 @@ class LearnedFinder(Finder):
         """The best beginning of it that ends at the latest frame."""
         if not self._resampler or gesture not in self._taught.takes:
             return None
-        table, takes, now = self._matcher.table, self._taught.takes[gesture], self._matcher.count - 1
+        table = self._matcher.table
+        takes = self._taught.takes[gesture]
+        now = self._matcher.count - 1
         rows = slice(EARLIEST_PREFIX, ROWS - 1)
         means = table.cells[now % len(table.cells), rows][:, takes] / self._taught.search.totals[rows, takes]
         row, nth = np.unravel_index(means.argmax(), means.shape)
@@ -160,9 +166,15 @@ class LearnedFinder(Finder):
         return gains
 
     def _offer(self, matches: Matches, row: int) -> None:
-        take, path, odds = int(matches.takes[row]), matches.paths[row], float(matches.odds[row])
-        name, example, times = self.names[take], self._taught.examples[take], self._times[path % KEPT]
-        margin, start, end = odds - self._taught.thresholds[take], float(times[0]), float(times[-1])
+        take = int(matches.takes[row])
+        path = matches.paths[row]
+        odds = float(matches.odds[row])
+        name = self.names[take]
+        example = self._taught.examples[take]
+        times = self._times[path % KEPT]
+        margin = odds - self._taught.thresholds[take]
+        start = float(times[0])
+        end = float(times[-1])
         if example.is_pose and margin > 0:
             if not self._is_held(take, int(path[-1]), margin):
                 return
@@ -188,7 +200,8 @@ class LearnedFinder(Finder):
 
     def _is_held(self, take: int, frame: int, margin: float) -> bool:
         """A pose must go on matching, the longer the more doubtful it is; and a hand that hangs is only at rest."""
-        name, now = self.names[take], float(self._times[frame % KEPT])
+        name = self.names[take]
+        now = float(self._times[frame % KEPT])
         since, until = self._holds.get(name, (now, -math.inf))
         if now - until >= SAME_HOLD_S:
             since = now

@@ -67,7 +67,8 @@ class Resampler:
 
     def advance(self, t: float, hands: Singles) -> list[tuple[float, Singles]]:
         """The frames up to this sample, each with its time. Give it the first sample too."""
-        frames, back = [], self._hands - hands
+        frames = []
+        back = self._hands - hands
         back[np.isnan(back)] = 0
         while self._due <= t + FRAME_S / 4:
             share = (t - self._due) / (t - self._t) if self._due < t else 0.0

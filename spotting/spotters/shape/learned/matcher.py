@@ -62,7 +62,8 @@ class Matcher:
 
     def extend(self, frames: Singles) -> Singles:
         """Add frames to the table. Returns what each row gains by each, as (frames, ROWS, takes)."""
-        search, places = self.search, np.arange(self.count, self.count + len(frames)) % KEPT
+        search = self.search
+        places = np.arange(self.count, self.count + len(frames)) % KEPT
         describe(frames, self.count, self.features, self.trail)
         vectors, contexts, _ = network.encode(search.weights, self.features[places], self._taps)
         self.vectors[places] = vectors
@@ -79,13 +80,15 @@ class Matcher:
         return self.verified(takes, ends) if len(takes) else None
 
     def verified(self, takes: Ints, ends: Ints) -> Matches:
-        templates, paths = self.search.templates, paths_of(self.table, takes, ends, ROWS - 1)
+        templates = self.search.templates
+        paths = paths_of(self.table, takes, ends, ROWS - 1)
         rows, wholes = measure(templates, self.table, self.features, self.trail, takes, paths)
         row_measures = rows.view(np.float32).reshape(*rows.shape, -1)
         measures = wholes.view(np.float32).reshape(len(takes), -1)
         moments = np.maximum(paths[:, [0, 0, -1]] + [-LOOK_BACK[0], 0, LOOK_AHEAD], 0)
         taught = Rows(templates.vectors[takes], templates.shares[takes], None)
-        vectors, contexts = self.vectors[paths % KEPT], self._contexts[moments % KEPT]
+        vectors = self.vectors[paths % KEPT]
+        contexts = self._contexts[moments % KEPT]
         scores = self.table.scores[ends % KEPT, takes]
         odds = network.rough_odds(scores) + network.verify(
             self.search.weights, taught, vectors, contexts, row_measures, measures
@@ -100,7 +103,8 @@ class Matcher:
 
 def matches_in(frames: Singles, search: Search) -> Iterator[Matches]:
     """After its last frame, the hand is gone."""
-    matcher, whole = Matcher(search), blank_frames(len(frames) + LOOK_AHEAD, search.hands)
+    matcher = Matcher(search)
+    whole = blank_frames(len(frames) + LOOK_AHEAD, search.hands)
     whole[: len(frames), : frames.shape[1]] = frames[:, : search.hands]
     for first in range(0, len(whole), BLOCK):
         if matches := matcher.newest(len(matcher.extend(whole[first : first + BLOCK]))):

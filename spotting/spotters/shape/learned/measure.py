@@ -68,7 +68,8 @@ def _best_scores(table: Table, first: int, last: int, best: Singles) -> None:
 @kernel
 def _standing(m: Record, taught: Templates, table: Table, take: int, end: int, lately: Singles) -> None:
     """Its lead over other matches that end about here, and over other gestures that are under way."""
-    score, prefixes = table.scores[end % KEPT, take], table.prefixes[(end + LOOK_AHEAD) % KEPT]
+    score = table.scores[end % KEPT, take]
+    prefixes = table.prefixes[(end + LOOK_AHEAD) % KEPT]
     own = rival = rival_of_hands = under_way = 0.0
     for other, gesture in enumerate(taught.gesture):
         if gesture == taught.gesture[take]:
@@ -76,13 +77,19 @@ def _standing(m: Record, taught: Templates, table: Table, take: int, end: int, l
         elif gesture >= 0 and taught.is_paired[other] != taught.is_paired[take]:
             rival_of_hands = max(rival_of_hands, lately[other])
         elif gesture >= 0:
-            rival, under_way = max(rival, lately[other]), max(under_way, prefixes[other])
-    m.score, m.peak, m.own_lead = 6 * score - 4, _lead(score, lately[take]), _lead(score, own)
-    m.lead, m.lead_of_hands, m.under_way = _lead(score, rival), _lead(score, rival_of_hands), _lead(score, under_way)
+            rival = max(rival, lately[other])
+            under_way = max(under_way, prefixes[other])
+    m.score = 6 * score - 4
+    m.peak = _lead(score, lately[take])
+    m.own_lead = _lead(score, own)
+    m.lead = _lead(score, rival)
+    m.lead_of_hands = _lead(score, rival_of_hands)
+    m.under_way = _lead(score, under_way)
     first, second = taught.siblings[take]
     m.support = _lead(score, (lately[take + first] + lately[take + second]) / 2) if first else 0
     m.siblings = (first != 0) + (first != second) / 2
-    m.pose, m.paired = taught.is_pose[take], taught.is_paired[take]
+    m.pose = taught.is_pose[take]
+    m.paired = taught.is_paired[take]
 
 
 @kernel
@@ -93,7 +100,8 @@ def _lead(score: float, other: float) -> float:
 @kernel
 def _earlier(m: Record, taught: Templates, table: Table, take: int, path: Ints) -> None:
     """What matched before it began: it may be the way back from that, or what this hand always does."""
-    score, oldest = table.scores[path[-1] % KEPT, take], max(path[-1] - OLDEST, 0)
+    score = table.scores[path[-1] % KEPT, take]
+    oldest = max(path[-1] - OLDEST, 0)
     rival = own = usual = 0.0
     for frame in range(max(path[0] - LOOK_BACK[2], oldest), path[0] + 1):
         leader = table.leaders[frame % KEPT]
@@ -101,13 +109,16 @@ def _earlier(m: Record, taught: Templates, table: Table, take: int, path: Ints) 
             rival = max(rival, table.scores[frame % KEPT, leader])
         own = max(own, table.scores[frame % KEPT, take])
         usual += table.scores[frame % KEPT, take] / LOOK_BACK[2]
-    m.rival_before, m.own_before, m.usual = _lead(score, rival), _lead(score, own), 4 * (score - usual)
+    m.rival_before = _lead(score, rival)
+    m.own_before = _lead(score, own)
+    m.usual = 4 * (score - usual)
 
 
 @kernel
 def _surroundings(m: Record, trail: Records, path: Ints) -> None:
     """How the hand moved before and after it: how briskly beside it, how far down, and how far along its way."""
-    start, end = trail[path[0] % KEPT, 0], trail[path[-1] % KEPT, 0]
+    start = trail[path[0] % KEPT, 0]
+    end = trail[path[-1] % KEPT, 0]
     after = trail[(path[-1] + LOOK_AHEAD) % KEPT, 0]
     frames = path[-1] - path[0] + 1
     speed = math.log((end.travel - start.travel) / frames + STILL)
@@ -118,11 +129,14 @@ def _surroundings(m: Record, trail: Records, path: Ints) -> None:
         m.bustle[n] = math.log((last.travel - first.travel) / length + STILL) - speed
         m.fall[n] = math.tanh((last.path[1] - first.path[1]) / 2)
         for point in range(2):
-            x, y = 2 * point, 2 * point + 1
-            across, down = end.path[x] - start.path[x], end.path[y] - start.path[y]
+            x = 2 * point
+            y = 2 * point + 1
+            across = end.path[x] - start.path[x]
+            down = end.path[y] - start.path[y]
             along = (last.path[x] - first.path[x]) * across + (last.path[y] - first.path[y]) * down
             m.along[n, point] = math.tanh(along / (across**2 + down**2 + 0.3))
-            m.across[point], m.down[point] = math.tanh(abs(across) / 2), math.tanh(down / 2)
+            m.across[point] = math.tanh(abs(across) / 2)
+            m.down[point] = math.tanh(down / 2)
     m.blanks[0] = (start.blanks - trail[(path[0] - LOOK_BACK[0]) % KEPT, 0].blanks) / LOOK_BACK[0]
     m.blanks[1] = (end.blanks - start.blanks) / frames
     m.blanks[2] = (after.blanks - end.blanks) / LOOK_AHEAD
@@ -132,11 +146,13 @@ def _surroundings(m: Record, trail: Records, path: Ints) -> None:
 def _timing(m: Record, rows: Records, gaps: Ints, path: Ints) -> None:
     """Log ratios to the take's: of the whole duration, and of the step to each row."""
     m.time = math.log((path[-1] - path[0] + 1) / (gaps.sum() + 1))
-    m.uneven_time, m.duration = abs(m.time), math.log((gaps.sum() + 1) / 25)
+    m.uneven_time = abs(m.time)
+    m.duration = math.log((gaps.sum() + 1) / 25)
     for row in range(1, ROWS):
         pace = math.log((path[row] - path[row - 1] + 1) / (gaps[row - 1] + 1))
         for hand in range(rows.shape[1]):
-            rows[row, hand].pace, rows[row, hand].uneven = pace, abs(pace)
+            rows[row, hand].pace = pace
+            rows[row, hand].uneven = abs(pace)
 
 
 @kernel
@@ -148,11 +164,15 @@ def _geometry(m: Record, rows: Records, taught: Records, trail: Records, path: I
             for axis in range(2):
                 forms[0, row, axis] = trail[path[row] % KEPT].path[2 * point + axis]
                 forms[1, row, axis] = taught[row].path[2 * point + axis]
-        size, taught_size = _normalise(forms[0]), _normalise(forms[1])
-        m["size"][point], m.taught_size[point] = math.log(size / taught_size), math.log(taught_size)
-        m.uneven_size[point], m.form[point] = abs(m["size"][point]), 0
+        size = _normalise(forms[0])
+        taught_size = _normalise(forms[1])
+        m["size"][point] = math.log(size / taught_size)
+        m.taught_size[point] = math.log(taught_size)
+        m.uneven_size[point] = abs(m["size"][point])
+        m.form[point] = 0
         for row in range(ROWS):
-            made, shown = forms[0, row], forms[1, row]
+            made = forms[0, row]
+            shown = forms[1, row]
             rows[row].strays[point] = norm(made[0] - shown[0], made[1] - shown[1])
             m.form[point] += (made[0] * shown[0] + made[1] * shown[1]) / ROWS
 
@@ -175,7 +195,8 @@ def _looks(m: Record, rows: Records, taught: Templates, take: int, hand: int, fe
     """How the hand itself differs from the take's: in its fingers however it is turned, outright, and by its tilt."""
     cos = sin = m.hanging = m.agreement = 0.0
     for row in range(ROWS):
-        made, shown = features[path[row] % KEPT, hand], taught.looks[take, row, hand]
+        made = features[path[row] % KEPT, hand]
+        shown = taught.looks[take, row, hand]
         rows[row].disagreement = 4 * (1 - taught.agreement[take, row, hand])
         rows[row].unseen = 1 - made[SEEN]
         m.agreement += 1 / ROWS - rows[row].disagreement / ROWS
@@ -202,7 +223,8 @@ def _relation(rows: Records, taught: Records, features: Singles, trail: Records,
     """How the partner's place beside the hand differs from the take's, and how its distance does."""
     for row in range(ROWS):
         if features[path[row] % KEPT, 0, SEEN] and features[path[row] % KEPT, 1, SEEN]:
-            (across, down), (taught_across, taught_down) = _beside(trail[path[row] % KEPT]), _beside(taught[row])
+            (across, down) = _beside(trail[path[row] % KEPT])
+            (taught_across, taught_down) = _beside(taught[row])
             for hand in range(2):
                 rows[row, hand].apart = math.log1p(norm(across - taught_across, down - taught_down))
                 rows[row, hand].distance = math.log((norm(across, down) + 1) / (norm(taught_across, taught_down) + 1))

@@ -14,11 +14,15 @@ from spotting.spotters.shape.learned.table import KEPT
 from spotting.spotters.shape.learned.templates import NEGATIVE, Example, held
 from spotting.track import Track
 
-MOST_A_HAND, APART = 8, 2  # stretches, and the frames between the ends of one gesture's
+# stretches, and the frames between the ends of one gesture's
+MOST_A_HAND = 8
+APART = 2
 COMPARED = 3  # with a match, of those that score highest
 NEARER = 0.8  # a match is refused if it is at most this share as far from one of them as from its take
 REPEAT = 0.6  # and no further than this: beside a starter's takes, any real hand is near any other
-SCORE_WEIGHT, PATH_WEIGHT = 2.0, 0.3  # in that distance, against the difference in the hand's shape
+# in that distance, against the difference in the hand's shape
+SCORE_WEIGHT = 2.0
+PATH_WEIGHT = 0.3
 
 
 def refused_examples(negatives: Sequence[Track], search: Search) -> list[Example]:

@@ -29,7 +29,8 @@ def nested(examples: Sequence[Example], search: Search) -> Iterator[tuple[int, i
 
 def _scores_within(outer: Example, take: int, search: Search) -> np.ndarray:
     """Each template's best. One hand of two is a part however long it lasts, and a motion may begin with a pose."""
-    taught, matcher = search.templates, Matcher(search)
+    taught = search.templates
+    matcher = Matcher(search)
     lead_in = 10
     shown = outer.frames[np.arange(-lead_in, len(outer.frames)).clip(0)][:KEPT]
     frames = blank_frames(len(shown), search.hands)

@@ -13,7 +13,9 @@ Weights = Mapping[str, Array]
 WEIGHTS = Path(__file__).with_name("weights.npz")
 DILATIONS = 1, 2, 4  # of the convolutions, with which the encoder looks 0.56 s back
 VECTOR = 64
-ROUGH_SLOPE, ROUGH_ZERO = 20.0, 0.75  # of the log odds that the table's score gives by itself
+# of the log odds that the table's score gives by itself
+ROUGH_SLOPE = 20.0
+ROUGH_ZERO = 0.75
 
 
 class Encoded(NamedTuple):

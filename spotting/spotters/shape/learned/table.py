@@ -48,7 +48,8 @@ def advance(table: Table, first: int, gains: Singles, penalties: Singles, totals
         frame = first + n
         column = table.cells[frame % COLUMNS_KEPT]
         for row in range(ROWS):
-            best, taken = column[row], table.steps[frame % KEPT, row]
+            best = column[row]
+            taken = table.steps[frame % KEPT, row]
             best[:] = NOWHERE if row else 0
             for way, step in enumerate(STEPS[: len(STEPS) if row else 0]):
                 _relax(best, taken, table.cells[(frame - step) % COLUMNS_KEPT, row - 1], penalties[row - 1, way], step)
@@ -85,7 +86,8 @@ def paths_of(table: Table, takes: Ints, ends: Ints, top: int) -> Ints:
 @kernel
 def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float) -> tuple[Ints, Ints]:
     """The takes and ends of matches: at each end, the best take of each of the `count` best gestures."""
-    takes, found_ends = [], []
+    takes = []
+    found_ends = []
     for end in ends:
         scores = table.scores[end % KEPT] * (gestures >= 0)
         for _ in range(count):

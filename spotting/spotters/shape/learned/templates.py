@@ -15,7 +15,9 @@ POSE_FRAMES = 10  # of a hold, which are all that a pose is known by
 BY_TRAVEL = 0.6  # the share of a take's rows that is spread by its motion, and not by time
 JITTER = 0.03  # palm lengths a frame
 SIBLINGS = 2  # with which a take is compared
-SIDEWAYS, FLATTER = 0.8, 0.7  # palm lengths that the fingertips go across, and that share of their way up and down
+# palm lengths that the fingertips go across, and that share of their way up and down
+SIDEWAYS = 0.8
+FLATTER = 0.7
 NEGATIVE = -1  # in place of a gesture's number
 
 
@@ -74,7 +76,8 @@ def goes_sideways(takes: Sequence[Singles], least: float = SIDEWAYS) -> bool:
 
 def strip_of(examples: Sequence[Example], hands: int) -> tuple[Strip, Records]:
     """And the trail of each row. The first hand must be seen in some frame of each example."""
-    parts, rows = [], []
+    parts = []
+    rows = []
     ages: list[int] = []
     for example in examples:
         seen = np.flatnonzero(is_seen(example.frames[:, 0]))
@@ -83,7 +86,8 @@ def strip_of(examples: Sequence[Example], hands: int) -> tuple[Strip, Records]:
         rows.append(len(ages) + _rows_of(part[:-1]))
         ages += range(len(part))
         parts.append(part)
-    features, trail = np.zeros((len(ages), hands, FEATURES), np.float32), np.zeros((len(ages), hands), TRAIL)
+    features = np.zeros((len(ages), hands, FEATURES), np.float32)
+    trail = np.zeros((len(ages), hands), TRAIL)
     describe(np.concatenate(parts), 0, features, trail)
     strip = Strip(features, np.array(ages), np.array(rows), features[rows, :, SEEN] > 0, _siblings(examples))
     return strip, trail[rows]

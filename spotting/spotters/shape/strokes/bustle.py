@@ -8,7 +8,8 @@ from spotting.arrays import Floats
 from spotting.kernels import kernel
 
 WINDOW_S = 0.095  # speeds are taken over at least this time
-SHORT_S, LONG_S = 6.0, 15.0
+SHORT_S = 6.0
+LONG_S = 15.0
 KEPT = 256  # speeds; enough for LONG_S before a long gesture
 STILL = 0.2  # palm lengths a second, added to speeds so that those within the tracker's noise are alike
 
@@ -18,14 +19,16 @@ class Bustle:
 
     def __init__(self) -> None:
         self.speeds = np.zeros((KEPT, 2))  # the time, and palm lengths a second
-        self._since, self._travel = -math.inf, 0.0
+        self._since = -math.inf
+        self._travel = 0.0
 
     def add(self, t: float, travel: float) -> None:
         self._travel += travel
         if t - self._since > WINDOW_S:
             self.speeds[:-1] = self.speeds[1:]
             self.speeds[-1] = t, self._travel / (t - self._since)
-            self._since, self._travel = t, 0.0
+            self._since = t
+            self._travel = 0.0
 
 
 @kernel
@@ -36,10 +39,12 @@ def bustle_before(speeds: Floats, start: float, explained: float, speed: float) 
     """
     peak = short = long = 0.0
     for n in range(len(speeds)):
-        t, past = speeds[n, 0], speeds[n, 1]
+        t = speeds[n, 0]
+        past = speeds[n, 1]
         if max(start - LONG_S, explained) < t <= start:
             long += past * past * WINDOW_S / LONG_S
             if t > start - SHORT_S:
-                peak, short = max(peak, past), short + past * past * WINDOW_S / SHORT_S
+                peak = max(peak, past)
+                short = short + past * past * WINDOW_S / SHORT_S
     own = math.log(speed + STILL)
     return math.log(peak + STILL) - own, math.log(short**0.5 + STILL) - own, math.log(long**0.5 + STILL) - own

@@ -28,8 +28,12 @@ from spotting.vocabulary.kinds import Reading
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
-SMALLEST_USUAL, RESTLESS = 0.45, 3.0  # of the taught size; log odds
-SECONDED, MOST_SECONDED = (0.65, 0.85), 3.0  # between these scores, the learned matcher adds up to so many log odds
+# of the taught size; log odds
+SMALLEST_USUAL = 0.45
+RESTLESS = 3.0
+# between these scores, the learned matcher adds up to so many log odds
+SECONDED = (0.65, 0.85)
+MOST_SECONDED = 3.0
 FADING = 8.0  # log odds a second
 
 LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the learned matcher sees the whole hand
@@ -58,8 +62,10 @@ def strokes_of(readings: Mapping[str, Reading]) -> Vocabulary:
 
 class StrokeFinder(Finder):
     def __init__(self, lesson: Lesson, weights: Mapping[str, Perceptron]) -> None:
-        vocabulary, self._whole = strokes_of(lesson.readings), weights["whole"]
-        takes, self._templates = vocabulary.takes(), make_templates(vocabulary)
+        vocabulary = strokes_of(lesson.readings)
+        self._whole = weights["whole"]
+        takes = vocabulary.takes()
+        self._templates = make_templates(vocabulary)
         names, labels = ([takes[source][n] for source in self._templates.source] for n in (0, 1))
         labels[len(takes) :] = [f"{label}, begun elsewhere" for label in labels[len(takes) :]]
         super().__init__(names, labels, self._templates.points[:, WHOLE], first_model=0, first_row=0)
@@ -99,7 +105,8 @@ class StrokeFinder(Finder):
     def ripen(self, now: float, frames: Frames | None, learned: Callable[[str], float] | None) -> None:
         """Score the matches whose ends are far enough behind. `learned` gives a gesture's score in that matcher."""
         for matches in self._matcher.ripe(now):
-            takes, own = matches.found["take"], self._whole(matches.measures) - restlessness(matches.measures)
+            takes = matches.found["take"]
+            own = self._whole(matches.measures) - restlessness(matches.measures)
             odds = own.copy()
             for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
                 odds[row] -= (doubt := self._doubt(matches, row, frames))
@@ -126,8 +133,11 @@ class StrokeFinder(Finder):
 
     def _contender(self, matches: Matches, row: int, odds: float, own: float) -> Contender:
         """`own` are its odds by its path alone."""
-        take, stretch, start = matches.found["take"][row], matches.stretch(row), float(matches.starts[row])
-        length, margin = STEP * (len(stretch) - 1), odds - self._thresholds[take]
+        take = matches.found["take"][row]
+        stretch = matches.stretch(row)
+        start = float(matches.starts[row])
+        length = STEP * (len(stretch) - 1)
+        margin = odds - self._thresholds[take]
         dx, dy = (float(stretch[axis][-1] - stretch[axis][0]) / length for axis in "xy")
 
         def why_not() -> str:

@@ -10,7 +10,8 @@ from spotting.motion.hands import FACING, SHAPE, apart, turned
 from spotting.vocabulary.kinds import Reading
 
 # A match is marked down, by so many log odds a unit, for a hand that looks further from the takes' than is usual.
-OTHER_LOOK, USUAL_LOOK = 12.0, 0.45
+OTHER_LOOK = 12.0
+USUAL_LOOK = 0.45
 
 
 class Looks:

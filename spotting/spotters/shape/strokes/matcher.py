@@ -54,7 +54,9 @@ class Matcher:
     """Follows one unbroken path."""
 
     def __init__(self, templates: Templates, first: Sample, bustle: Bustle, every_s: float = SEARCH_EVERY_S) -> None:
-        self._templates, self._bustle, self._every_s = templates, bustle, every_s
+        self._templates = templates
+        self._bustle = bustle
+        self._every_s = every_s
         self._directions = np.ascontiguousarray(templates.directions[:, WHOLE].transpose(1, 2, 0), np.float32)
         self._stepper = Stepper(STEP, first)
         self._steps = np.empty(2 * STEPS_KEPT, STEP_FIELDS)
@@ -76,7 +78,8 @@ class Matcher:
         self._bustle.add(sample.t, len(made) * STEP / USUAL_PALM)
         if self._searched == self._total or sample.t - self._searched_at < self._every_s:
             return None
-        self._searched, self._searched_at = self._total, sample.t
+        self._searched = self._total
+        self._searched_at = sample.t
         steps = self._steps[: self._count]
         proposed = proposals(self.cost, self._length, PART_ROWS, MOST_SEARCHED)
         found = best_of(*search(steps, self._templates, *proposed), MOST_MEASURED)
@@ -101,7 +104,8 @@ class Matcher:
         if self._count == len(self._steps):  # into a new array, since matches still look at the old one
             self._steps = np.concatenate([self._steps[-STEPS_KEPT:], np.empty(STEPS_KEPT, STEP_FIELDS)])
             self._count = STEPS_KEPT
-        (_, x_before, y_before, _), (t, x, y, _) = self._steps[self._count - 1].tolist(), step
+        (_, x_before, y_before, _) = self._steps[self._count - 1].tolist()
+        (t, x, y, _) = step
         self._steps[self._count] = step
         self._count += 1
         self._total += 1
@@ -120,7 +124,9 @@ def matches_in(
     track: Track, templates: Templates, every_s: float = SEARCH_EVERY_S, ends: Sequence[float] = ()
 ) -> tuple[list[Matches], list[Matches]]:
     """A track's whole matches and its prefixes, as if gestures with these `ends` had been reported."""
-    wholes, prefixes, bustle = [], [], Bustle()
+    wholes = []
+    prefixes = []
+    bustle = Bustle()
     for path in paths(track):
         matcher = Matcher(templates, next(iter(path)), bustle, every_s)
         for sample in path:

@@ -27,8 +27,14 @@ MEASURE_FIELDS = np.dtype([(name, float) for name in MEASURES])
 Measures = Any  # one record of those
 
 LOOK_AHEAD_S = 0.1  # how long the hand is watched after a gesture's end; it adds to every delay
-FLOOR_SHARE, FLOOR_S, FLOOR_TURNING = 0.02, 0.05, 2.0  # added before a log, so that tiny values make no great one
-SLOWEST_START, SLOWEST_END, QUICKEST = 2.0, 1.5, -1.0  # log paces; beyond these a rest is a rest
+# added before a log, so that tiny values make no great one
+FLOOR_SHARE = 0.02
+FLOOR_S = 0.05
+FLOOR_TURNING = 2.0
+# log paces; beyond these a rest is a rest
+SLOWEST_START = 2.0
+SLOWEST_END = 1.5
+QUICKEST = -1.0
 RESTED = 4  # times a match's pace, from which the hand had no run-up
 
 
@@ -40,18 +46,24 @@ def measure(
 
     Motion up to the time `explained` was a reported gesture, so it doesn't count as other motion.
     """
-    starts, measures = np.empty(len(found)), np.zeros(len(found), MEASURE_FIELDS)
+    starts = np.empty(len(found))
+    measures = np.zeros(len(found), MEASURE_FIELDS)
     points = np.empty((POINTS, 2))
     for row in range(len(found)):
-        take, part, start = found[row]["take"], found[row]["part"], len(steps) - 1 - found[row]["length"]
-        starts[row], radius = set_off(steps[start:]), outline(steps[start:], points)
-        directions, times = headings(points), clock(steps[start:])
+        take = found[row]["take"]
+        part = found[row]["part"]
+        start = len(steps) - 1 - found[row]["length"]
+        starts[row] = set_off(steps[start:])
+        radius = outline(steps[start:], points)
+        directions = headings(points)
+        times = clock(steps[start:])
         partner = _form(measures[row], points, directions, templates.points[take, part])
         _rhythm(measures[row], times, templates.clocks[take, part], partner)
         _scale(measures[row], steps[start:], radius, directions, times[-1], templates, take, part)
         _kind(measures[row], templates, take, part)
         _before(measures[row], steps, start, times[-1], explained)
-        m, speed = measures[row], STEP * found[row]["length"] / times[-1] / USUAL_PALM
+        m = measures[row]
+        speed = STEP * found[row]["length"] / times[-1] / USUAL_PALM
         m.briskest, m.bustle, m.long_bustle = bustle_before(speeds, starts[row], explained, speed)
     return starts, measures
 
@@ -60,11 +72,14 @@ def measure(
 def _form(m: Measures, points: Floats, directions: Floats, taught: Floats) -> Ints:
     """Distances in radii, before and after fitting a stretch. Returns the partner of each taught point."""
     table = warp(taught, points, BAND)
-    m.position, m.direction = table[-1, -1] / POINTS, warped_distance(headings(taught), directions)
+    m.position = table[-1, -1] / POINTS
+    m.direction = warped_distance(headings(taught), directions)
     fitted, m.tilt, m.distortion = stretched(taught, points, partners(table))
     table = warp(fitted, points, BAND)
-    m.fitted, m.fitted_direction = table[-1, -1] / POINTS, warped_distance(headings(fitted), directions)
-    m.head, m.tail = _distance(fitted[0], points[0]), _distance(fitted[-1], points[-1])
+    m.fitted = table[-1, -1] / POINTS
+    m.fitted_direction = warped_distance(headings(fitted), directions)
+    m.head = _distance(fitted[0], points[0])
+    m.tail = _distance(fitted[-1], points[-1])
     partner = partners(table)
     for i in range(POINTS):
         m.worst = max(m.worst, _distance(fitted[i], points[partner[i]]))
@@ -83,10 +98,8 @@ def _rhythm(m: Measures, times: Floats, taught: Floats, partner: Ints) -> None:
     for i, j in enumerate(partner):
         m.rhythm += abs(taught[i] / taught[-1] - times[j] / times[-1]) / POINTS
         if min(i, j) >= 3 and max(i, j) < POINTS - 3:
-            share, taught_share = (
-                (times[j + 2] - times[j - 2]) / times[-1],
-                (taught[i + 2] - taught[i - 2]) / taught[-1],
-            )
+            share = (times[j + 2] - times[j - 2]) / times[-1]
+            taught_share = (taught[i + 2] - taught[i - 2]) / taught[-1]
             stall = max(stall, (share + FLOOR_SHARE) / (taught_share + FLOOR_SHARE))
     m.stall = math.log(stall)
 
@@ -106,7 +119,8 @@ def _scale(
     size = math.log(radius / taught.radius[take, part])
     m["size"] = size + taught.oversize[take]
     m.time = math.log(seconds / taught.clocks[take, part, -1]) + taught.overtime[take]
-    m.radius, m.duration = math.log(radius), math.log(seconds + FLOOR_S)
+    m.radius = math.log(radius)
+    m.duration = math.log(seconds + FLOOR_S)
     m.wiggle = math.log((len(steps) - 1) / taught.steps[take, part]) - size
     m.extra_turning = math.log((FLOOR_TURNING + turning(directions)) / (FLOOR_TURNING + taught.turning[take, part]))
     m.pause = longest_pause(steps)
@@ -119,10 +133,13 @@ def _kind(m: Measures, taught: Templates, take: int, part: int) -> None:
     """How often such a template happens by chance, as simple and vertical ones do; and how exact the takes are."""
     points = taught.points[take, part]
     length = STEP * taught.steps[take, part] / taught.radius[take, part]
-    m.turning, m.length = math.log1p(taught.turning[take, part]), math.log(length)
+    m.turning = math.log1p(taught.turning[take, part])
+    m.length = math.log(length)
     m.downward = (points[-1, 1] - points[0, 1]) / length
     m.vertical = abs(m.downward)
-    m.lone_take, m.spread, m.fraction = taught.siblings[take] == 1, taught.spread[take], FRACTIONS[part]
+    m.lone_take = taught.siblings[take] == 1
+    m.spread = taught.spread[take]
+    m.fraction = FRACTIONS[part]
 
 
 @kernel
@@ -130,7 +147,8 @@ def _before(m: Measures, steps: Records, start: int, seconds: float, explained: 
     """People slow down at a gesture's ends, and seldom make one in the thick of other motion."""
     last = len(steps) - 1
     length = last - start
-    pace, reach = seconds / length, 1 + length // 16
+    pace = seconds / length
+    reach = 1 + length // 16
     first = max(start - reach, 0)
     start_pace = (steps[start + reach].t - steps[first].t) / (start + reach - first) if first else np.inf
     end_pace = (steps[last].t - steps[last - reach].t) / reach
@@ -141,7 +159,8 @@ def _before(m: Measures, steps: Records, start: int, seconds: float, explained: 
     began = steps[start + 1].t
     second_ago = min(int(np.searchsorted(steps["t"], max(began - 1, explained))), start)
     seconds_ago = min(int(np.searchsorted(steps["t"], max(began - 4, explained))), start)
-    m.busy_1s, m.busy_4s = math.log1p((start - second_ago) / length), math.log1p((start - seconds_ago) / length)
+    m.busy_1s = math.log1p((start - second_ago) / length)
+    m.busy_4s = math.log1p((start - seconds_ago) / length)
     m.wind_up = math.tanh(_along(steps, second_ago, start, start, last) / (STEP * length))
     m.fall = math.tanh((steps[start].y - steps[second_ago].y) / (STEP * length))
 
@@ -149,7 +168,8 @@ def _before(m: Measures, steps: Records, start: int, seconds: float, explained: 
 @kernel
 def _along(steps: Records, a: int, b: int, c: int, d: int) -> float:
     """How far the move from step a to b goes in the direction from c to d."""
-    dx, dy = steps[d].x - steps[c].x, steps[d].y - steps[c].y
+    dx = steps[d].x - steps[c].x
+    dy = steps[d].y - steps[c].y
     moved = (steps[b].x - steps[a].x) * dx + (steps[b].y - steps[a].y) * dy
     return float(moved / (norm(dx, dy) + 1e-9))
 

@@ -50,7 +50,8 @@ class Negatives:
         refused = self._refused.get(self._gesture[matches.found["take"][row]])
         if not refused:
             return False
-        points, scale = _outline(matches, row), _scale(matches, row)
+        points = _outline(matches, row)
+        scale = _scale(matches, row)
         reach = min(matches.measures["position"][row] + np.abs(scale).sum() + SLACK, REPEAT)
         return any(
             warped_distance(points, other.points) + np.abs(scale - other.scale).sum() <= reach

@@ -27,7 +27,8 @@ def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
     }
     firsts = Vocabulary({g: dict(next(iter(f.items())) for f in forms(t)) for g, t in strokes.items() if t})
     templates = make_templates(firsts)
-    gestures, shortlist = list(firsts.gestures), Shortlist(list(templates.points[:, WHOLE]), anchored=False)
+    gestures = list(firsts.gestures)
+    shortlist = Shortlist(list(templates.points[:, WHOLE]), anchored=False)
 
     def find(take: Track) -> Iterator[Match]:
         chosen = shortlist.inside(take.seen().xy)

@@ -10,8 +10,10 @@ from spotting.kernels import kernel
 
 # A cell is pruned if its cost exceeds a slack plus so much for each cell on its path. Tighter values verify fewer
 # templates, and lose more sloppy gestures.
-SLACK, MEAN_COST = np.float32(1.5), np.float32(0.2)
-PRUNED, ONE = np.float32(np.inf), np.float32(1)
+SLACK = np.float32(1.5)
+MEAN_COST = np.float32(0.2)
+PRUNED = np.float32(np.inf)
+ONE = np.float32(1)
 
 
 def empty_column(rows: int, takes: int) -> tuple[Singles, Singles]:
@@ -23,29 +25,38 @@ def empty_column(rows: int, takes: int) -> tuple[Singles, Singles]:
 def advance(directions: Singles, step: Floats, cost: Singles, length: Singles) -> None:
     """Replace the column with the next, for a unit step. `directions` is (rows, axes, takes)."""
     takes = cost.shape[1]
-    across, down = np.float32(step[0]), np.float32(step[1])
+    across = np.float32(step[0])
+    down = np.float32(step[1])
     # The better of the cells below and diagonally before. D(0, j) = 0, so a path may start at any step.
-    lower, lower_length = np.zeros(takes, np.float32), np.zeros(takes, np.float32)
+    lower = np.zeros(takes, np.float32)
+    lower_length = np.zeros(takes, np.float32)
     for row in range(len(cost)):
         for take in range(takes):
-            left, left_length = cost[row, take], length[row, take]
+            left = cost[row, take]
+            left_length = length[row, take]
             best_length = left_length if left < lower[take] else lower_length[take]
             cosine = directions[row, 0, take] * across + directions[row, 1, take] * down
-            new, new_length = min(left, lower[take]) + ONE - cosine, best_length + ONE
+            new = min(left, lower[take]) + ONE - cosine
+            new_length = best_length + ONE
             new = new if new <= SLACK + MEAN_COST * new_length else PRUNED
-            cost[row, take], length[row, take] = new, new_length
-            lower[take], lower_length[take] = min(new, left), new_length if new < left else left_length
+            cost[row, take] = new
+            length[row, take] = new_length
+            lower[take] = min(new, left)
+            lower_length[take] = new_length if new < left else left_length
 
 
 @kernel
 def proposals(cost: Singles, length: Singles, rows: Ints, most: int) -> tuple[Ints, Ints]:
     """The takes and parts whose cells are alive; `rows` has the row of each part. Of many, the cheapest for a cell."""
-    takes, parts = np.empty(cost.shape[1] * len(rows), np.int64), np.empty(cost.shape[1] * len(rows), np.int64)
-    means, count = np.empty(len(takes), np.float32), 0
+    takes = np.empty(cost.shape[1] * len(rows), np.int64)
+    parts = np.empty(cost.shape[1] * len(rows), np.int64)
+    means = np.empty(len(takes), np.float32)
+    count = 0
     for part, row in enumerate(rows):
         first = count
         for take in range(cost.shape[1]):
-            takes[count], means[count] = take, cost[row, take] / length[row, take]
+            takes[count] = take
+            means[count] = cost[row, take] / length[row, take]
             count += cost[row, take] < PRUNED
         if count - first > most:
             cheapest = means[first:count] <= np.partition(means[first:count], most - 1)[most - 1]

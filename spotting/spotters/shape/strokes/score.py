@@ -29,7 +29,8 @@ class Perceptron(NamedTuple):
 @kernel
 def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> Floats:
     """Without BLAS, which would spin up a thread on every core for a large vocabulary."""
-    odds, units = np.zeros(len(measures)), np.empty(len(bias))
+    odds = np.zeros(len(measures))
+    units = np.empty(len(bias))
     for row in range(len(measures)):
         units[:] = bias
         for column in range(len(hidden)):

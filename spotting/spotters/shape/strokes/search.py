@@ -17,7 +17,9 @@ LENGTHS = np.unique(np.round(4 * 1.06 ** np.arange(97)).astype(np.int64))  # in 
 SCALES = (0.25, 5.0)  # how much shorter or longer than its template a match may be
 SIZE_WEIGHT = 0.1  # of the log ratio of sizes, against the RMS distance
 REST_WEIGHT = 0.06  # of the log slowness at the start: a straight stroke has no other sign of where it began
-WORST_WHOLE, WORST_PREFIX = 0.8, 0.5  # RMS distances, in radii
+# RMS distances, in radii
+WORST_WHOLE = 0.8
+WORST_PREFIX = 0.5
 # The slots, from first to last, for which the matches of each fraction of a gesture compete. Short prefixes
 # have their own, or they would crowd out the long ones: the last side of a Z is a perfect start of another.
 SLOTS = np.array([(0, 1), (0, 1), (1, 2), (1, 2), (2, 3), (2, 3), (2, 3), (3, 6)])
@@ -40,7 +42,8 @@ def search(steps: Records, templates: Templates, takes: Ints, parts: Ints) -> tu
         low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[0]))
         high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * SCALES[1])), count)
         _squared_distances(templates.points[take, part], outlines, low, high, products)
-        gesture, (first, last) = templates.gesture[take], SLOTS[part]
+        gesture = templates.gesture[take]
+        (first, last) = SLOTS[part]
         worst = WORST_WHOLE if part == WHOLE else WORST_PREFIX
         log_radius = math.log(templates.radius[take, part])
         for k in range(low, high):
@@ -50,7 +53,9 @@ def search(steps: Records, templates: Templates, takes: Ints, parts: Ints) -> tu
                 if rank < ranks[gesture, slot]:
                     ranks[gesture, slot] = rank
                     match = found[gesture, slot]
-                    match["take"], match["part"], match["length"] = take, part, lengths[k]
+                    match["take"] = take
+                    match["part"] = part
+                    match["length"] = lengths[k]
     is_found = ranks.ravel() < np.inf
     return found.ravel()[is_found], ranks.ravel()[is_found]
 
@@ -58,7 +63,8 @@ def search(steps: Records, templates: Templates, takes: Ints, parts: Ints) -> tu
 @kernel
 def best_of(found: Records, ranks: Floats, most: Ints) -> Records:
     """`most` says how many are kept of those that compete for each first slot, among all gestures."""
-    room, is_kept = most.copy(), np.zeros(len(found), np.bool_)
+    room = most.copy()
+    is_kept = np.zeros(len(found), np.bool_)
     for row in np.argsort(ranks):
         slot = SLOTS[found[row]["part"], 0]
         is_kept[row] = room[slot] > 0
@@ -75,7 +81,8 @@ def _lengths(steps: Records, count: int) -> Ints:
         for length in range(LENGTHS[k - 1] + 1, LENGTHS[k] + 1):
             dwell = steps[-length].t - steps[-length - 1].t
             if dwell >= slowest:
-                slowest, lengths[k] = dwell, length
+                slowest = dwell
+                lengths[k] = length
     return lengths
 
 
@@ -84,13 +91,15 @@ def _outlines(steps: Records, lengths: Ints) -> tuple[Singles, Floats, Floats]:
     """Lengths come last in the outlines, so that the comparison's inner loop is vectorised."""
     count = len(lengths)
     outlines = np.empty((POINTS // SKIM, 2, count), np.float32)
-    log_radii, bonus = np.empty(count), np.empty(count)
+    log_radii = np.empty(count)
+    bonus = np.empty(count)
     points = np.empty((POINTS, 2))
     for k in range(count):
         start = len(steps) - 1 - lengths[k]
         log_radii[k] = math.log(outline(steps[start:], points))
         for i in range(POINTS // SKIM):
-            outlines[i, 0, k], outlines[i, 1, k] = points[SKIM * i, 0], points[SKIM * i, 1]
+            outlines[i, 0, k] = points[SKIM * i, 0]
+            outlines[i, 1, k] = points[SKIM * i, 1]
         pace = (steps[-1].t - steps[start + 1].t) / lengths[k]
         around = (steps[start + 1].t - steps[start - 1].t) / 2 if start else np.inf
         bonus[k] = REST_WEIGHT * min(math.log((around + 1e-3) / (pace + 1e-3)), 1.5)
@@ -102,7 +111,9 @@ def _squared_distances(points: Floats, outlines: Singles, low: int, high: int, r
     total = result[low:high]
     total[:] = 0
     for i in range(POINTS // SKIM):
-        x, y = np.float32(points[SKIM * i, 0]), np.float32(points[SKIM * i, 1])
-        xs, ys = outlines[i, 0, low:high], outlines[i, 1, low:high]
+        x = np.float32(points[SKIM * i, 0])
+        y = np.float32(points[SKIM * i, 1])
+        xs = outlines[i, 0, low:high]
+        ys = outlines[i, 1, low:high]
         for k in range(len(total)):
             total[k] += ((xs[k] - x) ** 2 + (ys[k] - y) ** 2) * np.float32(SKIM / POINTS)

@@ -15,7 +15,8 @@ STIFFNESS = 0.08  # pulls the fitted stretch towards none, which also keeps it d
 @kernel
 def partners(table: Floats) -> Ints:
     """For each point of the first outline, the middle one of the points that it is warped to."""
-    total, count = np.zeros(POINTS, np.int64), np.zeros(POINTS, np.int64)
+    total = np.zeros(POINTS, np.int64)
+    count = np.zeros(POINTS, np.int64)
     for i, j in best_path(table):
         total[i] += j
         count[i] += 1
@@ -31,13 +32,24 @@ def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float
     xx = yy = ux = vy = STIFFNESS
     xy = uy = vx = u_mean = v_mean = 0.0
     for i in range(POINTS):
-        x, y, u, v = a[i, 0], a[i, 1], b[partner[i], 0] / POINTS, b[partner[i], 1] / POINTS
-        xx, xy, yy = xx + x * x / POINTS, xy + x * y / POINTS, yy + y * y / POINTS
-        ux, uy, vx, vy = ux + u * x, uy + u * y, vx + v * x, vy + v * y
-        u_mean, v_mean = u_mean + u, v_mean + v
+        x = a[i, 0]
+        y = a[i, 1]
+        u = b[partner[i], 0] / POINTS
+        v = b[partner[i], 1] / POINTS
+        xx = xx + x * x / POINTS
+        xy = xy + x * y / POINTS
+        yy = yy + y * y / POINTS
+        ux = ux + u * x
+        uy = uy + u * y
+        vx = vx + v * x
+        vy = vy + v * y
+        u_mean = u_mean + u
+        v_mean = v_mean + v
     determinant = xx * yy - xy * xy
-    p, q = (ux * yy - uy * xy) / determinant, (uy * xx - ux * xy) / determinant
-    r, s = (vx * yy - vy * xy) / determinant, (vy * xx - vx * xy) / determinant
+    p = (ux * yy - uy * xy) / determinant
+    q = (uy * xx - ux * xy) / determinant
+    r = (vx * yy - vy * xy) / determinant
+    s = (vy * xx - vx * xy) / determinant
     result = np.empty((POINTS, 2))
     for i in range(POINTS):
         result[i, 0] = p * a[i, 0] + q * a[i, 1] + u_mean

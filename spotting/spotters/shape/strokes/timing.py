@@ -15,7 +15,8 @@ def clock(steps: Records) -> Floats:
     """The seconds of motion that have passed at each point of the outline."""
     last = len(steps) - 1
     result = np.zeros(POINTS)
-    below, passed = 0, 0.0
+    below = 0
+    passed = 0.0
     for i in range(1, POINTS):
         place = i * last / (POINTS - 1)
         while below + 1 < place:
