@@ -1,4 +1,24 @@
-"""What a gesture can be bound to. docs/architecture.md says how to add a kind."""
+"""The actions that a gesture can be bound to: keys, the mouse, programs, OSC, MQTT and webhooks.
+
+An action is a pydantic model. Its fields are what the user fills in, and its `send` carries it out. A binding is the
+database row that ties an action to a gesture. `webapp.live` decides when an action is sent, and its docstring follows
+a camera frame that far. From there a key press takes these steps:
+
+    Courier.deliver -> OnDesktop.send -> Keys.act -> Desktop.press, in `desktop/` for the system at hand
+
+To add a kind of action (`mouse.Scroll` and `webhook.Webhook` are examples to follow):
+
+1. Choose its base class. For the keyboard or the mouse, subclass `OnDesktop` and write `act`. Otherwise subclass
+   `Repeatable`, or `Remote` if it goes over the network, and write `send`. A `Remote` also needs HOST:PORT as its
+   `destination`, which it gets by listing `Server` as its first base class.
+2. Give it a `title=` in its class statement, a `kind: Literal["its_name"]`, a `SUMMARY` and its own fields. The
+   page draws its form from these. A `Repeatable` narrows `when` to the choices that it supports.
+3. In `send`, call `confirm()` after anything slow and just before acting. Raise `ActionError` with words for the user.
+4. Set `PERMISSION` if it acts on this computer. Call a secret field `password`, which the API never shows and exports
+   leave out; then give the class an `is_encrypted` and add it to `passwords.HasPassword`. Leave any other secret out
+   in `shareable`.
+5. Add it to `ActionKind` below. Arming, queueing, `--allow` and export then apply to it.
+"""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -21,6 +41,7 @@ _ADAPTER: TypeAdapter[AnyAction] = TypeAdapter(AnyAction)
 
 
 def parse_action(fields: Mapping[str, Any]) -> AnyAction:
+    """Return the action of the kind that `fields["kind"]` names. Raise InputError if the fields are invalid."""
     try:
         return _ADAPTER.validate_python(fields)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""The interface of every action."""
+"""The base classes of all actions, and the two kinds that send nothing: `Dial` and `Wake`."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, cast
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from webapp.actions import hosts
 from webapp.actions.event import Event
-from webapp.actions.holds import Dialling, Hold, Repeating, Turning
+from webapp.actions.holds import DialMotion, Hold, Repeating, Turning
 from webapp.actions.permissions import Permission
 from webapp.wire import Message, Name, advice
 
@@ -17,10 +17,10 @@ Host = Annotated[
     Field(pattern=r"^[A-Za-z0-9._:-]{1,253}$"),
     advice("a host is a name or a number alone, such as broker.local or 192.168.1.20"),
 ]
-Wait = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
+WakeSeconds = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
 Interval = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10 seconds, such as 0.3")]
-Patience = Annotated[float, Field(ge=0.5, le=30), advice("give from 0.5 to 30 seconds, such as 3")]
-WHEN = {
+SequenceGap = Annotated[float, Field(ge=0.5, le=30), advice("give from 0.5 to 30 seconds, such as 3")]
+WHEN_TITLES = {
     "once": "once",
     "held": "again and again, while it is held",
     "turning": "as a dial: hold and turn",
@@ -28,28 +28,31 @@ WHEN = {
     "up": "as a dial: hold and move up",
     "apart": "as a dial: hold and part your hands",
 }
-TIMEOUT_S = 2.0  # for a destination's answer
-MAX_EARLIER = 7  # gestures before the last of a sequence
+TIMEOUT_S = 2.0  # how long a destination may take to answer
+MAX_EARLIER_GESTURES = 7  # in a sequence, before its last gesture
 
 Confirm = Callable[[], object]
 """Raises if the event is no longer wanted. An action calls it after anything slow, just before it sends."""
 
 
 class Action(Message):
-    """The page draws its form from the JSON Schema: the titles, the defaults, and an example as a hint."""
+    """Something that a gesture can be bound to.
 
-    SUMMARY: ClassVar[str]  # what it does, with its fields in braces
-    PERMISSION: ClassVar[Permission | None] = None  # that it needs
-    NEEDS_POSE: ClassVar[bool] = False
+    The page draws an action's form from its JSON Schema: the titles, the defaults, and an example as a hint.
+    """
+
+    SUMMARY: ClassVar[str]  # says what the action does; field names in braces are filled in
+    PERMISSION: ClassVar[Permission | None] = None  # what the owner must have allowed, if it acts on this computer
+    NEEDS_POSE: ClassVar[bool] = False  # whether the page offers it only for a gesture that can be held
 
     after: list[Name] = Field(
         default=[],
-        max_length=MAX_EARLIER,
+        max_length=MAX_EARLIER_GESTURES,
         title="Only after",
         description="The gestures that the same person must make first, in order.",
         json_schema_extra={"format": "gestures"},
     )
-    within: Patience = Field(default=3.0, title="Seconds between them")
+    within: SequenceGap = Field(default=3.0, title="Seconds between them")
 
     @property
     def summary(self) -> str:
@@ -57,54 +60,63 @@ class Action(Message):
 
     @property
     def destination(self) -> str:
-        """Actions with one destination run in order, and never wait for those with another."""
+        """The name of where the action goes, which is shown to the user and also picks its queue.
+
+        Actions with the same destination run in order, and never wait for those with another.
+        """
         return type(self).__name__
 
     @property
     def hold(self) -> Hold | None:
+        """What the action does while its pose is held, or None if it is only sent once."""
         return None
 
     @property
     def follows_hand(self) -> bool:
-        """Whether it is sent as the hand moves, and not when the gesture is spotted."""
+        """Whether the action is sent as the hand moves, and not when the gesture is spotted."""
         return self.hold is not None and not isinstance(self.hold, Repeating)
 
     def shareable(self) -> dict[str, Any]:
-        """Its fields without its secrets. Some brokers take a token as the user name."""
+        """Return the action's fields without its secrets. Some brokers take a token as the user name."""
         return self.model_dump(exclude={"username", "password"})
 
     def prepare(self) -> None:
-        """Do what is slow ahead of the first gesture. A failure is told when something is sent."""
+        """Do any slow set-up ahead of the first gesture. A failure is reported only when something is sent."""
 
     def send(self, event: Event, confirm: Confirm) -> str | None:
-        """Carry it out, or raise ActionError or OSError. It may return a report for the user."""
+        """Carry out the action, or raise ActionError or OSError. Return a report for the user, if there is one."""
         raise NotImplementedError
 
 
 def choice_field(default: str, title: str, titles: dict[str, str]) -> Any:
+    """Return a field that the page shows as a drop-down list. `titles` has the label of each value."""
     return Field(default=default, title=title, json_schema_extra={"titles": dict(titles)})
 
 
 def when_field(default: str) -> Any:
-    return choice_field(default, "Send it", WHEN)
+    return choice_field(default, "Send it", WHEN_TITLES)
 
 
+# The base of the actions that are sent once, again and again while a pose is held, or as a dial.
 class Repeatable(Action):
-    when: str = when_field("once")  # each kind says which it allows
+    when: str = when_field("once")  # each subclass narrows this to the keys of WHEN_TITLES that it supports
     every: Interval = Field(default=0.3, title="Seconds between repeats")
 
     @property
     def hold(self) -> Hold | None:
         if self.when == "once":
             return None
-        return Repeating(self.every) if self.when == "held" else Turning(cast(Dialling, self.when))
+        if self.when == "held":
+            return Repeating(self.every)
+        return Turning(cast(DialMotion, self.when))
 
 
 class Remote(Repeatable):
     """An action that goes over the network. Its destination is HOST:PORT."""
 
     def prepare(self) -> None:
-        hosts.look_up(self.destination.rpartition(":")[0])
+        host, _, _port = self.destination.rpartition(":")
+        hosts.prefetch(host)
 
 
 class Server(Message):
@@ -120,19 +132,20 @@ class Dial(Action, title="Be a dial, for the event stream alone"):
     SUMMARY = "tells the event stream"
     NEEDS_POSE = True
     kind: Literal["dial"]
-    when: Dialling = when_field("turning")
+    when: DialMotion = when_field("turning")
 
     @property
     def hold(self) -> Hold:
         return Turning(self.when)
 
     def send(self, event: Event, confirm: Confirm) -> None:
-        """The event stream hears of every dial."""
+        """Do nothing, since the dispatcher tells the event stream of every dial anyway."""
 
 
+# It has no `send`, because `Courier.deliver` carries it out on the arming switch.
 class Wake(Action, title="Wake: arm the actions for a while"):
-    """Arms the other actions for a while. The courier carries it out itself."""
+    """Arms the other actions for a while."""
 
     SUMMARY = "arms the actions for {seconds:g} s"
     kind: Literal["wake"]
-    seconds: Wait = 10.0
+    seconds: WakeSeconds = 10.0

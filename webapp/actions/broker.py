@@ -26,7 +26,7 @@ class _ContextForHost(ssl.SSLContext):
 
 
 class Broker(Server):
-    """Each message has a connection of its own. So nothing is queued anywhere, to arrive late."""
+    """An MQTT broker. Each message has a connection of its own, so that none is queued and arrives late."""
 
     port: Port = 1883
     username: str = Field(default="", max_length=1000, title="User name")
@@ -45,7 +45,10 @@ class Broker(Server):
         return self.tls
 
     def _tls_context(self) -> ssl.SSLContext:
-        """Not Python's default one, which from 3.13 on refuses most home-made authorities for a lack of form."""
+        """Return a TLS context that trusts the given certificate, or else the system's authorities.
+
+        Python's default context won't do: from 3.13 on it refuses most home-made authorities on formal grounds.
+        """
         context = _ContextForHost(ssl.PROTOCOL_TLS_CLIENT)
         context.host = self.host
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
@@ -61,7 +64,7 @@ class Broker(Server):
         return context
 
     def client(self) -> Client:
-        """One that has yet to connect."""
+        """Return a client that is set up for this broker, but has not connected yet."""
         client = Client(CallbackAPIVersion.VERSION2)
         client.connect_timeout = TIMEOUT_S
         if self.username:
@@ -71,26 +74,29 @@ class Broker(Server):
         return client
 
     def publish(self, topic: str, payload: str, confirm: Confirm, retain: bool = False) -> None:
-        """With QoS 0, or if it is to be retained, with 1."""
+        """Connect, publish one message and disconnect. A retained message has QoS 1, and any other QoS 0."""
         client = self.client()
         answers = list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
         hosts.connect(self.host, lambda address: client.connect(address, self.port))
         try:
-            if not _comes_about(client, lambda: bool(answers)):
+            if not _wait_until(client, lambda: bool(answers)):
                 raise ActionError("The broker didn't answer. Is the port right, and does it need TLS?")
             if answers[0].is_failure:
                 raise ActionError(f"The broker refused: {answers[0]}.")
             confirm()
-            message = client.publish(topic, payload, qos=int(retain), retain=retain)
-            if message.rc or not _comes_about(client, message.is_published):
+            message = client.publish(topic, payload, qos=1 if retain else 0, retain=retain)
+            if message.rc or not _wait_until(client, message.is_published):
                 raise ActionError("The broker didn't take the message.")
         finally:
             client.disconnect()
 
 
-def _comes_about(client: Client, condition: Callable[[], bool]) -> bool:
+def _wait_until(client: Client, condition: Callable[[], bool]) -> bool:
+    """Run the client's network loop until the condition holds, an error or TIMEOUT_S. Return whether it holds."""
     deadline = time.monotonic() + TIMEOUT_S
-    while not condition() and time.monotonic() < deadline and not client.loop(0.1):
-        pass
+    while not condition() and time.monotonic() < deadline:
+        error_code = client.loop(0.1)
+        if error_code:
+            break
     return condition()

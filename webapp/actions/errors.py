@@ -2,7 +2,7 @@
 
 
 class ActionError(Exception):
-    """Its message is for the user to read. `report` is what a program has said, if one has run."""
+    """An action has failed. The message is for the user, and `report` is a program's output, if one has run."""
 
     def __init__(self, message: str, report: str | None = None) -> None:
         super().__init__(message)

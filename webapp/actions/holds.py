@@ -1,37 +1,41 @@
-"""What an action can want of a pose that is held."""
+"""What an action can do while its pose is held. `webapp.live.holding` follows the hand accordingly."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-Dialling = Literal["turning", "across", "up", "apart"]
-Steered = Literal["move", "drag", "scroll"]
+DialMotion = Literal["turning", "across", "up", "apart"]
+SteeringMode = Literal["move", "drag", "scroll"]
 
 
 @dataclass(frozen=True)
 class Repeating:
+    """The action is sent again and again, every `every_s` seconds."""
+
     every_s: float
 
 
 @dataclass(frozen=True)
 class Turning:
-    """A dial with a value from 0 to 1."""
+    """The hand works a dial with a value from 0 to 1."""
 
-    dial: Dialling
+    dial: DialMotion
 
 
 @dataclass(frozen=True)
 class Stepping:
-    """A dial without ends, which makes so many steps over the way that takes another from 0 to 1."""
+    """The hand works a dial without ends, which makes `steps` steps where a `Turning` dial goes from 0 to 1."""
 
-    dial: Dialling
+    dial: DialMotion
     steps: int
 
 
 @dataclass(frozen=True)
 class Steering:
-    does: Steered
+    """The hand moves the pointer, drags or scrolls."""
+
+    does: SteeringMode
     speed: float = 1.0
-    pinches: bool = False
+    pinches: bool = False  # whether a pinch presses the left button
 
 
 Hold = Repeating | Turning | Stepping | Steering

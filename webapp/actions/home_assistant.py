@@ -1,6 +1,6 @@
 """A vocabulary as Home Assistant's MQTT discovery knows it: a device, with its entities.
 
-They are an event entity with a type for each gesture, a sensor for each dial, and an arming switch for each saved
+The entities are an event with a type for each gesture, a sensor for each dial, and an arming switch for each saved
 camera that spots the vocabulary.
 """
 
@@ -19,15 +19,15 @@ OFF = "OFF"
 
 @dataclass(frozen=True)
 class Device:
-    uid: str  # its vocabulary's
+    uid: str  # the vocabulary's uid
     name: str
     availability_topic: str
     gestures: Sequence[str]
-    dials: Mapping[int, str]  # their gestures' names, by their ids
-    cameras: Mapping[int, tuple[str, bool]]  # the name of each, and whether it is armed
+    dials: Mapping[int, str]  # the names of the gestures that work a dial, by gesture id
+    cameras: Mapping[int, tuple[str, bool]]  # each camera's name and whether it is armed, by camera id
 
     def retained(self) -> dict[str, str]:
-        """What the broker is to keep, by topic. An empty message removes an entity."""
+        """Return the messages that the broker is to retain, by topic. An empty message removes an entity."""
         if not self.gestures:
             return {}
         event = {"state_topic": _event_topic(self.uid), "event_types": list(self.gestures), "icon": "mdi:hand-wave"}
@@ -44,6 +44,7 @@ class Device:
         return messages
 
     def _entity(self, component: str, suffix: str, name: str | None, fields: dict[str, Any]) -> dict[str, str]:
+        """Return one entity's discovery message, keyed by its topic."""
         entity = {
             "name": name,
             "unique_id": f"handspot_{self.uid}{suffix}",
@@ -59,16 +60,18 @@ def config_topic(uid: str, component: str = "event", suffix: str = "") -> str:
 
 
 def command_topic(uid: str, camera_id: int) -> str:
+    """Return the topic on which Home Assistant arms and disarms a saved camera."""
     return f"handspot/{uid}/camera/{camera_id}/armed/set"
 
 
-def telling(uid: str, broker: Broker) -> Mqtt:
-    """The action that tells it of a gesture."""
+def gesture_action(uid: str, broker: Broker) -> Mqtt:
+    """Return the action that tells Home Assistant of a gesture."""
     payload = '{"event_type": {gesture}, "score": {score}, "side": {side}, "camera": {camera}}'
     return Mqtt(kind="mqtt", topic=_event_topic(uid), payload=payload, **broker.model_dump())
 
 
-def telling_of_dial(uid: str, gesture_id: int, broker: Broker) -> Mqtt:
+def dial_action(uid: str, gesture_id: int, broker: Broker) -> Mqtt:
+    """Return the action that tells Home Assistant a dial's value."""
     return Mqtt(kind="mqtt", topic=_dial_topic(uid, gesture_id), payload="{value}", **broker.model_dump())
 
 

@@ -13,38 +13,43 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-RENEW_S = 30.0  # after which they are looked up again, while the old ones are still used
+RENEW_S = 30.0  # after this long a host is looked up again, while its old addresses are still used
 MAX_HOSTS = 1000
 
 Connection = TypeVar("Connection")
 
 
 @dataclass
-class Known:
+class CacheEntry:
     addresses: list[str]  # the likeliest first
-    looked_up_at: float
+    looked_up_at: float  # by time.monotonic
 
 
-_known: dict[str, Known] = {}
+_cache: dict[str, CacheEntry] = {}  # by host name, in lower case
 
 
 def addresses_of(host: str) -> list[str]:
-    """Only the first call for a host waits."""
-    known = _known.get(host.lower()) or _resolve(host)
-    if time.monotonic() - known.looked_up_at > RENEW_S:
-        known.looked_up_at = time.monotonic()
+    """Return a host's addresses, the likeliest first. Only the first call for a host waits for a look-up."""
+    entry = _cache.get(host.lower())
+    if entry is None:
+        entry = _resolve(host)
+    if time.monotonic() - entry.looked_up_at > RENEW_S:
+        entry.looked_up_at = time.monotonic()
         threading.Thread(target=_renew, args=[host], daemon=True).start()
-    return known.addresses
+    return entry.addresses
 
 
-def look_up(host: str) -> None:
-    """Ahead of need. A failure is told when something is sent."""
+def prefetch(host: str) -> None:
+    """Look up a host before it is needed. A failure is reported only when something is sent."""
     with suppress(OSError, ValueError):
         addresses_of(host)
 
 
 def connect(host: str, to_address: Callable[[str], Connection]) -> Connection:
-    """At the first of its addresses that takes the connection, which is tried first from then on."""
+    """Call `to_address` with each of the host's addresses until one connects, and return that connection.
+
+    The address that worked is tried first from then on. If none works, the first error is raised.
+    """
     addresses = addresses_of(host)
     failures = []
     for address in list(addresses):
@@ -53,10 +58,10 @@ def connect(host: str, to_address: Callable[[str], Connection]) -> Connection:
         except OSError as error:
             failures.append(error)
         else:
-            addresses[:] = sorted(addresses, key=address.__ne__)
+            addresses[:] = sorted(addresses, key=lambda other: other != address)  # move it to the front
             return connection
-    if known := _known.get(host.lower()):
-        known.looked_up_at = -math.inf  # it may have moved
+    if entry := _cache.get(host.lower()):
+        entry.looked_up_at = -math.inf  # the host may have moved, so have it looked up again
         addresses_of(host)
     raise failures[0]
 
@@ -66,12 +71,23 @@ def _renew(host: str) -> None:
         _resolve(host)
 
 
-def _resolve(host: str) -> Known:
-    """Most receivers listen on IPv4 alone, and UDP never learns that nobody heard. So IPv4 comes first."""
+def _resolve(host: str) -> CacheEntry:
+    """Look up a host and cache its addresses: the one last used first, then IPv4, then the rest.
+
+    IPv4 is preferred because most receivers listen on it alone, and UDP never learns that nobody heard.
+    """
     found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    last_used = before.addresses[0] if (before := _known.get(host.lower())) else None
-    found.sort(key=lambda entry: (entry[4][0] != last_used, entry[0] != socket.AF_INET))
-    if len(_known) >= MAX_HOSTS:
-        _known.clear()
-    known = _known[host.lower()] = Known([str(entry[4][0]) for entry in found], time.monotonic())
-    return known
+    previous = _cache.get(host.lower())
+    last_used = previous.addresses[0] if previous else None
+    candidates = [(str(socket_address[0]), family) for family, _, _, _, socket_address in found]
+
+    def preference(candidate: tuple[str, socket.AddressFamily]) -> tuple[bool, bool]:
+        address, family = candidate
+        return address != last_used, family != socket.AF_INET
+
+    addresses = [address for address, _ in sorted(candidates, key=preference)]
+    if len(_cache) >= MAX_HOSTS:
+        _cache.clear()
+    entry = CacheEntry(addresses, time.monotonic())
+    _cache[host.lower()] = entry
+    return entry

@@ -8,18 +8,19 @@ from pydantic import AfterValidator, Field
 from webapp.actions.action import Repeatable, when_field
 from webapp.actions.desktop.base import Desktop
 from webapp.actions.event import Event
-from webapp.actions.holds import Dialling, Hold, Stepping
+from webapp.actions.holds import DialMotion, Hold, Stepping
 from webapp.actions.on_desktop import OnDesktop
 from webapp.wire import advice
 
 MODIFIERS = ["ctrl", "alt", "shift", "cmd"]
-NAMED = [
+NAMED_KEYS = [
     *("left", "right", "up", "down", "page_up", "page_down", "home", "end"),
     *("space", "enter", "tab", "esc", "backspace", "delete"),
     *("media_play_pause", "media_next", "media_previous", "media_volume_up", "media_volume_down", "media_volume_mute"),
     *(f"f{number}" for number in range(1, 21)),
 ]
-SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
+# The name of a key, by each way of typing it (in lower case, and without spaces, hyphens and underscores).
+SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED_KEYS} | {
     **{f"arrow{way}": way for way in ("left", "right", "up", "down")},
     **dict.fromkeys(["command", "win", "super", "meta"], "cmd"),
     "control": "ctrl",
@@ -32,16 +33,19 @@ SPELLINGS = {name.replace("_", ""): name for name in MODIFIERS + NAMED} | {
 }
 
 
-def _spelled(keys: str) -> str:
-    typed = [name.strip().lower() for name in re.sub(r"(^|\+)\s*\+\s*$", r"\1plus", keys).split("+")]
-    *held, last = names = [SPELLINGS.get(re.sub(r"[\s_-]", "", name), name) for name in typed]
+def _normalise_shortcut(keys: str) -> str:
+    """Return a shortcut in its standard spelling, such as "ctrl+page_up" for "Control + PgUp"."""
+    with_plus_named = re.sub(r"(^|\+)\s*\+\s*$", r"\1plus", keys)  # as in "ctrl++", whose last + is a key
+    typed = [name.strip().lower() for name in with_plus_named.split("+")]
+    names = [SPELLINGS.get(re.sub(r"[\s_-]", "", name), name) for name in typed]
+    *held, last = names
     is_key = last in SPELLINGS.values() or (len(last) == 1 and last.isprintable())
     if not is_key or not set(held) <= set(MODIFIERS):
         raise ValueError(f"{keys!r} is not a key; try right, page_down, space, b or ctrl+shift+f5")
     return "+".join(names)
 
 
-Shortcut = Annotated[str, Field(max_length=80), AfterValidator(_spelled)]
+Shortcut = Annotated[str, Field(max_length=80), AfterValidator(_normalise_shortcut)]
 Presses = Annotated[int, Field(ge=1, le=100), advice("give from 1 to 100 presses, such as 20")]
 
 
@@ -65,7 +69,7 @@ class KeyDial(OnDesktop, title="Be a dial for a pair of keys"):
     PERMISSION = "keys"
     NEEDS_POSE = True
     kind: Literal["key_dial"]
-    when: Dialling = when_field("turning")
+    when: DialMotion = when_field("turning")
     more: Shortcut = _key_field("Key for more", default="media_volume_up")
     less: Shortcut = _key_field("Key for less", default="media_volume_down")
     presses: Presses = Field(default=20, title="Presses over its range")
@@ -75,6 +79,7 @@ class KeyDial(OnDesktop, title="Be a dial for a pair of keys"):
         return Stepping(self.when, self.presses)
 
     def act(self, on: Desktop, event: Event) -> None:
-        presses = event.step.across if event.step else 1
+        presses = event.step.across if event.step else 1  # “Try it” has no step
+        shortcut = self.more if presses > 0 else self.less
         for _ in range(abs(presses)):
-            on.press((self.more if presses > 0 else self.less).split("+"))
+            on.press(shortcut.split("+"))

@@ -9,7 +9,7 @@ from pydantic import Field
 from webapp.actions.action import Confirm, Remote, when_field
 from webapp.actions.broker import Broker
 from webapp.actions.event import PLACEHOLDER, Event
-from webapp.actions.holds import Dialling
+from webapp.actions.holds import DialMotion
 from webapp.wire import advice
 
 JSON_STRING = r'"(?:\\.|[^"\\])*"'
@@ -24,7 +24,7 @@ Topic = Annotated[
 class Mqtt(Broker, Remote, title="Publish an MQTT message"):
     SUMMARY = "publishes {topic} at {host}:{port}"
     kind: Literal["mqtt"]
-    when: Literal["once", "held", Dialling] = when_field("once")
+    when: Literal["once", "held", DialMotion] = when_field("once")
     topic: Topic = "handspot"
     payload: str = Field(
         default="",
@@ -34,28 +34,38 @@ class Mqtt(Broker, Remote, title="Publish an MQTT message"):
     )
 
     def send(self, event: Event, confirm: Confirm) -> None:
-        self.publish(event.fill(self.topic, _as_level), _payload(self.payload, event), confirm)
+        self.publish(event.fill(self.topic, _escape_for_topic), _fill_payload(self.payload, event), confirm)
 
 
-def _as_level(name: str) -> str:
-    """Of a topic, in which these characters have a meaning."""
+def _escape_for_topic(name: str) -> str:
+    """Replace the characters that have a meaning in a topic, so that the name makes one level of it."""
     return re.sub(r"[+#/]|^\$", "_", name)
 
 
-def _payload(text: str, event: Event) -> str:
-    """JSON stays JSON: a name is escaped within a string, and is a string of its own anywhere else."""
+def _fill_payload(text: str, event: Event) -> str:
+    """Return the payload with its placeholders filled in, or the whole event as JSON if the text is empty.
 
-    def fill_json(found: re.Match[str]) -> str:
-        if found[1]:
-            return json.dumps(event.field(found[1]), ensure_ascii=False)
-        return event.fill(found[0], lambda name: json.dumps(name, ensure_ascii=False)[1:-1])
+    JSON stays valid JSON: a name is escaped within a string, and becomes a string of its own anywhere else.
+    """
+
+    def escape_within_string(value: str) -> str:
+        return json.dumps(value, ensure_ascii=False)[1:-1]  # without the quotes
+
+    def fill_json(match: re.Match[str]) -> str:
+        bare_placeholder = match[1]  # None if a whole JSON string has matched
+        if bare_placeholder:
+            return json.dumps(event.field(bare_placeholder), ensure_ascii=False)
+        return event.fill(match[0], escape_within_string)
 
     if not text:
         return json.dumps(event.fields())
-    return re.sub(f"{JSON_STRING}|{PLACEHOLDER.pattern}", fill_json, text) if _is_json(text) else event.fill(text)
+    if _is_json(text):
+        return re.sub(f"{JSON_STRING}|{PLACEHOLDER.pattern}", fill_json, text)
+    return event.fill(text)
 
 
 def _is_json(text: str) -> bool:
+    """Return whether the text is a JSON object, array or string once its placeholders are filled in."""
     try:
         return isinstance(json.loads(PLACEHOLDER.sub("0", text)), dict | list | str)
     except (ValueError, RecursionError):

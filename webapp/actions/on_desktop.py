@@ -1,4 +1,4 @@
-"""What the actions of the keyboard and the mouse share."""
+"""The base class of the actions that work the keyboard and the mouse."""
 
 from webapp.actions import desktop
 from webapp.actions.action import Action, Confirm
@@ -10,7 +10,7 @@ from webapp.actions.event import Event
 class OnDesktop(Action):
     @property
     def destination(self) -> str:
-        """They share one, so that a click comes after the moves before it."""
+        """All desktop actions share one destination, so that a click comes after the moves before it."""
         return "the desktop"
 
     def prepare(self) -> None:
@@ -24,4 +24,5 @@ class OnDesktop(Action):
         self.act(current, event)
 
     def act(self, on: Desktop, event: Event) -> None:
+        """Work the keyboard or the mouse. `send` has checked that the desktop is ready and the event still wanted."""
         raise NotImplementedError

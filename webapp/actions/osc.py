@@ -13,7 +13,7 @@ from pythonosc.udp_client import SimpleUDPClient
 from webapp.actions import hosts
 from webapp.actions.action import Confirm, Port, Remote, Server, when_field
 from webapp.actions.event import Event, Hands
-from webapp.actions.holds import Dialling
+from webapp.actions.holds import DialMotion
 from webapp.wire import advice
 
 OscMessage = tuple[str, list[Any]]  # an address, and its arguments
@@ -24,7 +24,8 @@ Address = Annotated[
 ]
 
 
-def _quotes_are_closed(arguments: str) -> str:
+def _check_quotes(arguments: str) -> str:
+    """Return the arguments unchanged, or raise ValueError if a quote is left open."""
     shlex.split(arguments, posix=False)
     return arguments
 
@@ -32,7 +33,7 @@ def _quotes_are_closed(arguments: str) -> str:
 Arguments = Annotated[
     str,
     Field(pattern=r"^[^\x00]{0,500}$"),
-    AfterValidator(_quotes_are_closed),
+    AfterValidator(_check_quotes),
     advice('give up to 500 characters, with every quote closed, such as 1 0.5 "some text" {gesture}'),
 ]
 
@@ -40,7 +41,7 @@ Arguments = Annotated[
 class Osc(Server, Remote, title="Send an OSC message"):
     SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
-    when: Literal["once", "held", Dialling] = when_field("once")
+    when: Literal["once", "held", DialMotion] = when_field("once")
     port: Port = 9000
     address: Address = "/handspot"
     arguments: Arguments = Field(
@@ -50,10 +51,10 @@ class Osc(Server, Remote, title="Send an OSC message"):
     )
 
     def send(self, event: Event, confirm: Confirm) -> None:
-        values = [_value(word, event) for word in shlex.split(self.arguments, posix=False)]
+        values = [_argument_of(word, event) for word in shlex.split(self.arguments, posix=False)]
         if event.value is not None and "{value}" not in self.arguments:
             values.append(event.value)
-        _send(self, [(event.fill(self.address, _as_part), values)], confirm)
+        _send(self, [(event.fill(self.address, _escape_for_address), values)], confirm)
 
 
 class FeedTarget(Server):
@@ -69,6 +70,7 @@ class OscFeed(FeedTarget, Remote):
 
 
 def _messages_of(event: Event | Hands) -> Iterator[OscMessage]:
+    """Yield the OSC feed's messages for one event."""
     if isinstance(event, Event):
         number = event.field("value") if event.kind == "dial" else event.score
         yield f"/handspot/{event.kind}", [event.gesture, float(number), event.text("side"), event.x, event.y]
@@ -81,22 +83,25 @@ def _messages_of(event: Event | Hands) -> Iterator[OscMessage]:
 
 
 def _send(server: Server, messages: list[OscMessage], confirm: Confirm) -> None:
-    with closing(SimpleUDPClient(hosts.addresses_of(server.host)[0], server.port)) as client:
+    likeliest_address = hosts.addresses_of(server.host)[0]
+    with closing(SimpleUDPClient(likeliest_address, server.port)) as client:
         confirm()
         for address, arguments in messages:
             client.send_message(address, arguments)
 
 
-def _as_part(name: str) -> str:
-    """Of an address, in which these characters have a meaning."""
+def _escape_for_address(name: str) -> str:
+    """Replace the characters that have a meaning in an OSC address, so that the name makes one part of it."""
     return re.sub(r"[\s#*,/?\[\]{}]", "_", name)
 
 
-def _value(word: str, event: Event) -> str | int | float:
+def _argument_of(word: str, event: Event) -> str | int | float:
+    """Return the OSC argument that one typed word stands for: an integer, a float or a string."""
     if re.fullmatch(r"-?\d{1,9}", word):
         return int(word)
     if re.fullmatch(r"-?\d{0,9}\.\d+", word):
         return float(word)
     if word in ("{score}", "{value}", "{x}", "{y}"):
-        return float(event.field(word[1:-1]))
-    return event.fill(word[1:-1] if word[0] in "'\"" else word)
+        return float(event.field(word.strip("{}")))
+    is_quoted = word[0] in "'\""
+    return event.fill(word[1:-1] if is_quoted else word)

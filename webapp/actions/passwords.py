@@ -1,4 +1,4 @@
-"""A password goes only where it was given for."""
+"""Keeps a saved password from being sent anywhere but where it was given for."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -12,8 +12,14 @@ Edited = TypeVar("Edited")
 
 
 def with_password_confined(old: object, new: Edited, changes: Mapping[str, Any]) -> Edited:
-    """After a change of host or port, or an end to encryption, it has no password unless the changes give one."""
+    """Return `new`, without its password if the edit has changed the host or port or has ended encryption.
+
+    A password that `changes` itself gives is kept.
+    """
     if not isinstance(old, HasPassword) or not isinstance(new, HasPassword) or "password" in changes:
         return new
-    has_moved = new.destination != old.destination or (old.is_encrypted and not new.is_encrypted)
-    return new.model_copy(update={"password": ""}) if has_moved else new  # type: ignore[return-value]
+    has_moved = new.destination != old.destination
+    has_lost_encryption = old.is_encrypted and not new.is_encrypted
+    if has_moved or has_lost_encryption:
+        return new.model_copy(update={"password": ""})  # type: ignore[return-value]
+    return new

@@ -1,4 +1,7 @@
-"""What acts on this computer itself is off until its owner allows it, and is never done for a user with an account."""
+"""The permissions that actions need in order to act on this computer itself.
+
+Each is off until the owner allows it, and a server with accounts never grants any.
+"""
 
 from typing import Literal, get_args
 

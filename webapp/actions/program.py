@@ -19,16 +19,17 @@ from pydantic import BeforeValidator, Field, field_validator
 from webapp import ORIGINAL_ENVIRONMENT
 from webapp.actions.action import Confirm, Repeatable, when_field
 from webapp.actions.errors import ActionError
-from webapp.actions.event import PLACEHOLDER, TOLD, Event
-from webapp.actions.holds import Dialling
+from webapp.actions.event import JSON_FIELDS, PLACEHOLDER, Event
+from webapp.actions.holds import DialMotion
 from webapp.wire import advice
 
 PREFIX = "HANDSPOT_"
-VARIABLES = {"camera": "camera_name"}  # HANDSPOT_CAMERA is the address that `handspot run` watches
+RENAMED_FIELDS = {"camera": "camera_name"}  # HANDSPOT_CAMERA is the address that `handspot run` watches
 MAX_ARGUMENTS = 100
 MAX_CHARACTERS = 4000
-KEPT_BYTES = 1000  # of the end of its output
-LAST_OUTPUT_S = 0.1  # for which that is awaited; a child that it has left running may hold the pipe for ever
+KEPT_BYTES = 1000  # how much of the end of a program's output is reported
+# How long to wait for the last output of a program that has ended. A child of it may hold the pipe open for ever.
+LAST_OUTPUT_S = 0.1
 SHELL_OPERATOR = re.compile(r"\|\|?|&&?|;|\d?>>?.*|<")
 
 TimeLimit = Annotated[float, Field(ge=0.1, le=600), advice("give from 0.1 to 600 seconds, such as 10")]
@@ -37,30 +38,36 @@ _running: dict[str, subprocess.Popen[bytes] | None] = {}  # by command; None whi
 _lock = threading.Lock()
 
 
-def _split(command: object) -> object:
-    """A line is split at spaces outside quotes. A backslash is itself, as in a path on Windows."""
+def _split_command(command: object) -> object:
+    """Split a command line at the spaces outside quotes, and refuse what only a shell would understand.
+
+    A backslash escapes nothing, as in a path on Windows. A command that is not a string is returned as it is.
+    """
     if not isinstance(command, str):
         return command
     words = shlex.shlex(command, posix=True)
     words.whitespace_split = True
-    words.escape = words.commenters = ""
+    words.escape = ""
+    words.commenters = ""
     try:
         arguments = list(words)
     except ValueError:
         raise ValueError('close every quote, such as in notify-send "Hello there"') from None
     unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "_", command).split()
-    if operator := next(filter(SHELL_OPERATOR.fullmatch, unquoted), None):
-        raise ValueError(f"there is no shell to understand {operator}; put that in a script, and run the script")
-    if word := next((word for word in unquoted if f"${PREFIX}" in word or PLACEHOLDER.search(word)), None):
-        raise ValueError(f"nothing fills in {word}; a script can read the variable {PREFIX}GESTURE, and the like")
+    for word in unquoted:
+        if SHELL_OPERATOR.fullmatch(word):
+            raise ValueError(f"there is no shell to understand {word}; put that in a script, and run the script")
+    for word in unquoted:
+        if f"${PREFIX}" in word or PLACEHOLDER.search(word):
+            raise ValueError(f"nothing fills in {word}; a script can read the variable {PREFIX}GESTURE, and the like")
     return arguments
 
 
 class Program(Repeatable, title="Run a program"):
     PERMISSION = "programs"
     kind: Literal["program"]
-    when: Literal["once", "held", Dialling] = when_field("once")
-    arguments: Annotated[list[str], BeforeValidator(_split)] = Field(
+    when: Literal["once", "held", DialMotion] = when_field("once")
+    arguments: Annotated[list[str], BeforeValidator(_split_command)] = Field(
         title="Command",
         examples=['notify-send "Hello there"'],
         description="Quote an argument that has spaces. A script finds the gesture in HANDSPOT_GESTURE.",
@@ -70,8 +77,8 @@ class Program(Repeatable, title="Run a program"):
 
     @field_validator("arguments")
     @classmethod
-    def _can_be_shown(cls, command: list[str]) -> list[str]:
-        """Whoever switches it on must be able to read all of it."""
+    def _check_readable(cls, command: list[str]) -> list[str]:
+        """Refuse an empty command, and one that whoever switches it on could not read in full."""
         if not command or not command[0].strip():
             raise ValueError("name a program, such as /home/me/lamp.sh")
         if len(command) > MAX_ARGUMENTS or sum(map(len, command)) > MAX_CHARACTERS:
@@ -92,29 +99,32 @@ class Program(Repeatable, title="Run a program"):
         output = bytearray()
         with _one_at_a_time(self.destination):
             confirm()
-            process = _running[self.destination] = self._start(event)
-            reader = threading.Thread(target=_keep_the_end, args=[process.stdout, output], daemon=True)
+            process = self._start(event)
+            _running[self.destination] = process
+            reader = threading.Thread(target=_read_tail, args=[process.stdout, output], daemon=True)
             reader.start()
             try:
                 status = process.wait(self.seconds)
             except subprocess.TimeoutExpired:
                 status = None
-                _end(process)
+                _kill_with_children(process)
         reader.join(LAST_OUTPUT_S)
-        said = output.decode(errors="replace").strip()
+        printed = output.decode(errors="replace").strip()
         ending = f"It was ended after {self.seconds:g} s." if status is None else f"Exit status {status}."
-        report = f"{ending}\n{said}".strip()
+        report = f"{ending}\n{printed}".strip()
         if status != 0:
             raise ActionError("It failed.", report)
         return report
 
     def _start(self, event: Event) -> subprocess.Popen[bytes]:
-        """handspot's own variables are left out, since they may hold a camera's or a database's password."""
+        """Start the program, with the event's fields in its environment.
+
+        handspot's own variables are left out, since they may hold a camera's or a database's password.
+        """
         environment = {name: value for name, value in ORIGINAL_ENVIRONMENT.items() if not name.startswith(PREFIX)}
-        environment |= {
-            PREFIX + VARIABLES.get(name, name).upper(): event.text(name)
-            for name in [*TOLD, "value", "x", "y", "camera"]
-        }
+        for field in [*JSON_FIELDS, "value", "x", "y", "camera"]:
+            variable = PREFIX + RENAMED_FIELDS.get(field, field).upper()
+            environment[variable] = event.text(field)
         arguments = [os.path.expanduser(word) if word.startswith("~/") else word for word in self.arguments]  # noqa: PTH111
         try:
             return subprocess.Popen(
@@ -133,6 +143,7 @@ class Program(Repeatable, title="Run a program"):
 
 @contextmanager
 def _one_at_a_time(command: str) -> Iterator[None]:
+    """Mark the command as running during the block. Raise ActionError if it is running already."""
     with _lock:
         if command in _running:
             raise ActionError("Dropped, since it was still running.")
@@ -143,14 +154,15 @@ def _one_at_a_time(command: str) -> Iterator[None]:
         del _running[command]
 
 
-def _keep_the_end(pipe: IO[bytes], kept: bytearray) -> None:
+def _read_tail(pipe: IO[bytes], kept: bytearray) -> None:
+    """Read the pipe until it closes, keeping only its last KEPT_BYTES in `kept`."""
     with pipe:
         while piece := pipe.read(65536):
             kept[:] = (kept + piece)[-KEPT_BYTES:]
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """And what it has started."""
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    """Kill a process and whatever it has started."""
     with suppress(OSError, psutil.Error):
         if sys.platform == "win32":
             for child in psutil.Process(process.pid).children(recursive=True):
@@ -162,8 +174,8 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 @atexit.register
-def _end_all() -> None:
-    """Nobody would be left to keep their time limits."""
+def _kill_all() -> None:
+    """Kill the running programs at exit, since nobody would be left to enforce their time limits."""
     for process in list(_running.values()):
         if process:
-            _end(process)
+            _kill_with_children(process)

@@ -13,6 +13,8 @@ from webapp.actions.permissions import Permission
 
 @dataclass(frozen=True)
 class ReadyMade:
+    """A set-up that makes a vocabulary and its bindings in one step."""
+
     title: str
     about: str
     afterwards: str  # what is left for the user to do, once gestures fire
@@ -20,6 +22,7 @@ class ReadyMade:
 
     @property
     def permission(self) -> Permission:
+        """The permission that the set-up's actions need."""
         return next(action.PERMISSION for _, action in self.bindings.values() if action.PERMISSION)
 
     def action(self, gesture: str) -> Action:

@@ -21,7 +21,8 @@ CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSCon
 PORTS = {"http": 80, "https": 443}
 
 
-def _is_plain(url: str) -> str:
+def _check_url(url: str) -> str:
+    """Return the URL unchanged, or raise ValueError unless it is http or https with a host and no user name."""
     parts = urlsplit(url)
     if parts.scheme not in CONNECTIONS or not re.fullmatch(r"[A-Za-z0-9._:\[\]-]+", parts.netloc):
         raise ValueError(url)
@@ -33,19 +34,21 @@ def _is_plain(url: str) -> str:
 Url = Annotated[
     str,
     Field(max_length=2000),
-    AfterValidator(_is_plain),
+    AfterValidator(_check_url),
     advice("give an http or https address without a user name, such as http://192.168.1.20:8123/api/webhook/lamp"),
 ]
 Token = Annotated[str, Field(pattern=r"^[!-~]{0,4000}$"), advice("a token has no spaces or accents, such as abc123")]
 
 
-def _as_part(name: str) -> str:
-    """Of an address. A name of dots alone would lead to another path."""
-    return quote(name if name.strip(".") else name.replace(".", "_"), safe="")
+def _escape_for_url(name: str) -> str:
+    """Quote a name for use in a URL. Dots alone become underscores, since they would lead to another path."""
+    if not name.strip("."):
+        name = name.replace(".", "_")
+    return quote(name, safe="")
 
 
 class Webhook(Remote, title="Call a webhook"):
-    """It follows no redirect, which could lead where the administrator hasn't allowed."""
+    """Posts the event as JSON. It follows no redirect, which could lead where the administrator hasn't allowed."""
 
     SUMMARY = "posts to {url}"
     kind: Literal["webhook"]
@@ -63,13 +66,14 @@ class Webhook(Remote, title="Call a webhook"):
         return urlsplit(self.url).scheme == "https"
 
     def shareable(self) -> dict[str, Any]:
-        """The path is what admits a caller to most webhooks."""
-        return super().shareable() | {"url": urlunsplit([*urlsplit(self.url)[:2], "/", "", ""])}
+        """Return the fields without the URL's path and query, which are the secret of most webhooks."""
+        parts = urlsplit(self.url)
+        return super().shareable() | {"url": urlunsplit([parts.scheme, parts.netloc, "/", "", ""])}
 
     def send(self, event: Event, confirm: Confirm) -> None:
         parts = urlsplit(self.url)
         target = urlunsplit(["", "", parts.path or "/", parts.query, ""])
-        target = quote(event.fill(target, _as_part), safe="%/?:@!$&'()*+,;=")
+        target = quote(event.fill(target, _escape_for_url), safe="%/?:@!$&'()*+,;=")
         headers = {"Content-Type": "application/json", "User-Agent": "handspot"}
         if self.password:
             headers["Authorization"] = f"Bearer {self.password}"
@@ -83,13 +87,17 @@ class Webhook(Remote, title="Call a webhook"):
             except http.client.HTTPException as error:
                 raise ActionError("It didn't answer in HTTP. Is the port right, and does it need https?") from error
         if not 200 <= status < 300:
-            raise ActionError(f"It answered {status} {http.client.responses.get(status, '')}".strip() + ".")
+            answer = f"{status} {http.client.responses.get(status, '')}".strip()
+            raise ActionError(f"It answered {answer}.")
 
     def _connect(self) -> http.client.HTTPConnection:
+        """Return an open connection. Its socket is made here, so that the cached addresses of `hosts` are used."""
         host, _, port = self.destination.rpartition(":")
-        connection: http.client.HTTPConnection = CONNECTIONS[urlsplit(self.url).scheme](host, int(port))
+        connection_class = CONNECTIONS[urlsplit(self.url).scheme]
+        connection: http.client.HTTPConnection = connection_class(host, int(port))
         plain = hosts.connect(host, lambda address: socket.create_connection((address, int(port)), TIMEOUT_S))
-        connection.sock = (
-            ssl.create_default_context().wrap_socket(plain, server_hostname=host) if self.is_encrypted else plain
-        )
+        if self.is_encrypted:
+            connection.sock = ssl.create_default_context().wrap_socket(plain, server_hostname=host)
+        else:
+            connection.sock = plain
         return connection

@@ -1,4 +1,4 @@
-"""Watches one saved camera on the server, and keeps its state in words."""
+"""Watches one saved camera on the server, and stores its state as a sentence for the pages to show."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ from spotting.errors import InputError
 from spotting.tracking.camera import Camera
 from webapp.camera_address import CameraSettings
 from webapp.cameras.pictures import Pictures
-from webapp.cameras.watch import OwnSwitch, Watch, saved_plan
+from webapp.cameras.watch import Watch, WatchSwitch, saved_plan
 from webapp.config import Config
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.outside import Audience, Person, Wakes
@@ -23,7 +23,7 @@ from webapp.storage.user_data import UserData
 from webapp.upkeep.chores import keep_doing
 from webapp.upkeep.compiler import Compiler
 
-RETRY_S = 3.0  # for one of the server's own cameras that can't be opened
+RETRY_S = 3.0  # the wait before another try, as for one of the server's own cameras that can't be opened
 CONNECTING = "Connecting…"
 PREPARING = "It has a picture, and is getting ready to spot…"
 WATCHING = "Watching."
@@ -40,37 +40,48 @@ class Worker:
     pictures: Pictures
 
 
-class CameraSwitch(OwnSwitch):
-    """Nothing fires while the camera's stored switch is off, not even after a wake. Turning it ends a wake."""
+class CameraSwitch(WatchSwitch):
+    """A saved camera's own arming switch.
+
+    Nothing fires while the stored switch is off, not even after a wake. Turning it ends a wake.
+    """
 
     def __init__(self, worker: Worker, camera_id: int) -> None:
         super().__init__(worker.config.clock)
         self._worker = worker
         self._camera_id = camera_id
-        self._woken_in: int | None = None
+        self._switchings_at_wake: int | None = None
 
     def is_armed(self, user: User, person: Person | None) -> bool:
-        armed, turns = self._stored()
-        return armed and super().is_armed(user, person) and (not self.waits_for_waking or turns == self._woken_in)
+        armed, switchings = self._read_switch()
+        if not armed or not super().is_armed(user, person):
+            return False
+        if self.waits_for_waking:
+            return switchings == self._switchings_at_wake
+        return True
 
     def wake(self, user: User, person: Person | None, seconds: float) -> None:
-        if (turns := self.turns(user)) != self._woken_in:
+        switchings = self.switchings(user)
+        if switchings != self._switchings_at_wake:
             self._wakes = Wakes(self._worker.config.clock)
-            self._woken_in = turns
+            self._switchings_at_wake = switchings
         super().wake(user, person, seconds)
 
-    def turns(self, user: User) -> int:
-        _, turns = self._stored()
-        return turns
+    def switchings(self, user: User) -> int:
+        _, switchings = self._read_switch()
+        return switchings
 
-    def _stored(self) -> tuple[bool, int]:
+    def _read_switch(self) -> tuple[bool, int]:
+        """Return whether the camera is armed in the database, and how often its switch has been turned."""
         with self._worker.database.reading() as session:
             camera = session.get(SavedCamera, self._camera_id)
-            return (camera.armed and camera.enabled, camera.switchings) if camera else (False, -1)
+            if not camera:
+                return False, -1
+            return camera.armed and camera.enabled, camera.switchings
 
 
 class SavedWatch(Watch):
-    """It runs on threads of its own until `stop`. Another address or password needs another."""
+    """Watches a saved camera on threads of its own until `stop`. A new address or password needs a new watch."""
 
     def __init__(self, worker: Worker, camera: SavedCamera) -> None:
         self.connection = connection_of(camera)
@@ -90,59 +101,65 @@ class SavedWatch(Watch):
     def stop(self) -> None:
         self._stop.set()
 
-    def wait(self, patience_s: float) -> None:
-        """A process that ends in the middle of tracking a frame would crash."""
-        self._thread.join(patience_s)
+    def wait(self, timeout_s: float) -> None:
+        """Wait for the watching thread to end, since a process that exits while it tracks a frame would crash."""
+        self._thread.join(timeout_s)
 
-    def sees(self, picture: Image) -> bool:
-        self._say(WATCHING if self.plan else PREPARING)
+    def on_picture(self, picture: Image) -> bool:
+        self._set_state(WATCHING if self.plan else PREPARING)
         self._worker.pictures.offer(self._camera_id, picture)
         return not self._worker.pictures.is_taught_through(self._camera_id)
 
     def _keep_watching(self) -> None:
         source, trusted = self.connection
-        self._say(CONNECTING)
+        self._set_state(CONNECTING)
         while not self._stop.is_set():
             try:
-                with Camera(source, self._hear_of_camera, trusted) as camera:
+                with Camera(source, self._on_camera_message, trusted) as camera:
                     self.run(camera, self._stop)
             except InputError as error:
-                self._hear_of_camera(str(error))
+                self._on_camera_message(str(error))
             except Exception:
                 logging.getLogger(__name__).exception("Watching a camera failed")
-                self._say("Watching it has failed; trying again.")
+                self._set_state("Watching it has failed; trying again.")
             self._stop.wait(RETRY_S)
 
     def _pick_up_edits(self) -> None:
+        """Make a new plan if the user's data has changed since the last one."""
         with UserData.reading(self._worker.database, self._user_id) as data:
-            if (revision := data.user.revision) != self._revision:
+            revision = data.user.revision
+            if revision != self._revision:
                 camera = data.camera(self._camera_id)
                 plan = saved_plan(data, camera.vocabulary, self._worker.compiler)
                 self._trigger.camera_name = camera.name
                 self.plan = replace(plan, mounting=CameraSettings(**camera.fields).mounting())
                 self._revision = revision
 
-    def _hear_of_camera(self, words: str) -> None:
-        self._say(f"{words[0].upper()}{words[1:]}.")
+    def _on_camera_message(self, words: str) -> None:
+        """Store what the camera reports as its state, with a capital and a full stop."""
+        self._set_state(f"{words[0].upper()}{words[1:]}.")
 
-    def _say(self, state: str) -> None:
+    def _set_state(self, state: str) -> None:
         if state == self._state or self._stop.is_set():
             return
         self._state = state
         with suppress(StorageError), self._worker.database.writing() as session:
             session.execute(update(SavedCamera).filter_by(id=self._camera_id).values(state=state))
-        self._worker.audience.hear_outcome(self._user_id, "a camera", "")
+        self._worker.audience.hear_outcome(self._user_id, "a camera", "")  # so that the pages ask for the new state
 
 
 def connection_of(camera: SavedCamera) -> tuple[str, bool]:
+    """Return what a watch opens the camera with: its source, and whether its certificate is trusted unchecked."""
     settings = CameraSettings(**camera.fields)
     return settings.source(), settings.trusted
 
 
 def refusal_of(settings: CameraSettings, config: Config) -> str | None:
-    """Why this server may not watch it."""
+    """Return why this server may not watch the camera, or None if it may."""
     if settings.is_local:
-        return "A server with accounts doesn't offer its own cameras." if config.accounts else None
+        if config.accounts:
+            return "A server with accounts doesn't offer its own cameras."
+        return None
     if config.refusal_of(settings.destination):
         return f"The administrator hasn't allowed the camera at {settings.destination}."
     return None

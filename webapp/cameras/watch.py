@@ -14,7 +14,7 @@ from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp.actions.action import Action, Wake
-from webapp.live.lane import HISTORY, first_free_number, warm_up
+from webapp.live.lane import HISTORY, first_free_hand_number, warm_up_frames
 from webapp.live.outside import Person, Wakes
 from webapp.live.trigger import Trigger
 from webapp.live.wiring import Wiring, wiring_of
@@ -22,22 +22,22 @@ from webapp.storage.models import User
 from webapp.storage.user_data import UserData
 from webapp.upkeep.compiler import Compiler
 
-LOOK_UP_S = 0.2  # how soon a stop is noticed while no frames come
+FRAME_TIMEOUT_S = 0.2  # how soon a stop is noticed while no frames come
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What to spot, and whose bindings it fires."""
+    """What a watch is to track and spot, and the bindings that it fires."""
 
     spotter: Spotter
     tracking: Tracking = field(default_factory=Tracking)
     wiring: Wiring = field(default_factory=Wiring)
-    actions: Sequence[Action] = ()  # those that are switched on
+    actions: Sequence[Action] = ()  # the actions of the bindings that are switched on
     mounting: Mounting = field(default_factory=Mounting)
 
 
 def saved_plan(data: UserData, key: str, compiler: Compiler) -> Plan:
-    """For a vocabulary that has been deleted, one that spots nothing."""
+    """Return the plan for the vocabulary with this key. If that has been deleted, the plan spots nothing."""
     if key not in data.names():
         compiler.wait()
         return Plan(Design().spotter())
@@ -45,14 +45,18 @@ def saved_plan(data: UserData, key: str, compiler: Compiler) -> Plan:
     compiler.wait(design.setup.method)
     spotter = design.spotter()
     bound = data.actions(key)
-    return Plan(spotter, design.setup.tracking, wiring_of(key, bound, spotter.legend), [action for _, action in bound])
+    wiring = wiring_of(key, bound, spotter.legend)
+    return Plan(spotter, design.setup.tracking, wiring, actions=[action for _, action in bound])
 
 
-class OwnSwitch:
-    """Being watched is the arming, unless there is a wake gesture. The pages' switch has no say."""
+class WatchSwitch:
+    """The `Switch` of a camera without a browser.
+
+    It is always armed, unless a wake gesture is bound, and then only after that. The pages' switch has no say.
+    """
 
     def __init__(self, clock: Callable[[], float]) -> None:
-        self.waits_for_waking = True
+        self.waits_for_waking = True  # whether any gesture is bound to a wake
         self._wakes = Wakes(clock)
 
     def is_armed(self, user: User, person: Person | None) -> bool:
@@ -64,60 +68,68 @@ class OwnSwitch:
     def wake(self, user: User, person: Person | None, seconds: float) -> None:
         self._wakes.add(person, seconds)
 
-    def turns(self, user: User) -> int:
+    def switchings(self, user: User) -> int:
         return 0
 
 
 class Watch:
-    """Its subclasses say what becomes of its news."""
+    """Takes one camera's frames through the tracker, the spotter and the trigger.
 
-    def __init__(self, trigger: Trigger, switch: OwnSwitch) -> None:
+    A subclass sets `plan`, and overrides the `on_` methods to hear what happens.
+    """
+
+    def __init__(self, trigger: Trigger, switch: WatchSwitch) -> None:
         self.plan: Plan | None = None  # another thread puts each new one here
         self._trigger = trigger
         self._switch = switch
         self._recent: deque[list[Sample]] = deque(maxlen=HISTORY)
 
     def run(self, camera: Camera, stop: threading.Event) -> None:
+        """Watch the camera until `stop` is set, taking up each new plan at the next frame."""
         began = time.monotonic()
         plan = None
         self._recent.clear()
         try:
             while not stop.is_set():
-                if not (taken := camera.take(LOOK_UP_S)):
+                taken = camera.take(FRAME_TIMEOUT_S)
+                if not taken:
                     continue
                 picture, arrived = taken
-                acts = self.sees(picture)
-                if not (newest := self.plan):
+                acts = self.on_picture(picture)
+                newest = self.plan
+                if not newest:
                     continue
                 if not plan or (newest.tracking, newest.mounting) != (plan.tracking, plan.mounting):
-                    tracker = newest.tracking.make(newest.mounting, first_free_number(self._recent))
+                    tracker = newest.tracking.make(newest.mounting, first_free_hand_number(self._recent))
                 if newest is not plan:
-                    self._begin(plan := newest)
-                frame = list(map(rounded, tracker.hands(picture, arrived - began)))
+                    plan = newest
+                    self._start_plan(plan)
+                frame = [rounded(sample) for sample in tracker.hands(picture, arrived - began)]
                 self._trigger.width = plan.mounting.width_of(picture)
                 self._spot(plan, frame, acts, tracker.sight().is_frozen)
         finally:
             self._trigger.stop()
 
-    def sees(self, picture: Image) -> bool:
-        """Is called with each frame, and says whether its gestures are meant."""
+    def on_picture(self, picture: Image) -> bool:
+        """Hear of each frame before it is tracked, and return whether its gestures may fire actions."""
         return True
 
-    def begins(self, plan: Plan) -> None:
-        """Is called when a plan comes into force."""
+    def on_plan(self, plan: Plan) -> None:
+        """Hear that a plan has come into force."""
 
-    def spots(self, found: Detection) -> None:
-        """Is called with each gesture that is meant."""
+    def on_detection(self, found: Detection) -> None:
+        """Hear of each gesture that the trigger takes as meant."""
 
-    def _begin(self, plan: Plan) -> None:
+    def _start_plan(self, plan: Plan) -> None:
         self._switch.waits_for_waking = any(isinstance(action, Wake) for action in plan.actions)
         plan.spotter.flush()  # it may have watched an earlier connection
-        for frame in warm_up(self._recent):
+        for frame in warm_up_frames(self._recent):
             plan.spotter.update(frame)
         self._trigger.aim(plan.wiring)
-        self.begins(plan)
+        self.on_plan(plan)
 
     def _spot(self, plan: Plan, frame: list[Sample], acts: bool, is_frozen: bool) -> None:
         self._recent.append(frame)
-        for found in self._trigger.feed(frame, acts, plan.spotter.update(frame), is_frozen):
-            self.spots(found)
+        detections = plan.spotter.update(frame)
+        for found in self._trigger.feed(frame, acts, detections, is_frozen):
+            self.on_detection(found)

@@ -14,12 +14,14 @@ from webapp.cameras.saved_watch import SavedWatch, Worker, connection_of, refusa
 from webapp.storage.database import StorageError
 from webapp.storage.models import SavedCamera
 
-HEARTBEAT_S = 3.0
-ABANDONED_S = 10.0
-STOPPING_S = 2.0
+HEARTBEAT_S = 3.0  # the time between two heartbeats
+ABANDONED_S = 10.0  # how long a heartbeat must stand still before another worker takes over
+STOPPING_S = 2.0  # how long `close` waits for each watch to end
 
 
 class Watches:
+    """The saved cameras that this worker watches. `name` tells the worker from the others."""
+
     def __init__(self, worker: Worker, name: str) -> None:
         self._worker = worker
         self._name = name
@@ -28,7 +30,7 @@ class Watches:
         self._is_closed = False
 
     def keep_up(self) -> None:
-        """Call it every second or so."""
+        """Stop outdated watches, renew the rest, and take on free cameras. Call it about every second."""
         with self._worker.database.reading() as session:
             cameras = {camera.id: camera for camera in session.scalars(select(SavedCamera).filter_by(enabled=True))}
         for camera_id, watch in list(self._watches.items()):
@@ -41,7 +43,7 @@ class Watches:
                 self._look_after(camera)
 
     def close(self) -> None:
-        """So that the next start needn't wait for the heartbeats to be missed."""
+        """Stop all watches and release their cameras, so that the next start needn't wait for missed heartbeats."""
         self._is_closed = True
         watches = self._watches
         self._watches = {}
@@ -53,9 +55,11 @@ class Watches:
                 self._release(camera_id)
 
     def _look_after(self, camera: SavedCamera) -> None:
+        """Renew the heartbeat of a camera that this worker watches, or start watching one that nobody does."""
         count, since = self._heartbeats.get(camera.id, (None, 0.0))
         if count != camera.heartbeat:
-            self._heartbeats[camera.id] = camera.heartbeat, (since := time.monotonic())
+            since = time.monotonic()
+            self._heartbeats[camera.id] = camera.heartbeat, since
         silent_s = time.monotonic() - since
         is_free = not camera.watcher or silent_s > ABANDONED_S
         if camera.id in self._watches:
@@ -65,13 +69,17 @@ class Watches:
             self._watches[camera.id] = SavedWatch(self._worker, camera)
 
     def _beat(self, camera: SavedCamera) -> bool:
-        """Whether no other worker has done so since the row was read."""
+        """Put this worker's name in the camera's row and count up its heartbeat. Return whether that has worked.
+
+        It fails if another worker has done the same since the row was read.
+        """
         unchanged = update(SavedCamera).filter_by(id=camera.id, heartbeat=camera.heartbeat)
         beat = unchanged.values(watcher=self._name, heartbeat=camera.heartbeat + 1).returning(SavedCamera.id)
         with self._worker.database.writing() as session:
             return session.scalar(beat) is not None
 
     def _release(self, camera_id: int) -> None:
+        """Take this worker's name out of the camera's row, unless another's is there by now."""
         with self._worker.database.writing() as session:
             own = update(SavedCamera).filter_by(id=camera_id, watcher=self._name)
             session.execute(own.values(watcher="", state=""))

@@ -1,4 +1,4 @@
-"""Those who hear what `handspot run` fires."""
+"""Where the events and outcomes of `handspot run` go."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from webapp.upkeep.run_link import ServerLink
 
 
 class OwnAudience:
-    """The terminal, and the listeners of a server with the same data."""
+    """An event sink that tells the terminal, and the listeners of a server with the same data."""
 
     def __init__(self, terminal: Terminal, server: ServerLink) -> None:
         self._terminal = terminal

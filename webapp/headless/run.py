@@ -12,7 +12,7 @@ from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp import collect_garbage_as_usual
 from webapp.actions import desktop
-from webapp.cameras.watch import OwnSwitch, Plan, Watch, saved_plan
+from webapp.cameras.watch import Plan, Watch, WatchSwitch, saved_plan
 from webapp.config import Config
 from webapp.headless.audience import OwnAudience
 from webapp.headless.terminal import Terminal
@@ -31,14 +31,17 @@ CAMERA_NAME = "handspot run"
 
 
 def stop_signal() -> threading.Event:
-    """It is set by Ctrl+C, by closing the terminal, and by a service manager."""
+    """Return an event that is set by Ctrl+C, by closing the terminal, and by a service manager."""
     stop = threading.Event()
     on_stop(lambda *_: stop.set())
     return stop
 
 
 class Run(Watch):
-    """`tracking` overrules the vocabulary's."""
+    """The watch of `handspot run`. Call `keep_to` or `follow` to give it a vocabulary, and then `run`.
+
+    `tracking`, if given, overrules the vocabulary's own.
+    """
 
     def __init__(
         self, database: Database, config: Config, terminal: Terminal, tracking: Tracking | None, mounting: Mounting
@@ -50,14 +53,14 @@ class Run(Watch):
         self._compiler = Compiler()
         self._server = ServerLink(config.data, database)
         self._revision = -1
-        switch = OwnSwitch(config.clock)
+        switch = WatchSwitch(config.clock)
         audience = OwnAudience(terminal, self._server)
         self._announcer = Announcer(database, audience, config, only=OWNER)
         super().__init__(Trigger(Dispatcher(database, switch, audience, config), OWNER, CAMERA_NAME), switch)
         desktop.prepare(config.data)
 
     def keep_to(self, design: Design, name: str) -> None:
-        """A vocabulary that isn't saved in the app."""
+        """Spot a vocabulary that isn't saved in the app, such as an export. None of its bindings fires."""
         if any(gesture.actions for gesture in design.gestures):
             self._terminal.warn("an export's bindings are off; import it, and switch them on")
 
@@ -65,27 +68,29 @@ class Run(Watch):
             if not self.plan:
                 self._compile(design.setup.method)
                 spotter = design.spotter()
-                self._adopt(Plan(spotter, design.setup.tracking, Wiring(poses=spotter.legend.poses, unsaved_name=name)))
+                wiring = Wiring(poses=spotter.legend.poses, unsaved_name=name)
+                self._adopt(Plan(spotter, design.setup.tracking, wiring))
             self._trigger.prepare()  # which notices a change of the OSC feed
 
         keep_doing(prepare)
 
     def follow(self, key: str) -> None:
-        """A saved vocabulary, through every edit, even of its name."""
+        """Spot a saved vocabulary and fire its bindings, following every edit, even of its name."""
 
         def pick_up_edits() -> None:
             with UserData.reading(self._database, OWNER) as data:
-                if (revision := data.user.revision) == self._revision:
+                revision = data.user.revision
+                if revision == self._revision:
                     return
-                is_there = key in data.names()
-                if not is_there:
+                exists = key in data.names()
+                if not exists:
                     self._terminal.warn("the vocabulary has been deleted; waiting for it to be restored")
-                self._compile(data.saved(key).method if is_there else DEFAULT_METHOD)
+                self._compile(data.saved(key).method if exists else DEFAULT_METHOD)
                 self._adopt(saved_plan(data, key, self._compiler))
                 self._revision = revision
 
-        for chore in [pick_up_edits, self._announcer.announce]:
-            keep_doing(chore)
+        keep_doing(pick_up_edits)
+        keep_doing(self._announcer.announce)
 
     def run(self, camera: Camera, stop: threading.Event) -> None:
         cv2.setNumThreads(1)
@@ -93,14 +98,15 @@ class Run(Watch):
         collect_garbage_as_usual()
         super().run(camera, stop)
 
-    def begins(self, plan: Plan) -> None:
+    def on_plan(self, plan: Plan) -> None:
         gestures = {model.gesture for model in plan.spotter.legend.models}
         self._terminal.warn(f"watching for {len(gestures)} gestures; bindings that are on: {len(plan.actions)}")
 
-    def spots(self, found: Detection) -> None:
+    def on_detection(self, found: Detection) -> None:
         self._terminal.show(found)
 
     def _adopt(self, plan: Plan) -> None:
+        """Put a plan into force, with the command line's tracking and mounting."""
         self.plan = replace(plan, tracking=self._tracking or plan.tracking, mounting=self._mounting)
 
     def _compile(self, method: str) -> None:

@@ -1,1 +1,22 @@
-"""From frames or samples to detections, and on to actions. Nothing here needs a request."""
+"""Turns a camera's frames into detections, and detections into actions. Nothing here needs a request.
+
+How a frame becomes a key press:
+
+On the camera's thread:
+1. A page's frame comes from `webapp.sockets` to `Stream.picture`; any other camera's to `webapp.cameras.watch.Watch`.
+2. There the tracker finds the hands in it, and a spotter turns their motion into detections of gestures.
+3. `Trigger.feed` drops the detections that the user didn't mean, waits for sequences of gestures (`sequences`),
+   follows held poses (`holding`, `steering`), and hands each result to the dispatcher as a `Firing`.
+
+On a thread for each user:
+4. `Dispatcher.tell` passes each gesture on to listeners at once, and records whether the actions were armed.
+5. `Dispatcher.fire` finds the bound actions (`receivers`), and if they are armed (`switch`) and no other camera has
+   just sent the same (`claims`), queues each for its destination (`queues`).
+
+On a thread for each destination:
+6. `Courier.deliver` checks that the action is allowed and still wanted, calls its `send`, and stores the outcome.
+7. `Keys`, in `webapp.actions`, presses the key. That package's docstring says how to add a kind of action.
+
+The other modules serve the pages (`connections`, `transport`, `lane`, `views`, `recorder`) and the programs that
+listen to the event stream (`listeners`).
+"""

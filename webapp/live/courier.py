@@ -1,4 +1,4 @@
-"""Carries out one action, if it is allowed and still wanted, and keeps how that went."""
+"""Carries out one action, if it is allowed and still wanted, and stores the outcome."""
 
 import math
 import ssl
@@ -19,7 +19,7 @@ from webapp.live.outside import Audience, Switch
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import Announcement, Binding, SavedFeed, User
 
-RETELL_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
+STORE_AGAIN_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
 
 UNKNOWN_SIGNER = "is signed by nobody whom this computer trusts. For a broker, paste its certificate in its settings."
 CERTIFICATE_FAULTS = {  # by OpenSSL's numbers
@@ -30,44 +30,54 @@ CERTIFICATE_FAULTS = {  # by OpenSSL's numbers
 
 
 class Row(NamedTuple):
-    """That an action is sent for."""
+    """The database row on whose behalf an action is sent, and in which the action's outcome is stored."""
 
     table: type[Binding] | type[Announcement] | type[SavedFeed]
     id: int
 
 
 class Outcome(NamedTuple):
-    problem: str = ""
-    report: str | None = None  # None leaves the last one standing
+    problem: str = ""  # empty if the action was carried out
+    report: str | None = None  # a program's output; None leaves the stored report as it is
 
 
 class Courier:
+    """The last step before an action: it checks once more, sends, and reports how that went."""
+
     def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
         self._database = database
         self._switch = switch
         self._audience = audience
         self._config = config
-        self._stored: dict[Row, tuple[float, Outcome]] = {}  # with its time
+        self._stored: dict[Row, tuple[float, Outcome]] = {}  # when each row's outcome was last stored, and what it was
 
     def refusal(self, action: Action, user: User) -> str | None:
-        """Why this user may not have it carried out."""
+        """Return why this user is not allowed to have the action carried out, or None if they are."""
         if action.PERMISSION and self._config.accounts:
             return NEVER_WITH_ACCOUNTS[action.PERMISSION]
         if action.PERMISSION and not user.allows(action.PERMISSION):
             return NOT_ALLOWED[action.PERMISSION]
-        return self._config.refusal_of(action.destination) if isinstance(action, Remote) else None
+        if isinstance(action, Remote):
+            return self._config.refusal_of(action.destination)
+        return None
 
-    def objection(self, cause: Cause, is_armed: bool) -> str | None:
-        """Why it is no longer wanted."""
+    def reason_to_drop(self, cause: Cause, is_armed: bool) -> str | None:
+        """Return why an event is no longer wanted, or None if it still is."""
         if not is_armed or cause.source.stopped.is_set():
             return "Dropped, since you had disarmed or stopped."
-        return "Dropped, since it would have come too late." if self._config.clock() - cause.seen_at > FRESH_S else None
+        if self._config.clock() - cause.seen_at > FRESH_S:
+            return "Dropped, since it would have come too late."
+        return None
 
     def deliver(self, user_id: int, row: Row, action: Action, event: Event | Hands, cause: Cause | None) -> Outcome:
-        """Without a cause, it is only being tried. Only the OSC feed is given hands."""
+        """Carry out an action on the calling thread, then store and return the outcome.
+
+        `cause` is None if the user is only trying the action, which needs no arming. Only the OSC feed is given `Hands`
+        as its event.
+        """
 
         def confirm() -> User:
-            return self._confirmed(user_id, row, action, cause)
+            return self._check(user_id, row, action, cause)
 
         def carry_out() -> str | None:
             user = confirm()
@@ -77,23 +87,24 @@ class Courier:
             return action.send(cast(Event, event), confirm)
 
         outcome = outcome_of(carry_out, action.destination)
-        is_frequent = isinstance(event, Hands) or (isinstance(cause, Firing) and cause.hold)
+        is_frequent = isinstance(event, Hands) or (isinstance(cause, Firing) and cause.hold is not None)
         stored_at, stored = self._stored.get(row, (-math.inf, None))
-        if not is_frequent or outcome != stored or self._config.clock() - stored_at > RETELL_S:
+        if not is_frequent or outcome != stored or self._config.clock() - stored_at > STORE_AGAIN_S:
             self._store(row, outcome)
             what = event.gesture if isinstance(event, Event) else "the hands"
             self._audience.hear_outcome(user_id, f"{what}, to {action.destination}", outcome.problem)
         return outcome
 
-    def _confirmed(self, user_id: int, row: Row, action: Action, cause: Cause | None) -> User:
+    def _check(self, user_id: int, row: Row, action: Action, cause: Cause | None) -> User:
+        """Read the user afresh and return them, or raise ActionError if the action must not be sent now."""
         with self._database.reading() as session:
             user = session.get_one(User, user_id)
             if refusal := self.refusal(action, user):
                 raise ActionError(refusal)
             if cause:
                 is_armed = self._switch.is_armed(user, cause.person) or isinstance(action, Wake)
-                if objection := self.objection(cause, is_armed):
-                    raise ActionError(objection)
+                if reason := self.reason_to_drop(cause, is_armed):
+                    raise ActionError(reason)
                 saved: Any = session.get(row.table, row.id)
                 if not (saved and saved.fires):
                     raise ActionError("Dropped, since you had switched it off.")
@@ -109,6 +120,7 @@ class Courier:
 
 
 def outcome_of(send: Callable[[], str | None], destination: str) -> Outcome:
+    """Call `send`, and return its report, or its failure in words for the user."""
     try:
         return Outcome(report=send())
     except ActionError as error:
@@ -116,7 +128,8 @@ def outcome_of(send: Callable[[], str | None], destination: str) -> Outcome:
     except ssl.SSLError as error:
         return Outcome(_problem_with_tls(error, destination))
     except (OSError, ValueError) as error:
-        return Outcome(f"{destination} can't be reached: {getattr(error, 'strerror', None) or error}")
+        reason = getattr(error, "strerror", None) or error
+        return Outcome(f"{destination} can't be reached: {reason}")
 
 
 def _problem_with_tls(error: ssl.SSLError, destination: str) -> str:

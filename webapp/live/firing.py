@@ -10,8 +10,8 @@ from webapp.actions.permissions import Permission
 from webapp.live.outside import Person
 
 FRESH_S = 1.5  # an event that can't be sent within this time is dropped
-BROWSER = "browser"  # in place of the name of a page's camera
-CENTRE = 0.5 + 0.5j
+BROWSER = "browser"  # the name that events give to a page's camera
+CENTRE = 0.5 + 0.5j  # of the picture; a position is x + yj, in shares of its width and height
 
 
 @dataclass(frozen=True)
@@ -19,30 +19,32 @@ class Source:
     """A running camera, and the vocabulary that it spots."""
 
     user_id: int
-    vocabulary: str  # its key, or "" if it isn't saved
-    camera: str
-    stopped: threading.Event  # is set once the camera has been
-    permissions: frozenset[Permission] = frozenset()  # of which this camera may make use, if its user has given them
-    unsaved_name: str = ""
+    vocabulary: str  # the vocabulary's key, or "" if it isn't saved
+    camera: str  # a random id, which is new each time that the camera starts
+    stopped: threading.Event  # is set when the camera stops, so that what is still queued is dropped
+    permissions: frozenset[Permission] = frozenset()  # those that this camera may use, if its user has given them
+    unsaved_name: str = ""  # the vocabulary's name, if it isn't saved
     camera_name: str = BROWSER
 
 
 @dataclass
 class Knob:
-    """A dial stays where it is let go, and moves on from there."""
+    """A dial's value, from 0 to 1. It stays where it is let go, and moves on from there."""
 
     value: float = 0.5
 
     def turn(self, share: float) -> float | None:
-        """Its new value, unless it is at its end already."""
+        """Move the dial by a share of its range. Return its new value, or None if it is at its end already."""
         before = self.value
         self.value = min(max(self.value + share, 0), 1)
-        return None if self.value == before else round(float(self.value), 3)
+        if self.value == before:
+            return None
+        return round(float(self.value), 3)
 
 
 @dataclass(frozen=True)
 class Cause:
-    """Who has made something happen, and when. It decides whether that may still be sent."""
+    """Who has made something happen, and when. The courier decides by it whether that may still be sent."""
 
     source: Source
     person: Person | None  # None for whoever is armed
@@ -51,25 +53,26 @@ class Cause:
 
 @dataclass(eq=False)
 class Sighting:
-    """A gesture. Its bindings may fire later, so the dispatcher notes how things stood when it was made."""
+    """One detected gesture. Its bindings may fire later, so the dispatcher notes here how the arming stood."""
 
     found: Detection
-    turns: int | None = None  # of the switch
+    switchings: int | None = None  # how often the arming switch had been turned
     was_armed: bool = False
-    has_woken: bool = False
+    has_woken: bool = False  # whether a wake action is bound to it
 
 
 @dataclass(frozen=True)
 class Firing(Cause):
-    """For the bindings of one gesture, or of a sequence."""
+    """A trigger's request to send what is bound to one gesture, a sequence or a held pose."""
 
-    sightings: tuple[Sighting, ...]
-    place: complex = CENTRE  # of the hand, as shares of the picture
-    hold: Hold | None = None  # if it comes of a pose's being held on
-    knob: Knob | None = None  # if that is a dial
+    sightings: tuple[Sighting, ...]  # one gesture, or those of a sequence in order
+    place: complex = CENTRE  # where the hand is in the picture
+    hold: Hold | None = None  # set if it fires because a pose is still held
+    knob: Knob | None = None  # set if the hold is a `Turning` dial
     moved: float = 0  # the share of its range by which the hand has turned the knob
-    step: Step | None = None
+    step: Step | None = None  # set if the hold is `Stepping` or `Steering`
 
     @property
     def found(self) -> Detection:
+        """The detection of the last gesture, which is the one that the actions are bound to."""
         return self.sightings[-1].found

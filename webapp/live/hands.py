@@ -10,15 +10,18 @@ from webapp.actions.event import Hand
 USUAL_WIDTH = 4 / 3  # of a picture, in frame heights
 
 
-def share_of_picture(hand: Sample, width: float) -> complex:
+def position_in_picture(hand: Sample, width: float) -> complex:
+    """Return the hand's position as x + yj, each from 0 to 1. `width` is the picture's, in frame heights."""
     place = place_of(hand)
     x, y = np.clip([place.real / width, place.imag], 0, 1).round(4).tolist()
     return complex(x, y)
 
 
-def hand_of(hand: Sample, width: float) -> Hand:
-    place = share_of_picture(hand, width)
+def describe_hand(hand: Sample, width: float) -> Hand:
+    """Return the hand as listening programs are told of it. `width` is the picture's, in frame heights."""
+    place = position_in_picture(hand, width)
     if hand.landmarks is None:
-        return Hand(int(hand.hand), hand.side, place.real, place.imag, None, None)
+        return Hand(int(hand.hand), hand.side, place.real, place.imag, pinch=None, landmarks=None)
     landmarks = (hand.landmarks / [width, 1, width]).round(4).tolist()
-    return Hand(int(hand.hand), hand.side, place.real, place.imag, round(pinch_of(hand.landmarks), 3), landmarks)
+    pinch = round(pinch_of(hand.landmarks), 3)
+    return Hand(int(hand.hand), hand.side, place.real, place.imag, pinch, landmarks)

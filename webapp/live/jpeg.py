@@ -11,15 +11,18 @@ from spotting.errors import InputError
 from spotting.tracking.base import LEAST_SIDE
 
 MAX_FRAME_BYTES = 1_000_000
-SIDES = (LEAST_SIDE, 1920)  # pixels
+MAX_SIDE = 1920  # pixels
 
 
 def decode(jpeg: bytes) -> Image:
-    """Pillow reads the header first, because a tiny JPEG can claim a size that takes gigabytes to decode."""
+    """Return a JPEG frame as a BGR image, or raise InputError.
+
+    Pillow reads the header first, because a tiny JPEG can claim a size that takes gigabytes to decode.
+    """
     try:
         with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
-            if not SIDES[0] <= min(picture.size) <= max(picture.size) <= SIDES[1]:
-                raise InputError(f"a frame's sides must be from {SIDES[0]} to {SIDES[1]} pixels")
+            if min(picture.size) < LEAST_SIDE or max(picture.size) > MAX_SIDE:
+                raise InputError(f"a frame's sides must be from {LEAST_SIDE} to {MAX_SIDE} pixels")
             return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
     except (OSError, SyntaxError, Pillow.DecompressionBombError) as error:
         raise InputError("the frame is not a JPEG picture that can be read") from error

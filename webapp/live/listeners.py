@@ -12,30 +12,37 @@ from webapp.live.firing import FRESH_S
 from webapp.live.queues import MOST_WAITING
 from webapp.live.rooms import EVENTS
 
-ALWAYS = frozenset(["gesture", "dial"])
-ON_REQUEST = {"hands": "hands", "releases": "release"}  # the kinds of event, by the option that asks for each
+DEFAULT_KINDS = frozenset(["gesture", "dial"])  # the kinds of event that every listener gets
+ON_REQUEST = {"hands": "hands", "releases": "release"}  # the other kinds, by the option that asks for each
 REVOKED = {"error": "This token has been revoked."}
 MOST_UNSENT = 2  # packets to a socket, beyond which frames of hands are skipped
 
 
 class Notice(NamedTuple):
+    """One event, as it is sent to listeners."""
+
     kind: str
     fields: dict[str, Any]
 
 
 class Listener:
+    """One listening program. `options` are the keys of ON_REQUEST that it has asked for."""
+
     def __init__(self, options: Iterable[str]) -> None:
-        self.kinds = ALWAYS.union(ON_REQUEST[option] for option in options)
+        self.kinds = DEFAULT_KINDS.union(ON_REQUEST[option] for option in options)
 
     def tell(self, notice: Notice) -> None:
+        """Pass a notice on to the program, without waiting for it."""
         raise NotImplementedError
 
     def revoke(self) -> None:
-        """Say so, and hang up."""
+        """Tell the program that its token has been revoked, and hang up."""
         raise NotImplementedError
 
 
 class SocketListener(Listener):
+    """A program that listens over Socket.IO."""
+
     def __init__(self, options: Iterable[str], socketio: SocketIO, sid: str) -> None:
         super().__init__(options)
         self._server = socketio.server
@@ -50,33 +57,38 @@ class SocketListener(Listener):
         self._server.disconnect(self._sid, EVENTS, ignore_queue=True)
 
     def _unsent(self) -> int:
+        """Return how many packets wait to be written to the socket."""
         socket = self._server.eio.sockets.get(self._server.manager.eio_sid_from_sid(self._sid, EVENTS))
         return int(socket.queue.qsize()) if socket else 0
 
 
 class Mailbox(Listener):
-    """For a response that is written as events come. Of the frames of hands, only the newest waits."""
+    """A program that listens to server-sent events, whose response takes the notices from here as they come.
+
+    Of the frames of hands, only the newest waits.
+    """
 
     def __init__(self, options: Iterable[str]) -> None:
         super().__init__(options)
-        self._waiting: deque[tuple[float, Notice]] = deque(maxlen=MOST_WAITING)  # each with its time
+        self._waiting: deque[tuple[float, Notice]] = deque(maxlen=MOST_WAITING)  # (arrival time, notice)
         self._arrived = threading.Condition()
 
     def tell(self, notice: Notice) -> None:
         with self._arrived:
             if notice.kind == "hands":
-                for stale in [pair for pair in self._waiting if pair[1].kind == "hands"]:
-                    self._waiting.remove(stale)
+                stale = [(at, waiting) for at, waiting in self._waiting if waiting.kind == "hands"]
+                for entry in stale:
+                    self._waiting.remove(entry)
             self._waiting.append((time.monotonic(), notice))
             self._arrived.notify()
 
     def revoke(self) -> None:
         self.tell(Notice("revoked", REVOKED))
 
-    def take(self, patience_s: float) -> list[Notice]:
-        """Those that are still fresh."""
+    def take(self, timeout_s: float) -> list[Notice]:
+        """Wait up to `timeout_s` for notices, empty the mailbox, and return those that are still fresh."""
         with self._arrived:
-            self._arrived.wait_for(lambda: self._waiting, patience_s)
+            self._arrived.wait_for(lambda: self._waiting, timeout_s)
             waiting = list(self._waiting)
             self._waiting.clear()
         return [notice for at, notice in waiting if time.monotonic() - at < FRESH_S or notice.kind == "revoked"]

@@ -12,38 +12,44 @@ Job = Callable[[], object]
 
 
 class Queues:
-    """A destination has a thread for as long as it has jobs, which run in order."""
+    """One queue of jobs for each destination. They run in order, on a thread that lasts as long as there are any."""
 
     def __init__(self) -> None:
-        self._queues: dict[Hashable, dict[Hashable, Job]] = {}
+        self._queues: dict[Hashable, dict[Hashable, Job]] = {}  # by destination; its jobs are oldest first
         self._lock = threading.Lock()
-        self._trouble = ""  # the last that was logged
+        self._last_error = ""  # so that the same one is not logged again and again
 
     def post(self, destination: Hashable, job: Job, replaces: Hashable = None) -> None:
-        """Of the jobs that replace the same thing, only the newest waits."""
+        """Queue a job. If one with the same `replaces` key is still waiting, the new job takes its place."""
         with self._lock:
             if destination not in self._queues:
                 self._queues[destination] = {}
                 threading.Thread(target=self._work, args=[destination], daemon=True).start()
             jobs = self._queues[destination]
-            jobs[replaces or object()] = job
+            key = replaces or object()  # a new object equals no other key, so it replaces nothing
+            jobs[key] = job
             if len(jobs) > MOST_WAITING:
-                del jobs[next(iter(jobs))]
+                _pop_oldest(jobs)
 
     def _work(self, destination: Hashable) -> None:
         while job := self._next(destination):
             try:
                 job()
             except InputError as error:  # such as a database that is away
-                if str(error) != self._trouble:
+                if str(error) != self._last_error:
                     logging.getLogger(__name__).warning("An action failed: %s", error)
-                self._trouble = str(error)
+                self._last_error = str(error)
             except Exception:
                 logging.getLogger(__name__).exception("An action failed")
 
     def _next(self, destination: Hashable) -> Job | None:
+        """Take a destination's next job. If there is none, remove its queue and return None, which ends its thread."""
         with self._lock:
             if jobs := self._queues[destination]:
-                return jobs.pop(next(iter(jobs)))
+                return _pop_oldest(jobs)
             del self._queues[destination]
             return None
+
+
+def _pop_oldest(jobs: dict[Hashable, Job]) -> Job:
+    return jobs.pop(next(iter(jobs)))

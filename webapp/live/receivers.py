@@ -15,14 +15,14 @@ from webapp.storage.user_data import UserData
 
 @dataclass(frozen=True)
 class Receivers:
-    """Only those that are switched on."""
+    """The receivers of one vocabulary's gestures that are switched on."""
 
     name: str  # the vocabulary's, or "" if it isn't saved
     bindings: dict[Names, dict[Row, Action]]  # by their gesture, or their sequence
-    home_assistant: dict[Row, Action]  # one or none
-    dial_sensors: dict[str, dict[Row, Action]]  # likewise, by gesture
-    feeds: dict[Row, OscFeed]  # likewise
-    tokens: list[str]  # their digests
+    home_assistant: dict[Row, Action]  # the action that tells Home Assistant of each gesture, if there is one
+    dial_sensors: dict[str, dict[Row, Action]]  # the action that tells it of a dial's value, by gesture
+    feeds: dict[Row, OscFeed]  # the user's OSC feed, if there is one
+    tokens: list[str]  # the digests of the user's tokens for the event stream
 
     def actions(self) -> list[Action]:
         bound = [action for group in self.bindings.values() for action in group.values()]
@@ -30,22 +30,42 @@ class Receivers:
 
 
 def receivers_of(data: UserData, key: str) -> Receivers:
-    """Raises NotFoundError if the vocabulary has been deleted."""
+    """Read the receivers of the vocabulary with this key, which is "" for one that isn't saved.
+
+    Raises NotFoundError if the vocabulary has been deleted.
+    """
+    bindings = _bindings_of(data, key) if key else {}
+
+    home_assistant_actions: dict[Row, Action] = {}
+    dial_sensors: dict[str, dict[Row, Action]] = {}
+    announcement = data.announcement(key) if key else None
+    if announcement:
+        row = Row(Announcement, announcement.id)
+        broker = Broker(**announcement.broker.fields)
+        home_assistant_actions[row] = home_assistant.gesture_action(announcement.uid, broker)
+        for gesture_id, gesture in data.dials(key).items():
+            dial_sensors[gesture] = {row: home_assistant.dial_action(announcement.uid, gesture_id, broker)}
+
+    feeds: dict[Row, OscFeed] = {}
+    feed = data.user.feed
+    if feed and feed.fires:
+        feeds[Row(SavedFeed, feed.id)] = OscFeed(**feed.fields)
+
+    return Receivers(
+        name=data.names().get(key, ""),
+        bindings=bindings,
+        home_assistant=home_assistant_actions,
+        dial_sensors=dial_sensors,
+        feeds=feeds,
+        tokens=[token.digest for token in data.user.tokens],
+    )
+
+
+def _bindings_of(data: UserData, key: str) -> dict[Names, dict[Row, Action]]:
     bindings: dict[Names, dict[Row, Action]] = {}
-    for binding in data.bindings(key) if key else []:
+    for binding in data.bindings(key):
         if binding.fires:
             action = action_of(binding)
-            bindings.setdefault((*action.after, binding.gesture.name), {})[Row(Binding, binding.id)] = action
-    told: dict[Row, Action] = {}
-    sensors: dict[str, dict[Row, Action]] = {}
-    if shown := key and data.announcement(key):
-        row = Row(Announcement, shown.id)
-        broker = Broker(**shown.broker.fields)
-        told[row] = home_assistant.telling(shown.uid, broker)
-        for gesture_id, gesture in data.dials(key).items():
-            sensors[gesture] = {row: home_assistant.telling_of_dial(shown.uid, gesture_id, broker)}
-    feed = data.user.feed
-    feeds = {Row(SavedFeed, feed.id): OscFeed(**feed.fields)} if feed and feed.fires else {}
-    return Receivers(
-        data.names().get(key, ""), bindings, told, sensors, feeds, [token.digest for token in data.user.tokens]
-    )
+            names = (*action.after, binding.gesture.name)
+            bindings.setdefault(names, {})[Row(Binding, binding.id)] = action
+    return bindings

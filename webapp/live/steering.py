@@ -9,19 +9,21 @@ from spotting.motion.pointer import Pointer
 from webapp.actions.event import ButtonState, Step
 from webapp.actions.holds import Steering
 
-# for a palm length, at a speed of 1
-PIXELS = 400
-NOTCHES = 5
-LIFTED_S = 1.5  # for which a hand that moves the pointer may leave its pose, as it does to click
+PIXELS = 400  # how far the pointer moves for each palm length, at a speed of 1
+NOTCHES = 5  # how far the wheel turns for each palm length, at a speed of 1
+LIFTED_S = 1.5  # how long a hand that moves the pointer may leave its pose, as it does to click
 
 
 class Steerer:
+    """Follows one hand that moves the pointer, drags or scrolls."""
+
     def __init__(self, hold: Steering, t: float, landmarks: Singles) -> None:
         self.hold = hold
         self.pointer = Pointer(t, landmarks, hold.pinches)
-        self._scale = hold.speed * (-NOTCHES if hold.does == "scroll" else PIXELS)  # a page follows the hand
-        self._sent = 0j  # in whole pixels or notches
-        self._is_down = False
+        per_palm_length = -NOTCHES if hold.does == "scroll" else PIXELS  # negative, so that a page follows the hand
+        self._scale = hold.speed * per_palm_length
+        self._sent = 0j  # the sum of the steps so far, as across + down * 1j, in whole pixels or notches
+        self._is_down = False  # whether the left mouse button is down
         self._seen_at = t
 
     @property
@@ -30,17 +32,22 @@ class Steerer:
         return self.hold.does != "move" or self.pointer.is_pinched
 
     def is_over(self, now: float) -> bool:
-        patience = {"move": LIFTED_S, "scroll": MAX_GAP_S, "drag": LET_GO_S}[self.hold.does]
-        return now - self.pointer.steered_at > patience or now - self._seen_at > MAX_GAP_S
+        """Return whether the hand has been out of its pose, or out of sight, for too long."""
+        allowed_gap_s = {"move": LIFTED_S, "scroll": MAX_GAP_S, "drag": LET_GO_S}[self.hold.does]
+        return now - self.pointer.steered_at > allowed_gap_s or now - self._seen_at > MAX_GAP_S
 
     def follow(self, t: float, landmarks: Singles | None) -> Step | None:
-        """While the button is down there is a step for every frame, since that is what keeps it down."""
+        """Take in the hand's next landmarks, and return the mouse's step, if there is one.
+
+        While the button is down there is a step for every frame, since that is what keeps it down.
+        """
         if landmarks is not None:
             self._seen_at = t
             self.pointer.follow(t, landmarks)
         return self._step(is_down=self.hold.does == "drag" or self.pointer.is_pinched)
 
     def go_back(self, start: float) -> Step | None:
+        """Return the step back to where the pointer was before the fingers began a gesture at `start`."""
         self.pointer.go_back(start)
         return self._step(self._is_down)
 
@@ -48,6 +55,7 @@ class Steerer:
         return self._step(is_down=False)
 
     def _step(self, is_down: bool) -> Step | None:
+        """Return the step from what has been sent to where the pointer now is, or None if nothing changes."""
         wanted = self._scale * self.pointer.place
         across = math.trunc((wanted - self._sent).real)
         down = math.trunc((wanted - self._sent).imag)

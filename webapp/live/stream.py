@@ -15,20 +15,23 @@ from spotting.tracking.base import Tracker
 from spotting.tracking.mounting import Mounting, Zone
 from spotting.vocabulary import Kind, Vocabulary
 from webapp.live.jpeg import decode
-from webapp.live.lane import Lane, first_free_number, warm_up
+from webapp.live.lane import Lane, first_free_hand_number, warm_up_frames
 from webapp.live.recorder import Recorder
 from webapp.live.trigger import Trigger
 from webapp.live.views import Result
 from webapp.wire import row_of, rows_of
 
-RECENT_FRAMES = 4000  # the longest take, from a quick camera
+RECENT_FRAMES = 4000  # enough for the longest take, from a quick camera
 
 
 class Stream:
+    """Takes one page's frames through the tracker, each lane's spotter and the trigger."""
+
     def __init__(self, trigger: Trigger) -> None:
         self.lanes: list[Lane] = []
         self.vocabulary = Vocabulary({})
-        self.shows_mask = self.shows_motions = False
+        self.shows_mask = False
+        self.shows_motions = False
         self.trigger = trigger
         self._tracking = Tracking()
         self._mounting = Mounting()
@@ -41,29 +44,39 @@ class Stream:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
         self.lanes = lanes
         for lane in self.lanes:
-            lane.catch_up(warm_up(self._recent))
+            lane.catch_up(warm_up_frames(self._recent))
 
     def track_with(self, tracking: Tracking, zone: Zone | None) -> None:
-        """The page has turned its pictures upright."""
+        """Set the tracker and the zone in which hands count. The page has turned its pictures upright already."""
         if (tracking, zone) != (self._tracking, self._mounting.zone):
             self._tracking = tracking
             self._mounting = Mounting(zone=zone)
             self.drop_tracker()
 
     def drop_tracker(self) -> None:
-        """Its models take memory. The next frame gets another."""
+        """Free the memory that the tracker's models take. The next frame gets a new tracker."""
         self._tracker = None
 
     def picture(self, jpeg: bytes, t: float, acts: bool) -> Result:
-        self._tracker = tracker = self._tracker or self._tracking.make(self._mounting, first_free_number(self._recent))
+        """Track the hands in a JPEG frame, spot their gestures and feed the trigger. Return what the page shows.
+
+        `t` is the frame's capture time in seconds, and `acts` says whether its gestures may fire actions.
+        """
+        tracker = self._tracker  # a local, since another thread may call `drop_tracker`
+        if tracker is None:
+            tracker = self._tracking.make(self._mounting, first_free_hand_number(self._recent))
+        self._tracker = tracker
         image = decode(jpeg)
-        frame = list(map(rounded, tracker.hands(image, t)))
-        self.trigger.width = image.shape[1] / image.shape[0]
+        frame = [rounded(sample) for sample in tracker.hands(image, t)]
+        height, width = image.shape[:2]
+        self.trigger.width = width / height
         result = self.frame(frame)
         sight = tracker.sight()
-        if self.shows_motions and (segments := self._segmenter.update(frame)):
-            result["motions"] = segments
-        view = result["lanes"][0]
+        if self.shows_motions:
+            segments = self._segmenter.update(frame)
+            if segments:
+                result["motions"] = segments
+        view = result["lanes"][0]  # only the first lane fires actions
         meant = self.trigger.feed(frame, acts, view["detections"], sight.is_frozen)
         if acts:
             view["detections"] = meant  # what the log shows is what fires
@@ -74,17 +87,21 @@ class Stream:
         result["advice"] = sight.advice
         result["detail"] = sight.wants_detail
         if sight.mask is not None and self.shows_mask:
-            result["mask"] = base64.b64encode(cv2.imencode(".png", sight.mask.astype("uint8") * 255)[1].data).decode()
+            _, png = cv2.imencode(".png", sight.mask.astype("uint8") * 255)
+            result["mask"] = base64.b64encode(png.data).decode()
         return result
 
     def frame(self, frame: list[Sample]) -> Result:
+        """Give one frame's hands to each lane, and to the recorder if a take is awaited. This fires nothing."""
         if frame[0].t < self._now:
             raise InputError("time went backwards; end the stream before starting another")
         self._recent.append(frame)
         views = [lane.update(frame) for lane in self.lanes]
-        shown, *others = sorted(frame, key=lambda sample: sample.hand != views[0]["hand"])
+        shown_hand = views[0]["hand"]
+        shown, *others = sorted(frame, key=lambda sample: sample.hand != shown_hand)
         result: Result = {"sample": row_of(shown), "others": list(map(row_of, others)), "lanes": views}
-        if self._recorder and (found := self._recorder.look(self._recent, self._now)):
+        found = self._recorder.look(self._recent, self._now) if self._recorder else None
+        if found:
             self._recorder = None
             result["take"] = rows_of(found.take)
             result["hold"] = rows_of(found.hold) if found.hold else None
@@ -92,7 +109,7 @@ class Stream:
         return result
 
     def end(self) -> Result:
-        """The file is over. Time may start anew."""
+        """End the stream, as at the end of a file, and return what was still undecided. Time may then start anew."""
         last = Sample(self._now if self._recent else 0)
         self._recent.clear()
         self.trigger.stop()
@@ -105,12 +122,14 @@ class Stream:
         """Start looking for a take of this gesture, or stop. `kind` overrules what is known of it."""
         self._recorder = None
         if on and self._recent:
-            expected = expected_of(
-                self.vocabulary.gestures.get(gesture, {}), kind or self.vocabulary.kinds.get(gesture)
-            )
+            takes = self.vocabulary.gestures.get(gesture, {})
+            if kind is None:
+                kind = self.vocabulary.kinds.get(gesture)
+            expected = expected_of(takes, kind)
             expected = expected._replace(side=self.vocabulary.sides.get(gesture))
             self._recorder = Recorder(self._now, expected, self.lanes[0].choice.hand)
 
     @property
     def _now(self) -> float:
+        """The time of the latest frame, or -inf if there has been none."""
         return self._recent[-1][0].t if self._recent else -math.inf

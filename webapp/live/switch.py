@@ -20,21 +20,25 @@ class Arming(TypedDict):
 
 
 class ArmingNews(Arming):
-    """What pages are told."""
+    """The state of the arming switch, as pages are told of it."""
 
     switchings: int  # how often the switch has been turned, which tells news from what was heard before
     unsaved: bool  # whether it is disarmed though the database, which can't be written, says otherwise
 
 
 class SavedSwitch:
-    """A wake holds in the worker whose camera saw it. So does disarming, at once, and until it can be stored."""
+    """The `Switch` of the pages' cameras, which is stored in the user's row.
+
+    A wake holds only in the worker whose camera saw it. Disarming also holds in its worker at once, and until it can be
+    stored.
+    """
 
     def __init__(self, database: Database, socketio: SocketIO, clock: Callable[[], float]) -> None:
         self._database = database
         self._socketio = socketio
         self._clock = clock
-        self._wakes: dict[int, tuple[int, Wakes]] = {}  # by user, with their count of switchings at the time
-        self._unsaved: set[int] = set()  # the users who have disarmed
+        self._wakes: dict[int, tuple[int, Wakes]] = {}  # by user id: (`User.switchings` at the last wake, the wakes)
+        self._unsaved: set[int] = set()  # the users who have disarmed here, while the database has yet to say so
         self._storing = threading.Lock()
 
     def state(self, user: User) -> Arming:
@@ -48,10 +52,11 @@ class SavedSwitch:
         return self.state(user)["armed"] or self._wakes_of(user).seconds_left(person) > 0
 
     def is_woken(self, user_id: int, person: Person) -> bool:
-        """As far as this worker knows, without asking the database."""
-        return user_id in self._wakes and self._wakes[user_id][1].seconds_left(person) > 0
+        """Return whether a wake holds for this person, as far as this worker knows without the database."""
+        _, wakes = self._wakes.get(user_id, (None, None))
+        return wakes is not None and wakes.seconds_left(person) > 0
 
-    def turns(self, user: User) -> int:
+    def switchings(self, user: User) -> int:
         return user.switchings
 
     def arm(self, user_id: int) -> Arming:
@@ -66,10 +71,12 @@ class SavedSwitch:
         return self._announce(user_id)
 
     def disarm_here(self, user_id: int) -> None:
+        """Disarm in this worker at once, and leave the database to `store_unsaved`."""
         self._unsaved.add(user_id)
         self._wakes.pop(user_id, None)
 
     def store_unsaved(self) -> None:
+        """Write to the database each disarming that so far holds only in this worker."""
         with self._storing:
             for user_id in list(self._unsaved):
                 self._store(user_id, armed=False)
@@ -81,9 +88,11 @@ class SavedSwitch:
         self._announce(user.id)
 
     def _wakes_of(self, user: User) -> Wakes:
-        """A turn of the switch, on any worker, ends them."""
+        """Return the user's wakes that still count. A turn of the switch, on any worker, ends them all."""
         switchings, wakes = self._wakes.get(user.id, (None, None))
-        return wakes if wakes and switchings == user.switchings else Wakes(self._clock)
+        if wakes is not None and switchings == user.switchings:
+            return wakes
+        return Wakes(self._clock)
 
     def _store(self, user_id: int, armed: bool) -> None:
         with self._database.writing() as session:
@@ -91,6 +100,7 @@ class SavedSwitch:
         self._unsaved.discard(user_id)
 
     def _announce(self, user_id: int) -> Arming:
+        """Tell the user's pages how the switch stands, and return that state."""
         with self._database.reading() as session:
             user = session.get_one(User, user_id)
         self._socketio.emit("arming", self.news(user), to=user_room(user_id))

@@ -1,7 +1,7 @@
 """The WebSocket under Socket.IO, with bounds on what a client can make it hold.
 
 Engine.IO measures a message only once all of it is in memory, and lets unread messages pile up without end.
-It has no public way to change either, so this class is put in the place of its own.
+It has no public way to change either, so `_Transport` is put in the place of its own.
 """
 
 import contextlib
@@ -21,12 +21,14 @@ MAX_MESSAGE_BYTES = MAX_FRAME_BYTES + 100_000
 MAX_UNREAD = 16  # messages; a page has one in flight
 MAX_CONNECTIONS = MAX_SOCKETS + 20  # a few more than are admitted, so that the rest can be told why not
 SILENCE_S = 60  # Engine.IO pings more often than this
-POLICY_VIOLATION = 1008
+POLICY_VIOLATION = 1008  # a close code of the WebSocket protocol
 
 _connections = threading.BoundedSemaphore(MAX_CONNECTIONS)
 
 
 class _Socket(simple_websocket.Server):  # type: ignore[misc]
+    """A WebSocket that hangs up on a client that falls silent, or sends more than is being read."""
+
     def handshake(self) -> None:
         self.sock.settimeout(SILENCE_S)
         super().handshake()
@@ -47,6 +49,8 @@ class _Socket(simple_websocket.Server):  # type: ignore[misc]
 
 
 class _Transport(SimpleWebSocketWSGI):  # type: ignore[misc]
+    """Engine.IO's WebSocket transport, with limits on the connections and on the size of a message."""
+
     def __call__(self, environ: dict[str, Any], _start_response: object) -> None:
         if _connections.acquire(blocking=False):
             try:
@@ -55,10 +59,12 @@ class _Transport(SimpleWebSocketWSGI):  # type: ignore[misc]
             finally:
                 _connections.release()
         # How each server is told that there is no response to send.
-        raise StopIteration if "gunicorn.socket" in environ else ConnectionError
+        if "gunicorn.socket" in environ:
+            raise StopIteration
+        raise ConnectionError
 
     def wait(self) -> str | bytes | None:
-        """A message that is no packet ends the connection. Engine.IO would crash on it."""
+        """Return the next message. For one that Engine.IO would crash on, return None, which ends the connection."""
         message: str | bytes | None = super().wait()
         try:
             Packet(encoded_packet=message)
@@ -76,5 +82,6 @@ class _Transport(SimpleWebSocketWSGI):  # type: ignore[misc]
 
 
 def bound(socketio: SocketIO) -> None:
+    """Make this Socket.IO server use the bounded transport."""
     engine = socketio.server.eio
     engine._async = engine._async | {"websocket": _Transport}

@@ -14,8 +14,8 @@ from webapp.actions.holds import Hold, Turning
 from webapp.actions.permissions import PERMISSIONS
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.firing import BROWSER, CENTRE, FRESH_S, Firing, Knob, Sighting, Source
-from webapp.live.hands import USUAL_WIDTH, hand_of, share_of_picture
-from webapp.live.holding import Due, Holding
+from webapp.live.hands import USUAL_WIDTH, describe_hand, position_in_picture
+from webapp.live.holding import Due, HeldPose
 from webapp.live.lane import WARM_UP_S
 from webapp.live.outside import Person
 from webapp.live.sequences import Group, Names, Sequencer, names_of
@@ -23,38 +23,41 @@ from webapp.live.wiring import Wiring
 
 
 class Trigger:
+    """Decides which of one camera's detections fire, and when. It runs on the camera's thread, without the database."""
+
     def __init__(self, dispatcher: Dispatcher, user_id: int, camera_name: str = BROWSER) -> None:
         self.camera_name = camera_name
-        self.permissions = PERMISSIONS
+        self.permissions = PERMISSIONS  # those that this camera may use, if its user has given them
         self.width = USUAL_WIDTH  # of the picture, in frame heights
         self._dispatcher = dispatcher
         self._user_id = user_id
         self._wiring = Wiring()
         self._knobs: defaultdict[tuple[Names, Hold], Knob] = defaultdict(Knob)
-        self._start()
+        self._reset()
 
-    def _start(self) -> None:
+    def _reset(self) -> None:
         self.people = People()
         self._stopped = threading.Event()
-        self._camera = secrets.token_hex(8)
-        self._holdings: dict[int, Holding] = {}  # by hand
+        self._camera = secrets.token_hex(8)  # tells this run of this camera from any other
+        self._held_poses: dict[int, HeldPose] = {}  # by hand
         self._sequencers: defaultdict[int, Sequencer] = defaultdict(Sequencer)  # by person
-        self._meant_since = math.inf  # a gesture counts if its middle is later
-        self._busy_until: dict[int, float] = {}  # likewise, by hand
-        self._fired_until: dict[int, float] = {}
-        self._fed_at = -math.inf
+        self._meant_since = math.inf  # a gesture counts only if its middle is later than this
+        self._busy_until: dict[int, float] = {}  # by hand; a gesture's middle must be later than this too
+        self._last_gesture_end: dict[int, float] = {}  # by hand
+        self._fed_at = -math.inf  # the time of the latest frame
         self._had_hands = False
 
     def aim(self, wiring: Wiring) -> None:
-        """At a vocabulary's bindings. Its new spotter may find each hand's last gesture again."""
+        """Fire these bindings from now on. Call it whenever the camera gets a new spotter."""
         if wiring.vocabulary != self._wiring.vocabulary:
             self._knobs.clear()
             self._forget_what_is_under_way()
         self._wiring = wiring
-        for holding in self._holdings.values():
-            if holding.holds != wiring.holds.get(names_of(holding.group)):
-                holding.serve(holding.group, set())
-        for hand, end in self._fired_until.items():
+        for held in self._held_poses.values():
+            if held.holds != wiring.holds.get(names_of(held.group)):  # its bindings have changed
+                held.bind(held.group, set())
+        # The new spotter is given the recent past, in which it may find each hand's last gesture again.
+        for hand, end in self._last_gesture_end.items():
             self._note_busy(hand, end)
         self.prepare()
 
@@ -65,133 +68,171 @@ class Trigger:
     def feed(
         self, frame: Sequence[Sample], acts: bool, found: Iterable[Detection], is_frozen: bool = False
     ) -> list[Detection]:
-        """Those that fire: all but what was made while teaching, before the camera was cut off, or at a dial."""
+        """Take in one frame and its detections, hand the dispatcher what is due, and return the meant detections.
+
+        A gesture is meant unless it was made while `acts` was false (as in teaching), before the camera was cut off, or
+        by a hand that was busy with a dial, a drag or scrolling. While the picture `is_frozen`, held poses neither
+        repeat nor move anything.
+        """
         now = frame[0].t
         hands = {int(sample.hand): sample for sample in frame if sample.seen}
         self.people.update(frame)
         if not acts:
             self._meant_since = math.inf
             self._forget_what_is_under_way()
-        elif self._meant_since == math.inf or now - self._fed_at > FRESH_S:
+        elif self._meant_since == math.inf or now - self._fed_at > FRESH_S:  # acting begins, or resumes after a gap
             self._meant_since = now
             self._sequencers.clear()
         self._fed_at = now
-        for number, holding in list(self._holdings.items()):
-            self._follow(holding, hands.get(number) or Sample(now), self._partner_of(number, hands), is_frozen)
-        meant = list(filter(self._is_meant, found))
+        for number, held in list(self._held_poses.items()):
+            hand = hands[number] if number in hands else Sample(now)  # a blank sample, if the hand is lost
+            self._follow(held, hand, self._partner_of(number, hands), is_frozen)
+        meant = [detection for detection in found if self._is_meant(detection)]
         for detection in meant:
-            self._sight(detection, hands.get(detection.hand))
+            self._take_detection(detection, hands.get(detection.hand))
         self._fire_what_is_decided(now)
         if acts and not is_frozen:
-            self._show(hands)
+            self._show_hands(hands)
         return meant
 
     def is_woken(self, hand: int) -> bool:
         return self._dispatcher.is_woken(self._user_id, self._person_of(hand))
 
     def stop(self) -> None:
-        """What hasn't been sent yet is dropped. Time may start anew."""
+        """Drop whatever hasn't been sent yet, and start afresh. Time may then start anew."""
         self._stopped.set()
-        self._start()
+        self._reset()
 
     def _forget_what_is_under_way(self) -> None:
-        self._holdings.clear()
+        self._held_poses.clear()
         self._sequencers.clear()
 
     def _is_meant(self, found: Detection) -> bool:
-        return (found.start + found.end) / 2 > max(self._meant_since, self._busy_until.get(found.hand, -math.inf))
+        middle = (found.start + found.end) / 2
+        busy_until = self._busy_until.get(found.hand, -math.inf)
+        return middle > max(self._meant_since, busy_until)
 
     def _note_busy(self, hand: int, until: float) -> None:
+        """Ignore this hand's gestures up to the time `until`."""
         self._busy_until[hand] = max(self._busy_until.get(hand, until), until)
 
-    def _sight(self, found: Detection, hand: Sample | None) -> None:
-        """Listeners hear of a gesture at once, though its bindings may have to wait for the rest of a sequence."""
-        self._fired_until = {number: end for number, end in self._fired_until.items() if found.end - end < WARM_UP_S}
-        self._busy_until = {number: end for number, end in self._busy_until.items() if found.end - end < WARM_UP_S}
-        self._fired_until[found.hand] = found.end
-        sighting = Sighting(found)
-        if holding := self._holdings.get(found.hand):
-            self._interrupt(holding, found)
-        if found.gesture in self._wiring.poses and hand and hand.landmarks is not None:
-            holding = self._holdings.setdefault(found.hand, Holding(sighting, hand.t, hand.landmarks))
-            self._tell_release(holding)
-            holding.take_hold(hand.t, hand.landmarks)
-        self._dispatcher.tell(self._firing((sighting,)), "gesture")
-        self._sequencers[self.people.person_of(found.hand)].waiting.append(sighting)
+    def _take_detection(self, found: Detection, hand: Sample | None) -> None:
+        """Tell listeners of a gesture at once, start following it if it is a pose, and give it to the sequencer.
 
-    def _interrupt(self, holding: Holding, found: Detection) -> None:
-        """Another gesture ends a hold. But a pointer goes on after a click, until the hand takes another pose."""
+        Its bindings fire only once it is plain whether it begins a sequence.
+        """
+        self._last_gesture_end = _only_recent(self._last_gesture_end, found.end)
+        self._busy_until = _only_recent(self._busy_until, found.end)
+        self._last_gesture_end[found.hand] = found.end
+        sighting = Sighting(found)
+        if held := self._held_poses.get(found.hand):
+            self._interrupt(held, found)
+        if found.gesture in self._wiring.poses and hand and hand.landmarks is not None:
+            held = self._held_poses.setdefault(found.hand, HeldPose(sighting, hand.t, hand.landmarks))
+            self._tell_release(held)
+            held.renew(hand.t, hand.landmarks)
+        self._dispatcher.tell(self._firing((sighting,)), "gesture")
+        person = self.people.person_of(found.hand)
+        self._sequencers[person].waiting.append(sighting)
+
+    def _interrupt(self, held: HeldPose, found: Detection) -> None:
+        """End a hold because its hand has made another gesture.
+
+        A hand that moves the pointer goes on after a click, until it takes another pose.
+        """
         if found.gesture in self._wiring.clicking:
-            self._fire_held(holding, holding.go_back(found.start))
-        is_other_pose = found.gesture in self._wiring.poses and found.gesture != holding.sighting.found.gesture
-        if is_other_pose or not holding.moves_pointer:
-            self._let_go(holding)
+            self._fire_held(held, held.go_back(found.start))
+        is_other_pose = found.gesture in self._wiring.poses and found.gesture != held.sighting.found.gesture
+        if is_other_pose or not held.moves_pointer:
+            self._let_go(held)
 
     def _fire_what_is_decided(self, now: float) -> None:
+        """Fire the gestures and sequences that need wait no longer, and start the holds of a pose that ends one."""
         for person, sequencer in list(self._sequencers.items()):
             for group in sequencer.due(now, self._wiring.sequences):
                 self._dispatcher.fire(self._firing(group))
-                holding = self._holdings.get(group[-1].found.hand)
-                if holding and holding.sighting is group[-1]:
-                    holding.serve(group, self._wiring.holds.get(names_of(group), set()))
+                last = group[-1]
+                held = self._held_poses.get(last.found.hand)
+                if held and held.sighting is last:
+                    held.bind(group, self._wiring.holds.get(names_of(group), set()))
             if not sequencer.waiting:
                 del self._sequencers[person]
 
-    def _follow(self, holding: Holding, hand: Sample, partner: Sample | None, is_frozen: bool) -> None:
-        self._fire_held(holding, holding.follow(hand, partner, is_frozen))
-        self._note_busy(holding.sighting.found.hand, holding.busy_until)
-        if not holding.is_in_pose:
-            self._tell_release(holding)
-        if holding.is_over:
-            self._let_go(holding)
+    def _follow(self, held: HeldPose, hand: Sample, partner: Sample | None, is_frozen: bool) -> None:
+        self._fire_held(held, held.follow(hand, partner, is_frozen))
+        self._note_busy(held.sighting.found.hand, held.busy_until)
+        if not held.is_in_pose:
+            self._tell_release(held)
+        if held.is_over:
+            self._let_go(held)
 
-    def _let_go(self, holding: Holding) -> None:
-        self._fire_held(holding, holding.let_go())
-        self._tell_release(holding)
-        del self._holdings[holding.sighting.found.hand]
+    def _let_go(self, held: HeldPose) -> None:
+        self._fire_held(held, held.let_go())
+        self._tell_release(held)
+        del self._held_poses[held.sighting.found.hand]
 
-    def _tell_release(self, holding: Holding) -> None:
-        if holding.owes_release:
-            holding.owes_release = False
-            self._dispatcher.tell(self._firing((holding.sighting,)), "release")
+    def _tell_release(self, held: HeldPose) -> None:
+        """Tell listeners that the pose has ended, unless they have been told already."""
+        if held.owes_release:
+            held.owes_release = False
+            self._dispatcher.tell(self._firing((held.sighting,)), "release")
 
-    def _fire_held(self, holding: Holding, due: Iterable[Due]) -> None:
-        """Of several hands that hold one pose, only the first works its bindings."""
-        names = names_of(holding.group)
-        is_first = holding is next(one for one in self._holdings.values() if names_of(one.group) == names)
-        for hold, moved, step in [one for one in due if is_first]:
+    def _fire_held(self, held: HeldPose, due: Iterable[Due]) -> None:
+        """Fire what a held pose has due. Of several hands that hold the same pose, only the first does."""
+        names = names_of(held.group)
+        first = next(other for other in self._held_poses.values() if names_of(other.group) == names)
+        all_due = list(due)  # `HeldPose.follow` is a generator, and must run to its end for every hand
+        if held is not first:
+            return
+        for hold, moved, step in all_due:
             knob = self._knobs[names, hold] if isinstance(hold, Turning) else None
-            self._dispatcher.fire(replace(self._firing(holding.group), hold=hold, knob=knob, moved=moved, step=step))
+            firing = replace(self._firing(held.group), hold=hold, knob=knob, moved=moved, step=step)
+            self._dispatcher.fire(firing)
 
-    def _show(self, hands: dict[int, Sample]) -> None:
-        """An empty frame is shown once."""
+    def _show_hands(self, hands: dict[int, Sample]) -> None:
+        """Pass the hands on, if any listener wants them. Of the frames without a hand, only the first is sent."""
         if (hands or self._had_hands) and self._dispatcher.wants_hands(self._user_id):
-            shown = [(self._person_of(number), hand_of(hand, self.width)) for number, hand in hands.items()]
+            shown = [(self._person_of(number), describe_hand(hand, self.width)) for number, hand in hands.items()]
             self._dispatcher.show_hands(self._source(), shown)
         self._had_hands = bool(hands)
 
     def _firing(self, group: Group) -> Firing:
         hand = group[-1].found.hand
-        return Firing(self._source(), self._person_of(hand), self._dispatcher.clock(), group, self._place_of(hand))
+        return Firing(
+            source=self._source(),
+            person=self._person_of(hand),
+            seen_at=self._dispatcher.clock(),
+            sightings=group,
+            place=self._place_of(hand),
+        )
 
     def _source(self) -> Source:
         return Source(
-            self._user_id,
-            self._wiring.vocabulary,
-            self._camera,
-            self._stopped,
-            self.permissions,
-            self._wiring.unsaved_name,
-            self.camera_name,
+            user_id=self._user_id,
+            vocabulary=self._wiring.vocabulary,
+            camera=self._camera,
+            stopped=self._stopped,
+            permissions=self.permissions,
+            unsaved_name=self._wiring.unsaved_name,
+            camera_name=self.camera_name,
         )
 
     def _person_of(self, hand: int) -> Person:
         return Person(self._camera, self.people.person_of(hand))
 
     def _partner_of(self, hand: int, hands: dict[int, Sample]) -> Sample | None:
+        """Return the same person's other hand, if it is in this frame."""
         person = self.people.person_of(hand)
-        return next((other for n, other in hands.items() if n != hand and self.people.person_of(n) == person), None)
+        for number, other in hands.items():
+            if number != hand and self.people.person_of(number) == person:
+                return other
+        return None
 
     def _place_of(self, hand: int) -> complex:
         last = self.people.last_seen(hand)
-        return share_of_picture(last, self.width) if last else CENTRE
+        return position_in_picture(last, self.width) if last else CENTRE
+
+
+def _only_recent(times: dict[int, float], now: float) -> dict[int, float]:
+    """Return the hands' times without those that are older than the past that a new spotter is given."""
+    return {hand: t for hand, t in times.items() if now - t < WARM_UP_S}

@@ -22,8 +22,10 @@ class Cells(TypedDict):
 
 
 class Leader(TypedDict):
+    """What is new in the table of the model that best explains the motion under way."""
+
     gesture: str
-    fresh: bool
+    fresh: bool  # whether the leader has changed, so that the columns and matches include its past
     columns: list[Cells]
     matches: list[Match]
 
@@ -40,9 +42,9 @@ class View(TypedDict):
     """What one spotter made of one frame. It has either the leader's table, or the tables that were asked for."""
 
     t: float
-    hand: int | None  # that its tables and traces are of
+    hand: int | None  # the hand that the tables and traces belong to
     detections: list[Detection]
-    fired: list[Fired]  # for those of the hand that is shown
+    fired: list[Fired]  # for the detections of the hand that is shown
     nearness: list[tuple[str, float]]  # how near the nearest gestures are to firing, from 0 to 1
     waiting: list[Candidate]
     dropped: list[Candidate]
@@ -55,7 +57,7 @@ class View(TypedDict):
 
 
 class Heading(TypedDict):
-    """Of a table."""
+    """The heading of one table."""
 
     gesture: str
     choices: list[str]
@@ -88,13 +90,13 @@ class Result(TypedDict):
     sample: Row  # of the hand whose tables are shown, if that is seen
     others: list[Row]  # of any other hands
     lanes: list[View]
-    mask: NotRequired[str]
+    mask: NotRequired[str]  # the pixels that are taken for the hand, as a PNG in base64
     detail: NotRequired[bool]  # whether the next frame should have all the camera's lines
     advice: NotRequired[str]
     take: NotRequired[list[Row]]
-    hold: NotRequired[list[Row] | None]  # with a take: what it would be as a pose, and as anything else
-    motion: NotRequired[list[Row] | None]
-    motions: NotRequired[list[Segment]]  # those that have just ended, spotted or not
+    hold: NotRequired[list[Row] | None]  # with a take: what it would be as a pose
+    motion: NotRequired[list[Row] | None]  # with a take: what it would be as any other kind
+    motions: NotRequired[list[Segment]]  # the motions that have just ended, spotted or not
     meant: NotRequired[bool]  # whether the detections may fire actions
     behind: NotRequired[list[int]]  # the hands, of the frame or its detections, that are far behind someone else's
-    woken: NotRequired[list[int]]  # and those whose person has made a wake gesture that still holds
+    woken: NotRequired[list[int]]  # the hands whose person has made a wake gesture that still holds

@@ -17,10 +17,12 @@ UNKNOWN_TOKEN = "This token is unknown, or has been revoked."
 
 
 def sid() -> str:
+    """Return the Socket.IO session id of the socket that is being handled."""
     return str(request.sid)  # type: ignore[attr-defined]
 
 
 def connect_page(_auth: object = None) -> None:
+    """Admit a page that is signed in, and put it in its user's room."""
     if not signed_in():
         raise ConnectionRefusedError("This browser is signed out.")
     with reading() as data:
@@ -29,14 +31,18 @@ def connect_page(_auth: object = None) -> None:
 
 
 def connect_program(auth: object = None) -> None:
+    """Admit a program to the event stream. `auth` has its token, and the options that it asks for."""
     asked = auth if isinstance(auth, dict) else {}
-    if not (token := find_token(str(asked.get("token")))):
+    token = find_token(str(asked.get("token")))
+    if not token:
         raise ConnectionRefusedError(UNKNOWN_TOKEN)
-    listener = SocketListener(filter(asked.get, ON_REQUEST), services().socketio, sid())
+    options = [option for option in ON_REQUEST if asked.get(option)]
+    listener = SocketListener(options, services().socketio, sid())
     _join(Connection(token.user_id, token.digest, listener=listener))
 
 
 def find_token(secret: str) -> Token | None:
+    """Return the token with this secret, whoever owns it, or None."""
     with services().database.reading() as session:
         return session.scalar(select(Token).filter_by(digest=digest_of(secret)))
 

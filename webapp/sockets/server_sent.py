@@ -14,7 +14,7 @@ from webapp.live.rooms import EVENTS
 from webapp.sockets.admission import UNKNOWN_TOKEN, find_token
 
 HEARTBEAT_S = 1.0  # only writing shows that a client has gone
-SILENCE_S = 60  # after which one that reads nothing is dropped
+SILENCE_S = 60  # a client that reads nothing for this long is dropped
 SEND_BUFFER_BYTES = 16_384  # so that a slow client isn't fed seconds of old frames
 YES = {"", "1", "true", "yes", "on"}
 NO = {"0", "false", "no", "off"}
@@ -37,7 +37,7 @@ def events() -> Response:
         connections.join(sid, Connection(token.user_id, token.digest, listener=mailbox))
     except FullError as error:
         return _refuse(str(error), 503)
-    _bound(request.environ.get("werkzeug.socket") or request.environ.get("gunicorn.socket"))
+    _limit_socket(request.environ.get("werkzeug.socket") or request.environ.get("gunicorn.socket"))
     response = Response(_lines(mailbox), mimetype="text/event-stream", headers={"X-Accel-Buffering": "no"})
     response.call_on_close(lambda: connections.leave(sid))
     return response
@@ -51,20 +51,24 @@ def allow_any_origin(response: Response) -> Response:
 
 
 def _refuse(why: str, status: int) -> Response:
-    """In the stream's own form, so that a program which only reads its lines shows the reason."""
+    """Return a refusal in the stream's own format, so that a program which only reads its lines shows the reason."""
     return Response(f"data: {json.dumps({'error': why})}\n\n", status, mimetype="text/plain")
 
 
-def _bound(client: socket.socket | None) -> None:
+def _limit_socket(client: socket.socket | None) -> None:
     if client:
         client.settimeout(SILENCE_S)
         client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
 
 
 def _lines(mailbox: Mailbox) -> Iterator[str]:
+    """Yield the response's text as notices come, until the token is revoked."""
     yield ": listening\n\n"
     while True:
         notices = mailbox.take(HEARTBEAT_S)
-        yield "".join(f"event: {kind}\ndata: {json.dumps(fields)}\n\n" for kind, fields in notices) or ":\n\n"
+        if notices:
+            yield "".join(f"event: {kind}\ndata: {json.dumps(fields)}\n\n" for kind, fields in notices)
+        else:
+            yield ":\n\n"  # an empty comment, as a heartbeat
         if any(notice.kind == "revoked" for notice in notices):
             return

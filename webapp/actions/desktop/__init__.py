@@ -1,4 +1,8 @@
-"""The keyboard and the mouse of the desktop that handspot runs on."""
+"""The keyboard and the mouse of the desktop that handspot runs on.
+
+`base.Desktop` is the interface, and `current` picks what implements it: `native` on Windows and macOS, `portal` under
+Wayland, and `x11` otherwise.
+"""
 
 import functools
 import os
@@ -9,20 +13,23 @@ from webapp.actions.desktop.base import Desktop
 
 CONSENT_FILE = "wayland-consent"
 
-_data: Path | None = None
+_data_folder: Path | None = None
 
 
 def prepare(data: Path) -> None:
-    """Call it on the main thread, on which alone macOS tells the keyboard's layout. Consent is kept in `data`."""
-    global _data
-    _data = data
+    """Set the folder in which Wayland's consent is kept, and on macOS create the desktop.
+
+    Call it on the main thread, since macOS tells the keyboard's layout to no other.
+    """
+    global _data_folder
+    _data_folder = data
     if sys.platform == "darwin":
         current()
 
 
 @functools.cache
 def current() -> Desktop:
-    """Each kind's library is installed only on its own system."""
+    """Return this system's one desktop. The imports are late, since each library is installed only on its system."""
     if sys.platform in ("darwin", "win32"):
         from webapp.actions.desktop.native import Native
 
@@ -30,7 +37,7 @@ def current() -> Desktop:
     if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
         from webapp.actions.desktop.portal import Portal
 
-        return Portal(_data / CONSENT_FILE if _data else None)
+        return Portal(_data_folder / CONSENT_FILE if _data_folder else None)
     from webapp.actions.desktop.x11 import X11
 
     return X11()

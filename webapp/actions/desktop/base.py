@@ -11,11 +11,11 @@ from webapp.actions.errors import ActionError
 from webapp.actions.event import ButtonState
 
 Button = Literal["left", "middle", "right"]
-LEASE_S = 0.5  # for which a button stays down without word that it is still held
+LEASE_S = 0.5  # how long the drag button stays down without word that it is still held
 
 
 class Desktop:
-    """Its methods raise ActionError if the desktop has gone."""
+    """A desktop's keyboard and mouse. The methods raise ActionError if the desktop has gone."""
 
     def __init__(self) -> None:
         self.drag_button = DragButton(self)
@@ -32,7 +32,10 @@ class Desktop:
         """Give up what `connect` has got, so that the next one starts afresh."""
 
     def obstacle(self) -> str | None:
-        """What keeps keys and the mouse from working, and what to do about it. These failures are otherwise silent."""
+        """Return what keeps keys and the mouse from working and what to do about it, or None if they work.
+
+        Such failures would otherwise be silent.
+        """
         raise NotImplementedError
 
     def press(self, keys: Sequence[str]) -> None:
@@ -64,12 +67,12 @@ class DragButton:
 
     def __init__(self, desktop: Desktop) -> None:
         self._desktop = desktop
-        self._held_until: float | None = None  # while it is down
+        self._held_until: float | None = None  # when the lease runs out; None while the button is up
         self._changed = threading.Condition()
         atexit.register(self._release_quietly)
 
     def set(self, state: ButtonState) -> None:
-        """One that has been let go isn't pressed again by being held."""
+        """Press the button, renew its lease or release it. "held" never presses a button that has been let go."""
         with self._changed:
             was_down = self._held_until is not None
             if state == "released" and was_down:
@@ -84,9 +87,13 @@ class DragButton:
                 self._held_until = time.monotonic() + LEASE_S
 
     def _watch_lease(self) -> None:
+        """Wait until the button is released or its lease runs out, and make sure that it is up."""
         with self._changed:
-            while self._held_until is not None and (left := self._held_until - time.monotonic()) > 0:
-                self._changed.wait(left)
+            while self._held_until is not None:
+                seconds_left = self._held_until - time.monotonic()
+                if seconds_left <= 0:
+                    break
+                self._changed.wait(seconds_left)
             self._release_quietly()
 
     def _release_quietly(self) -> None:

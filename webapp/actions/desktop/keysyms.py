@@ -15,7 +15,7 @@ KEYSYMS = {
     "esc": XK.XK_Escape,
     "backspace": XK.XK_BackSpace,
     "plus": XK.XK_plus,
-    "media_volume_down": 0x1008FF11,  # these are XF86keysym.h's
+    "media_volume_down": 0x1008FF11,  # the media keys' numbers are from XF86keysym.h
     "media_volume_mute": 0x1008FF12,
     "media_volume_up": 0x1008FF13,
     "media_play_pause": 0x1008FF14,
@@ -25,6 +25,10 @@ KEYSYMS = {
 
 
 def keysym_of(name: str) -> int:
+    """Return the keysym of a character, or of a key as `webapp.actions.keys` names it."""
     if len(name) == 1:
-        return ord(name) if ord(name) < 0x100 else UNICODE + ord(name)
-    return int(KEYSYMS.get(name) or XK.string_to_keysym(name.capitalize()))
+        is_latin_1 = ord(name) < 0x100
+        return ord(name) if is_latin_1 else UNICODE + ord(name)
+    if name in KEYSYMS:
+        return int(KEYSYMS[name])
+    return int(XK.string_to_keysym(name.capitalize()))

@@ -21,11 +21,12 @@ class Native(Desktop):
         self._mouse = mouse.Controller()
 
     def obstacle(self) -> str | None:
-        is_trusted = sys.platform != "darwin" or importlib.import_module("HIServices").AXIsProcessTrusted()
-        return None if is_trusted else NOT_TRUSTED
+        if sys.platform == "darwin" and not importlib.import_module("HIServices").AXIsProcessTrusted():
+            return NOT_TRUSTED
+        return None
 
     def press(self, keys: Sequence[str]) -> None:
-        *held, last = ("+" if key == "plus" else getattr(keyboard.Key, key, key) for key in keys)
+        *held, last = [_pynput_key(name) for name in keys]
         with self._keyboard.pressed(*held):
             self._keyboard.tap(last)
 
@@ -36,8 +37,18 @@ class Native(Desktop):
         self._mouse.scroll(across, -down)
 
     def set_button(self, button: Button, is_down: bool) -> None:
-        (self._mouse.press if is_down else self._mouse.release)(mouse.Button[button])
+        if is_down:
+            self._mouse.press(mouse.Button[button])
+        else:
+            self._mouse.release(mouse.Button[button])
 
     def click(self, button: Button, count: int) -> None:
-        """macOS doesn't make a double click of two single ones."""
+        """Click through pynput's own method, since macOS doesn't make a double click of two single ones."""
         self._mouse.click(mouse.Button[button], count)
+
+
+def _pynput_key(name: str) -> object:
+    """Return pynput's constant for a named key, or else the character itself."""
+    if name == "plus":
+        return "+"
+    return getattr(keyboard.Key, name, name)

@@ -24,14 +24,13 @@ from webapp.actions.errors import ActionError
 BUS_NAME = "org.freedesktop.portal.Desktop"
 PATH = "/org/freedesktop/portal/desktop"
 REMOTE_DESKTOP = DBusAddress(PATH, BUS_NAME, "org.freedesktop.portal.RemoteDesktop")
-KEYBOARD_AND_POINTER = 3
+KEYBOARD_AND_POINTER = 3  # the portal's bit mask of devices
 UNTIL_REVOKED = 2  # for how long consent is remembered
 BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}  # Linux's codes
 VERTICAL = 0
 HORIZONTAL = 1
-# for an answer: D-Bus may first have to start the portal
-STARTING_S = 30.0
-ANSWER_S = 2.0
+STARTING_S = 30.0  # how long to wait for an answer while a session starts; D-Bus may first have to start the portal
+ANSWER_S = 2.0  # how long to wait for an answer to a key press or a move
 BUS_ERRORS = DBusErrorResponse, RouterClosed, OSError, KeyError  # the last means that there is no session bus
 
 ASK_AGAIN = "To begin again, restart handspot, or switch the permission off and on if the camera is a page's."
@@ -47,17 +46,18 @@ NO_PORTAL = (
 class Portal(Desktop):
     def __init__(self, consent: Path | None) -> None:
         super().__init__()
-        self._consent = consent
+        self._consent_file = consent
         self._session: Session | None = None
         self._lock = threading.Lock()
 
     @property
     def is_refused(self) -> bool:
-        return bool(self._session and self._session.obstacle not in (None, ASKING))
+        return self._session is not None and self._session.obstacle not in (None, ASKING)
 
     def connect(self) -> None:
         with self._lock:
-            self._session = self._session or Session(self._consent)
+            if self._session is None:
+                self._session = Session(self._consent_file)
 
     def disconnect(self) -> None:
         with self._lock:
@@ -67,42 +67,47 @@ class Portal(Desktop):
 
     def obstacle(self) -> str | None:
         self.connect()
-        return self._current().obstacle
+        return self._current_session().obstacle
 
     def press(self, keys: Sequence[str]) -> None:
         keysyms = list(map(keysym_of, keys))
-        for is_down, order in [(True, keysyms), (False, keysyms[::-1])]:
-            for keysym in order:
-                self._current().notify("KeyboardKeysym", "iu", keysym, is_down)
+        for keysym in keysyms:
+            self._set_key(keysym, is_down=True)
+        for keysym in reversed(keysyms):
+            self._set_key(keysym, is_down=False)
 
     def move(self, across: int, down: int) -> None:
-        self._current().notify("PointerMotion", "dd", across, down)
+        self._current_session().notify("PointerMotion", "dd", across, down)
 
     def scroll(self, across: int, down: int) -> None:
         for axis, notches in [(HORIZONTAL, across), (VERTICAL, down)]:
             if notches:
-                self._current().notify("PointerAxisDiscrete", "ui", axis, notches)
+                self._current_session().notify("PointerAxisDiscrete", "ui", axis, notches)
 
     def set_button(self, button: Button, is_down: bool) -> None:
-        self._current().notify("PointerButton", "iu", BUTTONS[button], is_down)
+        self._current_session().notify("PointerButton", "iu", BUTTONS[button], is_down)
 
-    def _current(self) -> "Session":
+    def _set_key(self, keysym: int, is_down: bool) -> None:
+        self._current_session().notify("KeyboardKeysym", "iu", keysym, is_down)
+
+    def _current_session(self) -> "Session":
         if not (session := self._session):
             raise ActionError(ENDED)
         return session
 
 
 class Session:
-    """It starts on a thread of its own, since the user may take long to answer."""
+    """One remote-control session with the portal. It starts on its own thread, since the user may be slow to answer."""
 
     def __init__(self, consent: Path | None) -> None:
         self.obstacle: str | None = ASKING
-        self._consent = consent
+        self._consent_file = consent
         self._handle = ""
-        self._signals: queue.Queue[Any] = queue.Queue()  # a message, or None once it is to end
+        self._signals: queue.Queue[Any] = queue.Queue()  # the portal's signals, and None to end the session
         threading.Thread(target=self._run, daemon=True).start()
 
     def notify(self, what: str, signature: str, *values: object) -> None:
+        """Send one input event, by calling the portal's method "Notify" + `what`. `signature` types the values."""
         if self.obstacle:
             raise ActionError(self.obstacle)
         try:
@@ -118,14 +123,17 @@ class Session:
         self._signals.put(None)
 
     def _run(self) -> None:
-        """The portal closes the session, and any question that is open, when the connection closes."""
+        """Start the session, and hold its D-Bus connection open until the session ends.
+
+        The portal closes the session, and any question that is open, when the connection closes.
+        """
         try:
             with open_dbus_connection() as connection, DBusRouter(connection) as self._router:
                 self._listen("Request", "Response")
                 self._listen("Session", "Closed")
                 self._start()
                 self.obstacle = None
-                self._signals.get()
+                self._signals.get()  # waits until the portal closes the session, or `end` is called
                 self.obstacle = ENDED
         except ActionError as error:
             self.obstacle = str(error)
@@ -138,30 +146,39 @@ class Session:
         self._router.send_and_get_reply(message_bus.AddMatch(MatchRule(sender=BUS_NAME, **wanted)), timeout=STARTING_S)
 
     def _start(self) -> None:
+        """Ask for the keyboard and the pointer, with the saved token if there is one, and save the next token."""
         created = self._request("CreateSession", "", session_handle_token=("s", f"handspot{secrets.token_hex(4)}"))
         self._handle = created["session_handle"]
         options: dict[str, object] = {"types": ("u", KEYBOARD_AND_POINTER), "persist_mode": ("u", UNTIL_REVOKED)}
-        if self._consent and self._consent.exists() and (token := self._consent.read_text()):
-            options["restore_token"] = "s", token
+        if self._consent_file and self._consent_file.exists():
+            token = self._consent_file.read_text()
+            if token:
+                options["restore_token"] = "s", token
         self._request("SelectDevices", "o", self._handle, **options)
         started = self._request("Start", "os", self._handle, "")
-        if self._consent:
+        if self._consent_file:
             with suppress(OSError):  # on a full disk the user is asked again
-                self._consent.touch(0o600)
-                self._consent.write_text(started.get("restore_token", ""))
+                self._consent_file.touch(0o600)
+                self._consent_file.write_text(started.get("restore_token", ""))
         if not started.get("devices"):
             raise ActionError(REFUSED)
 
     def _request(self, method: str, signature: str, *values: object, **options: object) -> dict[str, Any]:
-        """Its results come as a signal. Only one request is ever open, so the next signal is its."""
+        """Call a method of the portal, and return the results that it later sends as a signal.
+
+        Only one request is ever open, so the next signal is the answer to it.
+        """
         options["handle_token"] = "s", f"handspot{secrets.token_hex(4)}"
         self._call(method, f"{signature}a{{sv}}", (*values, options), STARTING_S)
         signal = self._signals.get()
-        if not signal or len(signal.body) != 2 or signal.body[0] != 0:
+        if not signal or len(signal.body) != 2:  # the session has ended in place of an answer
             raise ActionError(REFUSED)
-        return {name: value for name, (_, value) in signal.body[1].items()}
+        response_code, results = signal.body
+        if response_code != 0:
+            raise ActionError(REFUSED)
+        return {name: value for name, (_signature, value) in results.items()}
 
-    def _call(self, method: str, signature: str, values: tuple[object, ...], wait: float) -> None:
-        unwrap_msg(
-            self._router.send_and_get_reply(new_method_call(REMOTE_DESKTOP, method, signature, values), timeout=wait)
-        )
+    def _call(self, method: str, signature: str, values: tuple[object, ...], timeout_s: float) -> None:
+        call = new_method_call(REMOTE_DESKTOP, method, signature, values)
+        reply = self._router.send_and_get_reply(call, timeout=timeout_s)
+        unwrap_msg(reply)  # raises DBusErrorResponse if the reply is an error

@@ -16,7 +16,7 @@ from webapp.actions.errors import ActionError
 
 NO_DESKTOP = "There is no desktop to act on. Start handspot from within your desktop session."
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
-# X11 takes each notch as the click of such a button
+# X11 takes each notch of a wheel as a click of one of these buttons.
 WHEEL_UP = 4
 WHEEL_DOWN = 5
 WHEEL_LEFT = 6
@@ -41,7 +41,8 @@ class X11(Desktop):
 
     def press(self, keys: Sequence[str]) -> None:
         with self._connected() as display:
-            codes = dict.fromkeys(code for key in keys for code in _key_codes(display, keysym_of(key)))
+            needed = [code for key in keys for code in _key_codes(display, keysym_of(key))]
+            codes = list(dict.fromkeys(needed))  # Shift may be needed twice, but is pressed once
             for code in codes:
                 fake_input(display, X.KeyPress, code)
             for code in reversed(codes):
@@ -65,14 +66,20 @@ class X11(Desktop):
 
     @contextmanager
     def _connected(self) -> Iterator[Any]:
-        """What is sent in the block has arrived by its end. The keyboard's layout may have changed since the last."""
+        """Yield the display, connecting if need be. What is sent in the block has arrived by its end.
+
+        Afterwards any change of the keyboard's layout since the last block is taken in.
+        """
         with self._lock:
             try:
-                display = self._display = self._display or Display()
+                if self._display is None:
+                    self._display = Display()
+                display = self._display
                 yield display
                 display.sync()
                 while display.pending_events():
-                    if (event := display.next_event()).type == X.MappingNotify:
+                    event = display.next_event()
+                    if event.type == X.MappingNotify:
                         display.refresh_keyboard_mapping(event)
             except (DisplayError, ConnectionClosedError, OSError) as error:
                 self._display = None
@@ -80,7 +87,7 @@ class X11(Desktop):
 
 
 def _key_codes(display: Any, keysym: int) -> list[int]:
-    """Its key, after Shift if it needs that."""
+    """Return the key codes that type a keysym: its key, after Shift if it needs that."""
     for code, level in display.keysym_to_keycodes(keysym):
         if level == 0:
             return [code]
@@ -90,13 +97,17 @@ def _key_codes(display: Any, keysym: int) -> list[int]:
 
 
 def _borrow_key(display: Any, keysym: int) -> int:
-    """Put it on a key that the layout leaves empty. It stays there, since programs read the key only later."""
+    """Map a keysym to a key that the layout leaves empty, and return the code of that key.
+
+    The mapping is left in place, since programs look the key up only later.
+    """
     first = display.display.info.min_keycode
     last = display.display.info.max_keycode
     layout = display.get_keyboard_mapping(first, last - first + 1)
     empty = [code for code, keysyms in enumerate(layout, first) if not any(keysyms)]
     if not empty:
         raise ActionError("The keyboard's layout has no such key, and no room for it. Choose another.")
-    display.change_keyboard_mapping(empty[-1], [[keysym, keysym]])
+    borrowed = empty[-1]
+    display.change_keyboard_mapping(borrowed, [[keysym, keysym]])
     display.sync()
-    return int(empty[-1])
+    return int(borrowed)
