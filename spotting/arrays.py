@@ -11,5 +11,5 @@ Ints = NDArray[np.int64]
 Codes = NDArray[np.int8]
 Bools = NDArray[np.bool_]
 Image = NDArray[Any]
-Records = NDArray[Any]  # with named fields: `rows["x"]` in Python, and `rows[i].x` in a kernel
-Record = Any  # one of them
+Records = NDArray[Any]  # a structured array, with named fields: `rows["x"]` in Python, and `rows[i].x` in a kernel
+Record = Any  # one row of Records

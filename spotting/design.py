@@ -18,6 +18,7 @@ Sensitivity = Annotated[float, Field(ge=-1, le=1)]
 Command = Literal["next", "previous", "first", "last", "blank", "quit", "nothing"]
 
 
+# The settings that are saved with a vocabulary.
 class Setup(BaseModel, frozen=True, extra="forbid"):
     method: MethodName = "shape"
     sensitivity: Sensitivity = 0
@@ -26,83 +27,100 @@ class Setup(BaseModel, frozen=True, extra="forbid"):
 
 @dataclass(frozen=True)
 class Take:
-    """Edits leave the track as it was recorded, so each can be taken back."""
+    """One recorded example of a gesture. Edits leave the track as it was recorded, so each can be taken back."""
 
     name: str
     track: Track
     enabled: bool = True
     mirrored: bool = False
-    trim: tuple[float, float] | None = None  # the times between which it is used
-    id: int | None = None  # in a database
+    trim: tuple[float, float] | None = None  # the start and end times of the part that is used
+    id: int | None = None  # its row in the database, if it is stored
 
     def edited(self) -> Track:
-        """Of the hand that acts in it, or of the two."""
+        """Return the track with the edits applied, and with only the hand that acts in it, or the two that do."""
         track = without_bystanders(self.track)
-        track = track.between(*self.trim) if self.trim else track
-        if not self.mirrored or not len(track.seen()):
-            return track
-        x, y = track.xy.T
-        across = np.nanmin(x) + np.nanmax(x)
-        landmarks = track.landmarks
-        if landmarks is not None:
-            landmarks = (landmarks * [-1, 1, 1] + [across, 0, 0]).astype(np.float32)
-        sides = None if track.sides is None else -track.sides
-        return replace(track, xy=np.column_stack([across - x, y]), landmarks=landmarks, sides=sides)
+        if self.trim:
+            track = track.between(*self.trim)
+        if self.mirrored and len(track.seen()):
+            track = _mirror_image(track)
+        return track
+
+
+def _mirror_image(track: Track) -> Track:
+    """Return the track flipped about the middle of its own path, with left and right hands swapped."""
+    x, y = track.xy.T
+    twice_middle = np.nanmin(x) + np.nanmax(x)
+    landmarks = track.landmarks
+    if landmarks is not None:
+        landmarks = (landmarks * [-1, 1, 1] + [twice_middle, 0, 0]).astype(np.float32)
+    sides = None if track.sides is None else -track.sides
+    return replace(track, xy=np.column_stack([twice_middle - x, y]), landmarks=landmarks, sides=sides)
 
 
 @dataclass(frozen=True)
 class Gesture:
+    """A gesture's takes, and what its user has chosen for it."""
+
     name: str
     takes: Sequence[Take]
     sensitivity: float = 0
     kind: Kind | None = None  # if the user has overruled what the takes say
     actions: Sequence[Mapping[str, Any]] = ()  # what it does; only the web app reads them
-    command: Command | None = None  # what it does to slides, if the user has chosen; likewise
-    id: int | None = None
+    command: Command | None = None  # what it does to slides, if the user has chosen; only the web app reads it
+    id: int | None = None  # its row in the database, if it is stored
     side: Side | None = None  # if only that hand may make it
 
     def in_use(self) -> dict[str, Track]:
-        """The takes that are switched on, as edited."""
+        """Return the edited tracks of the takes that are switched on, by name."""
         return {take.name: take.edited() for take in self.takes if take.enabled}
 
 
 @dataclass(frozen=True)
 class Design:
+    """A vocabulary with all that its user can edit. `vocabulary()` derives from it what a spotter needs."""
+
     gestures: Sequence[Gesture] = ()
-    pairs: Mapping[Pair, bool] = field(default_factory=dict)
-    negatives: Sequence[Take] = ()
+    pairs: Mapping[Pair, bool] = field(default_factory=dict)  # supergesture pairs added (True) or removed (False)
+    negatives: Sequence[Take] = ()  # motion that must not fire
     setup: Setup = field(default_factory=Setup)
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> Self:
+        """Return a design of the vocabulary's takes, with no edits and the default settings."""
         gestures = [
             Gesture(
                 name,
-                [Take(*take) for take in takes.items()],
-                vocabulary.sensitivities.get(name, 0),
-                vocabulary.kinds.get(name),
+                takes=[Take(take_name, track) for take_name, track in takes.items()],
+                sensitivity=vocabulary.sensitivities.get(name, 0),
+                kind=vocabulary.kinds.get(name),
                 side=vocabulary.sides.get(name),
             )
             for name, takes in vocabulary.gestures.items()
         ]
-        return cls(gestures, vocabulary.pairs, [Take(str(n), track) for n, track in enumerate(vocabulary.negatives, 1)])
+        negatives = [Take(str(number), track) for number, track in enumerate(vocabulary.negatives, 1)]
+        return cls(gestures, vocabulary.pairs, negatives)
 
     def vocabulary(self) -> Vocabulary:
-        """What a spotter is given: the edited takes that are switched on, and the gestures that have any."""
-        takes = {g.name: g.in_use() for g in self.gestures}
-        takes = {name: some for name, some in takes.items() if some}
+        """Return what a spotter is given: the edited takes that are switched on, and the gestures that have any."""
+        in_use = {gesture.name: gesture.in_use() for gesture in self.gestures}
+        gestures = {name: takes for name, takes in in_use.items() if takes}
         return Vocabulary(
-            takes,
-            {pair: listed for pair, listed in self.pairs.items() if all(name in takes for name in pair)},
-            [negative.track for negative in self.negatives],
-            {gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
-            {gesture.name: gesture.kind for gesture in self.gestures if gesture.kind},
-            {gesture.name: gesture.side for gesture in self.gestures if gesture.side},
+            gestures,
+            pairs={pair: listed for pair, listed in self.pairs.items() if all(name in gestures for name in pair)},
+            negatives=[negative.track for negative in self.negatives],
+            sensitivities={gesture.name: gesture.sensitivity for gesture in self.gestures if gesture.sensitivity},
+            kinds={gesture.name: gesture.kind for gesture in self.gestures if gesture.kind},
+            sides={gesture.name: gesture.side for gesture in self.gestures if gesture.side},
         )
 
     def spotter(self, /, method: str | type | None = None, preset: str | None = None, **settings: Any) -> Spotter:
-        """With the saved method and sensitivity, unless others are given."""
+        """Return a new spotter, with the saved method and sensitivity unless others are given."""
         return make_spotter(self.vocabulary(), method or self.setup.method, self.settings(settings), preset)
 
     def settings(self, given: Mapping[str, object]) -> dict[str, object]:
-        return ({"sensitivity": self.setup.sensitivity} if self.setup.sensitivity else {}) | dict(given)
+        """Return the given settings of a spotter, with the saved sensitivity if they have none and it isn't 0."""
+        settings: dict[str, object] = {}
+        if self.setup.sensitivity:
+            settings["sensitivity"] = self.setup.sensitivity
+        settings.update(given)
+        return settings

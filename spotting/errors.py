@@ -12,7 +12,7 @@ class InputError(ValueError):
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
-    """Name `source`, usually a file, in any input or system error raised inside."""
+    """Raise any InputError or OSError from the block as an InputError that starts with `source`, usually a file."""
     try:
         yield
     except InputError as error:
@@ -22,12 +22,14 @@ def blaming(source: object) -> Iterator[None]:
 
 
 def first_fault(error: ValidationError) -> tuple[str, str]:
-    """Where pydantic found it, and what it is."""
+    """Return the dotted path of the first field that pydantic refused, and the message that says why."""
     fault = error.errors()[0]
-    return ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+    path = ".".join(map(str, fault["loc"]))
+    message = fault["msg"].removeprefix("Value error, ")
+    return path, message
 
 
 def first_problem(error: ValidationError) -> str:
-    """That, as one line."""
-    place, message = first_fault(error)
-    return f"{place}: {message}" if place else message
+    """Return the first fault that pydantic found as one line, with its field's path if it has one."""
+    path, message = first_fault(error)
+    return f"{path}: {message}" if path else message

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from spotting.advice.likeness import Likeness
-from spotting.advice.trials import Place, Trial, left_out, play, sampled
+from spotting.advice.trials import TakeKey, Trial, play, play_left_out, takes_to_play
 from spotting.design import Design
 from spotting.motion.cutting import is_large
 from spotting.motion.forms import outlines, straightness
@@ -19,121 +19,172 @@ from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import Reading, read_gestures
 
-RIVALLED = 2.0  # another gesture's trace is this near to a take's own
-LONGEST_GAP_S = 0.3
-LEAST_FPS = 8
+# Another gesture is a rival on a take if its trace passes the threshold, and comes within this of the right gesture's.
+RIVAL_MARGIN = 2.0
+LONGEST_GAP_S = 0.3  # a take in which the hand is lost for longer is poorly tracked
+LEAST_FPS = 8  # a take in which the hand is seen less often is poorly tracked
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One problem with a gesture or one of its takes, and what to do about it."""
+
     kind: Literal["odd take", "confusable", "too simple", "misfires", "poor tracking"]
     gesture: str
     problem: str
     advice: str
-    take: str | None = None
-    other: str | None = None
+    take: str | None = None  # the take's name, if the problem lies in one take
+    other: str | None = None  # the gesture that it is mistaken for, if any
 
 
 @dataclass(frozen=True)
 class Report:
+    """The problems that the check found in a vocabulary, and how well its takes fire when they are played back."""
+
     findings: list[Finding]
     fire: float | None  # the share of takes that fire their gesture, and nothing else, when they are played
-    leave_one_out: float | None  # and of those that do so when the spotter wasn't taught them
-    gestures: list[tuple[str, int, int]]  # each one's name, how many of its takes fire so, and how many were played
+    leave_one_out: float | None  # the same share, when the spotter wasn't taught the take that is played
+    gestures: list[tuple[str, int, int]]  # a gesture's name, how many of its takes fire it alone, how many were played
 
 
 def check(design: Design) -> Report:
+    """Compare the design's takes with each other, play them to its spotter, and report what is wrong."""
     vocabulary = design.vocabulary()
     if not vocabulary.gestures:
         return Report([], None, None, [])
     readings = read_gestures(vocabulary)
-    takes = sampled(design)
+    takes = takes_to_play(design)
     taught = play(design, takes)
-    untaught = left_out(design, takes)
-    findings = _among_strokes({name: r for name, r in readings.items() if r.kind == "stroke" and not r.waves})
-    findings += _among_others({name for name, r in readings.items() if r.kind != "stroke" or r.waves}, taught, untaught)
-    findings = [finding for finding in findings if not _are_of_two_sides(vocabulary, finding.gesture, finding.other)]
-    known = {name for finding in findings if finding.kind == "confusable" for name in (finding.gesture, finding.other)}
-    known |= {finding.other for finding in findings if finding.kind == "odd take"}  # whose takes the odd one steals
-    odd = {(finding.gesture, finding.take) for finding in findings}
-    for (gesture, take), trial in taught.items():
-        if trial.fired != [gesture] and gesture not in known and (gesture, take) not in odd:
-            findings.append(_misfires(gesture, take, trial.fired))
-    for name, take, _ in vocabulary.takes():
-        track = readings[name].takes[take].track
-        if (
-            readings[name].kind != "pose"
-            and track.has_landmarks.any()
-            and not is_large(track)
-            and (name, take) not in odd
-        ):
-            findings.append(_still_take(name, take))
-        if fault := tracking_fault(track):
-            advice = "Record it again in better light, with the whole hand in view; or trim the bad part off."
-            findings.append(Finding("poor tracking", name, f"In take {take} of “{name}”, {fault}.", advice, take))
-    return Report(findings, _share_right(taught), _share_right(untaught), _counts(taught))
+    untaught = play_left_out(design, takes)
+
+    strokes = {name: reading for name, reading in readings.items() if reading.kind == "stroke" and not reading.waves}
+    others = readings.keys() - strokes.keys()
+    findings = _check_strokes(strokes) + _check_other_kinds(others, taught, untaught)
+    findings = [finding for finding in findings if not _need_opposite_hands(vocabulary, finding.gesture, finding.other)]
+
+    # What these findings explain already isn't reported a second time.
+    explained_gestures = _explained_gestures(findings)
+    explained_takes = {(finding.gesture, finding.take) for finding in findings}
+    for (gesture, name), trial in taught.items():
+        is_explained = gesture in explained_gestures or (gesture, name) in explained_takes
+        if trial.fired != [gesture] and not is_explained:
+            findings.append(_misfires(gesture, name, trial.fired))
+
+    for gesture, reading in readings.items():
+        for name, take in reading.takes.items():
+            is_still = reading.kind != "pose" and take.track.has_landmarks.any() and not is_large(take.track)
+            if is_still and (gesture, name) not in explained_takes:
+                findings.append(_still_take(gesture, name))
+            if fault := tracking_fault(take.track):
+                findings.append(_poor_tracking(gesture, name, fault))
+    return Report(findings, _share_right(taught), _share_right(untaught), _counts_by_gesture(taught))
 
 
-def _are_of_two_sides(vocabulary: Vocabulary, gesture: str, other: str | None) -> bool:
-    """Then no hand can make both, however alike they are."""
-    return {vocabulary.sides.get(gesture), vocabulary.sides.get(other or "")} == {"left", "right"}
+def _need_opposite_hands(vocabulary: Vocabulary, gesture: str, other: str | None) -> bool:
+    """Return whether one gesture is for the left hand and the other for the right, so that no hand can make both."""
+    if other is None:
+        return False
+    return {vocabulary.sides.get(gesture), vocabulary.sides.get(other)} == {"left", "right"}
 
 
-def _counts(trials: Mapping[Place, Trial]) -> list[tuple[str, int, int]]:
-    right = Counter(gesture for (gesture, _), trial in trials.items() if trial.fired == [gesture])
-    return [(gesture, right[gesture], played) for gesture, played in Counter(g for g, _ in trials).items()]
+def _explained_gestures(findings: list[Finding]) -> set[str | None]:
+    """Return the gestures whose misfires the findings account for."""
+    gestures: set[str | None] = set()
+    for finding in findings:
+        if finding.kind == "confusable":
+            gestures.update([finding.gesture, finding.other])
+        elif finding.kind == "odd take":
+            gestures.add(finding.other)  # the odd take steals the takes of the gesture that it looks like
+    return gestures
 
 
-def _share_right(trials: Mapping[Place, Trial]) -> float | None:
-    return sum(trial.fired == [gesture] for (gesture, _), trial in trials.items()) / len(trials) if trials else None
+def _count_right(trials: Mapping[TakeKey, Trial]) -> Counter[str]:
+    """Count the takes of each gesture that fired it and nothing else."""
+    return Counter(gesture for (gesture, _), trial in trials.items() if trial.fired == [gesture])
 
 
-def _among_strokes(readings: Mapping[str, Reading]) -> list[Finding]:
-    """By their outlines, which is quick enough for every take of a large vocabulary."""
+def _counts_by_gesture(trials: Mapping[TakeKey, Trial]) -> list[tuple[str, int, int]]:
+    """Return the rows of `Report.gestures`."""
+    right = _count_right(trials)
+    played = Counter(gesture for gesture, _ in trials)
+    return [(gesture, right[gesture], played[gesture]) for gesture in played]
+
+
+def _share_right(trials: Mapping[TakeKey, Trial]) -> float | None:
+    """Return the share of takes that fired their gesture and nothing else, or None if none was played."""
+    if not trials:
+        return None
+    return _count_right(trials).total() / len(trials)
+
+
+def _check_strokes(readings: Mapping[str, Reading]) -> list[Finding]:
+    """Return the odd takes, confusable pairs and too simple gestures among strokes.
+
+    Strokes are compared by their outlines, which is quick enough for every take of a large vocabulary.
+    """
     names = list(readings)
-    takes = [(gesture, name, take) for gesture, reading in readings.items() for name, take in reading.takes.items()]
-    if not takes:
+    keys = [(gesture, name) for gesture, reading in readings.items() for name in reading.takes]
+    if not keys:
         return []
-    gesture = np.repeat(np.arange(len(names)), [len(reading.takes) for reading in readings.values()])
-    points = outlines([take.track for *_, take in takes])
-    likeness = Likeness(points, gesture)
-    odd = list(filter(likeness.is_odd, range(len(takes))))
+    gesture_of_take = np.repeat(np.arange(len(names)), [len(reading.takes) for reading in readings.values()])
+    points = outlines([readings[gesture].takes[name].track for gesture, name in keys])
+    likeness = Likeness(points, gesture_of_take)
+
     findings = []
-    for n in odd:
-        other = likeness.resembles(n)
-        findings.append(_odd_take(*takes[n][:2], None if other is None else names[other]))
-    findings += [_confusable(names[a], names[b]) for a, b in likeness.confusable(odd)]
-    bare = [n for n, reading in enumerate(readings.values()) if not any(take.frames for take in reading.takes.values())]
-    return findings + [_too_simple(names[n]) for n in bare if np.median(straightness(points[gesture == n])) > STRAIGHT]
+    odd_takes = [take for take in range(len(keys)) if likeness.is_odd(take)]
+    for take in odd_takes:
+        gesture, name = keys[take]
+        other = likeness.resembles(take)
+        findings.append(_odd_take(gesture, name, None if other is None else names[other]))
+    for first, second in likeness.confusable(odd_takes):
+        findings.append(_confusable(names[first], names[second]))
+    for number, (gesture, reading) in enumerate(readings.items()):
+        has_landmarks = any(take.frames for take in reading.takes.values())
+        if not has_landmarks and np.median(straightness(points[gesture_of_take == number])) > STRAIGHT:
+            findings.append(_too_simple(gesture))
+    return findings
 
 
-def _among_others(names: set[str], taught: Mapping[Place, Trial], untaught: Mapping[Place, Trial]) -> list[Finding]:
-    """Poses, motions and waves, by what the spotter makes of their takes."""
-    played = Counter(gesture for gesture, _ in taught)
-    rivals = Counter(
-        (gesture, other)
-        for (gesture, _), trial in taught.items()
-        for other, lead in trial.leads.items()
-        if {gesture, other} <= names and lead > max(trial.leads.get(gesture, 0) - RIVALLED, 0)
-    )
-    often = {(a, b) for (a, b), count in rivals.items() if a != b and 2 * count > played[a]}
-    pairs = sorted((a, b) for a, b in often if a < b and (b, a) in often)
-    alike = {name for pair in pairs for name in pair}
-    odd = [
-        _odd_take(gesture, take, trial.fired[0])
-        for (gesture, take), trial in untaught.items()
-        if gesture in names - alike and trial.fired and gesture not in trial.fired
-    ]
-    return odd + [_confusable(*pair) for pair in pairs]
+def _check_other_kinds(
+    names: set[str], taught: Mapping[TakeKey, Trial], untaught: Mapping[TakeKey, Trial]
+) -> list[Finding]:
+    """Return the odd takes and confusable pairs among poses, motions and waves, by what the spotter makes of them."""
+    pairs = _mutual_rivals(names, taught)
+    distinct = names - {name for pair in pairs for name in pair}
+    findings = []
+    for (gesture, take), trial in untaught.items():
+        if gesture in distinct and trial.fired and gesture not in trial.fired:
+            findings.append(_odd_take(gesture, take, trial.fired[0]))
+    return findings + [_confusable(first, second) for first, second in pairs]
+
+
+def _mutual_rivals(names: set[str], trials: Mapping[TakeKey, Trial]) -> list[tuple[str, str]]:
+    """Return the pairs among the named gestures in which each is a rival on most of the other's takes."""
+    played = Counter(gesture for gesture, _ in trials)
+    rivalled = Counter[tuple[str, str]]()  # the number of a gesture's takes on which another gesture is a rival
+    for (gesture, _), trial in trials.items():
+        if gesture not in names:
+            continue
+        least_lead = max(trial.leads.get(gesture, 0) - RIVAL_MARGIN, 0)
+        for other, lead in trial.leads.items():
+            if other != gesture and other in names and lead > least_lead:
+                rivalled[gesture, other] += 1
+    usual = {(gesture, other) for (gesture, other), count in rivalled.items() if 2 * count > played[gesture]}
+    return sorted((gesture, other) for gesture, other in usual if gesture < other and (other, gesture) in usual)
 
 
 def tracking_fault(take: Track) -> str | None:
+    """Return what went wrong with the tracking of a take, in words for its user, or None if nothing did."""
     seen = take.seen()
     gap = np.diff(seen.t).max()
-    if gap > LONGEST_GAP_S and len(take.between(seen.t[0], seen.t[-1])) > len(seen):
+    was_lost = len(take.between(seen.t[0], seen.t[-1])) > len(seen)
+    if gap > LONGEST_GAP_S and was_lost:
         return f"the hand is lost for {gap:.1f} s"
-    if any(breaks(a, b._replace(t=min(b.t, a.t + LONGEST_GAP_S))) for a, b in pairwise(seen)):
-        return "the track leaps, perhaps to another hand"
+    for before, after in pairwise(seen):
+        # A long wait for the next sample would break the path too, so it is shortened: only a leap counts here.
+        soon_after = after._replace(t=min(after.t, before.t + LONGEST_GAP_S))
+        if breaks(before, soon_after):
+            return "the track leaps, perhaps to another hand"
     if len(seen) < LEAST_FPS * seen.duration:
         return f"the hand is seen only {len(seen) / seen.duration:.0f} times a second"
     return None
@@ -158,9 +209,14 @@ def _confusable(gesture: str, other: str) -> Finding:
 
 
 def _misfires(gesture: str, take: str, fired: list[str]) -> Finding:
-    what = ", then ".join(f"“{name}”" for name in fired) or "nothing"
+    what = ", then ".join(f"“{name}”" for name in fired) if fired else "nothing"
     advice = "Trim it to the gesture alone, or record it again; or try another method or a higher sensitivity."
     return Finding("misfires", gesture, f"Played back, take {take} of “{gesture}” fires {what}.", advice, take)
+
+
+def _poor_tracking(gesture: str, take: str, fault: str) -> Finding:
+    advice = "Record it again in better light, with the whole hand in view; or trim the bad part off."
+    return Finding("poor tracking", gesture, f"In take {take} of “{gesture}”, {fault}.", advice, take)
 
 
 def _too_simple(gesture: str) -> Finding:

@@ -1,4 +1,4 @@
-"""What teaching makes of a gesture's takes so far, and of a new one."""
+"""Says what to expect of a gesture's next take while it is taught, and whether a new take agrees with the others."""
 
 import itertools
 import math
@@ -13,37 +13,50 @@ from spotting.track import Track
 from spotting.vocabulary import Kind, Vocabulary
 from spotting.vocabulary.kinds import read
 
-COMPARED = 10  # of the earlier takes
-UNLIKE = -9.0  # log odds from the threshold; a take that the earlier ones leave so far short is not of their gesture
+MAX_COMPARED = 10  # a new take is compared with only the first few of the earlier ones
+UNLIKE = -9.0  # log odds from the threshold; a take that scores less against the earlier ones is not of their gesture
+UNNAMED = ""  # stands for the name of the gesture and of its new take, which don't matter here
 
 
 @dataclass(frozen=True)
 class Review:
-    kind: Kind  # which the take is taken as
-    doubt: str  # how it disagrees with the earlier takes, if it does
+    """The kind of gesture that a new take shows, and any doubt that it belongs with the earlier takes."""
+
+    kind: Kind
+    doubt: str  # how the take disagrees with the earlier ones, or empty if it doesn't
 
 
 def expected_of(earlier: Mapping[str, Track], chosen: Kind | None) -> Expected:
+    """Return what is known of a gesture's next take, from its earlier takes and any kind that the user has chosen."""
     if not earlier:
-        return Expected(chosen and chosen == "pose")
-    reading = read(_some(earlier), chosen)
+        if not chosen:
+            return Expected()
+        return Expected(is_pose=chosen == "pose")
+    reading = read(_first_few(earlier), chosen)
     looks = [look(take.frames, take.hold) for take in reading.takes.values() if take.frames and take.hold]
     return Expected(reading.kind == "pose", looks)
 
 
 def review(take: Track, earlier: Mapping[str, Track], chosen: Kind | None) -> Review:
-    """`chosen` is the gesture's kind, if its user has said."""
-    alone = read({"": take}).kind
+    """Compare a new take with its gesture's earlier takes. `chosen` is the gesture's kind, if its user has said."""
     if not earlier:
-        return Review(read({"": take}, chosen).kind, "")
-    theirs = read(_some(earlier), chosen).kind
-    design = Design.of(Vocabulary({"": _some(earlier)}, kinds={"": chosen} if chosen else {}))
-    [trial] = play(design, {("", ""): take}).values()
-    if (alone == "pose") != (theirs == "pose") and not (chosen and trial.fired):
-        return Review(alone, f"This take is a {alone}, and the earlier ones show a {theirs}.")
-    is_unlike = not trial.fired and trial.leads.get("", -math.inf) < UNLIKE
-    return Review(theirs, "This take is unlike the earlier ones." if is_unlike else "")
+        return Review(read({UNNAMED: take}, chosen).kind, "")
+    compared = _first_few(earlier)
+    new_kind = read({UNNAMED: take}).kind
+    earlier_kind = read(compared, chosen).kind
+
+    # The new take is played to a spotter that knows only the earlier ones.
+    kinds = {UNNAMED: chosen} if chosen else {}
+    design = Design.of(Vocabulary({UNNAMED: compared}, kinds=kinds))
+    [trial] = play(design, {(UNNAMED, UNNAMED): take}).values()
+
+    only_one_is_pose = (new_kind == "pose") != (earlier_kind == "pose")
+    fires_as_chosen = bool(chosen and trial.fired)
+    if only_one_is_pose and not fires_as_chosen:
+        return Review(new_kind, f"This take is a {new_kind}, and the earlier ones show a {earlier_kind}.")
+    is_unlike = not trial.fired and trial.leads.get(UNNAMED, -math.inf) < UNLIKE
+    return Review(earlier_kind, "This take is unlike the earlier ones." if is_unlike else "")
 
 
-def _some(takes: Mapping[str, Track]) -> dict[str, Track]:
-    return dict(itertools.islice(takes.items(), COMPARED))
+def _first_few(takes: Mapping[str, Track]) -> dict[str, Track]:
+    return dict(itertools.islice(takes.items(), MAX_COMPARED))

@@ -2,81 +2,115 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from spotting.design import Design
-from spotting.spotters.base import spot
+from spotting.spotters.base import Spotter, spot
 from spotting.track import Sample, Side, Track, by_frame
 
-REST_S = 0.6  # before and after a take
-FOLDS = 4  # spotters that are made, each without some of the takes
-# the takes that are played, times all takes; so a large vocabulary is sampled
-BUDGET = 40_000
-LEAST_PLAYED = 30
+REST_S = 0.6  # how long the hand rests after a take; it rests half as long before it
+REST_FPS = 30  # of the samples that are made up for those rests
+FOLDS = 4  # the number of spotters in the leave-one-out test, each of which isn't taught some of the takes
+BUDGET = 40_000  # caps the takes that are played times all takes, so a large vocabulary is only sampled
+LEAST_PLAYED = 30  # the budget always allows this many takes to be played
 
-Place = tuple[str, str]  # a gesture's name, and one of its takes'
+TakeKey = tuple[str, str]  # a gesture's name, and the name of one of its takes
 
 
 class Trial(NamedTuple):
-    fired: list[str]
-    leads: Mapping[str, float]  # by how much each gesture's trace passed the threshold, at best
+    """What a spotter made of one take that was played to it."""
+
+    fired: list[str]  # the names of the gestures that it reported, in order
+    leads: Mapping[str, float]  # by how much each gesture's trace passed the threshold at best; below 0 if it never did
 
 
 def with_rests(take: Track, after_s: float = REST_S, side: Side | None = None) -> list[Sample]:
-    """As if the hands had been still for a moment before it, and stayed where it ends. A lone one gets the `side`."""
+    """Return the take's samples as if the hands had been still for a moment before it, and stayed where it ends.
+
+    If the take is of one hand, that hand is given the `side`.
+    """
     frames = list(by_frame(take.seen()))
     if not take.has_several_hands:
         frames = [[sample._replace(side=side)] for [sample] in frames]
-    before = [one._replace(t=one.t - n / 30) for n in range(round(30 * REST_S) // 2, 0, -1) for one in frames[0]]
-    after = [one._replace(t=one.t + n / 30) for n in range(1, round(30 * after_s)) for one in frames[-1]]
-    return [*before, *itertools.chain.from_iterable(frames), *after]
+    samples = []
+    for frames_before in range(round(REST_FPS * REST_S) // 2, 0, -1):
+        samples += _shifted(frames[0], -frames_before / REST_FPS)
+    samples += itertools.chain.from_iterable(frames)
+    for frames_after in range(1, round(REST_FPS * after_s)):
+        samples += _shifted(frames[-1], frames_after / REST_FPS)
+    return samples
+
+
+def _shifted(frame: list[Sample], seconds: float) -> list[Sample]:
+    return [sample._replace(t=sample.t + seconds) for sample in frame]
 
 
 def fired_by(design: Design, take: Track, side: Side | None = None) -> list[str]:
+    """Return the gestures that the design's spotter reports when the take is played to it."""
     return [found.gesture for found in spot(design.spotter(), with_rests(take, side=side))]
 
 
 def still_fired_by(design: Design, negative: Track) -> list[str]:
-    """Its hands are played as the sides that they were."""
-    return fired_by(design, negative, side=next(iter(negative.seen()[-1:])).side)
+    """Return the gestures that a negative example still fires. Its hands are played as the sides that they were."""
+    [last_sample] = negative.seen()[-1:]
+    return fired_by(design, negative, side=last_sample.side)
 
 
-def play(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
+def play(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Trial]:
+    """Play each take to the design's spotter, as the hand that its gesture needs, and return what came of each."""
     spotter = design.spotter()
-    trials = {}
     sides = {gesture.name: gesture.side for gesture in design.gestures}
+    trials = {}
+    for (gesture, name), take in takes.items():
+        is_used = gesture not in spotter.legend.unused
+        samples = with_rests(take, side=sides.get(gesture)) if is_used else []
+        trials[gesture, name] = _play_samples(spotter, samples)
+    return trials
+
+
+def _play_samples(spotter: Spotter, samples: list[Sample]) -> Trial:
+    """Play the samples as a stream of their own, and note each gesture's best lead on the way."""
     sign = 1 if spotter.legend.fires_above else -1
-    for place, take in takes.items():
-        found = []
-        leads = dict[str, float]()
-        is_used = place[0] not in spotter.legend.unused
-        for frame in by_frame(with_rests(take, side=sides.get(place[0])) if is_used else []):
-            found += spotter.update(frame)
-            snapshot = spotter.snapshot()
-            for gesture, value in snapshot.traces.items():
-                leads[gesture] = max(leads.get(gesture, -math.inf), sign * (value - snapshot.threshold))
-        trials[place] = Trial([one.gesture for one in found + spotter.flush()], leads)
-    return trials
+    detections = []
+    leads: dict[str, float] = {}
+    for frame in by_frame(samples):
+        detections += spotter.update(frame)
+        snapshot = spotter.snapshot()
+        for gesture, trace in snapshot.traces.items():
+            lead = sign * (trace - snapshot.threshold)
+            leads[gesture] = max(leads.get(gesture, -math.inf), lead)
+    detections += spotter.flush()
+    return Trial([found.gesture for found in detections], leads)
 
 
-def sampled(design: Design) -> dict[Place, Track]:
+def takes_to_play(design: Design) -> dict[TakeKey, Track]:
+    """Return the takes in use, or an evenly spaced sample of them if playing all would exceed the BUDGET."""
     takes = design.vocabulary().takes()
-    every = math.ceil(len(takes) / max(BUDGET // len(takes), LEAST_PLAYED))
-    return {(gesture, name): take for gesture, name, take in takes[::every]}
+    most_played = max(BUDGET // len(takes), LEAST_PLAYED)
+    step = math.ceil(len(takes) / most_played)
+    return {(gesture, name): take for gesture, name, take in takes[::step]}
 
 
-def left_out(design: Design, takes: Mapping[Place, Track]) -> dict[Place, Trial]:
-    """Each take that has siblings, played to a spotter that wasn't taught it."""
-    siblings = {gesture.name: list(gesture.in_use()) for gesture in design.gestures}
-    trials: dict[Place, Trial] = {}
+def play_left_out(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Trial]:
+    """Play each take to a spotter that wasn't taught it. A gesture's only take can't be left out, and is skipped."""
+    take_names = {gesture.name: list(gesture.in_use()) for gesture in design.gestures}
+    trials: dict[TakeKey, Trial] = {}
     for fold in range(FOLDS):
-        tested = {
-            (g, name): t
-            for (g, name), t in takes.items()
-            if len(siblings[g]) > 1 and siblings[g].index(name) % FOLDS == fold
-        }
-        gestures = [replace(g, takes=[t for t in g.takes if (g.name, t.name) not in tested]) for g in design.gestures]
-        trials |= play(replace(design, gestures=gestures), tested) if tested else {}
+        left_out = {}
+        for (gesture, name), take in takes.items():
+            names = take_names[gesture]
+            if len(names) > 1 and names.index(name) % FOLDS == fold:
+                left_out[gesture, name] = take
+        if left_out:
+            trials |= play(_without_takes(design, left_out), left_out)
     return trials
+
+
+def _without_takes(design: Design, left_out: Container[TakeKey]) -> Design:
+    gestures = []
+    for gesture in design.gestures:
+        kept = [take for take in gesture.takes if (gesture.name, take.name) not in left_out]
+        gestures.append(replace(gesture, takes=kept))
+    return replace(design, gestures=gestures)

@@ -1,4 +1,4 @@
-"""Every figure of a method."""
+"""Runs a method over labelled recordings, and gathers all the figures that are reported of it."""
 
 import time
 from collections import Counter
@@ -15,7 +15,7 @@ from spotting.spotters.base import Spotter, spot
 from spotting.spotters.registry import find_method, make_spotter, name_of
 from spotting.vocabulary import Vocabulary, check_takes
 
-ISOLATION_S = 0.1  # kept on each side of a gesture that is cut out
+ISOLATION_S = 0.1  # kept on each side of a gesture that is cut out of its recording
 
 
 class Trial(NamedTuple):
@@ -26,6 +26,8 @@ class Trial(NamedTuple):
 
 
 class Contender(NamedTuple):
+    """A method to evaluate, with its settings and preset."""
+
     method: str | type
     settings: Mapping[str, object]
     preset: str | None = None
@@ -41,97 +43,112 @@ def evaluate(
     settings: Mapping[str, object] | None = None,
     preset: str | None = None,
 ) -> dict[str, Any]:
-    """Every figure for one method. A recording may be a file, with its NAME.labels.csv beside it."""
-    if not isinstance(vocabulary, Design):
+    """Return every figure for one method. A recording may be a file, with its NAME.labels.csv beside it."""
+    if isinstance(vocabulary, Design):
+        design = vocabulary
+    else:
         check_takes(vocabulary)
-        vocabulary = Design.of(vocabulary)
+        design = Design.of(vocabulary)
     if not isinstance(recordings, list | tuple) or not recordings or not isinstance(settings, Mapping | None):
         raise InputError("evaluate needs a list of Recordings or files, and its settings as a dict")
-    if not all(isinstance(one, Recording | Path | str) for one in recordings):
+    if not all(isinstance(recording, Recording | Path | str) for recording in recordings):
         raise InputError("each recording must be a file, or a Recording(name, track, labels)")
-    tracking = vocabulary.setup.tracking
-    labelled = [one if isinstance(one, Recording) else read_recording(path_of(one), tracking) for one in recordings]
-    return measure([Trial(vocabulary, labelled)], Contender(method, settings or {}, preset))
+    labelled = []
+    for recording in recordings:
+        if isinstance(recording, Recording):
+            labelled.append(recording)
+        else:
+            labelled.append(read_recording(path_of(recording), design.setup.tracking))
+    return measure([Trial(design, labelled)], Contender(method, settings or {}, preset))
 
 
 def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
-    """Every figure, over all the trials."""
+    """Return every figure for one method, over all the people's recordings together."""
     grades = Grades()
     recognised = Counter[str]()
-    pruned = 0.0
-    seconds = 0.0
+    weighted_pruned = 0.0  # the sum of each spotter's share of pruned cells times its samples
+    cpu_seconds = 0.0
     samples = 0
     for design, recordings in trials:
         _check_names(design, recordings)
-        recognised += isolated(contender.spotter(design), recordings)  # which also loads the kernels
+        # This also loads the kernels, so that loading them isn't timed below.
+        recognised += _recognised_in_isolation(contender.spotter(design), recordings)
         spotter = contender.spotter(design)
         length = sum(len(recording.track) for recording in recordings)
         for recording in recordings:
             began = time.thread_time()
             detections = list(spot(spotter, recording.track))
-            seconds += time.thread_time() - began
+            cpu_seconds += time.thread_time() - began
             grades.add(recording, detections, spotter.legend.poses)
-        samples = samples + length
-        pruned = pruned + length * spotter.snapshot().pruned
+        samples += length
+        weighted_pruned += length * spotter.snapshot().pruned
     figures = grades.figures()
     by_gesture = grades.by_gesture()
-    for gesture, own in by_gesture.items():
-        own["isolated"] = ratio(recognised[gesture], own["gestures"])
+    for gesture, row in by_gesture.items():
+        row["isolated"] = ratio(recognised[gesture], row["gestures"])
     return {
         "method": name_of(contender.method),
         "preset": contender.preset,
-        "sensitivity": _sensitivity(trials, contender),
+        "sensitivity": _describe_sensitivity(trials, contender),
         **figures,
         "isolated": ratio(recognised.total(), figures["gestures"]),
-        "pruned": ratio(pruned, samples),
-        "cpu_us_per_sample": ratio(1e6 * seconds, samples),
+        "pruned": ratio(weighted_pruned, samples),
+        "cpu_us_per_sample": ratio(1e6 * cpu_seconds, samples),
         "by_gesture": by_gesture,
         "confusion": grades.confusion(),
     }
 
 
-def _sensitivity(trials: Sequence[Trial], contender: Contender) -> str:
-    """In words, since one that is saved with a vocabulary applies without being asked for."""
+def _describe_sensitivity(trials: Sequence[Trial], contender: Contender) -> str:
+    """Return the sensitivity and its source in words, since a saved one applies without being asked for."""
     given = contender.settings.get("sensitivity")
-    saved = sorted({design.setup.sensitivity for design, _ in trials})
-    words = f"{given}, as set" if given is not None else ", ".join(f"{value:g}" for value in saved)
-    words += ", as saved" if given is None and any(saved) else ""
-    has_own = any(gesture.sensitivity for design, _ in trials for gesture in design.gestures)
-    return words + ("; some gestures have their own" if has_own else "")
+    if given is not None:
+        words = f"{given}, as set"
+    else:
+        saved = sorted({design.setup.sensitivity for design, _ in trials})
+        words = ", ".join(f"{value:g}" for value in saved)
+        if any(saved):
+            words += ", as saved"
+    if any(gesture.sensitivity for design, _ in trials for gesture in design.gestures):
+        words += "; some gestures have their own"
+    return words
 
 
-def isolated(spotter: Spotter, recordings: Sequence[Recording]) -> Counter[str]:
-    """Lee and Kim's section 3.1: how often each gesture is recognised when it is cut out of its stream."""
+def _recognised_in_isolation(spotter: Spotter, recordings: Sequence[Recording]) -> Counter[str]:
+    """Count how often each gesture is recognised when it is cut out of its stream (Lee and Kim's section 3.1)."""
     recognised = Counter[str]()
     for recording in recordings:
         for label in recording.labels:
-            if label.gesture != IGNORE:
-                alone = recording.track.between(label.start - ISOLATION_S, label.end + ISOLATION_S)
-                longest = max(spot(spotter, alone), key=lambda found: found.end - found.start, default=None)
-                recognised[label.gesture] += longest is not None and longest.gesture == label.gesture
+            if label.gesture == IGNORE:
+                continue
+            alone = recording.track.between(label.start - ISOLATION_S, label.end + ISOLATION_S)
+            longest = max(spot(spotter, alone), key=lambda found: found.end - found.start, default=None)
+            if longest is not None and longest.gesture == label.gesture:
+                recognised[label.gesture] += 1
     return recognised
 
 
 def swept(method: str | type) -> tuple[str, Sequence[float]]:
-    """The setting that a method's errors are plotted against, and its values."""
+    """Return the name of the setting that a method's errors are plotted against, and the values to try."""
     if found := find_method(method).sweep:
         return found
     raise InputError(f"{name_of(method)} can't be plotted, since it has no argument named sensitivity")
 
 
 def sweep(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
-    """Lee and Kim's Figure 6: the errors at each value of p(TM), or of the method's threshold."""
-    name, values = swept(contender.method)
-    runs = []
+    """Count the errors at each value of p(TM), or of the method's threshold (Lee and Kim's Figure 6)."""
+    setting, values = swept(contender.method)
+    errors: dict[str, list[int]] = {"insertions": [], "deletions": [], "substitutions": []}
     for value in values:
-        varied = contender._replace(settings={**contender.settings, name: value})
-        runs.append([grade(varied.spotter(design), recordings).figures() for design, recordings in trials])
-    kinds = ["insertions", "deletions", "substitutions"]
-    errors = {kind: [sum(figures[kind] for figures in run) for run in runs] for kind in kinds}
-    return {"setting": name, "values": list(values), "errors": errors}
+        varied = contender._replace(settings={**contender.settings, setting: value})
+        results = [grade(varied.spotter(design), recordings).figures() for design, recordings in trials]
+        for kind, counts in errors.items():
+            counts.append(sum(figures[kind] for figures in results))
+    return {"setting": setting, "values": list(values), "errors": errors}
 
 
 def _check_names(design: Design, recordings: Sequence[Recording]) -> None:
+    """Raise InputError if a label names a gesture that the vocabulary doesn't have."""
     known = {IGNORE, *design.vocabulary().gestures}
     for recording in recordings:
         if unknown := {label.gesture for label in recording.labels} - known:

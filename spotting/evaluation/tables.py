@@ -1,31 +1,39 @@
 """The figures as text: Alon et al.'s Table 1 and Lee and Kim's Tables 1 and 2, with some of our own."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
-Result = Mapping[str, Any]  # of `figures.measure`
+Result = Mapping[str, Any]  # what `figures.measure` returns
 
-# Each figure's title and format.
+
+class Display(NamedTuple):
+    """How one figure is shown."""
+
+    title: str
+    template: str  # for `str.format`
+
+
 FIGURES = {
-    "gestures": ("gestures", "{}"),
-    "sensitivity": ("sensitivity", "{}"),
-    "detection_rate": ("detection rate (Alon et al.)", "{:.1%}"),
-    "false_matches": ("false matches (Alon et al.)", "{}"),
-    "correct": ("correct (Lee and Kim)", "{}"),
-    "insertions": ("insertions", "{}"),
-    "deletions": ("deletions", "{}"),
-    "substitutions": ("substitutions", "{}"),
-    "reliability": ("reliability", "{:.1%}"),
-    "isolated": ("isolated recognition", "{:.1%}"),
-    "f1": ("F1", "{:.3f}"),
-    "false_per_min": ("false a minute", "{:.2f}"),
-    "delay_p50": ("median delay", "{:.2f} s"),
-    "delay_p95": ("95th percentile of delay", "{:.2f} s"),
-    "pruned": ("cells pruned", "{:.1%}"),
-    "cpu_us_per_sample": ("CPU time a sample", "{:.1f} µs"),
+    "gestures": Display("gestures", "{}"),
+    "sensitivity": Display("sensitivity", "{}"),
+    "detection_rate": Display("detection rate (Alon et al.)", "{:.1%}"),
+    "false_matches": Display("false matches (Alon et al.)", "{}"),
+    "correct": Display("correct (Lee and Kim)", "{}"),
+    "insertions": Display("insertions", "{}"),
+    "deletions": Display("deletions", "{}"),
+    "substitutions": Display("substitutions", "{}"),
+    "reliability": Display("reliability", "{:.1%}"),
+    "isolated": Display("isolated recognition", "{:.1%}"),
+    "f1": Display("F1", "{:.3f}"),
+    "false_per_min": Display("false a minute", "{:.2f}"),
+    "delay_p50": Display("median delay", "{:.2f} s"),
+    "delay_p95": Display("95th percentile of delay", "{:.2f} s"),
+    "pruned": Display("cells pruned", "{:.1%}"),
+    "cpu_us_per_sample": Display("CPU time a sample", "{:.1f} µs"),
 }
+# The figures in the table by gesture, and their columns' headings.
 BY_GESTURE = {
     "gestures": "gestures",
     "insertions": "insert",
@@ -38,37 +46,56 @@ BY_GESTURE = {
 
 
 def title_of(result: Result) -> str:
-    return str(result["method"]) + (f", {result['preset']}" if result["preset"] else "")
+    """Return the method's name, followed by its preset if it has one."""
+    title = str(result["method"])
+    if result["preset"]:
+        title += f", {result['preset']}"
+    return title
 
 
 def formatted(result: Result) -> dict[str, str]:
-    """The figures, by title."""
-    return {title: _text(result, name) for name, (title, _) in FIGURES.items()}
+    """Return each figure as text, by its title."""
+    return {display.title: _text(result, name) for name, display in FIGURES.items()}
 
 
 def as_tables(results: Sequence[Result], gestures: Sequence[str]) -> str:
-    rows = [[title, *(_text(result, name) for result in results)] for name, (title, _) in FIGURES.items()]
+    """Return a table that compares the methods, followed by each one's table by gesture and its confusion matrix."""
+    rows = []
+    for name, display in FIGURES.items():
+        cells = [_text(result, name) for result in results]
+        rows.append([display.title, *cells])
     tables = [_table(["", *map(title_of, results)], rows)]
     for result in results:
-        tables += [_by_gesture(result, gestures), _confusion(result, gestures)]
+        tables += [_gesture_table(result, gestures), _confusion_table(result, gestures)]
     return "\n\n".join(tables)
 
 
-def _by_gesture(result: Result, gestures: Sequence[str]) -> str:
-    own = [(gesture, result["by_gesture"][gesture]) for gesture in gestures if gesture in result["by_gesture"]]
-    rows = [[name, *(_text(figures, column) for column in BY_GESTURE)] for name, figures in [*own, ("total", result)]]
+def _gesture_table(result: Result, gestures: Sequence[str]) -> str:
+    by_gesture = result["by_gesture"]
+    rows = [_gesture_row(gesture, by_gesture[gesture]) for gesture in gestures if gesture in by_gesture]
+    rows.append(_gesture_row("total", result))
     return _table([title_of(result), *BY_GESTURE.values()], rows)
 
 
-def _confusion(result: Result, gestures: Sequence[str]) -> str:
-    names = [*gestures, None]
+def _gesture_row(heading: str, figures: Result) -> list[str]:
+    return [heading, *(_text(figures, name) for name in BY_GESTURE)]
+
+
+def _confusion_table(result: Result, gestures: Sequence[str]) -> str:
+    names = [*gestures, None]  # None stands for no gesture
     counts = {(drawn, reported): count for drawn, reported, count in result["confusion"]}
-    rows = [[drawn or "nothing", *(counts.get((drawn, reported), "") for reported in names)] for drawn in names]
+    rows = []
+    for drawn in names:
+        cells = [counts.get((drawn, reported), "") for reported in names]
+        rows.append([drawn or "nothing", *cells])
     return _table([f"{title_of(result)}: drawn \\ reported", *gestures, "nothing"], rows)
 
 
 def _text(figures: Result, name: str) -> str:
-    return "–" if figures[name] is None else FIGURES[name][1].format(figures[name])
+    """Return one figure as text, or a dash if it has no value."""
+    if figures[name] is None:
+        return "–"
+    return FIGURES[name].template.format(figures[name])
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

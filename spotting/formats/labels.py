@@ -17,15 +17,20 @@ from spotting.tracking import Tracking
 from spotting.tracking.mounting import Rotation
 from spotting.vocabulary import clean_name
 
-GUARD = re.compile(r"^'(?=['=+\-@])")  # keeps a spreadsheet from taking a name for a formula
+# A name that a spreadsheet would take for a formula is written after an apostrophe, which reading takes off again.
+NEEDS_GUARD = re.compile(r"^(?=['=+\-@])")
+FORMULA_GUARD = re.compile(r"^'(?=['=+\-@])")
+# What spreadsheets call a row of totals, in several languages.
 TOTAL = re.compile(r"(?i)((grand )?totals?|totale|totaal|sum|summe|suma|somme|gesamt|ergebnis|итого?|合計|总计):?")
-ROUNDING_S = 0.051  # of each cell, in a spreadsheet that shows one decimal
+ROUNDING_S = 0.051  # the most that a cell is off by, in a spreadsheet that shows one decimal
 LABELS_SUFFIX = ".labels.csv"
 MAX_LABELS = 50_000
 IGNORE = "ignore"  # labels a stretch in which detections count neither way
 
 
 class Label(NamedTuple):
+    """A gesture that was made between two times of a recording, in seconds."""
+
     gesture: str
     start: float
     end: float
@@ -33,6 +38,8 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
+    """A track with labels of the gestures in it. Making one raises InputError if the labels don't fit the track."""
+
     name: str
     track: Track
     labels: Sequence[Label]
@@ -55,51 +62,69 @@ def read_recording(
     mirrored: bool = False,
     rotate: Rotation = 0,
 ) -> Recording:
-    """A track or video, with the labels in NAME.labels.csv beside it."""
+    """Read a track or video, with the labels in NAME.labels.csv beside it."""
     track = Track.of(read_samples(file, tracking, progress, mirrored, rotate))
-    name = file.stem + LABELS_SUFFIX
-    beside = file.with_name(name)
-    if not beside.exists():
-        beside = next((other for other in file.parent.iterdir() if other.name.lower() == name.lower()), beside)
-    with blaming(beside):
-        return Recording(str(file), track, parse_labels(read_table_bytes(beside)))
+    labels_file = _labels_file_of(file)
+    with blaming(labels_file):
+        return Recording(str(file), track, parse_labels(read_table_bytes(labels_file)))
+
+
+def _labels_file_of(file: Path) -> Path:
+    """Return the file of labels beside a recording, in any letter case, or the path it should have if there is none."""
+    expected = file.with_name(file.stem + LABELS_SUFFIX)
+    if expected.exists():
+        return expected
+    for other in file.parent.iterdir():
+        if other.name.lower() == expected.name.lower():
+            return other
+    return expected
 
 
 def parse_labels(data: bytes, is_ours: bool = False) -> list[Label]:
-    """A file that handspot has written has no row of totals."""
+    """Return the labels in a CSV file in order of time, without any row of totals that a spreadsheet has added.
+
+    `is_ours` says that handspot wrote the file, which then has no such row.
+    """
     labels: list[Label] = []
     for line, row in read_table(data, required=Label._fields):
         start = number(row, "start", line)
         end = number(row, "end", line)
-        if not is_ours and TOTAL.fullmatch(row["gesture"]) and _is_sum(labels, start, end):
+        if not is_ours and TOTAL.fullmatch(row["gesture"]) and _is_totals_row(labels, start, end):
             continue
         if not row["gesture"] or math.isnan(start + end) or start >= end:
             raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
         if len(labels) == MAX_LABELS:
             raise InputError(f"it has more than the limit of {MAX_LABELS} labels")
-        labels.append(Label(clean_name(GUARD.sub("", row["gesture"])), start, end))
+        gesture = clean_name(FORMULA_GUARD.sub("", row["gesture"]))
+        labels.append(Label(gesture, start, end))
     return sorted(labels, key=lambda label: label.start)
 
 
-def _is_sum(above: Sequence[Label], start: float, end: float) -> bool:
-    """Whether a row that is called a total is a spreadsheet's, and no gesture of that name."""
+def _is_totals_row(above: Sequence[Label], start: float, end: float) -> bool:
+    """Return whether a row that is called a total is a spreadsheet's, and not the label of a gesture of that name.
+
+    It is a spreadsheet's if it has a blank time, or if its times add up or span those of the labels above.
+    """
     if math.isnan(start + end):
         return True
     if not above:
         return False
     _, starts, ends = zip(*above, strict=True)
     adds_up = max(abs(start - sum(starts)), abs(end - sum(ends))) < ROUNDING_S * (len(above) + 1)
-    return adds_up or (start <= min(starts) and end >= max(ends))
+    spans_all = start <= min(starts) and end >= max(ends)
+    return adds_up or spans_all
 
 
 def format_labels(labels: Iterable[Label]) -> str:
+    """Return the labels as the text of a CSV file."""
     text = io.StringIO()
-    guarded = (label._replace(gesture=re.sub(r"^(?=['=+\-@])", "'", label.gesture)) for label in labels)
+    guarded = (label._replace(gesture=NEEDS_GUARD.sub("'", label.gesture)) for label in labels)
     csv.writer(text, lineterminator="\n").writerows([Label._fields, *guarded])
     return text.getvalue()
 
 
 def check_labels(labels: Iterable[Label], track: Track) -> None:
+    """Raise InputError if a label doesn't end after it starts, or lies wholly outside the track."""
     for gesture, start, end in labels:
         if not start < end:
             raise InputError(f"the label {gesture!r} at {start:g} s must end after it starts")

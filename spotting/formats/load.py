@@ -19,7 +19,10 @@ def load(
     mirrored: bool = False,
     rotate: Rotation = 0,
 ) -> Design:
-    """A folder of GESTURE/TAKE.csv or videos, an export, or a starter's name. The user's own takes come first."""
+    """Return the design in a folder of GESTURE/TAKE.csv or videos, in an export, or of a starter with that name.
+
+    A folder of the user's own takes wins over a starter of the same name.
+    """
     path = path_of(source)
     if source in STARTERS and not holds_takes(path):
         return Design.of(starter(source))

@@ -13,18 +13,20 @@ from spotting.vocabulary import Kind, clean_name
 
 FILE_NAME = "vocabulary.json"
 NEGATIVES = ".negatives"  # the folder for negative examples; the dot keeps it from being read as a gesture
-VERSION = 5
-MAX_FIELDS = 50
+VERSION = 5  # of the format: the one that is written, and the newest that is read
+MAX_FIELDS = 50  # in one JSON object
 KEYWORDS = ["method", "tracker", "point", "kind", "command", "side"]  # fields whose values come from a fixed list
 
 Name = Annotated[str, AfterValidator(clean_name)]
 
 
 class Entry(BaseModel, extra="forbid", allow_inf_nan=False):
-    pass
+    """The base of the manifest's objects, which refuse unknown fields and numbers that aren't finite."""
 
 
 class TakeEntry(Entry):
+    """A take's edits, and its file within its gesture's folder."""
+
     name: Name
     file: str
     enabled: bool = True
@@ -33,6 +35,8 @@ class TakeEntry(Entry):
 
 
 class GestureEntry(Entry):
+    """A gesture's folder and takes, and what its user has chosen for it."""
+
     name: Name
     folder: str
     sensitivity: Sensitivity = 0
@@ -44,6 +48,8 @@ class GestureEntry(Entry):
 
 
 class PairEntry(Entry):
+    """A supergesture pair that the user has added, or has removed if it isn't `listed`."""
+
     inner: Name
     outer: Name
     listed: bool = True
@@ -56,20 +62,28 @@ class Manifest(Entry):
     supergestures: list[PairEntry] = Field(default_factory=list, fail_fast=True)
 
 
-def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Letter case doesn't matter in names and keywords. A field that is given twice would lose a value unseen."""
+def _normalised_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Return a JSON object as a dict, with the fields' names and the values of KEYWORDS stripped and in lower case.
+
+    A field that is given twice is refused, since one of its values would be lost unseen.
+    """
     if len(pairs) > MAX_FIELDS:
         raise InputError(f"an object has more than {MAX_FIELDS} fields")
     names = [name.strip().lower() for name, _ in pairs]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"the field {twice[0]!r} is given twice")
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"the field {name!r} is given twice")
     fields = {name: value for name, (_, value) in zip(names, pairs, strict=True)}
-    return fields | {name: str(fields[name]).strip().lower() for name in KEYWORDS if fields.get(name) is not None}
+    for name in KEYWORDS:
+        if fields.get(name) is not None:
+            fields[name] = str(fields[name]).strip().lower()
+    return fields
 
 
 def parse_manifest(data: bytes) -> Manifest:
+    """Return the manifest in the bytes of a `vocabulary.json`, or raise InputError."""
     try:
-        content = json.loads(text_of(data), object_pairs_hook=_fields)
+        content = json.loads(text_of(data), object_pairs_hook=_normalised_object)
         version = content.get("version") if isinstance(content, dict) else None
         if isinstance(version, int) and version > VERSION:
             raise InputError(f"it is format {version}, from a newer handspot; this one reads up to {VERSION}")

@@ -34,14 +34,16 @@ LANDMARK_COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
 
 
 Progress = Callable[..., Iterable[Any]]
-"""Like tqdm: it is given items, and a `desc`, `total` and `unit`, and hands the items on."""
+"""A function like tqdm, which is given items and perhaps a `desc`, `total` and `unit`, and hands the items on."""
 
 
 def silently(items: Iterable[Any], **_: object) -> Iterable[Any]:
+    """Hand the items on, as a `Progress` that shows nothing."""
     return items
 
 
 def is_track(file: PurePath) -> bool:
+    """Return whether the file's suffix is a track's."""
     return file.suffix.lower() in TRACK_SUFFIXES
 
 
@@ -52,7 +54,7 @@ def read_samples(
     mirrored: bool = False,
     rotate: Rotation = 0,
 ) -> Iterator[Sample]:
-    """The samples of a track, or of a video as the tracker gets through it; of every hand in either.
+    """Yield the samples of every hand in a track's file, or in a video as the tracker gets through it.
 
     A phone may have `mirrored` the video, and a camera that is turned needs it to `rotate` clockwise.
     """
@@ -65,6 +67,7 @@ def read_samples(
 
 
 def path_of(file: Path | str) -> Path:
+    """Return a file's name from a program as a Path, or raise InputError if it can't be one."""
     if not isinstance(file, str | os.PathLike) or "\0" in str(file):
         raise InputError(f"{file!r} is not the name of a file")
     return Path(file)
@@ -73,21 +76,24 @@ def path_of(file: Path | str) -> Path:
 def track_video(
     file: Path | bytes, tracking: Tracking | None, mounting: Mounting, progress: Progress = silently
 ) -> Iterator[Sample]:
+    """Track the hands in a video or photograph, given as a file or as its bytes, and yield their rounded samples."""
     from spotting.tracking.sources import Video  # only videos need FFmpeg
 
     if not isinstance(tracking, Tracking | None):
         raise InputError(f"the tracking must be a Tracking, such as Tracking('hand'), and not {tracking!r}")
     video = Video(file)
     tracker = (tracking or Tracking()).make(mounting)
-    for frame, t in progress(
-        video, desc=file.name if isinstance(file, Path) else "", total=video.frames, unit=" frames"
-    ):
+    title = file.name if isinstance(file, Path) else ""
+    for frame, t in progress(video, desc=title, total=video.frames, unit=" frames"):
         yield from map(rounded, tracker.hands(frame, t))
 
 
 def parse_track(data: bytes, most_samples: int = MAX_SAMPLES, is_ours: bool = False) -> Track:
-    """A file that handspot has written is in seconds, however far apart its samples are."""
-    track = Track.of(islice(_samples(data), most_samples + 1))
+    """Return the track in a CSV file, or raise InputError.
+
+    `is_ours` says that handspot wrote the file, which is then in seconds however far apart its samples are.
+    """
+    track = Track.of(islice(_parse_samples(data), most_samples + 1))
     if len(track) > most_samples:
         raise InputError(f"it has more than the limit of {most_samples} samples")
     if not len(track):
@@ -95,51 +101,74 @@ def parse_track(data: bytes, most_samples: int = MAX_SAMPLES, is_ours: bool = Fa
     return track if is_ours else in_seconds(track)
 
 
-def _samples(data: bytes) -> Iterator[Sample]:
-    """A row that lies far outside any picture is a lost hand, unless so many do that the unit must be wrong."""
-    last = Sample(-math.inf)
-    seen = 0
-    wild = 0
-    first_wild = ""
+def _parse_samples(data: bytes) -> Iterator[Sample]:
+    """Yield a sample for each row of a CSV file.
+
+    An outlier, which lies far outside any picture, is read as a lost hand. If there are so many that the unit must be
+    wrong, InputError is raised after the last row.
+    """
+    previous = Sample(-math.inf)
+    seen_count = 0
+    outlier_count = 0
+    first_outlier = ""
     for line, row in read_table(data, required=["t", "x", "y"]):
-        t, x, y, size, hand = (number(row, column, line) for column in COLUMNS)
-        if math.isnan(t):
-            raise InputError(f"line {line}: t is blank")
-        if t < last.t:
-            raise InputError(f"line {line}: t goes back from {last.t:g} to {t:g}")
-        if math.isnan(x) != math.isnan(y):
-            raise InputError(f"line {line}: only one of x and y is blank")
-        landmarks = None if math.isnan(x) else _landmarks(row, line)
-        side = None if math.isnan(x) else _side(row, line)
-        last = Sample(t, x, y, size if size > 0 else math.nan, last.hand if math.isnan(hand) else hand, landmarks, side)
-        seen += last.seen
-        if cell := _wild_cell(last):
-            wild += last.seen
-            first_wild = first_wild or f"line {line}: {cell}"
-            last = Sample(t, hand=last.hand)
-        yield last
-    if are_pixels(wild, seen):
-        raise InputError(f"{first_wild}, like pixels; divide it by the frame's height")
+        sample = _parse_sample(row, line, previous)
+        if sample.seen:
+            seen_count += 1
+        if outlying_cell := _outlying_cell(sample):
+            if sample.seen:
+                outlier_count += 1
+            if not first_outlier:
+                first_outlier = f"line {line}: {outlying_cell}"
+            sample = Sample(sample.t, hand=sample.hand)
+        yield sample
+        previous = sample
+    if are_pixels(outlier_count, seen_count):
+        raise InputError(f"{first_outlier}, like pixels; divide it by the frame's height")
 
 
-def _side(row: dict[str, str], line: int) -> Side | None:
+def _parse_sample(row: dict[str, str], line: int, previous: Sample) -> Sample:
+    """Return one row's sample. A row that gives no hand's number is of the same hand as the `previous` sample."""
+    t, x, y, size, hand = (number(row, column, line) for column in COLUMNS)
+    if math.isnan(t):
+        raise InputError(f"line {line}: t is blank")
+    if t < previous.t:
+        raise InputError(f"line {line}: t goes back from {previous.t:g} to {t:g}")
+    if math.isnan(x) != math.isnan(y):
+        raise InputError(f"line {line}: only one of x and y is blank")
+    if size <= 0:
+        size = math.nan
+    if math.isnan(hand):
+        hand = previous.hand
+    if math.isnan(x):
+        return Sample(t, x, y, size, hand)
+    return Sample(t, x, y, size, hand, _parse_landmarks(row, line), _parse_side(row, line))
+
+
+def _parse_side(row: dict[str, str], line: int) -> Side | None:
     cell = row.get("side", "").lower()
     if cell not in SIDE_SPELLINGS and cell not in BLANKS:
         raise InputError(f"line {line}: side is {cell[:30]!r}; give left or right, or leave it blank")
     return SIDE_SPELLINGS.get(cell)
 
 
-def _wild_cell(sample: Sample) -> str | None:
+def _outlying_cell(sample: Sample) -> str | None:
+    """Describe the sample's first value beyond MAX_COORDINATE, such as "x is 320", or return None if it has none."""
     for column, value in [("x", sample.x), ("y", sample.y), ("size", sample.size)]:
         if abs(value) > MAX_COORDINATE:
             return f"{column} is {value:g}"
-    if sample.landmarks is not None and (beyond := np.abs(sample.landmarks) > MAX_COORDINATE).any():
-        return f"{LANDMARK_COLUMNS[beyond.argmax()]} is {sample.landmarks.flat[beyond.argmax()]:g}"
+    if sample.landmarks is not None:
+        is_beyond = np.abs(sample.landmarks) > MAX_COORDINATE
+        if is_beyond.any():
+            first = is_beyond.argmax()
+            return f"{LANDMARK_COLUMNS[first]} is {sample.landmarks.flat[first]:g}"
     return None
 
 
-def _landmarks(row: dict[str, str], line: int) -> Singles | None:
-    if row.keys().isdisjoint(LANDMARK_COLUMNS[::3]):
+def _parse_landmarks(row: dict[str, str], line: int) -> Singles | None:
+    """Return a row's landmarks, or None if it has none. Raise InputError if it has only some."""
+    x_columns = LANDMARK_COLUMNS[::3]
+    if row.keys().isdisjoint(x_columns):
         return None
     values = numbers(row, LANDMARK_COLUMNS, line)
     missing = np.isnan(values)
@@ -148,19 +177,36 @@ def _landmarks(row: dict[str, str], line: int) -> Singles | None:
     if missing.any():
         column = LANDMARK_COLUMNS[missing.argmax()]
         raise InputError(f"line {line}: {column} is missing; give all 63 landmark columns, x0 to z20, or none")
-    return values.clip(-1e30, 1e30).round(4).astype(np.float32).reshape(LANDMARKS)  # which a single can hold
+    values = values.clip(-1e30, 1e30)  # so that a float32 can hold them
+    return values.round(4).astype(np.float32).reshape(LANDMARKS)
 
 
 def format_track(samples: Iterable[Sample]) -> str:
-    """Every number survives the round trip exactly, and landmarks to four decimals."""
+    """Return the samples as the text of a CSV file.
+
+    Landmarks survive the round trip to four decimals, and every other number exactly.
+    """
     track = samples if isinstance(samples, Track) else Track.of(samples)
-    header = COLUMNS + LANDMARK_COLUMNS * bool(track.has_landmarks.any())
+    number_columns = list(COLUMNS)
+    if track.has_landmarks.any():
+        number_columns += LANDMARK_COLUMNS
     has_sides = track.sides is not None
-    lines = [",".join(header + ["side"] * has_sides)]
+    header = [*number_columns, "side"] if has_sides else number_columns
+    lines = [",".join(header)]
     for sample in track:
-        values = list(sample.row if sample.seen else sample._replace(hand=math.nan).row)
-        if sample.landmarks is not None:
-            values += decimals(sample.landmarks).ravel().tolist()
-        cells = ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in values]
-        lines.append(",".join(cells + [""] * (len(header) - len(cells)) + [sample.side or ""] * has_sides))
+        cells = _number_cells(sample)
+        cells += [""] * (len(number_columns) - len(cells))
+        if has_sides:
+            cells.append(sample.side or "")
+        lines.append(",".join(cells))
     return "\n".join(lines) + "\n"
+
+
+def _number_cells(sample: Sample) -> list[str]:
+    """Return the cells for a sample's COLUMNS and any landmarks. NaN is blank, and so is an unseen hand's number."""
+    if not sample.seen:
+        sample = sample._replace(hand=math.nan)
+    values = list(sample.row)
+    if sample.landmarks is not None:
+        values += decimals(sample.landmarks).ravel().tolist()
+    return ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in values]

@@ -1,1 +1,1 @@
-"""Motion and hands that are nobody's: for the starter vocabularies, the fit and the tests."""
+"""Made-up strokes and a model of a hand, for the starter vocabularies, for fitting weights, and for the tests."""

@@ -13,20 +13,22 @@ FPS = 30
 
 
 def curve(stroke: str) -> Floats:
-    """Closely spaced points along a stroke, centred, in units of the grid's height."""
-    runs: list[list[list[float]]] = [[]]
+    """Return closely spaced points along a stroke, centred, in units of the grid's height."""
+    runs: list[list[list[float]]] = [[]]  # the points from each corner to the next
     for word in stroke.split():
         point = [float(value) / 100 for value in word.removesuffix("!").split(",")]
         runs[-1].append(point)
         if word.endswith("!"):
             runs.append([point])
     points = np.vstack([_spline(np.array(run)) for run in runs if len(run) > 1])
-    return np.asarray(points - (points.min(axis=0) + points.max(axis=0)) / 2)
+    centre = (points.min(axis=0) + points.max(axis=0)) / 2
+    return np.asarray(points - centre)
 
 
 def _spline(knots: Floats) -> Floats:
-    """The Catmull-Rom spline through the knots."""
+    """Return points on the Catmull-Rom spline through the knots."""
     slopes = np.gradient(knots, axis=0)
+    # Each piece is a cubic in u, from knot a with slope da to knot b with slope db.
     u = np.linspace(0, 1, 20)[None, :, None]
     a = knots[:-1, None]
     b = knots[1:, None]
@@ -37,20 +39,27 @@ def _spline(knots: Floats) -> Floats:
 
 
 def drawn(points: Floats, speed: float, ease: float = 1.0, fps: float = FPS) -> Track:
-    """A hand that follows the points at a mean `speed`, in frame heights a second.
+    """Return the track of a hand that follows the points at a mean `speed`, in frame heights a second.
 
     With `ease` 1 it slows down for bends and at both ends, as people do; with 0 it doesn't.
     """
-    along = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
-    even = _resampled(np.linspace(0, along[-1], 101), along, points)
-    heading = np.unwrap(np.arctan2(*np.diff(even, axis=0).T))
+    along = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())  # the distance to each point
+    length = along[-1]
+
+    # The path is cut into 100 equal steps, and each takes the longer, the more the path bends near it.
+    even_distances = np.linspace(0, length, 101)
+    even_points = _points_at(even_distances, along, points)
+    heading = np.unwrap(np.arctan2(*np.diff(even_points, axis=0).T))
     bend = np.abs(np.gradient(heading))
-    bend[[0, -1]] += 2
+    bend[[0, -1]] += 2  # the two ends count as sharp bends
     slowness = 1 + ease * 1.5 * np.convolve(bend, np.hanning(9), mode="same") ** 0.7
-    times = np.append(0, slowness.cumsum()) / slowness.sum() * along[-1] / speed
-    t = np.arange(np.ceil(times[-1] * fps) + 1) / fps
-    return Track.through(t, _resampled(np.interp(t, times, np.linspace(0, along[-1], 101)), along, points))
+    arrival_times = np.append(0, slowness.cumsum()) / slowness.sum() * length / speed
+
+    t = np.arange(np.ceil(arrival_times[-1] * fps) + 1) / fps
+    distances = np.interp(t, arrival_times, even_distances)
+    return Track.through(t, _points_at(distances, along, points))
 
 
-def _resampled(at: Floats, along: Floats, points: Floats) -> Floats:
-    return np.column_stack([np.interp(at, along, axis) for axis in points.T])
+def _points_at(distances: Floats, along: Floats, points: Floats) -> Floats:
+    """Return the places at these distances along a path, whose own `points` lie at the distances `along`."""
+    return np.column_stack([np.interp(distances, along, axis) for axis in points.T])

@@ -17,7 +17,7 @@ MAX_NAME = 60  # characters
 MAX_GESTURES = 1000
 MAX_TAKES = 5000  # in a whole vocabulary
 MAX_VOCABULARY_SAMPLES = 1_000_000  # nine hours of takes; it keeps every export small enough to import
-LANDMARKS_BULK = 10  # a sample with landmarks counts as so many of those
+LANDMARKS_BULK = 10  # a sample with landmarks counts as this many towards MAX_VOCABULARY_SAMPLES
 MAX_NEGATIVES = 200
 MAX_TAKE_S = 30.0
 MAX_TAKE_SAMPLES = 8000  # 30 s from a fast pen or mouse
@@ -30,6 +30,8 @@ Pair = tuple[str, str]  # a gesture, and a supergesture that contains it
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """All that a spotter is taught. Only `gestures` is required."""
+
     gestures: Mapping[str, Mapping[str, Track]]
     """Each gesture's takes, by name."""
 
@@ -40,27 +42,27 @@ class Vocabulary:
     """Motion that must not fire."""
 
     sensitivities: Mapping[str, float] = field(default_factory=dict)
-    """Added to the spotter's own sensitivity, for single gestures."""
+    """What is added to the spotter's own sensitivity for single gestures, by their names."""
 
     kinds: Mapping[str, Kind] = field(default_factory=dict)
-    """For the gestures whose kind the user has chosen. The others' is read from their takes."""
+    """The kinds that the user has chosen, by gesture. Any other gesture's kind is read from its takes."""
 
     sides: Mapping[str, Side] = field(default_factory=dict)
-    """For the gestures that only a left or a right hand may make."""
+    """The side of each gesture that only a left or only a right hand may make."""
 
     def only(self, names: Iterable[str]) -> "Vocabulary":
-        """With just these of its gestures."""
+        """Return a copy that has only the named gestures, and only the supergesture pairs among them."""
         gestures = {name: self.gestures[name] for name in names}
         pairs = {pair: listed for pair, listed in self.pairs.items() if gestures.keys() >= set(pair)}
         return replace(self, gestures=gestures, pairs=pairs)
 
     def takes(self) -> list[tuple[str, str, Track]]:
-        """Every take, with its gesture's name and its own."""
-        return [(g, name, take) for g, takes in self.gestures.items() for name, take in takes.items()]
+        """Return every take as (the gesture's name, the take's name, its track)."""
+        return [(gesture, name, take) for gesture, takes in self.gestures.items() for name, take in takes.items()]
 
 
 def clean_name(name: str) -> str:
-    """The name of a vocabulary, gesture or take, in the one spelling that is stored."""
+    """Return the name of a vocabulary, gesture or take in the one spelling that is stored, or raise InputError."""
     name = unicodedata.normalize("NFC", name)
     name = re.sub("[\u00a0\u202f]", " ", name).strip()  # no-break spaces come with pasting
     if not 0 < len(name) <= MAX_NAME:
@@ -71,7 +73,7 @@ def clean_name(name: str) -> str:
 
 
 def check_takes(vocabulary: Vocabulary) -> None:
-    """Of a vocabulary that a program has put together."""
+    """Raise InputError unless a vocabulary that a program has put together is well formed and can be learned."""
     if not isinstance(vocabulary, Vocabulary) or not isinstance(vocabulary.gestures, Mapping):
         raise InputError("a spotter needs a Vocabulary({gesture: {take: Track}})")
     for gesture, takes in vocabulary.gestures.items():
@@ -81,54 +83,62 @@ def check_takes(vocabulary: Vocabulary) -> None:
             raise InputError(f"{gesture}: the names of a gesture and its takes must be strings")
         for name, take in takes.items():
             with blaming(f"take {name} of {gesture}"):
-                learnable(take)
-    if not isinstance(vocabulary.sides, Mapping) or not all(
-        side and side in SIDES for side in vocabulary.sides.values()
-    ):
+                _check_learnable(take)
+    sides = vocabulary.sides
+    if not isinstance(sides, Mapping) or not all(side and side in SIDES for side in sides.values()):
         raise InputError("a vocabulary's sides must be {gesture: 'left' or 'right'}")
     for negative in vocabulary.negatives:
         with blaming("a negative example"):
-            learnable(negative)
+            _check_learnable(negative)
 
 
-def learnable(take: Track) -> None:
+def _check_learnable(take: Track) -> None:
+    """Raise InputError unless the take shows a hand that moves, or has the landmarks that a pose needs."""
     if not isinstance(take, Track):
         raise InputError("it must be a Track")
     seen = acting_hand(take).seen()
     if not len(seen):
         raise InputError("no hand is seen in this take")
-    if not (np.diff(take.t) >= 0).all() or not (np.abs(seen.xy) <= 2 * MAX_COORDINATE).all():
+    is_in_order = (np.diff(take.t) >= 0).all()
+    if not is_in_order or not (np.abs(seen.xy) <= 2 * MAX_COORDINATE).all():
         raise InputError("its samples must be in order of time, and in frame heights")
-    if seen.duration <= 0 or (seen.span < LEAST_TAKE_SPAN and 2 * seen.has_landmarks.sum() <= len(seen)):
+    mostly_has_landmarks = 2 * seen.has_landmarks.sum() > len(seen)
+    if seen.duration <= 0 or (seen.span < LEAST_TAKE_SPAN and not mostly_has_landmarks):
         raise InputError("the hand hardly moves in this take")
 
 
 def usable(take: Track) -> Track:
-    """The take, if it is within the limits and a gesture can be learned from it."""
-    learnable(short_enough(take))
-    if np.linalg.norm(np.diff(acting_hand(take).seen().xy, axis=0), axis=1).sum() > MAX_TAKE_TRAVEL:
+    """Return the take if it is within the limits and a gesture can be learned from it, or raise InputError."""
+    _check_learnable(short_enough(take))
+    path = acting_hand(take).seen().xy
+    travel = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+    if travel > MAX_TAKE_TRAVEL:
         raise InputError(f"the hand travels over {MAX_TAKE_TRAVEL:g} frame heights in this take")
     return take
 
 
 def short_enough(take: Track) -> Track:
+    """Return the take if it is within the limits of length and is timed in seconds, or raise InputError."""
     if take.seen().duration > MAX_TAKE_S or len(take) > MAX_TAKE_SAMPLES:
         raise InputError(f"a take is one gesture, of at most {MAX_TAKE_S:g} s and {MAX_TAKE_SAMPLES} samples")
     return in_seconds(take)
 
 
 def bulk(take: Track) -> int:
-    """What it counts towards MAX_VOCABULARY_SAMPLES."""
+    """Return how many samples the take counts as, towards MAX_VOCABULARY_SAMPLES."""
     return len(take) + (LANDMARKS_BULK - 1) * int(take.has_landmarks.sum())
 
 
 def share_of(vocabulary: Vocabulary) -> float:
-    """How much of the limits it takes up, from 0 to 1."""
+    """Return how much of the limit on takes or on samples the vocabulary uses, whichever is more, from 0 to 1."""
     takes = [take for *_, take in vocabulary.takes()]
-    return min(max(len(takes) / MAX_TAKES, sum(map(bulk, takes)) / MAX_VOCABULARY_SAMPLES), 1)
+    share_of_takes = len(takes) / MAX_TAKES
+    share_of_samples = sum(map(bulk, takes)) / MAX_VOCABULARY_SAMPLES
+    return min(max(share_of_takes, share_of_samples), 1)
 
 
 def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:
+    """Raise InputError if any count is more than a vocabulary may hold. `samples` is counted as by `bulk`."""
     if samples > MAX_VOCABULARY_SAMPLES:
         raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples, or a tenth with landmarks")
     if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
@@ -139,7 +149,10 @@ def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) 
 
 
 def of_one_hand(vocabulary: Vocabulary) -> Vocabulary:
-    """For a method of one's own: a take is its acting hand alone, and each hand of a negative example is one."""
+    """Return the vocabulary with one hand in each track, as a researcher's own method expects it.
+
+    A take keeps only its acting hand, and each hand of a negative example becomes a negative example by itself.
+    """
     gestures = {
         gesture: {name: acting_hand(take) for name, take in takes.items()}
         for gesture, takes in vocabulary.gestures.items()

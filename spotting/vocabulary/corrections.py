@@ -1,4 +1,7 @@
-"""“I meant this one” overrules “That was wrong”, where both were said of one motion."""
+"""Drops a negative example that the user has since taught as a take.
+
+Where “That was wrong” and “I meant this one” were both said of one motion, the second overrules the first.
+"""
 
 import numpy as np
 
@@ -9,39 +12,59 @@ from spotting.motion.steps import places, steps_of
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
 
-POINTS = 16
-STEP = 0.02  # frame heights
-REPEAT = 0.25, 0.25  # a motion that is made again is within so many palm lengths, or this share of its size
-APART = 2.0  # a take that was added as a correction is so many times as far from its siblings as from a repeat
+POINTS = 16  # to which each motion is resampled for the comparison
+STEP = 0.02  # frame heights; a path without landmarks is first cut into steps of this length
+
+# A take repeats a negative example if it is within the larger of these two distances.
+REPEAT_DISTANCE = 0.25  # palm lengths
+REPEAT_SHARE = 0.25  # of the negative example's size
+# The take was added as a correction if its gesture's other takes are this many times as far from that example.
+OTHER_TAKES_RATIO = 2.0
 
 
 def standing_negatives(vocabulary: Vocabulary) -> list[Track]:
-    """All but those that repeat a take, and no other of its gesture."""
+    """Return the negative examples that still apply.
+
+    One is overruled if it repeats one take of a gesture, and is unlike that gesture's other takes.
+    """
     if not vocabulary.negatives:
         return []
-    gestures = [np.array([_form(take) for take in takes.values()]) for takes in vocabulary.gestures.values()]
-    return [negative for negative in vocabulary.negatives if not _is_overruled(_form(negative), gestures)]
+    gestures = [np.array([_resampled(take) for take in takes.values()]) for takes in vocabulary.gestures.values()]
+    return [negative for negative in vocabulary.negatives if not _is_overruled(_resampled(negative), gestures)]
 
 
 def _is_overruled(negative: Floats, gestures: list[Floats]) -> bool:
-    near = max(REPEAT[0], REPEAT[1] * float(_size(negative - negative.mean(axis=0))))
-    distances = (np.sort(_size(takes - negative)) for takes in gestures if len(takes) > 1)
-    return any(first < near and APART * first < second for first, second, *_ in distances)
+    """Return whether some take repeats the negative example far better than its siblings do. All come resampled."""
+    size = float(_rms_length(negative - negative.mean(axis=0)))
+    repeat_distance = max(REPEAT_DISTANCE, REPEAT_SHARE * size)
+    for takes in gestures:
+        if len(takes) < 2:
+            continue
+        nearest, second_nearest, *_ = np.sort(_rms_length(takes - negative))
+        if nearest < repeat_distance and OTHER_TAKES_RATIO * nearest < second_nearest:
+            return True
+    return False
 
 
-def _size(forms: Floats) -> Floats:
-    return np.asarray(np.sqrt((forms**2).sum(axis=-1).mean(axis=-1)))
+def _rms_length(motions: Floats) -> Floats:
+    """Return the root mean square length of the rows of each motion in a (..., POINTS, FEATURES) array."""
+    return np.asarray(np.sqrt((motions**2).sum(axis=-1).mean(axis=-1)))
 
 
-def _form(track: Track) -> Floats:
-    """The hand's features at even steps, wherever it was. Without landmarks, only its place is known."""
+def _resampled(track: Track) -> Floats:
+    """Return the hand's features at POINTS even steps of its travel, centred so that its place doesn't matter.
+
+    Without landmarks only the hand's x and y are known, and the other features are 0.
+    """
     track = acting_hand(track)
     if frames := hand_frames(track):
         values = frames.values
         travel = frames.travel
     else:
-        values = np.pad(places(steps_of(track, STEP)) / USUAL_PALM, [(0, 0), (0, FEATURES - 2)])
+        xy = places(steps_of(track, STEP)) / USUAL_PALM
+        values = np.pad(xy, [(0, 0), (0, FEATURES - 2)])
         travel = np.arange(len(values), dtype=float)
-    form = np.column_stack([np.interp(np.linspace(0, travel[-1], POINTS), travel, column) for column in values.T])
-    form[:, PLACE:TIPS] -= form[:, PLACE:TIPS].mean(axis=0)
-    return form
+    even_travel = np.linspace(0, travel[-1], POINTS)
+    motion = np.column_stack([np.interp(even_travel, travel, column) for column in values.T])
+    motion[:, PLACE:TIPS] -= motion[:, PLACE:TIPS].mean(axis=0)
+    return motion

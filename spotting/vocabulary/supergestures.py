@@ -1,4 +1,7 @@
-"""Supergesture lists: which gestures lie inside which."""
+"""Supergesture lists, which say which gestures lie inside which.
+
+A pair is (inner, outer), and the outer gesture is a supergesture of the inner one, as an 8 is of a 5.
+"""
 
 import graphlib
 from collections.abc import Callable, Iterable, Mapping
@@ -12,50 +15,62 @@ from spotting.motion.steps import places
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
 
-# Section 4 of Alon et al., for the Graffiti digits.
+# The supergestures of each Graffiti digit, from section 4 of Alon et al.
 GRAFFITI_LISTS = {"0": "9", "1": "479", "4": "25689", "5": "8", "7": "239"}
 
 
 class Part(NamedTuple):
-    """Where an inner gesture lies: in which take of the outer one, and between which shares of its length."""
+    """Where an inner gesture lies within an outer one."""
 
-    take: str
-    start: float
-    end: float
-    distance: float
+    take: str  # the name of the outer gesture's take
+    start: float  # as a share of the length of that take's path
+    end: float  # as such a share too
+    distance: float  # of the match; the smaller, the better
 
 
-Match = tuple[str, float, float, float]  # a gesture, the times between which it is found, and how far off it is
+Match = tuple[str, float, float, float]  # a gesture's name, the start and end times of a match, and its distance
 
 
 def learn_parts(vocabulary: Vocabulary, find: Callable[[Track], Iterable[Match]], proper: float) -> dict[Pair, Part]:
-    """A gesture lies inside another if it is found on less than a `proper` share of one of that one's takes."""
+    """Return the best match of each gesture inside each other gesture that contains it.
+
+    `find` gives the matches of all gestures within one take. A match lies inside the take if it covers less than the
+    share `proper` of the length of the take's path.
+    """
     parts: dict[Pair, Part] = {}
     for outer, name, take in vocabulary.takes():
         frames = frames_of(take)
         travel = np.append(0, np.linalg.norm(np.diff(places(frames), axis=0), axis=1).cumsum())
-        for inner, began, ended, distance in find(take):
-            if inner == outer or ((inner, outer) in parts and parts[inner, outer].distance <= distance):
+        for inner, start_time, end_time, distance in find(take):
+            if inner == outer:
                 continue
-            start, end = np.interp([began, ended], frames["t"], travel)
+            best = parts.get((inner, outer))
+            if best is not None and best.distance <= distance:
+                continue
+            start, end = np.interp([start_time, end_time], frames["t"], travel)
             if end - start < proper * travel[-1]:
                 parts[inner, outer] = Part(name, start / travel[-1], end / travel[-1], distance)
     return parts
 
 
 def combine(learned: Iterable[Pair], chosen: Mapping[Pair, bool]) -> set[Pair]:
-    """The user's pairs, and the learned ones that are neither mutual, nor removed, nor close a cycle."""
+    """Return the pairs that apply: those that the user has added, and most of the learned ones.
+
+    A learned pair is left out if the user has removed it, if it was also learned the other way round, or if it would
+    close a cycle.
+    """
     learned = set(learned)
     pairs = {pair for pair, listed in chosen.items() if listed}
     lists = as_lists(pairs)
     for inner, outer in sorted(learned - set(chosen)):
-        if (outer, inner) not in learned and not _leads(lists, outer, inner):
+        if (outer, inner) not in learned and not _is_reachable(lists, outer, inner):
             pairs.add((inner, outer))
             lists.setdefault(inner, []).append(outer)
     return pairs
 
 
-def _leads(lists: Mapping[str, list[str]], start: str, goal: str) -> bool:
+def _is_reachable(lists: Mapping[str, list[str]], start: str, goal: str) -> bool:
+    """Return whether `goal` can be reached from `start` by going from gestures to their supergestures."""
     reached = {start}
     frontier = {start}
     while frontier and goal not in reached:
@@ -65,6 +80,7 @@ def _leads(lists: Mapping[str, list[str]], start: str, goal: str) -> bool:
 
 
 def as_lists(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    """Return each inner gesture's supergestures, in order of name."""
     lists: dict[str, list[str]] = {}
     for inner, outer in sorted(pairs):
         lists.setdefault(inner, []).append(outer)
@@ -72,7 +88,10 @@ def as_lists(pairs: Iterable[Pair]) -> dict[str, list[str]]:
 
 
 def refuse_cycles(chosen: Mapping[Pair, bool]) -> None:
+    """Raise InputError if the pairs that the user has added would put a gesture inside itself."""
+    added = [pair for pair, listed in chosen.items() if listed]
     try:
-        graphlib.TopologicalSorter(as_lists(pair for pair, listed in chosen.items() if listed)).prepare()
+        graphlib.TopologicalSorter(as_lists(added)).prepare()
     except graphlib.CycleError as error:
-        raise InputError(f"that makes a cycle: {' inside '.join(reversed(error.args[1]))}") from error
+        _message, cycle = error.args
+        raise InputError(f"that makes a cycle: {' inside '.join(reversed(cycle))}") from error

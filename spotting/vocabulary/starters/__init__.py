@@ -10,9 +10,10 @@ from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import fingers, hands, two_hands
 from spotting.vocabulary.starters.strokes import DIGITS, SLIDES, SWIPES, takes_of
 
-Takes = dict[str, list[Track]]
+Takes = dict[str, list[Track]]  # by the gesture's name
 
-HIGH = (2 / 3, 0.28)  # of a fingertip, so that the whole hand stays in the picture
+SWIPE_CENTRE = (2 / 3, 0.28)  # of the fingertip, in frame heights; high, so that the whole hand stays in the picture
+# The direction of each straight swipe, as (rightwards, downwards).
 WAYS = {"swipe_left": (-1, 0), "swipe_right": (1, 0), "swipe_up": (0, -1), "swipe_down": (0, 1)}
 
 
@@ -29,12 +30,15 @@ def _poses() -> Takes:
 
 
 def _swipes() -> Takes:
-    """Sweeps of the arm, with an open and a pointing hand by turns, and flicks."""
+    """Return sweeps of the arm, with an open and a pointing hand by turns, and flicks for the straight swipes."""
     gestures = {}
     for name, strokes in SWIPES.items():
-        sweeps = takes_of(strokes * (2 if len(strokes) == 1 else 1), height=0.45, speed=0.9, centre=HIGH)
+        if len(strokes) == 1:
+            strokes = strokes * 2  # one for each of the two postures
+        sweeps = takes_of(strokes, height=0.45, speed=0.9, centre=SWIPE_CENTRE)
         gestures[name] = list(map(drawing, sweeps, itertools.cycle([OPEN, POINTING])))
-        gestures[name] += hands.flicks(*WAYS[name]) if name in WAYS else []
+        if name in WAYS:
+            gestures[name] += hands.flicks(*WAYS[name])
     return gestures
 
 
@@ -81,9 +85,8 @@ STARTERS = {
 
 @functools.cache
 def starter(name: str) -> Vocabulary:
-    return Vocabulary(
-        {
-            gesture: {str(n): Track.of(map(rounded, take)) for n, take in enumerate(takes, 1)}
-            for gesture, takes in STARTERS[name]().items()
-        }
-    )
+    """Return the starter vocabulary of this name. Each gesture's takes are named by number, from 1."""
+    gestures = {}
+    for gesture, takes in STARTERS[name]().items():
+        gestures[gesture] = {str(number): Track.of(map(rounded, take)) for number, take in enumerate(takes, 1)}
+    return Vocabulary(gestures)

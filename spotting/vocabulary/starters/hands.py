@@ -1,10 +1,19 @@
 """The starters' poses and motions, as the model hand makes them."""
 
+from typing import NamedTuple
+
 from spotting.synthetic.acting import Cue, acted
 from spotting.synthetic.hand import FIST, OPEN, POINTING, THUMB_OUT, Finger, Posture, Turn
 from spotting.track import Track
 
-Flick = tuple[Posture, Posture, float]  # from, to, and the palm lengths that the arm adds
+
+class Flick(NamedTuple):
+    """A quick change from one posture to another."""
+
+    start: Posture
+    end: Posture
+    arm: float  # the palm lengths by which the arm moves the wrist meanwhile
+
 
 THUMB_ACROSS = Finger(21, 50, 33)
 THUMB_BESIDE = Finger(12, 25, 20)
@@ -13,10 +22,14 @@ THUMB_ALONG = Finger(25, 10, -10)
 
 
 def _all_four(finger: Finger, thumb: Finger = THUMB_ALONG) -> Posture:
+    """Return the posture in which all four fingers are bent alike."""
     return Posture(thumb, finger, finger, finger, finger)
 
 
-FLAT, LOOSE, CUPPED, BENT = map(_all_four, [Finger(5, 5), Finger(50, 70), Finger(25, 25), Finger(60, 30)])
+FLAT = _all_four(Finger(5, 5))
+LOOSE = _all_four(Finger(50, 70))
+CUPPED = _all_four(Finger(25, 25))
+BENT = _all_four(Finger(60, 30))
 BUNCHED = _all_four(Finger(50, 55), Finger(12, 32, -15))
 THUMB = _all_four(Finger(58, 88), THUMB_UP)
 CURLED = _all_four(Finger(45, 112), THUMB_BESIDE)  # as the tracker sees most fists
@@ -27,10 +40,11 @@ OK = Posture(Finger(12, 32, -22), Finger(45, 58, -8), Finger(15, 12, -3), Finger
 
 
 def _turned(posture: Posture, *turns: tuple[float, float, float]) -> list[Posture]:
+    """Return the posture once for each (roll, pitch, yaw), in degrees."""
     return [posture._replace(turn=Turn(*turn)) for turn in turns]
 
 
-# Each in the ways that people hold it.
+# Each pose, in the several ways that people hold it.
 POSES = {
     "thumbs_up": _turned(THUMB, (80, 0, 0), (68, 12, 0), (70, 45, 0)),
     "thumbs_down": _turned(THUMB, (-95, 0, 0), (-110, 15, 0), (-100, 40, 0)),
@@ -49,43 +63,60 @@ POSES = {
 
 
 def held(posture: Posture) -> Track:
+    """Return a take in which the posture is held for a second."""
     return acted([Cue(0, posture), Cue(1, posture)])
 
 
 def flicks(across: int, down: int) -> list[Track]:
-    """Of the wrist and the fingers, with little help from the arm. The way is −1, 0 or 1 on each axis."""
+    """Return takes of each hand flicking its wrist and fingers, with little help from the arm.
+
+    `across` and `down` give the direction, and each is −1, 0 or 1.
+    """
     takes = []
     for left in (False, True):
-        for start, end, arm in _upright_flicks(down) if down else _level_flicks(-across if left else across):
+        if down:
+            variants = _vertical_flicks(down)
+        elif left:
+            variants = _horizontal_flicks(-across)  # the left hand's postures are mirrored as they are acted
+        else:
+            variants = _horizontal_flicks(across)
+        for start, end, arm in variants:
             takes.append(acted([Cue(0, start), Cue(0.33, end, arm * across, arm * down)], left=left))
     return takes
 
 
-def _level_flicks(way: int) -> list[Flick]:
-    """Of the right hand: like a wiper, thrown open, and edge-on from pointing at the camera."""
-    thrown = Turn(60, 25, 0) if way > 0 else Turn(-75, -10, -150)  # across the body, its back turns to the camera
+def _horizontal_flicks(direction: int) -> list[Flick]:
+    """Return the right hand's flicks to the left (−1) or to the right (1).
+
+    The first is like a wiper, the next three throw the hand open, and the last is edge-on, from pointing at the camera.
+    """
+    # A hand that is thrown across the body turns its back to the camera.
+    thrown = Turn(60, 25, 0) if direction > 0 else Turn(-75, -10, -150)
     return [
-        (OPEN._replace(turn=Turn(-25 * way, 10)), OPEN._replace(turn=Turn(45 * way, 10)), 0.8),
-        (LOOSE._replace(turn=Turn(0, 25, -40)), FLAT._replace(turn=thrown), 0.6),
-        (LOOSE._replace(turn=Turn(0, 25, -20)), CUPPED._replace(turn=thrown), 1.4),
-        (BUNCHED._replace(turn=Turn(-15 * way, 25, -20)), OPEN._replace(turn=thrown), 0.7),
-        (FLAT._replace(turn=Turn(90, 90)), FLAT._replace(turn=Turn(90, 90 - 70 * way)), 0.3),
+        Flick(OPEN._replace(turn=Turn(-25 * direction, 10)), OPEN._replace(turn=Turn(45 * direction, 10)), 0.8),
+        Flick(LOOSE._replace(turn=Turn(0, 25, -40)), FLAT._replace(turn=thrown), 0.6),
+        Flick(LOOSE._replace(turn=Turn(0, 25, -20)), CUPPED._replace(turn=thrown), 1.4),
+        Flick(BUNCHED._replace(turn=Turn(-15 * direction, 25, -20)), OPEN._replace(turn=thrown), 0.7),
+        Flick(FLAT._replace(turn=Turn(90, 90)), FLAT._replace(turn=Turn(90, 90 - 70 * direction)), 0.3),
     ]
 
 
-def _upright_flicks(down: int) -> list[Flick]:
-    """From pointing at the camera, and between upright and bent."""
+def _vertical_flicks(down: int) -> list[Flick]:
+    """Return flicks up (−1) or down (1): one from pointing at the camera, and one between upright and bent."""
     upright = FLAT._replace(turn=Turn(pitch=15))
     bent = BENT._replace(turn=Turn(pitch=60))
     return [
-        (CUPPED._replace(turn=Turn(pitch=65)), FLAT._replace(turn=Turn(pitch=80 + 65 * down)), 0.3),
-        (upright, bent, 0.7) if down > 0 else (bent, upright, 0.7),
+        Flick(CUPPED._replace(turn=Turn(pitch=65)), FLAT._replace(turn=Turn(pitch=80 + 65 * down)), 0.3),
+        Flick(upright, bent, 0.7) if down > 0 else Flick(bent, upright, 0.7),
     ]
 
 
 def waves() -> list[Track]:
+    """Return three waves of four legs, from one that is mostly the wrist's to one that is mostly the arm's."""
+
     def wave(degrees: float, arm: float, seconds: float) -> Track:
-        sides = [Cue(seconds, OPEN._replace(turn=Turn(side * degrees, 8)), side * arm) for side in (-1, 1)]
-        return acted([sides[1]._replace(seconds=0), *sides, *sides])
+        left = Cue(seconds, OPEN._replace(turn=Turn(-degrees, 8)), -arm)
+        right = Cue(seconds, OPEN._replace(turn=Turn(degrees, 8)), arm)
+        return acted([right._replace(seconds=0), left, right, left, right])
 
     return [wave(25, 0.1, 0.22), wave(20, 0.6, 0.3), wave(10, 0.9, 0.3)]

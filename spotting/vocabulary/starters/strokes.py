@@ -10,9 +10,15 @@ CENTRE = (2 / 3, 0.45)  # frame heights, in a 4:3 picture
 
 
 def _ring(start_degrees: int, clockwise: bool, width: int = 100) -> str:
-    """Once round, from an angle measured clockwise from the top."""
-    angles = (math.radians(start_degrees + (turn if clockwise else -turn)) for turn in range(0, 361, 30))
-    return " ".join(f"{width / 2 * math.sin(a):.0f},{-50 * math.cos(a):.0f}" for a in angles)
+    """Return a stroke that goes once round an ellipse, from an angle measured clockwise from the top."""
+    direction = 1 if clockwise else -1
+    points = []
+    for degrees in range(0, 361, 30):
+        angle = math.radians(start_degrees + direction * degrees)
+        x = width / 2 * math.sin(angle)
+        y = -50 * math.cos(angle)
+        points.append(f"{x:.0f},{y:.0f}")
+    return " ".join(points)
 
 
 # Each digit's first form is Palm's Graffiti; the others are usual in handwriting, drawn without lifting.
@@ -95,5 +101,8 @@ SWIPES = {
 
 
 def takes_of(strokes: Sequence[str], height: float, speed: float, centre: Sequence[float] = CENTRE) -> list[Track]:
-    """With the grid's height in frame heights, and the hand's speed in frame heights a second."""
+    """Return a take of each stroke.
+
+    `height` is the height of the strokes' grid in frame heights, and `speed` is the hand's in frame heights a second.
+    """
     return [drawn(curve(stroke) * height + centre, speed) for stroke in strokes]

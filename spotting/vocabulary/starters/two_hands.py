@@ -1,4 +1,7 @@
-"""The starter `two_hands`, as a pair of model hands makes it. Each cue is the right hand's, from the body's middle."""
+"""The starter `two_hands`, as a pair of model hands makes it.
+
+Each cue is written as for the right hand, with its x measured from the middle of the body.
+"""
 
 from spotting.synthetic.acting import Cue, acted_by_both
 from spotting.synthetic.hand import OPEN, Finger, Posture, Turn
@@ -11,14 +14,15 @@ INWARDS = -80  # the yaw of a palm that faces the other hand
 def claps() -> list[Track]:
     takes = []
     for pitch, apart, seconds in [(10, 1.3, 0.22), (40, 0.9, 0.18), (20, 1.8, 0.3)]:
-        wide, shut = (FLAT._replace(turn=Turn(roll, pitch, INWARDS)) for roll in (12, -5))
+        wide = FLAT._replace(turn=Turn(12, pitch, INWARDS))
+        shut = FLAT._replace(turn=Turn(-5, pitch, INWARDS))
         cues = [Cue(0, wide, apart), Cue(seconds, shut, 0.22), Cue(0.08, shut, 0.22), Cue(seconds, wide, 0.7 * apart)]
         takes.append(acted_by_both(cues, cues))
     return takes
 
 
 def hearts() -> list[Track]:
-    """The fingers arch and meet above, and the thumbs below."""
+    """Return takes of a heart, in which the fingers arch and meet above, and the thumbs meet below."""
     takes = []
     for bend, curl, roll, apart in [(35, 45, -5, 0.95), (50, 45, 5, 0.85), (25, 55, -18, 1.1)]:
         arch = Finger(bend, curl)
@@ -28,7 +32,7 @@ def hearts() -> list[Track]:
 
 
 def time_outs() -> list[Track]:
-    """One hand lies on the other's fingertips."""
+    """Return takes of a T, in which one hand lies on the other's fingertips, with either hand on top."""
     takes = []
     for yaw, roll in [(INWARDS, -90), (-55, -80)]:
         post = _held(FLAT._replace(turn=Turn(0, 5, yaw)), 0, 0.6)
@@ -38,7 +42,7 @@ def time_outs() -> list[Track]:
 
 
 def spreads(parting: bool) -> list[Track]:
-    """Hands that face the camera move apart, or together without touching."""
+    """Return takes in which hands that face the camera move apart, or together without touching."""
     takes = []
     for posture, near, far, seconds in [(OPEN, 0.9, 2.6, 0.6), (FLAT, 0.7, 2, 0.45), (OK, 0.9, 2.4, 0.6)]:
         hand = posture._replace(turn=Turn(0, 10, -20))
@@ -49,4 +53,5 @@ def spreads(parting: bool) -> list[Track]:
 
 
 def _held(posture: Posture, x: float, y: float) -> list[Cue]:
+    """Return the cues that hold the posture in one place for a second."""
     return [Cue(0, posture, x, y), Cue(1, posture, x, y)]
