@@ -1,1 +1,1 @@
-"""The methods. `registry` names them, `base` has their interface, and `snapshot` what they show."""
+"""The spotting methods. `registry` names them, `base` has their interface, and `snapshot` has what they show."""

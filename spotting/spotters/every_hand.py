@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,46 +19,65 @@ from spotting.spotters.snapshot import Snapshot
 from spotting.track import SIDES, Sample, Side, Track, by_frame, checked
 from spotting.vocabulary import Vocabulary
 
-AT_ONCE_S = 0.4  # within which a person's two hands make a gesture together
-REMEMBERED = 16  # detections
-REPLAYED = 150  # samples of a hand that turns out to be of the other side
-LATEST_S = 2.0  # after its start, until which such a hand's gesture is still reported
+TOGETHER_S = 0.4  # the time within which a person's two hands make a gesture together
+REMEMBERED_DETECTIONS = 16  # how many past detections a new one is compared with, to find duplicates
+REPLAYED_SAMPLES = 150  # the most samples that are replayed when a hand turns out to be of the other side
+MAX_REPLAYED_AGE_S = 2.0  # a gesture that such a replay finds is reported only if it started within this time
+
+
+class HandDetection(NamedTuple):
+    """A detection, and the latest sample of the hand that made it."""
+
+    detection: Detection
+    hand: Sample
 
 
 class Follower:
-    """One seat's spotter."""
+    """The spotter of one seat (see `motion.seats`), with what it has lately been given."""
 
     def __init__(self, spotter: HandSpotter, side: Side | None) -> None:
         self.spotter = spotter
-        self.side = side  # that its spotter is for
-        self.hands: deque[Sample] = deque(maxlen=2)  # the last samples of its last hand, and of the one before
-        self.recent: deque[Sample] = deque(maxlen=REPLAYED)
+        self.side = side  # the side of hand that the spotter is for
+        self.hands: deque[Sample] = deque(maxlen=2)  # the latest sample of the seat's previous and current hand
+        self.recent: deque[Sample] = deque(maxlen=REPLAYED_SAMPLES)
 
-    def update(self, sample: Sample) -> list[tuple[Detection, Sample]]:
+    def update(self, sample: Sample) -> list[HandDetection]:
         self.recent.append(sample)
-        if sample.seen and self.hands and self.hands[-1].hand == sample.hand:
-            self.hands[-1] = sample
-        elif sample.seen:
-            self.hands.append(sample)
-        return self.stamped(self.spotter.update(sample))
+        if sample.seen:
+            if self.hands and self.hands[-1].hand == sample.hand:
+                self.hands[-1] = sample
+            else:
+                self.hands.append(sample)
+        return self._with_hands(self.spotter.update(sample))
 
-    def stamped(self, detections: list[Detection]) -> list[tuple[Detection, Sample]]:
-        """Each with its hand. A path's last gesture may be reported when the next hand has come."""
-        stamped = []
-        for found in detections:
-            hand = next(
-                (hand for hand in self.hands if found.start <= hand.t), self.hands[-1] if self.hands else Sample(0)
-            )
-            stamped.append((replace(found, hand=int(hand.hand), side=found.side or hand.side), hand))
-        return stamped
+    def flush(self) -> list[HandDetection]:
+        return self._with_hands(self.spotter.flush())
+
+    def _with_hands(self, detections: list[Detection]) -> list[HandDetection]:
+        """Give each detection the number and side of the hand that made it."""
+        found = []
+        for detection in detections:
+            hand = self._hand_that_made(detection)
+            stamped = replace(detection, hand=int(hand.hand), side=detection.side or hand.side)
+            found.append(HandDetection(stamped, hand))
+        return found
+
+    def _hand_that_made(self, detection: Detection) -> Sample:
+        """Return that hand's latest sample. A path's last gesture may be reported when the next hand has come."""
+        for hand in self.hands:
+            if detection.start <= hand.t:
+                return hand
+        return self.hands[-1] if self.hands else Sample(0)
 
 
 class EveryHand:
+    """A `Spotter` that runs a copy of a method's `HandSpotter` for each seat. `make` builds one from a vocabulary."""
+
     def __init__(self, vocabulary: Vocabulary, make: Callable[[Vocabulary], HandSpotter]) -> None:
         self._prototypes = Prototypes(vocabulary, make)
         self.legend = self._prototypes.legend
         self._followers = [Follower(self._prototypes.copy(None), None)]  # by seat
-        self._pinned: float | None = None
+        self._pinned_hand: float | None = None
         self._pinned_seat: int | None = None
         self._begin_stream()
 
@@ -66,120 +86,172 @@ class EveryHand:
         seated = self._seats.of(frame)
         found = []
         for seat, sample in seated.items():
-            found += self._make_ready(seat, sample)
-        for seat, follower in enumerate(self._followers[: max(len(self._seats.last), 1)]):
-            sample = seated.get(seat) or (Sample(frame[0].t) if seated else frame[0])
+            found += self._prepare_seat(seat, sample)
+        seats_in_use = max(len(self._seats.last), 1)
+        for seat, follower in enumerate(self._followers[:seats_in_use]):
+            if seat in seated:
+                sample = seated[seat]
+            elif seated:  # only other seats have a hand
+                sample = Sample(frame[0].t)
+            else:  # the frame's own sample has no hand
+                sample = frame[0]
             if self.legend.paired and isinstance(follower.spotter, PathSpotter):
                 follower.spotter.partner = self._partner_of(sample)
             found += follower.update(sample)
         if len(self._seats.last) > 1:
             self._busiest.of(frame)
-            self._shown = self._seat_to_show()
-        return self._once_each(found)
+            self._shown_seat = self._seat_to_show()
+        return self._without_duplicates(found)
 
     def flush(self) -> list[Detection]:
-        found = [pair for follower in self._followers for pair in follower.stamped(follower.spotter.flush())]
-        detections = self._once_each(found)
+        found = []
+        for follower in self._followers:
+            found += follower.flush()
+        detections = self._without_duplicates(found)
         self._begin_stream()
         return detections
 
     def spot(self, samples: Iterable[Sample]) -> Iterator[Detection]:
-        if isinstance(samples, Track) and (quickly := self._at_once(samples)) is not None:
-            seen = samples.seen()
-            yield from (_stamped_from(seen, found) for found in quickly)
-            return
+        if isinstance(samples, Track):
+            detections = self._spot_at_once(samples)
+            if detections is not None:
+                seen = samples.seen()
+                for detection in detections:
+                    yield _with_hand_from_track(seen, detection)
+                return
         for frame in by_frame(samples):
             yield from self.update(frame)
         yield from self.flush()
 
     def snapshot(self) -> Snapshot:
-        follower = self._followers[self._shown]
+        follower = self._followers[self._shown_seat]
         snapshot = self._prototypes.in_whole_legend(follower.spotter.snapshot(), follower.side)
         return replace(snapshot, hand=int(follower.hands[-1].hand) if follower.hands else None)
 
     def pin(self, hand: float | None) -> None:
-        self._pinned = hand
+        self._pinned_hand = hand
         self._pinned_seat = None
-        self._shown = self._seat_to_show()
+        self._shown_seat = self._seat_to_show()
 
     def _begin_stream(self) -> None:
         self._seats = Seats()
         self._busiest = Busiest()
-        self._shown = 0
+        self._shown_seat = 0
         self._pinned_seat = None
-        self._reported: deque[tuple[Detection, Sample]] = deque(maxlen=REMEMBERED)
+        self._reported: deque[HandDetection] = deque(maxlen=REMEMBERED_DETECTIONS)
         for follower in self._followers:
             follower.hands.clear()
             follower.recent.clear()
 
-    def _at_once(self, track: Track) -> Iterator[Detection] | None:
-        first = self._followers[0].spotter
-        is_simple = not (track.has_several_hands or self._prototypes.has_sides or self._seats.last)
-        return first.spot_at_once(track) if is_simple and isinstance(first, PathSpotter) else None
+    def _spot_at_once(self, track: Track) -> Iterator[Detection] | None:
+        """Return a whole track's detections by the method's quicker way, or None if that can't be used."""
+        spotter = self._followers[0].spotter
+        is_mid_stream = bool(self._seats.last)
+        if track.has_several_hands or self._prototypes.has_sides or is_mid_stream:
+            return None
+        return spotter.spot_at_once(track) if isinstance(spotter, PathSpotter) else None
 
-    def _make_ready(self, seat: int, hand: Sample) -> list[tuple[Detection, Sample]]:
-        """Give the seat a spotter for this hand's side. Returns what is found in changing over."""
+    def _prepare_seat(self, seat: int, hand: Sample) -> list[HandDetection]:
+        """Give the seat a spotter for this hand's side, and return the gestures found in changing spotters."""
         side = hand.side if self._prototypes.has_sides else None
         while len(self._followers) <= seat:
             self._followers.append(Follower(self._prototypes.copy(side), side))
-        follower = self._followers[seat]
-        if follower.side == side:
+        previous = self._followers[seat]
+        if previous.side == side:
             return []
-        self._followers[seat] = successor = Follower(self._prototypes.copy(side), side)
-        if not follower.hands or follower.hands[-1].hand != hand.hand:
-            return follower.stamped(follower.spotter.flush())
-        # The tracker has changed its mind. What is under way goes on, and what has been reported is not again.
-        past = [sample._replace(side=side) for sample in follower.recent if sample.seen and sample.hand == hand.hand]
-        done = max((found.at for found, _ in self._reported if found.hand == hand.hand), default=-math.inf)
-        found = [pair for sample in past for pair in successor.update(sample)]
-        return [(replace(one, at=hand.t), last) for one, last in found if one.start > max(done, hand.t - LATEST_S)]
+        successor = Follower(self._prototypes.copy(side), side)
+        self._followers[seat] = successor
+        if not previous.hands or previous.hands[-1].hand != hand.hand:
+            return previous.flush()
+        # It is the same hand, and the tracker has changed its mind about the side.
+        return self._replay(previous.recent, successor, hand)
+
+    def _replay(self, samples: Iterable[Sample], follower: Follower, hand: Sample) -> list[HandDetection]:
+        """Play a hand's recent samples to its new follower, so that a gesture under way goes on.
+
+        Return the gestures found in them, except those that have been reported already or are too old.
+        """
+        found = []
+        for sample in samples:
+            if sample.seen and sample.hand == hand.hand:
+                found += follower.update(sample._replace(side=follower.side))
+        report_times = [detection.at for detection, _ in self._reported if detection.hand == hand.hand]
+        last_reported_at = max(report_times, default=-math.inf)
+        earliest_start = max(last_reported_at, hand.t - MAX_REPLAYED_AGE_S)
+        return [
+            HandDetection(replace(detection, at=hand.t), sample)
+            for detection, sample in found
+            if detection.start > earliest_start
+        ]
 
     def _partner_of(self, hand: Sample) -> Sample | None:
-        """The nearest that may be the same person's. One that has just been lost is taken to be where it was."""
+        """Return the nearest other hand that may be the same person's, if there is one.
+
+        A hand that has just been lost is taken to be where it was.
+        """
+        if not hand.seen:
+            return None
         others = [last for last in self._seats.last if last.hand != hand.hand and hand.t - last.t < MAX_GAP_S]
-        others = [other for other in others if hand.seen and are_one_persons(hand, other)]
-        return min(others, key=lambda other: math.hypot(other.x - hand.x, other.y - hand.y), default=None)
+        same_persons = [other for other in others if are_one_persons(hand, other)]
+        return min(same_persons, key=lambda other: math.hypot(other.x - hand.x, other.y - hand.y), default=None)
 
     def _seat_to_show(self) -> int:
-        """A pin stays with the seat, so that it outlasts the hand's leaving the picture for a while."""
-        numbers = [last.hand for last in self._seats.last]
-        if self._pinned in numbers:
-            self._pinned_seat = numbers.index(self._pinned)
+        """Return the seat that snapshots should show: the pinned hand's, or else the busiest hand's.
+
+        A pin stays with the seat, so that it outlasts the hand's leaving the picture for a while.
+        """
+        hand_numbers = [last.hand for last in self._seats.last]
+        if self._pinned_hand in hand_numbers:
+            self._pinned_seat = hand_numbers.index(self._pinned_hand)
         if self._pinned_seat is not None:
             return self._pinned_seat
-        return numbers.index(self._busiest.number) if self._busiest.number in numbers else self._shown
+        if self._busiest.number in hand_numbers:
+            return hand_numbers.index(self._busiest.number)
+        return self._shown_seat
 
-    def _once_each(self, found: list[tuple[Detection, Sample]]) -> list[Detection]:
-        """The same gesture from both of a person's hands at once is one event, and so is a gesture of two hands."""
+    def _without_duplicates(self, found: list[HandDetection]) -> list[Detection]:
+        """Return the detections that don't repeat an earlier one, and remember them.
+
+        The same gesture from both of a person's hands at once is one event, and so is a gesture of two hands.
+        """
         detections = []
-        for detection, hand in sorted(found, key=lambda pair: pair[0].side != "both"):
-            if not any(_is_twin(detection, hand, *reported) for reported in self._reported):
-                self._reported.append((detection, hand))
-                detections.append(detection)
+        two_handed_first = sorted(found, key=lambda new: new.detection.side != "both")
+        for new in two_handed_first:
+            if not any(_is_duplicate(new, reported) for reported in self._reported):
+                self._reported.append(new)
+                detections.append(new.detection)
         return detections
 
 
 def _checked_frame(hands: Sample | Sequence[Sample]) -> Sequence[Sample]:
+    """Return one sample or several as a list, or raise InputError if they don't make one frame."""
     if isinstance(hands, Sample) or not isinstance(hands, list | tuple):
         return [checked(hands)]  # type: ignore[arg-type]
     frame = list(map(checked, hands))
-    numbers = [sample.hand for sample in frame if sample.seen]
-    if len({sample.t for sample in frame}) != 1 or len(set(numbers)) < len(numbers):
+    times = {sample.t for sample in frame}
+    hand_numbers = [sample.hand for sample in frame if sample.seen]
+    if len(times) != 1 or len(set(hand_numbers)) < len(hand_numbers):
         raise InputError("a frame's samples need one time, and each its own hand; without a hand, give Sample(t)")
     return frame
 
 
-def _is_twin(found: Detection, hand: Sample, earlier: Detection, other_hand: Sample) -> bool:
-    if earlier.side == "both" and found.hand != earlier.hand and (found.start + found.end) / 2 < earlier.at:
-        return are_one_persons(hand, other_hand)
-    if found.gesture != earlier.gesture or found.hand == earlier.hand or found.start > earlier.end:
+def _is_duplicate(new: HandDetection, reported: HandDetection) -> bool:
+    """Return whether a new detection is only the other hand's part in an event that has been reported."""
+    found = new.detection
+    earlier = reported.detection
+    if found.hand == earlier.hand:
         return False
-    return abs(found.start - earlier.start) < AT_ONCE_S + (found.end - found.start) / 2 and are_one_persons(
-        hand, other_hand
-    )
+    middle = (found.start + found.end) / 2
+    if earlier.side == "both" and middle < earlier.at:
+        return are_one_persons(new.hand, reported.hand)
+    if found.gesture != earlier.gesture or found.start > earlier.end:
+        return False
+    started_together = abs(found.start - earlier.start) < TOGETHER_S + (found.end - found.start) / 2
+    return started_together and are_one_persons(new.hand, reported.hand)
 
 
-def _stamped_from(seen: Track, found: Detection) -> Detection:
-    """With the hand that made it, in a track of one hand at a time."""
-    row = max(int(np.searchsorted(seen.t, found.end, side="right")) - 1, 0)
-    return replace(found, hand=int(seen.hand[row]), side=None if seen.sides is None else SIDES[seen.sides[row]])
+def _with_hand_from_track(seen: Track, detection: Detection) -> Detection:
+    """Return the detection with the number and side of its hand, in a track that has one hand at a time."""
+    row = max(int(np.searchsorted(seen.t, detection.end, side="right")) - 1, 0)
+    side = None if seen.sides is None else SIDES[seen.sides[row]]
+    return replace(detection, hand=int(seen.hand[row]), side=side)

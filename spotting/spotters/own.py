@@ -16,11 +16,11 @@ from spotting.spotters.snapshot import BLANK, Legend, Snapshot
 from spotting.track import Sample, checked
 from spotting.vocabulary import Vocabulary, of_one_hand
 
-ROUNDING_S = 0.01
+ROUNDING_S = 0.01  # by how much a detection may end after the latest sample, to allow for rounding
 
 
 def import_class(name: str) -> type:
-    """From module:Class."""
+    """Import and return the class that is named as module:Class."""
     try:
         found = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
@@ -30,32 +30,37 @@ def import_class(name: str) -> type:
     return found
 
 
-def settings_of(kind: type) -> type[Settings]:
-    """The arguments with defaults that it takes after the vocabulary."""
+def settings_of(own_class: type) -> type[Settings]:
+    """Check a class's signatures, and return a `Settings` class with a field for each argument that has a default."""
     try:
-        inspect.signature(kind).bind("vocabulary")
-        inspect.signature(kind.update).bind("self", "sample")  # type: ignore[attr-defined]
+        inspect.signature(own_class).bind("vocabulary")
+        inspect.signature(own_class.update).bind("self", "sample")  # type: ignore[attr-defined]
     except (TypeError, ValueError, AttributeError) as error:
         raise InputError(
-            f"{kind.__name__} needs __init__(self, vocabulary) and update(self, sample); other arguments need defaults"
+            f"{own_class.__name__} needs __init__(self, vocabulary) and update(self, sample); "
+            "other arguments need defaults"
         ) from error
-    fields: dict[str, Any] = {name: (_type_like(default), default) for name, default in defaults_of(kind).items()}
-    return create_model(kind.__name__, __base__=Settings, **fields)
+    fields: dict[str, Any] = {name: (_field_type(default), default) for name, default in defaults_of(own_class).items()}
+    return create_model(own_class.__name__, __base__=Settings, **fields)
 
 
-def defaults_of(kind: type) -> dict[str, Any]:
-    _, *parameters = inspect.signature(kind).parameters.values()
-    return {one.name: one.default for one in parameters if one.default is not one.empty}
+def defaults_of(own_class: type) -> dict[str, Any]:
+    """Return, by name, the defaults of the arguments that a class takes after the vocabulary."""
+    _vocabulary, *parameters = inspect.signature(own_class).parameters.values()
+    return {parameter.name: parameter.default for parameter in parameters if parameter.default is not parameter.empty}
 
 
-def _type_like(default: object) -> object:
-    """From the command line, every value comes as text."""
+def _field_type(default: object) -> object:
+    """Return the type that a setting with this default is converted to, since the command line gives only text."""
     if isinstance(default, bool | float | str):
         return type(default)
-    return int | float if isinstance(default, int) else Annotated[Any, BeforeValidator(_literal)]
+    if isinstance(default, int):
+        return int | float
+    return Annotated[Any, BeforeValidator(_parse_literal)]
 
 
-def _literal(value: object) -> object:
+def _parse_literal(value: object) -> object:
+    """Return the Python literal that a text spells. Any other value is returned as it is."""
     try:
         return ast.literal_eval(value) if isinstance(value, str) else value
     except (ValueError, SyntaxError):
@@ -63,47 +68,53 @@ def _literal(value: object) -> object:
 
 
 class OwnSpotter:
+    """Wraps an instance of a researcher's class as a `HandSpotter`, and checks the detections that it returns."""
+
     legend = Legend([], shades=(0, 1), trace="", trace_range=(-1, 1), fires_above=True)
 
-    def __init__(self, kind: type, vocabulary: Vocabulary, settings: Settings) -> None:
-        arguments = {name: getattr(settings, name) for name in defaults_of(kind)}
-        self._make = functools.partial(kind, of_one_hand(vocabulary), **arguments)
-        self._theirs = self._make()
+    def __init__(self, own_class: type, vocabulary: Vocabulary, settings: Settings) -> None:
+        arguments = {name: getattr(settings, name) for name in defaults_of(own_class)}
+        self._make_instance = functools.partial(own_class, of_one_hand(vocabulary), **arguments)
+        self._instance = self._make_instance()
         self._gestures = vocabulary.gestures
         self._now = -math.inf
-        self._is_handed_on = False
+        self._has_been_copied = False
 
     def __deepcopy__(self, _memo: object) -> "OwnSpotter":
-        """The first hand gets theirs. For another it is made anew, since it may hold what can't be copied."""
+        """Return a spotter for one more hand.
+
+        The first copy takes over the instance. Later ones get a new instance, since it may hold what can't be copied.
+        """
         twin = copy.copy(self)
-        if self._is_handed_on:
-            twin._theirs = self._make()
-        self._is_handed_on = True
+        if self._has_been_copied:
+            twin._instance = self._make_instance()
+        self._has_been_copied = True
         return twin
 
     def update(self, sample: Sample) -> list[Detection]:
         sample = checked(sample)
         self._now = sample.t
-        return self._checked(self._theirs.update(sample))
+        return self._checked_detections(self._instance.update(sample))
 
     def flush(self) -> list[Detection]:
-        """A class without `flush` is made anew for the next stream."""
-        if hasattr(self._theirs, "flush"):
-            return self._checked(self._theirs.flush())
-        self._theirs = self._make()
+        """End the stream. If the class has no `flush`, a new instance is made for the next stream."""
+        if hasattr(self._instance, "flush"):
+            return self._checked_detections(self._instance.flush())
+        self._instance = self._make_instance()
         return []
 
     def snapshot(self) -> Snapshot:
         return BLANK
 
-    def _checked(self, found: object) -> list[Detection]:
-        name = type(self._theirs).__name__
-        if not isinstance(found, list | tuple) or not all(isinstance(one, Detection) for one in found):
+    def _checked_detections(self, found: object) -> list[Detection]:
+        name = type(self._instance).__name__
+        if not isinstance(found, list | tuple) or not all(isinstance(item, Detection) for item in found):
             raise InputError(f"{name} must return a list of Detections, and not {found!r:.60}")
         with blaming(f"{name}'s detection at t = {self._now:g}"):
-            return [self._sound(one) for one in found]
+            return [self._checked_detection(detection) for detection in found]
 
-    def _sound(self, found: Detection) -> Detection:
+    def _checked_detection(self, found: Detection) -> Detection:
+        """Return a copy of a detection with plain floats, or raise InputError if it makes no sense."""
         if found.gesture not in self._gestures:
             raise InputError(f"it reported {found.gesture!r}, which is no gesture of the vocabulary")
         try:

@@ -21,6 +21,8 @@ from spotting.vocabulary import Vocabulary, check_takes
 
 @dataclass(frozen=True)
 class Method:
+    """An entry of the registry: how a method is described, set up and made."""
+
     title: str
     settings: type[Settings]
     make: Callable[[Vocabulary, Any], HandSpotter]
@@ -28,10 +30,13 @@ class Method:
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
     def heeds(self, setting: str) -> bool:
-        """Every method accepts a sensitivity, but a researcher's class may have no use for it."""
-        return setting in self.settings.model_fields and (setting != "sensitivity" or self.sweep is not None)
+        """Return whether a setting has any effect on this method."""
+        if setting == "sensitivity" and self.sweep is None:
+            return False  # every method accepts a sensitivity, but a researcher's class may have no use for it
+        return setting in self.settings.model_fields
 
 
+# The values for `Method.sweep`.
 SENSITIVITIES = "sensitivity", [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1]
 THRESHOLDS = "threshold", [0.02, 0.03, 0.04, 0.05, 0.065, 0.08, 0.1, 0.13]
 P_TMS = "p_tm", [0.99999, 0.999, 0.9, 0.1, 1e-2, 1e-4, 1e-6, 1e-8, 1e-10]  # as in Lee and Kim's Figure 6
@@ -55,7 +60,7 @@ def make_spotter(
     settings: Mapping[str, object] | None = None,
     preset: str | None = None,
 ) -> Spotter:
-    """A spotter for the vocabulary. Its models are derived here, so there is nothing to train.
+    """Return a spotter for the vocabulary. Its models are derived here, so there is nothing to train.
 
     `method` may name a module to import, so one that comes from a page or a file must first pass as a MethodName.
     """
@@ -63,19 +68,21 @@ def make_spotter(
     name = name_of(method)
     check_takes(vocabulary)
     if preset is not None and not (isinstance(preset, str) and preset in chosen.presets):
-        offers = ", ".join(other for other in METHODS if METHODS[other].presets)
-        raise InputError(f"{name} has no preset {preset!r}; the methods {offers} have 'paper'")
+        with_presets = ", ".join(other for other in METHODS if METHODS[other].presets)
+        raise InputError(f"{name} has no preset {preset!r}; the methods {with_presets} have 'paper'")
     if not isinstance(settings, Mapping | None):
         raise InputError(f"{name}: the settings must be a dict")
+    values = dict(chosen.presets[preset]) if preset else {}
+    values.update(settings or {})
     try:
-        valid = chosen.settings.model_validate({**(chosen.presets[preset] if preset else {}), **(settings or {})})
+        valid_settings = chosen.settings.model_validate(values)
     except ValidationError as error:
         raise InputError(f"{name}: {first_problem(error)}") from error
-    return EveryHand(vocabulary, lambda gestures: chosen.make(gestures, valid))
+    return EveryHand(vocabulary, lambda side_vocabulary: chosen.make(side_vocabulary, valid_settings))
 
 
 def find_method(method: str | type) -> Method:
-    """One of ours, or a researcher's own class, which may be named as module:Class."""
+    """Return the built-in method of this name, or one for a researcher's class, which may be named as module:Class."""
     if isinstance(method, str) and ":" in method:
         method = import_class(method)
     if isinstance(method, type):

@@ -12,7 +12,7 @@ from spotting.arrays import Floats, Ints
 
 
 class Shared:
-    """What never changes, and so is shared by the copies of a spotter that follow its several hands."""
+    """A base for objects that never change. `deepcopy` leaves them, so the spotters of several hands share them."""
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -37,17 +37,17 @@ class Legend(Shared):
     trace: str  # what the traces measure
     trace_range: tuple[float, float]  # how far below and above the threshold they are of interest
     fires_above: bool  # whether a gesture fires above the threshold, or below
-    rows: str = "frames"  # the words for a model's rows, for what a cell holds, and for one that is blank
-    cost: str = "cost so far"
-    blank: str = "pruned"
+    rows: str = "frames"  # the word for a model's rows
+    cost: str = "cost so far"  # the words for what a cell holds
+    blank: str = "pruned"  # the words for a blank cell
     anchored: bool = False  # whether gestures must be drawn where they were taught
-    supergestures: Mapping[str, Sequence[str]] | None = None  # the lists that it has learned, if it keeps any
-    unused: Sequence[str] = ()  # the gestures that it can't use
-    poses: Sequence[str] = ()  # and those that can be held
-    paired: Sequence[str] = ()  # and those that need two hands
+    supergestures: Mapping[str, Sequence[str]] | None = None  # the spotter's supergesture lists, if it keeps any
+    unused: Sequence[str] = ()  # the gestures that the spotter can't use
+    poses: Sequence[str] = ()  # the gestures that can be held
+    paired: Sequence[str] = ()  # the gestures that need two hands
 
 
-SAME_COLUMN = -1
+SAME_COLUMN = -1  # in `Column.back`, a step from the row below in the same column
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Column:
     # Where each cell's best path comes from: so many rows down in the column before, or the row below
     # in the SAME_COLUMN. A path starts where this leads out of the model. A method that gives matches has none.
     back: NDArray[np.int8] | None
-    first: int = 0  # among all models' rows, the one that it begins with
+    first: int = 0  # the index, among all models' rows, of the column's first cell
 
     def cells(self, model: Model) -> slice | None:
-        """A model's, if it has them."""
+        """Return the slice of this column that holds a model's cells, or None if the column lacks them."""
         start = model.rows.start - self.first
         stop = model.rows.stop - self.first
         return slice(start, stop) if start >= 0 and stop <= len(self.cost) else None
@@ -74,7 +74,7 @@ class Column:
 class Match:
     """A path through one model's table."""
 
-    times: list[float]  # at which it is in each row
+    times: list[float]  # the time at which the path is in each row
     odds: float
 
 
@@ -112,31 +112,37 @@ class Span:
     end: float
 
     def because(self, fate: Fate, other: str = "", rule: str = "") -> "Candidate":
-        """`rule` is what its paper calls the one that applies."""
-        return Candidate(self.gesture, self.start, self.end, fate.value.format(other) + (rule and f" ({rule})"))
+        """Return this span as a candidate whose reason is `fate`.
+
+        `other` is the gesture that the fate names, and `rule` is the paper's name for the rule that applies.
+        """
+        reason = fate.value.format(other)
+        if rule:
+            reason += f" ({rule})"
+        return Candidate(self.gesture, self.start, self.end, reason)
 
 
 @dataclass(frozen=True)
 class Candidate(Span):
-    reason: str
+    reason: str  # why the gesture is waiting or was dropped, in words for the user
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """A spotter's state after its latest update."""
 
-    columns: Sequence[Column]  # those that the update added
+    columns: Sequence[Column]  # the columns that the update added
     progress: Mapping[str, float]  # how much of each gesture under way has been drawn, from 0 to 1
     leader: int | None  # the model that best explains the motion under way
-    traces: Mapping[str, float]  # for each gesture that has a complete path
+    traces: Mapping[str, float]  # what `Legend.trace` names, for each gesture that has a complete path
     threshold: float
-    waiting: Sequence[Candidate]
-    dropped: Sequence[Candidate]  # by the latest update
-    pruned: float = 0  # the share of all cells so far
+    waiting: Sequence[Candidate]  # the candidates that are still undecided
+    dropped: Sequence[Candidate]  # the candidates that the update dropped
+    pruned: float = 0  # the share of all cells so far that were pruned
     near_miss: str = ""  # why the motion that has just ended wasn't reported
-    hand: int | None = None  # the number of the one that it is of
-    matches: Mapping[int, Match] = field(default_factory=dict)  # by model, those that the update found
-    fired: Mapping[str, int] = field(default_factory=dict)  # the model by which the update has reported a gesture
+    hand: int | None = None  # the number of the hand that the snapshot shows
+    matches: Mapping[int, Match] = field(default_factory=dict)  # by model, the matches that the update found
+    fired: Mapping[str, int] = field(default_factory=dict)  # for each gesture just reported, the model that fired
 
 
 BLANK = Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, waiting=[], dropped=[])
@@ -145,10 +151,14 @@ BLANK = Snapshot(columns=[], progress={}, leader=None, traces={}, threshold=0, w
 def predecessors(
     before: Floats, cost: Floats, first_rows: Ints, stay: Floats | float = 0, climb: Floats | float = 0
 ) -> NDArray[np.int8]:
-    """`Column.back` for Eq. 1, worked out afterwards so that the kernels needn't store it.
+    """Return `Column.back` for Eq. 1 of Alon et al., worked out afterwards so that the kernels needn't store it.
 
-    `stay` and `climb` are infinite where those two transitions are pruned.
+    `before` is the previous column and `cost` the new one. `stay` and `climb` are infinite where the transitions
+    from the same row and from the same column are pruned.
     """
-    neighbours = np.stack([np.roll(before, 1), before + stay, np.roll(cost, 1) + climb])
-    neighbours[0, first_rows] = -np.inf
-    return np.asarray(np.array([1, 0, SAME_COLUMN], np.int8)[neighbours.argmin(axis=0)])
+    diagonal = np.roll(before, 1)
+    diagonal[first_rows] = -np.inf  # a path in a model's first row always starts there
+    left = before + stay
+    below = np.roll(cost, 1) + climb
+    cheapest = np.stack([diagonal, left, below]).argmin(axis=0)
+    return np.asarray(np.array([1, 0, SAME_COLUMN], np.int8)[cheapest])

@@ -6,41 +6,48 @@ import numpy as np
 
 from spotting.arrays import Floats, Records
 from spotting.kernels import kernel
-from spotting.spotters.cdp.relations import LEARNED, Relations, affordable, contains
+from spotting.spotters.cdp.relations import LEARNED, Relations, containment_cost_limit, contains
 from spotting.spotters.cdp.table import CompletePath, Table, add_firing, advance, reset
 
-FREE, RULE_1, RULE_2 = range(3)  # what holds a candidate back
-STEP_2, STEP_3, STEP_4A, STEP_4B, STEP_4C, STEP_4D = range(6)  # at which one gesture beats another
+FREE, RULE_1, RULE_2 = range(3)  # what holds a candidate back: nothing, or one of the paper's rules
+STEP_2, STEP_3, STEP_4A, STEP_4B, STEP_4C, STEP_4D = range(6)  # the paper's steps at which one gesture beats another
 
 
 class Rules(NamedTuple):
+    """The settings of the spotting rules, in a form that kernels can take."""
+
     settled: bool  # whether rule 2 applies
-    all_active: bool  # or else only the paths that could still replace a candidate
-    time_out: float
-    keep_later: bool
+    all_active: bool  # whether the rules wait for all active paths, or only those that could replace a candidate
+    time_out: float  # rule 3: the seconds after its end at which a candidate is reported anyway; 0 is never
+    keep_later: bool  # whether a report leaves the later candidates on the list
 
 
 class Defeat(NamedTuple):
+    """A record that one path beat another, kept so that snapshots can say why a candidate was dropped."""
+
     loser: CompletePath
     winner: CompletePath
-    step: int
+    step: int  # one of STEP_2 to STEP_4D
 
 
 @kernel
 def best_firing(firing: list[CompletePath], relations: Relations, defeats: list[Defeat]) -> CompletePath:
-    """Steps 2 and 3. The other firing models are added to `defeats`."""
+    """Steps 2 and 3: return the cheapest firing path that no other firing path contains.
+
+    The paths that lose to another gesture are added to `defeats`.
+    """
     best = CompletePath(-1, 0.0, 0.0, np.inf, -1)
-    left = firing[:0]
+    not_contained = firing[:0]  # empty, but of a type that numba knows
     for path in firing:
         for other in firing:
             if contains(relations, other, path):
                 defeats.append(Defeat(path, other, STEP_2))
                 break
         else:
-            left.append(path)
+            not_contained.append(path)
             if path.cost < best.cost:
                 best = path
-    for path in left:
+    for path in not_contained:
         if path.gesture != best.gesture:
             defeats.append(Defeat(path, best, STEP_3))
     return best
@@ -48,10 +55,13 @@ def best_firing(firing: list[CompletePath], relations: Relations, defeats: list[
 
 @kernel
 def update(listed: list[CompletePath], best: CompletePath, relations: Relations, defeats: list[Defeat]) -> None:
-    """Steps 4 to 6. Whatever another gesture beats is added to `defeats`."""
-    included = True
-    for n in range(len(listed) - 1, -1, -1):
-        candidate = listed[n]
+    """Steps 4 to 6: let the best firing path compete with the candidates, and change the list in place.
+
+    Whatever another gesture beats is added to `defeats`.
+    """
+    is_unbeaten = True
+    for index in range(len(listed) - 1, -1, -1):  # backwards, since candidates are removed on the way
+        candidate = listed[index]
         # The paper says "non-overlapping" in 4(c) and 4(d), but only overlapping candidates compete.
         if contains(relations, best, candidate):
             defeat = Defeat(candidate, best, STEP_4A)
@@ -64,29 +74,30 @@ def update(listed: list[CompletePath], best: CompletePath, relations: Relations,
         else:
             defeat = Defeat(best, candidate, STEP_4D)
         if defeat.step in (STEP_4A, STEP_4C):
-            listed.pop(n)  # 5
+            listed.pop(index)  # step 5
         else:
-            included = False
+            is_unbeaten = False
         if candidate.gesture != best.gesture:
             defeats.append(defeat)
-    if included:  # 6
+    if is_unbeaten:  # step 6
         listed.append(best)
 
 
 @kernel
 def held_by(candidate: CompletePath, now: float, table: Table, relations: Relations, rules: Rules) -> tuple[int, int]:
-    """The rule that holds a candidate back, or FREE; and the gesture whose active path it waits for."""
+    """Return the rule that holds a candidate back and the gesture whose active path it waits for, or (FREE, -1)."""
     if 0 < rules.time_out <= now - candidate.end:  # rule 3
         return FREE, -1
     for i in table.live:
-        if i == len(table.rows):
+        if i == len(table.rows):  # the end marker
             break
         if table.start[i] > candidate.end or table.cost[i] == np.inf:
             continue
-        gesture = table.gestures[table.models[i]]
-        cost = table.cost[i] / table.limits[table.models[i]]
+        model = table.models[i]
+        gesture = table.gestures[model]
+        cost = table.cost[i] / table.limits[model]
         # Costs never fall, so a path that costs more than the candidate now can't replace it later.
-        could_contain = cost < affordable(relations, gesture, candidate, np.inf)
+        could_contain = cost < containment_cost_limit(relations, gesture, candidate, np.inf)
         is_listed = relations.kinds[candidate.gesture, gesture] >= LEARNED
         if is_listed and (could_contain or rules.all_active):
             return RULE_1, gesture
@@ -95,31 +106,38 @@ def held_by(candidate: CompletePath, now: float, table: Table, relations: Relati
     return FREE, -1
 
 
-class Progress(NamedTuple):
-    listed: list[CompletePath]
-    spotted: list[tuple[CompletePath, float]]  # each with the time of the frame
+class Outcome(NamedTuple):
+    """What `follow` has made of some input frames."""
+
+    listed: list[CompletePath]  # the candidates that are still waiting
+    spotted: list[tuple[CompletePath, float]]  # the reported paths, each with the time of the frame that freed it
     defeats: list[Defeat]
-    live_cells: int
+    live_cells: int  # the number of cells that weren't pruned, over all the frames
 
 
 @kernel
-def follow(table: Table, relations: Relations, rules: Rules, candidates: Floats, frames: Records) -> Progress:
-    """The whole procedure for these input frames. `candidates` has a row for each on the list so far."""
+def follow(table: Table, relations: Relations, rules: Rules, candidates: Floats, frames: Records) -> Outcome:
+    """Run the whole procedure, steps 1 to 6 and rules 1 to 3, on these input frames.
+
+    `candidates` is the list so far, with the fields of one `CompletePath` in each row, since a Python list can't be
+    passed to a kernel.
+    """
     listed = [CompletePath(int(row[0]), row[1], row[2], row[3], int(row[4])) for row in candidates]
-    # empty lists, made so that numba knows their types
-    firing = listed[:0]
     live_cells = 0
+    # These three lists start empty. They are made in this way so that numba knows their types.
+    firing = listed[:0]
     spotted = [(path, 0.0) for path in firing]
     defeats = [Defeat(path, path, 0) for path in firing]
     for frame in frames:
         live_cells += advance(table, frame)
         add_firing(table, frame.t, firing)
-        if firing:  # 1
+        if firing:  # step 1
             update(listed, best_firing(firing, relations, defeats), relations, defeats)
             firing.clear()
+        # Report candidates, oldest first, for as long as no rule holds the first one back.
         while listed and held_by(listed[0], frame.t, table, relations, rules)[0] == FREE:
             reset(table, listed[0].end)
             spotted.append((listed.pop(0), frame.t))
             if not rules.keep_later:
                 listed.clear()
-    return Progress(listed, spotted, defeats, live_cells)
+    return Outcome(listed, spotted, defeats, live_cells)

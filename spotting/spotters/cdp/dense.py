@@ -10,9 +10,12 @@ from spotting.kernels import kernel, norm
 def advance_dense(
     xs: Floats, ys: Floats, offsets: Ints, frame: Record, cost: Floats, start: Floats, distance: Floats
 ) -> None:
-    """Eq. 1 for an input frame, on all models, in place. Model k has the rows from offsets[k] to offsets[k + 1].
+    """Apply Eq. 1 for one input frame to the column of all models, in place.
 
-    The column holds each cell's cost, and the time when its path started. `distance` is room for d(i, j).
+    Model k has the rows from offsets[k] to offsets[k + 1]. `cost` holds each cell's cost, and `start` the time when
+    its path started. `distance` is scratch space for d(i, j).
+
+    The neighbours of cell (i, j) are called `left` (i, j − 1), `below` (i − 1, j) and `diagonal` (i − 1, j − 1).
     """
     t = frame.t
     x = frame.x
@@ -30,7 +33,9 @@ def advance_dense(
             left_start = start[i]
             best = min(diagonal, left)
             best_start = left_start if left < diagonal else diagonal_start
-            below, below_start = min(best, below) + distance[i], below_start if below < best else best_start
+            # The result is kept in `below`, since this cell lies below the next one.
+            below_start = below_start if below < best else best_start
+            below = min(best, below) + distance[i]
             cost[i] = below
             start[i] = below_start
             diagonal = left

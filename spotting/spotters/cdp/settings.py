@@ -49,7 +49,7 @@ class CdppsSettings(CdppSettings, frozen=True):
     )
 
 
-# As in the paper, which gives no threshold. These were chosen on the same data as the defaults.
+# The presets that follow the paper. It gives no threshold, so theirs were chosen on the same data as the defaults.
 PAPER_CDP = {"by_length": False, "active": "all", "keep_later": False}
 PAPER_CDPP = PAPER_CDP | {
     "threshold": 0.06,

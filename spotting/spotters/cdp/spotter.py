@@ -33,8 +33,10 @@ from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import by_one_point
 from spotting.vocabulary.supergestures import as_lists
 
-SENSITIVITY_FACTOR = 2.0  # by which the ends of the sensitivity scale change the threshold
-SHOWN_PROGRESS = 0.25  # a resting hand matches the first few frames of whatever starts there
+SENSITIVITY_FACTOR = 2.0  # the factor by which the ends of the sensitivity scale change the threshold
+# Less progress than this isn't shown, since a resting hand matches the first few frames of whatever starts there.
+MIN_SHOWN_PROGRESS = 0.25
+# For each step of section 3.3, the fate of the path that loses there and the explanation that users see.
 DEFEATS = {
     STEP_2: (Fate.LOSES, "step 2, a supergesture fires too"),
     STEP_3: (Fate.LOSES, "step 3, which fires at a lower cost"),
@@ -46,6 +48,8 @@ DEFEATS = {
 
 
 class CdpSpotter(PathSpotter):
+    """Spots gestures by continuous DP. `CdppSettings` add pruning, and `CdppsSettings` subgesture reasoning too."""
+
     def __init__(self, vocabulary: Vocabulary, settings: CdpSettings) -> None:
         vocabulary, unused = by_one_point(vocabulary)
         pruning = settings if isinstance(settings, CdppSettings) else None
@@ -55,11 +59,13 @@ class CdpSpotter(PathSpotter):
         self._threshold = settings.threshold * SENSITIVITY_FACTOR**settings.sensitivity
 
         lengths = np.diff(self._models.offsets)
-        usual = float(np.median(lengths)) if self._names else 1
-        numbers = {name: n for n, name in enumerate(self._names)}
+        median_length = float(np.median(lengths)) if self._names else 1
+        numbers = {name: number for number, name in enumerate(self._names)}
         gestures = np.array([numbers[model.gesture] for model in self._models.described], np.int64)
-        own = SENSITIVITY_FACTOR ** np.array([vocabulary.sensitivities.get(name, 0.0) for name in self._names])
-        limits = self._threshold * own[gestures] * (lengths if settings.by_length else usual)
+        gesture_sensitivities = np.array([vocabulary.sensitivities.get(name, 0.0) for name in self._names])
+        gesture_factors = SENSITIVITY_FACTOR**gesture_sensitivities
+        counted_lengths = lengths if settings.by_length else median_length
+        limits = self._threshold * gesture_factors[gestures] * counted_lengths
         self._table = make_table(self._models, gestures, limits, pruned=bool(pruning))
 
         self._relations = no_relations(len(self._names))
@@ -70,14 +76,18 @@ class CdpSpotter(PathSpotter):
             self._relations = make_relations(self._names, pairs, vocabulary.pairs, measured, self._threshold)
             lists = as_lists(pairs)
         self._rules = Rules(
-            settings.report == "settled", settings.active == "all", float(settings.time_out), settings.keep_later
+            settled=settings.report == "settled",
+            all_active=settings.active == "all",
+            time_out=float(settings.time_out),
+            keep_later=settings.keep_later,
         )
-        self._listed: list[CompletePath] = []
+        self._listed: list[CompletePath] = []  # the paper's list of candidates
         self._clear_news()
-        self._live_cells = self._cells = 0
+        self._live_cells = 0
+        self._cells = 0
         self.legend = Legend(
             self._models.described,
-            shades=(0, self._threshold * usual),
+            shades=(0, self._threshold * median_length),
             trace="cost for each model frame",
             trace_range=(-self._threshold, 2 * self._threshold),
             fires_above=False,
@@ -87,40 +97,55 @@ class CdpSpotter(PathSpotter):
         )
 
     def spot_at_once(self, track: Track) -> Iterator[Detection] | None:
-        """Python costs more for a sample than the pruned tables do, so a track goes to the kernel a path at a time."""
-        return self._path_by_path(track) if self._flushed and is_orderly(track) else None
+        """Return a whole track's detections, or None in the middle of a stream or if the track isn't orderly.
 
-    def _path_by_path(self, samples: Track) -> Iterator[Detection]:
-        unbroken = paths(samples)
+        Python costs more for a sample than the pruned tables do, so the track goes to the kernel a path at a time.
+        """
+        return self._spot_path_by_path(track) if self._flushed and is_orderly(track) else None
+
+    def _spot_path_by_path(self, track: Track) -> Iterator[Detection]:
+        unbroken = paths(track)
         for path, following in zip_longest(unbroken, unbroken[1:]):
-            for found, t in self._advance(frames_of(path, self._direction_frames)):
-                yield self._detection(found, float(path.t[np.searchsorted(path.t, t)]))
-            self._now = ended_at(path, samples, following)
+            for found, frame_time in self._advance(frames_of(path, self._direction_frames)):
+                # Sample by sample, it would have been reported with the sample that completes that frame.
+                sample_time = float(path.t[np.searchsorted(path.t, frame_time)])
+                yield self._report(found, sample_time)
+            self._now = ended_at(path, track, following)
             yield from self._end_path()
         self._clear_news()
 
     def snapshot(self) -> Snapshot:
         table = self._table
-        firsts = table.offsets[:-1]
-        lengths = np.diff(table.offsets)
-        costs = self._threshold * table.cost[table.offsets[1:] - 1] / table.limits
-        shares = (np.arange(len(table.rows)) + 1 - firsts[table.models]) / lengths[table.models]
-        progress = np.maximum.reduceat(shares * (table.cost < shares * table.limits[table.models]), firsts)
-        under_way = [k for k in progress.argsort().tolist() if progress[k] > SHOWN_PROGRESS]
+        progress = self._model_progress()
+        last_rows = table.offsets[1:] - 1
+        costs = self._threshold * table.cost[last_rows] / table.limits
+        # Both lists of models end with the best, so that it is the one that stays in a dict by gesture.
+        under_way = [model for model in progress.argsort().tolist() if progress[model] > MIN_SHOWN_PROGRESS]
+        complete = [model for model in (-costs).argsort() if costs[model] < np.inf]
+        latest_defeats = {(defeat.loser.gesture, defeat.step): defeat for defeat in self._defeats}
         return Snapshot(
-            columns=[self._column(*added) for added in self._added],
-            progress={self._names[table.gestures[k]]: float(progress[k]) for k in under_way},
+            columns=[self._column(frame, before, after) for frame, before, after in self._new_columns],
+            progress={self._names[table.gestures[model]]: float(progress[model]) for model in under_way},
             leader=under_way[-1] if under_way else None,
-            traces={self._names[table.gestures[k]]: float(costs[k]) for k in (-costs).argsort() if costs[k] < np.inf},
+            traces={self._names[table.gestures[model]]: float(costs[model]) for model in complete},
             threshold=self._threshold,
             waiting=self._waiting(),
-            dropped=list({(one.loser.gesture, one.step): self._defeated(one) for one in self._defeats}.values()),
+            dropped=[self._defeated(defeat) for defeat in latest_defeats.values()],
             fired=self._fired,
             pruned=1 - self._live_cells / self._cells if self._cells else 0,
         )
 
+    def _model_progress(self) -> Floats:
+        """Return for each model the largest share of it that a path has covered within that share of its cost limit."""
+        table = self._table
+        first_rows = table.offsets[:-1]
+        lengths = np.diff(table.offsets)
+        shares = (np.arange(len(table.rows)) + 1 - first_rows[table.models]) / lengths[table.models]
+        is_within_limit = table.cost < shares * table.limits[table.models]
+        return np.maximum.reduceat(np.where(is_within_limit, shares, 0.0), first_rows)
+
     def _clear_news(self) -> None:
-        self._added: list[tuple[Frame, Floats, Floats]] = []
+        self._new_columns: list[tuple[Frame, Floats, Floats]] = []  # each frame, with the costs before and after it
         self._defeats: list[Defeat] = []
         self._fired: dict[str, int] = {}
 
@@ -128,48 +153,60 @@ class CdpSpotter(PathSpotter):
         self._framer = Framer(first, self._direction_frames)
 
     def _follow(self, sample: Sample) -> list[Detection]:
+        if not sample.seen:
+            return []
         detections = []
-        for frame in self._framer.advance(sample) if sample.seen else []:
+        for frame in self._framer.advance(sample):
             before = self._table.cost.copy()
-            detections += [
-                self._detection(found, self._now) for found, _ in self._advance(np.array([frame], FRAME_FIELDS))
-            ]
-            self._added.append((frame, before, self._table.cost.copy()))
+            for found, _ in self._advance(np.array([frame], FRAME_FIELDS)):
+                detections.append(self._report(found, self._now))
+            self._new_columns.append((frame, before, self._table.cost.copy()))
         return detections
 
     def _end_path(self) -> list[Detection]:
         reset(self._table, math.inf)
         spotted = self._listed if self._rules.keep_later else self._listed[:1]
         self._listed = []
-        return [self._detection(found, self._now) for found in spotted]
+        return [self._report(found, self._now) for found in spotted]
 
     def _advance(self, frames: Records) -> list[tuple[CompletePath, float]]:
+        """Run the kernel on these frames, and return each spotted path with the time of the frame that freed it."""
         listed = np.array(self._listed, float).reshape(-1, len(CompletePath._fields))
-        self._listed, spotted, defeats, live = follow(self._table, self._relations, self._rules, listed, frames)
-        self._defeats += defeats
-        self._live_cells += live
+        outcome = follow(self._table, self._relations, self._rules, listed, frames)
+        self._listed = outcome.listed
+        self._defeats += outcome.defeats
+        self._live_cells += outcome.live_cells
         self._cells += len(frames) * len(self._models.rows)
-        return spotted
+        return outcome.spotted
 
-    def _detection(self, path: CompletePath, at: float) -> Detection:
-        self._fired[self._names[path.gesture]] = path.model
-        return Detection(self._names[path.gesture], path.start, path.end, at, 1 - path.cost / 2)
+    def _report(self, path: CompletePath, at: float) -> Detection:
+        """Return the detection for a spotted path, and note its model for the snapshot."""
+        gesture = self._names[path.gesture]
+        self._fired[gesture] = path.model
+        return Detection(gesture, path.start, path.end, at, score=1 - path.cost / 2)
 
-    def _because(self, path: CompletePath, fate: Fate, other: int, where: str = "") -> Candidate:
-        return Span(self._names[path.gesture], path.start, path.end).because(fate, self._names[other], where)
+    def _candidate(self, path: CompletePath, fate: Fate, other_gesture: int, rule: str = "") -> Candidate:
+        span = Span(self._names[path.gesture], path.start, path.end)
+        return span.because(fate, self._names[other_gesture], rule)
 
     def _waiting(self) -> list[Candidate]:
+        """Return the listed candidates, each with the reason why it hasn't been reported yet."""
         if not self._listed:
             return []
         first, *later = self._listed
-        rule, other = held_by(first, first.end, self._table, self._relations, self._rules)
-        fate = Fate.SUPERGESTURE if rule == RULE_1 else Fate.BETTER_END if other == first.gesture else Fate.ACTIVE_PATH
-        queued = [self._because(path, Fate.QUEUED, first.gesture) for path in later]
-        return [self._because(first, fate, other, f"rule {rule}"), *queued]
+        rule, awaited_gesture = held_by(first, first.end, self._table, self._relations, self._rules)
+        if rule == RULE_1:
+            fate = Fate.SUPERGESTURE
+        elif awaited_gesture == first.gesture:
+            fate = Fate.BETTER_END
+        else:
+            fate = Fate.ACTIVE_PATH
+        queued = [self._candidate(path, Fate.QUEUED, first.gesture) for path in later]
+        return [self._candidate(first, fate, awaited_gesture, f"rule {rule}"), *queued]
 
     def _defeated(self, defeat: Defeat) -> Candidate:
-        fate, step = DEFEATS[defeat.step]
-        return self._because(defeat.loser, fate, defeat.winner.gesture, step)
+        fate, explanation = DEFEATS[defeat.step]
+        return self._candidate(defeat.loser, fate, defeat.winner.gesture, explanation)
 
     def _column(self, frame: Frame, before: Floats, cost: Floats) -> Column:
         rows = self._models.rows

@@ -12,7 +12,7 @@ from spotting.spotters.cdp.sparse import advance_sparse
 
 
 class CompletePath(NamedTuple):
-    """That of a model which fires: it costs less than the threshold."""
+    """A path through the whole of a model that costs less than the threshold, so that the model fires."""
 
     gesture: int
     start: float
@@ -22,26 +22,29 @@ class CompletePath(NamedTuple):
 
 
 class Table(NamedTuple):
-    pruned: bool
+    """The models, and the current column of their tables. The kernels change its arrays in place."""
+
+    pruned: bool  # whether the sparse kernel is used, and not the dense one
     # For each model:
-    offsets: Ints
-    gestures: Ints
+    offsets: Ints  # its first row; the last entry is the number of rows
+    gestures: Ints  # the number of its gesture
     limits: Floats  # the cost below which it fires
-    # For each of their frames:
-    rows: Records
-    xs: Floats
+    # For each row, which is one frame of a model:
+    rows: Records  # with ROW_FIELDS
+    xs: Floats  # contiguous copies of the rows' positions, for the dense kernel
     ys: Floats
-    models: Ints
-    cost: Floats
-    start: Floats
-    live: Ints  # the rows that aren't pruned, and then the number of rows
-    live_before: Ints
-    distance: Floats
+    models: Ints  # the model that the row belongs to
+    cost: Floats  # the cost of the best path to the row, or infinity if there is none
+    start: Floats  # the time at which that path started
+    live: Ints  # the rows that aren't pruned, and then the number of rows as an end marker
+    live_before: Ints  # the same for the previous column
+    distance: Floats  # scratch space for the dense kernel
 
 
 def make_table(models: Models, gestures: Ints, limits: Floats, pruned: bool) -> Table:
+    """Return a table without any paths. `gestures` and `limits` have an entry for each model."""
     rows = models.rows
-    count = len(models.rows)
+    count = len(rows)
     return Table(
         pruned,
         models.offsets,
@@ -61,22 +64,23 @@ def make_table(models: Models, gestures: Ints, limits: Floats, pruned: bool) -> 
 
 @kernel
 def advance(table: Table, frame: Record) -> int:
-    """Returns the number of live cells."""
+    """Advance the column by one input frame, and return the number of live cells."""
     if not table.pruned:
         advance_dense(table.xs, table.ys, table.offsets, frame, table.cost, table.start, table.distance)
         return len(table.rows)
     rows = table.rows
     live = table.live
     live_before = table.live_before
-    for n in range(len(live)):
-        live_before[n] = live[n]
-        if live[n] == len(rows):
+    for index in range(len(live)):  # copy only up to the end marker
+        live_before[index] = live[index]
+        if live[index] == len(rows):
             break
     return advance_sparse(rows, table.offsets, frame, table.cost, table.start, live_before, live)
 
 
 @kernel
 def add_firing(table: Table, t: float, firing: list[CompletePath]) -> None:
+    """Append to `firing` the path of each model that fires in the current column, whose time is `t`."""
     offsets = table.offsets
     limits = table.limits
     gestures = table.gestures
@@ -84,13 +88,14 @@ def add_firing(table: Table, t: float, firing: list[CompletePath]) -> None:
     start = table.start
     for model in range(len(limits)):
         last = np.uint64(offsets[model + 1] - 1)
-        if cost[last] < limits[model] and start[last] < t:  # a small model can lie wholly within reach of one frame
+        # The path must take some time, since a small model can lie wholly within reach of one frame.
+        if cost[last] < limits[model] and start[last] < t:
             firing.append(CompletePath(gestures[model], start[last], t, cost[last] / limits[model], model))
 
 
 @kernel
 def firings(table: Table, frames: Records) -> list[CompletePath]:
-    """Every firing of a model, without any competition."""
+    """Return every firing of every model on these frames, without any competition between them."""
     found = [CompletePath(0, 0.0, 0.0, 0.0, 0)][:0]  # empty, but of a type that numba knows
     for frame in frames:
         advance(table, frame)
@@ -105,7 +110,7 @@ def reset(table: Table, started_by: float) -> None:
     for i in table.live:
         if i < len(table.rows) and table.start[i] <= started_by:
             table.cost[i] = np.inf
-            if table.pruned:
+            if table.pruned:  # a dense table keeps all its rows in `live`
                 continue
         table.live[kept] = i
         kept += 1

@@ -15,44 +15,58 @@ SHORTEST_STEP = 0.005  # frame heights
 
 
 def quantise(dx: Floats, dy: Floats) -> Ints:
-    """Code 0 is rightwards, and they go round clockwise."""
+    """Return the code of each direction. Code 0 is rightwards, and the codes go round clockwise."""
     return np.asarray(np.rint(np.arctan2(dy, dx) * (CODES / math.tau)) % CODES, np.int64)
 
 
 def step_length(vocabulary: Vocabulary, share: float) -> float:
-    """A share of the takes' median diagonal. 0 stands for the paper's one code a frame."""
-    diagonals = [math.hypot(*np.ptp(places(steps_of(take, 0.01)), axis=0)) for *_, take in vocabulary.takes()]
-    return max(share * float(np.median(diagonals)), SHORTEST_STEP) if share and diagonals else 0
+    """Return the travel for each code, in frame heights: a share of the median diagonal of the takes' bounding boxes.
+
+    A length of 0 stands for the paper's one code a frame.
+    """
+    diagonals = []
+    for _gesture, _name, take in vocabulary.takes():
+        width, height = np.ptp(places(steps_of(take, 0.01)), axis=0)
+        diagonals.append(math.hypot(width, height))
+    if not share or not diagonals:
+        return 0
+    return max(share * float(np.median(diagonals)), SHORTEST_STEP)
 
 
 def codes_of(take: Track, step: float) -> Ints:
-    """A whole take's codes, of which there is at least one."""
+    """Return a whole take's codes, of which there is at least one. `step` is as `step_length` gives it."""
     if step:
-        return quantise(*np.diff(places(steps_of(take, step)), axis=0).T)
-    ways = directions(frames_of(take))
-    moving = ways.any(axis=1)
-    return quantise(*(ways[moving] if moving.any() else ways).T)
+        moves = np.diff(places(steps_of(take, step)), axis=0)
+    else:
+        moves = directions(frames_of(take))
+        is_moving = moves.any(axis=1)
+        if is_moving.any():
+            moves = moves[is_moving]
+    dx, dy = moves.T
+    return quantise(dx, dy)
 
 
 class Quantiser:
-    """Follows one unbroken path."""
+    """Turns one unbroken path into codes as its samples come, just as `codes_of` does for a whole take."""
 
     def __init__(self, step: float, first: Sample) -> None:
-        self._cutter = Stepper(step, first) if step else Framer(first)
+        self._resampler = Stepper(step, first) if step else Framer(first)
+        # Where the latest step ended.
         self._x = first.x
         self._y = first.y
 
     def advance(self, sample: Sample) -> list[tuple[float, int]]:
-        """The time and code of each move up to this sample."""
-        if isinstance(self._cutter, Framer):
-            moves = [(f.t, f.dx, f.dy) for f in self._cutter.advance(sample) if f.dx or f.dy]
+        """Return the time and code of each move up to this sample."""
+        if isinstance(self._resampler, Framer):
+            frames = self._resampler.advance(sample)
+            moves = [(frame.t, frame.dx, frame.dy) for frame in frames if frame.dx or frame.dy]
         else:
             moves = []
-            for t, x, y, _ in self._cutter.advance(sample).tolist():
+            for t, x, y, _ in self._resampler.advance(sample).tolist():
                 moves.append((t, x - self._x, y - self._y))
                 self._x = x
                 self._y = y
         if not moves:
             return []
-        t, dx, dy = np.array(moves).T
-        return list(zip(t.tolist(), quantise(dx, dy).tolist(), strict=True))
+        times, dx, dy = np.array(moves).T
+        return list(zip(times.tolist(), quantise(dx, dy).tolist(), strict=True))

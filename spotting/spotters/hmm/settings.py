@@ -6,7 +6,7 @@ from pydantic import Field
 
 from spotting.spotters.base import Settings
 
-USUAL_P_TM = 0.1
+USUAL_P_TM = 0.1  # the default p(TM), at which the takes' own leads are always measured
 
 
 class HmmSettings(Settings, frozen=True):
@@ -43,6 +43,7 @@ class HmmSettings(Settings, frozen=True):
     still: float = Field(default=0.3, ge=0.1, le=3, description="Seconds still or out of view that end it.")
 
 
+# The preset that follows the paper.
 PAPER_HMM = {
     "step": 0,
     "states": 5,
