@@ -26,21 +26,26 @@ def main():
 
     people = [person for person in corpus.load(args.folder) if person.has_landmarks]
     people += map(reading.with_streams, corpus.load_clips(args.clips))
-    left_out, set_aside = (_named(people, names, parser) for names in (args.leave_out, args.set_aside))
-    unused = set(map(id, left_out + set_aside))
-    taught = reading.people_of([person for person in people if id(person) not in unused], args.synthetic)
+    left_out = _named(people, args.leave_out, parser)
+    set_aside = _named(people, args.set_aside, parser)
+    excluded_ids = {id(person) for person in left_out + set_aside}
+    recorded = [person for person in people if id(person) not in excluded_ids]
+    training_people = reading.people_of(recorded, args.synthetic)
     checkpoint = args.weights.with_suffix(f".{args.seed}-{args.steps}.checkpoint")
-    weights = learning.train(taught, args.steps, args.seed, checkpoint)
+    weights = learning.train(training_people, args.steps, args.seed, checkpoint)
     np.savez(args.weights, **{name: values.astype(np.float16) for name, values in weights.items()})
     checkpoint.unlink()
     trials.report(left_out, weights)
 
 
 def _named(people, names, parser):
+    """Return the people who are named as TASK or TASK/PERSON. A name that fits nobody is a usage error."""
+
     def names_of(person):
         return {person.task, f"{person.task}/{person.name}"}
 
-    if unknown := set(names).difference(*map(names_of, people)):
+    known = {name for person in people for name in names_of(person)}
+    if unknown := set(names) - known:
         parser.error(f"the folder has no {min(unknown)} with landmarks")
     return [person for person in people if names_of(person).intersection(names)]
 

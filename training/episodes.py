@@ -1,9 +1,10 @@
 """Runs the product's matcher on a lesson, and picks the few matches that one step learns from.
 
-They are each label's best, which should score high, and each moment's best wrong one, which should not. The DP needs no
-gradient: its paths are found here, and only the sums along them are differentiated.
+Those are each label's best match, which should score high, and each moment's best wrong match, which should not. The DP
+needs no gradient: its paths are found here, and only the sums along them are differentiated.
 """
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -24,24 +25,25 @@ from spotting.spotters.shape.learned.templates import (
 )
 from training.lessons import FRAMES, STREAMS, WARM_UP
 
-# the room in a step
-TAKES = 28
-TAKE_FRAMES = 832
-# likewise, for labels, and for the matches that are verified
-LABELS = 10
-JUDGED = 64
-MOMENT = 16  # frames; wrong matches that end within so many are one error
-MIRRORED = 0.35  # the share of the lessons that have the takes' mirror images
-# of a wrong match within a gesture: one that isn't taught, or is under way
-UNTAUGHT_WEIGHT = 0.4
-PART_WEIGHT = 0.25
-EVERYDAY_WEIGHT = 3.0  # and of a motion in a stream without any gesture, since most of a camera's day is such
-POSE_ENDS = (6, 11), (17, 23), (36, 42)  # frames from its start
-LEAST_SCORE = 0.4
+# An episode's arrays are cut or padded to these sizes, so that JAX can reuse its compiled step.
+MAX_TAKES = 28
+MAX_TAKE_FRAMES = 832  # for all the takes together
+MAX_LABELS = 10
+MAX_JUDGED = 64  # matches that are verified
+
+MOMENT_FRAMES = 16  # wrong matches that end in the same block of so many frames are one error
+MIRRORED_SHARE = 0.35  # the share of the lessons that have the takes' mirror images
+# A wrong match weighs 1 in the loss, times these factors.
+UNTAUGHT_WEIGHT = 0.4  # for one within a gesture that isn't taught
+PART_WEIGHT = 0.25  # for one within a gesture that is still under way
+EVERYDAY_WEIGHT = 3.0  # for a motion in a stream without any gesture, since most of a camera's day is such
+POSE_ENDS = (6, 11), (17, 23), (36, 42)  # the ranges of frames from a pose's start, in each of which it should match
+LEAST_SCORE = 0.4  # the score in the table that a wrong match needs to be verified
+RIGHT_PRIORITY = 100  # added to a right match's odds, so that it is kept before any wrong match
 
 
 class Judged(NamedTuple):
-    """Matches for the verifier. Their frames are counted through all the streams."""
+    """Matches for the verifier, with fields as in `Matches`. Their frames are counted through the episode's strip."""
 
     takes: np.ndarray
     paths: np.ndarray
@@ -49,78 +51,115 @@ class Judged(NamedTuple):
     moments: np.ndarray
     row_measures: np.ndarray
     measures: np.ndarray
-    weights: np.ndarray  # positive if it is right, negative if it is wrong, and 0 for padding
+    weights: np.ndarray  # positive for a right match, negative for a wrong one, and 0 for padding
 
 
 class Ranked(NamedTuple):
     """For each label, every take's best match that ends in it."""
 
-    paths: np.ndarray  # (LABELS, TAKES, ROWS)
+    paths: np.ndarray  # (MAX_LABELS, MAX_TAKES, ROWS)
     scores: np.ndarray
-    signs: np.ndarray  # 1 for the takes of its gesture, −1 for the others, and 0 for padding
+    signs: np.ndarray  # 1 for the takes of the label's gesture, −1 for the others, and 0 for those that don't count
 
 
 class Episode(NamedTuple):
+    """All that one training step learns from."""
+
     strip: Strip  # the takes, and then the streams
     judged: Judged
     ranked: Ranked
 
 
+class Target(NamedTuple):
+    """A match that a label asks for."""
+
+    gesture: int
+    ends: np.ndarray  # the frames at which it may end
+
+
+class Choice(NamedTuple):
+    """A match that may be judged, if there is room for it."""
+
+    priority: float  # how much there is to learn from it
+    match: Judged  # with the values of that one match
+
+
 def episode_of(lesson, weights, rng):
-    """None if nothing in it matches."""
+    """Return the episode that the matcher makes of a lesson with these weights, or None if nothing in it matches."""
     names, examples = _examples(lesson, rng)
     if not examples:
         return None
-    hands = max(example.frames.shape[1] for example in examples)
-    strip, trail = strip_of(examples, hands)
+    hand_count = max(example.frames.shape[1] for example in examples)
+    strip, trail = strip_of(examples, hand_count)
     search = Search(weights, templates_of(weights, examples, strip, trail))
-    features = [_padded(strip.features, TAKE_FRAMES)]
-    judged = []
+
+    features = [_padded(strip.features, MAX_TAKE_FRAMES)]
+    choices = []
     ranked = []
-    for n, stream in enumerate(lesson.streams):
+    for index, stream in enumerate(lesson.streams):
+        first_frame = MAX_TAKE_FRAMES + index * FRAMES  # the stream's place in the episode's strip
         matcher = Matcher(search)
-        first = TAKE_FRAMES + n * FRAMES
-        matcher.extend(np.ascontiguousarray(stream.hands[:, :hands], np.float32))
+        matcher.extend(np.ascontiguousarray(stream.hands[:, :hand_count], np.float32))
         features.append(matcher.features[:FRAMES])
-        right, wrong = _verdicts(stream.labels, names, lesson.poses)
+        targets, wrong_weights = _read_labels(stream.labels, names, lesson.poses)
         if not stream.labels:
-            wrong[:, [name not in lesson.poses for name in names]] *= EVERYDAY_WEIGHT
-        judged += _judged(matcher, right, wrong, first, rng)
-        ranked += [_ranked(matcher, examples, *one, first) for one in right]
-    if not judged:
+            is_motion = [name not in lesson.poses for name in names]
+            wrong_weights[:, is_motion] *= EVERYDAY_WEIGHT
+        choices += _choose_matches(matcher, targets, wrong_weights, first_frame, rng)
+        ranked += [_ranked(matcher, examples, target, first_frame) for target in targets]
+    if not choices:
         return None
-    ages = np.concatenate([_padded(strip.ages, TAKE_FRAMES), np.tile(np.arange(FRAMES), STREAMS)])
-    seen = _padded(strip.seen, TAKES, True)
-    whole = Strip(np.concatenate(features), ages, _padded(strip.rows, TAKES), seen, _padded(strip.siblings, TAKES))
-    hardest = [one for _, one in sorted(judged, key=lambda pair: -pair[0])]
-    nothing = Ranked(np.zeros((TAKES, ROWS), int), *np.zeros((2, TAKES), np.float32))
-    return Episode(whole, _stacked(hardest, JUDGED), _stacked([*ranked, nothing], LABELS))
+
+    whole_strip = Strip(
+        features=np.concatenate(features),
+        ages=np.concatenate([_padded(strip.ages, MAX_TAKE_FRAMES), np.tile(np.arange(FRAMES), STREAMS)]),
+        rows=_padded(strip.rows, MAX_TAKES),
+        seen=_padded(strip.seen, MAX_TAKES, filler=True),
+        siblings=_padded(strip.siblings, MAX_TAKES),
+    )
+    choices.sort(key=lambda choice: -choice.priority)
+    judged = [choice.match for choice in choices]
+    # A blank entry gives `_stacked` the arrays' shapes even if there are no targets.
+    blank = Ranked(
+        paths=np.zeros((MAX_TAKES, ROWS), int),
+        scores=np.zeros(MAX_TAKES, np.float32),
+        signs=np.zeros(MAX_TAKES, np.float32),
+    )
+    return Episode(whole_strip, _stacked(judged, MAX_JUDGED), _stacked([*ranked, blank], MAX_LABELS))
 
 
 def _examples(lesson, rng):
-    """As many as there is room for, and a take of every gesture first."""
+    """Return the gestures' names by number, and as many examples as there is room for.
+
+    Every gesture's first take comes before any second take. A gesture that gets no example has the name "".
+    """
     names = list(lesson.takes)
-    has_mirrors = rng.random() < MIRRORED
-    ranked = []
+    has_mirrors = rng.random() < MIRRORED_SHARE
+    by_take_number = defaultdict(list)
     for gesture, name in enumerate(names):
+        is_pose = name in lesson.poses
         takes = [take for take in lesson.takes[name] if is_seen(take[:, 0]).sum() > 1]
-        for nth, take in enumerate(takes):
-            frames = take if is_seen(take[:, 1]).any() else take[:, :1]
-            frames = held(frames[is_seen(frames[:, 0])]) if name in lesson.poses else frames
-            ranked.append((nth, Example(gesture, frames, name in lesson.poses)))
+        for number, take in enumerate(takes):
+            has_partner = is_seen(take[:, 1]).any()
+            frames = take if has_partner else take[:, :1]
+            if is_pose:
+                frames = held(frames[is_seen(frames[:, 0])])
+            by_take_number[number].append(Example(gesture, frames, is_pose))
             if has_mirrors and not goes_sideways(takes):
-                ranked.append((nth, Example(gesture, mirrored(frames), name in lesson.poses, "mirrored")))
-    examples = [example for _, example in sorted(ranked, key=lambda pair: pair[0])][:TAKES]
-    fits = np.cumsum([len(example.frames) + 1 for example in examples]) <= TAKE_FRAMES
-    examples = examples[: fits.sum()]
+                by_take_number[number].append(Example(gesture, mirrored(frames), is_pose, "mirrored"))
+    examples = [example for number in sorted(by_take_number) for example in by_take_number[number]]
+
+    examples = examples[:MAX_TAKES]
+    frames_so_far = np.cumsum([len(example.frames) + 1 for example in examples])  # a blank frame follows each
+    examples = examples[: np.count_nonzero(frames_so_far <= MAX_TAKE_FRAMES)]
     taught = {example.gesture for example in examples}
     return [name if gesture in taught else "" for gesture, name in enumerate(names)], examples
 
 
-def _verdicts(labels, names, poses):
-    """Each label's gesture and the frames at which it may end; and what a wrong match weighs, by end and gesture."""
-    right = []
-    wrong = np.ones((FRAMES, len(names)), np.float32)
+def _read_labels(labels, names, poses):
+    """Return the targets that a stream's labels ask for, and what a wrong match weighs, by end frame and gesture."""
+    targets = []
+    wrong_weights = np.ones((FRAMES, len(names)), np.float32)
     frames = np.arange(FRAMES)
 
     def within(start, end):
@@ -128,63 +167,103 @@ def _verdicts(labels, names, poses):
 
     for name, start, end in labels:
         if name not in names:
-            wrong[within(start, end + 8)] *= {IGNORE: 0, None: 1}.get(name, UNTAUGHT_WEIGHT)
+            if name == IGNORE:
+                wrong_weights[within(start, end + 8)] = 0
+            elif name is not None:  # None must not fire, so it keeps the full weight
+                wrong_weights[within(start, end + 8)] *= UNTAUGHT_WEIGHT
             continue
         gesture = names.index(name)
-        is_pose = name in poses
-        if not is_pose:
-            wrong[within(start + 2, end - 0.25 * (end - start))] *= PART_WEIGHT
-        wrong[within(start - 3, end + 15), gesture] = 0
-        # A pose should match soon, and go on matching.
-        holds = [(start + first, start + last) for first, last in POSE_ENDS if start + last <= end + 3]
-        for first, last in holds if is_pose else [((start + end) / 2, end + 3)]:
+        if name in poses:
+            # A pose should match soon, and go on matching.
+            end_ranges = [(start + first, start + last) for first, last in POSE_ENDS if start + last <= end + 3]
+        else:
+            end_ranges = [((start + end) / 2, end + 3)]
+            wrong_weights[within(start + 2, end - 0.25 * (end - start))] *= PART_WEIGHT
+        wrong_weights[within(start - 3, end + 15), gesture] = 0
+        for first, last in end_ranges:
             if start >= 0 and last < FRAMES - LOOK_AHEAD:
-                right.append((gesture, frames[within(first, last)]))
-    wrong[:WARM_UP] = 0
-    return right, wrong
+                targets.append(Target(gesture, frames[within(first, last)]))
+    wrong_weights[:WARM_UP] = 0
+    return targets, wrong_weights
 
 
-def _judged(matcher, right, wrong, first, rng):
-    """Each with how much there is to learn from it. Only every second frame is verified, which saves time."""
-    gestures = matcher.search.templates.gesture
+def _choose_matches(matcher, targets, wrong_weights, first_frame, rng):
+    """Return a `Choice` of the best match for each target, and of the worst wrong match in each moment.
+
+    Only every second frame is verified, which saves time.
+    """
+    gestures = matcher.search.templates.gesture  # for each take
     parity = rng.integers(2)
-    found = [
-        likeliest(matcher.table, gestures, np.arange(WARM_UP + parity, FRAMES - LOOK_AHEAD, 2), VERIFIED, LEAST_SCORE)
-    ]
-    is_wrong = wrong[found[0][1], gestures[found[0][0]]] > 0
-    found[0] = [part[is_wrong] for part in found[0]]
-    found += [
-        likeliest(matcher.table, np.where(gestures == own, own, -1), ends[parity::2], 1, 0.0) for own, ends in right
-    ]
-    takes, ends = map(np.concatenate, zip(*found, strict=True))
+
+    # Matches compete in groups. Wrong ones have their moment's number, and right ones minus their target's number.
+    stream_ends = np.arange(WARM_UP + parity, FRAMES - LOOK_AHEAD, 2)
+    likely_takes, likely_ends = likeliest(matcher.table, gestures, stream_ends, VERIFIED, LEAST_SCORE)
+    is_wrong = wrong_weights[likely_ends, gestures[likely_takes]] > 0
+    take_parts = [likely_takes[is_wrong]]
+    end_parts = [likely_ends[is_wrong]]
+    group_parts = [likely_ends[is_wrong] // MOMENT_FRAMES]
+    for number, target in enumerate(targets, start=1):
+        only_this_gesture = np.where(gestures == target.gesture, target.gesture, -1)
+        right_takes, right_ends = likeliest(matcher.table, only_this_gesture, target.ends[parity::2], 1, 0.0)
+        take_parts.append(right_takes)
+        end_parts.append(right_ends)
+        group_parts.append(np.full(len(right_takes), -number))
+    takes = np.concatenate(take_parts)
+    ends = np.concatenate(end_parts)
+    groups = np.concatenate(group_parts)
     if not len(takes):
         return []
+
     matches = matcher.verified(takes, ends)
-    groups = np.concatenate([found[0][1] // MOMENT, *(np.full(len(one[0]), -n) for n, one in enumerate(found[1:], 1))])
-    weights = np.where(groups < 0, 1, -wrong[ends, gestures[takes]]).astype(np.float32)
-    best = np.where(groups < 0, matches.odds + 100, abs(weights) * np.logaddexp(0, matches.odds))
-    chosen = [np.where(groups == group, best, -1).argmax() for group in np.unique(groups)]
-    whole = Judged(takes, matches.paths + first, matches.scores, matches.moments + first, *matches[-2:], weights)
-    return [(best[n], Judged(*(part[n] for part in whole))) for n in chosen]
+    is_right = groups < 0
+    weights = np.where(is_right, 1, -wrong_weights[ends, gestures[takes]]).astype(np.float32)
+    loss_if_wrong = abs(weights) * np.logaddexp(0, matches.odds)
+    priorities = np.where(is_right, matches.odds + RIGHT_PRIORITY, loss_if_wrong)
+    judged = Judged(
+        takes=takes,
+        paths=matches.paths + first_frame,
+        scores=matches.scores,
+        moments=matches.moments + first_frame,
+        row_measures=matches.row_measures,
+        measures=matches.measures,
+        weights=weights,
+    )
+    choices = []
+    for group in np.unique(groups):
+        best = np.where(groups == group, priorities, -1).argmax()
+        choices.append(Choice(priorities[best], Judged(*(field[best] for field in judged))))
+    return choices
 
 
-def _ranked(matcher, examples, gesture, ends, first):
-    """Of a gesture's takes, only those count that are of the better variant: the mirror images, or the others."""
-    scores = matcher.table.scores[ends]
-    takes = np.arange(len(examples))
-    paths = paths_of(matcher.table, takes, ends[scores.argmax(axis=0)], ROWS - 1)
-    scores = scores.max(axis=0)
-    is_own = matcher.search.templates.gesture == gesture
+def _ranked(matcher, examples, target, first_frame):
+    """Return every take's best match among those that end where the target may.
+
+    Of the target gesture's takes, only those of the better variant count: the mirror images, or the others.
+    """
+    scores_by_end = matcher.table.scores[target.ends]
+    best_ends = target.ends[scores_by_end.argmax(axis=0)]
+    scores = scores_by_end.max(axis=0)
+    paths = paths_of(matcher.table, np.arange(len(examples)), best_ends, ROWS - 1)
+
+    is_own = matcher.search.templates.gesture == target.gesture
     variants = np.array([example.variant for example in examples])
-    signs = np.where(is_own, variants == variants[np.where(is_own, scores, -1).argmax()], -1) * (scores > 0)
-    return Ranked(*(_padded(part, TAKES) for part in (paths + first, scores, signs.astype(np.float32))))
+    best_own_take = np.where(is_own, scores, -1).argmax()
+    has_match = scores > 0
+    signs = np.zeros(len(examples), np.float32)
+    signs[has_match & is_own & (variants == variants[best_own_take])] = 1
+    signs[has_match & ~is_own] = -1
+    return Ranked(_padded(paths + first_frame, MAX_TAKES), _padded(scores, MAX_TAKES), _padded(signs, MAX_TAKES))
 
 
 def _stacked(items, length):
-    return type(items[0])(*(_padded(np.array(part), length) for part in zip(*items[:length], strict=True)))
+    """Turn a list of named tuples into one such tuple of arrays, each cut or padded to this length."""
+    tuple_type = type(items[0])
+    fields = zip(*items[:length], strict=True)
+    return tuple_type(*(_padded(np.array(values), length) for values in fields))
 
 
 def _padded(values, length, filler=0):
+    """Return the array with its first axis extended to this length."""
     padded = np.full((length, *values.shape[1:]), filler, values.dtype)
     padded[: len(values)] = values
     return padded

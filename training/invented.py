@@ -6,24 +6,28 @@ import numpy as np
 
 from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
-from training.hands import filled, pick, turning
+from training.hands import blend, gaps_filled, pick, rotation_matrix
 
-SHAPES = 1200
-SHAPES_A_STREAM = 150
-CANDIDATES = 12_000
-ALIKE = 12
-RIVALS = 0.45  # the share of a vocabulary
+BANK_SIZE = 1200  # the most shapes in the bank
+VERSIONS = 12  # the recorded hands that the bank keeps for each shape
+FRAMES_PER_STREAM = 150  # the frames that each stream offers to the bank, besides one in every hundred of its own
+MAX_CANDIDATES = 12_000  # the most frames that the bank's shapes are chosen from
+RIVAL_SHARE = 0.45  # the share of a vocabulary's gestures that are near misses of another
+PALM_CORNERS = [0, 5, 9, 17]  # the wrist and three knuckles, which show which way a hand faces
+# Each letter is a keyframe, and equal letters have the same shape.
 PATTERNS = ["A", "A", "AA", "AB", "AB", "AB", "ABA", "ABA", "AAA", "ABB", "ABC", "ABAB", "ABABA", "AAAA", "AAAAA"]
+# The ways in which a rival may differ from its gesture. Only the first two apply to a pose.
+OTHER_SHAPE, TURNED, BACKWARDS, TWICE, OTHER_PATH = range(5)
 
 
 class Gesture(NamedTuple):
-    """The hand goes through keys. One key alone is a pose."""
+    """A made-up gesture. Each array has an entry for each keyframe, and a gesture of one keyframe is a pose."""
 
-    shapes: np.ndarray  # of each key: an index into the bank
-    turns: np.ndarray  # radians
-    places: np.ndarray  # (keys, 2): palm lengths
-    seconds: np.ndarray  # to get to it
-    stops: np.ndarray  # 1 if the hand slows down for it, and 0 if it goes on
+    shapes: np.ndarray  # an index into the bank
+    turns: np.ndarray  # the hand's turn in the picture, in radians
+    places: np.ndarray  # (keyframes, 2): the hand's place, in palm lengths
+    seconds: np.ndarray  # the time from the keyframe before
+    stops: np.ndarray  # 1 if the hand slows down for the keyframe, and 0 if it goes on
 
     @property
     def is_pose(self):
@@ -31,143 +35,209 @@ class Gesture(NamedTuple):
 
 
 def shape_bank(streams, rng):
-    """(SHAPES, ALIKE, 21, 3): shapes that are unlike each other, each as several hands have made it."""
-    seen = [stream.hands[is_seen(stream.hands[:, 0]), 0] for stream in streams]
-    hands = np.concatenate([rng.permutation(hand)[: SHAPES_A_STREAM + len(hand) // 100] for hand in seen])
-    hands = rng.permutation(hands)[:CANDIDATES]
-    shapes = (hands - palm_of(hands)) / np.array([size_of(hand[None]) for hand in hands])[:, None, None]
-    flat = shapes.reshape(len(shapes), -1)
-    nearest = np.ones(len(flat))
+    """Return shapes of the hand that are unlike each other, each in several recorded versions.
+
+    The array is (up to BANK_SIZE, VERSIONS, 21, 3), in palm lengths round the palm.
+    """
+    offered = []
+    for stream in streams:
+        seen = stream.hands[is_seen(stream.hands[:, 0]), 0]
+        offered.append(rng.permutation(seen)[: FRAMES_PER_STREAM + len(seen) // 100])
+    hands = rng.permutation(np.concatenate(offered))[:MAX_CANDIDATES]
+    sizes = np.array([size_of(hand[None]) for hand in hands])
+    shapes = (hands - palm_of(hands)) / sizes[:, None, None]
+
+    # As in k-means++, a candidate's chance grows with its squared distance from the nearest shape chosen so far.
+    vectors = shapes.reshape(len(shapes), -1)
+    chances = np.ones(len(vectors))
     bank = []
-    for _ in range(min(SHAPES, len(flat) // ALIKE)):
-        distances = np.linalg.norm(flat - flat[rng.choice(len(flat), p=nearest / nearest.sum())], axis=1)
-        bank.append(shapes[np.argsort(distances)[:ALIKE]])
-        nearest = np.minimum(nearest, np.minimum(distances, 1.5) ** 2)
+    for _ in range(min(BANK_SIZE, len(vectors) // VERSIONS)):
+        chosen = rng.choice(len(vectors), p=chances / chances.sum())
+        distances = np.linalg.norm(vectors - vectors[chosen], axis=1)
+        bank.append(shapes[np.argsort(distances)[:VERSIONS]])
+        chances = np.minimum(chances, np.minimum(distances, 1.5) ** 2)
     return np.array(bank)
 
 
 def vocabulary(count, bank, rng):
-    """Gestures in any order, of which many are near misses of another."""
+    """Return so many gestures in random order, of which many are near misses of another."""
     gestures = [invent(bank, rng)]
     while len(gestures) < count:
-        gestures.append(rival(pick(gestures, rng), bank, rng) if rng.random() < RIVALS else invent(bank, rng))
-    return [gestures[n] for n in rng.permutation(count)]
+        if rng.random() < RIVAL_SHARE:
+            gestures.append(rival(pick(gestures, rng), bank, rng))
+        else:
+            gestures.append(invent(bank, rng))
+    return [gestures[index] for index in rng.permutation(count)]
 
 
 def invent(bank, rng):
-    pattern = PATTERNS[rng.integers(len(PATTERNS))]
-    keys = np.array([ord(letter) - ord("A") for letter in pattern])
-    first = rng.integers(len(bank))
-    facing = (bank[:, 0, [0, 5, 9, 17]] - bank[first, 0, [0, 5, 9, 17]]).reshape(len(bank), -1)
-    like_facing = np.argsort(np.linalg.norm(facing, axis=1))[: max(len(bank) // rng.choice([2, 6, 12]), 2)]
-    shapes = np.append(first, rng.choice(like_facing, 2))[keys]
-    moves = len(set(pattern)) == 1 or rng.random() < 0.35
-    steps = rng.normal(0, np.exp(rng.uniform(-0.7, 0.6)) if moves else 0.08, (len(keys), 2))
-    swings = rng.normal(0, 0.6 if moves and rng.random() < 0.4 else 0.03, len(keys))
-    if len(keys) > 2 and rng.random() < 0.4:  # to and fro
-        steps, swings = (
-            values[1] * np.sign(np.arange(len(keys)) % 2 - 0.5).reshape(-1, *[1] * (values.ndim - 1))
-            for values in (steps, swings)
-        )
-    seconds = np.exp(rng.uniform(-1.8, -0.5) + rng.normal(0, 0.2, len(keys)))
+    """Return a random gesture that follows one of the PATTERNS."""
+    pattern = pick(PATTERNS, rng)
+    keyframes = len(pattern)
+
+    # Shapes B and C are among those that face most nearly as shape A does.
+    shape_a = rng.integers(len(bank))
+    facing_differences = (bank[:, 0, PALM_CORNERS] - bank[shape_a, 0, PALM_CORNERS]).reshape(len(bank), -1)
+    by_facing = np.argsort(np.linalg.norm(facing_differences, axis=1))
+    neighbours = max(len(bank) // rng.choice([2, 6, 12]), 2)
+    shapes_abc = np.append(shape_a, rng.choice(by_facing[:neighbours], 2))
+    shapes = shapes_abc[["ABC".index(letter) for letter in pattern]]
+
+    # From one keyframe to the next, the hand takes a step and swings by an angle.
+    has_one_shape = len(set(pattern)) == 1
+    travels = has_one_shape or rng.random() < 0.35
+    step_spread = np.exp(rng.uniform(-0.7, 0.6)) if travels else 0.08
+    steps = rng.normal(0, step_spread, (keyframes, 2))
+    swing_spread = 0.6 if travels and rng.random() < 0.4 else 0.03
+    swings = rng.normal(0, swing_spread, keyframes)
+    if keyframes > 2 and rng.random() < 0.4:  # the same step and swing, to and fro
+        signs = np.where(np.arange(keyframes) % 2, 1.0, -1.0)
+        steps = steps[1] * signs[:, None]
+        swings = swings[1] * signs
+
+    seconds = np.exp(rng.uniform(-1.8, -0.5) + rng.normal(0, 0.2, keyframes))
     turns = swings.cumsum() - swings.mean() + rng.normal(0, 0.2)
-    return Gesture(shapes, turns, steps.cumsum(axis=0), seconds, np.full(len(keys), float(rng.random() < 0.75)))
+    stops = np.ones(keyframes) if rng.random() < 0.75 else np.zeros(keyframes)
+    return Gesture(shapes, turns, steps.cumsum(axis=0), seconds, stops)
 
 
 def _circling(pose, rng):
-    """The same hand goes round once or twice, from the arm or, with a swing, from the wrist."""
-    angles = rng.uniform(0, 2 * np.pi) + rng.choice([-1, 1]) * np.arange(rng.integers(7, 15)) * np.pi / 3
+    """Return a gesture in which the pose's hand circles once or twice, from the arm or, with a swing, the wrist."""
+    first_angle = rng.uniform(0, 2 * np.pi)
+    direction = rng.choice([-1, 1])
+    keyframes = rng.integers(7, 15)  # six to a circle
+    angles = first_angle + direction * np.arange(keyframes) * np.pi / 3
     radii = np.exp(rng.uniform(-2, -0.3) + rng.normal(0, 0.3, 2))
     places = radii * np.stack([np.cos(angles), np.sin(angles)], axis=1)
     turns = pose.turns[0] + rng.uniform(0, 0.25) * np.cos(angles)
-    seconds = np.full(len(angles), rng.uniform(0.07, 0.2))
-    return Gesture(np.full(len(angles), pose.shapes[0]), turns, places, seconds, np.zeros(len(angles)))
+    seconds = np.full(keyframes, rng.uniform(0.07, 0.2))
+    return Gesture(np.full(keyframes, pose.shapes[0]), turns, places, seconds, stops=np.zeros(keyframes))
 
 
 def rival(gesture, bank, rng):
-    """A near miss: with another shape, turned, backwards, made twice, going another way, held or moved."""
+    """Return a near miss of a gesture: with another shape, turned, backwards, made twice, or going another way.
+
+    A pose's rival may also circle, and a motion's may hold its first keyframe as a pose.
+    """
     if rng.random() < 0.2:
-        return _circling(gesture, rng) if gesture.is_pose else Gesture(*(part[:1] for part in gesture))
-    way = rng.integers(2 if gesture.is_pose else 5)
-    if way == 0:
-        changed = gesture.shapes == rng.choice(gesture.shapes)
-        distances = np.linalg.norm((bank[:, 0] - bank[gesture.shapes[changed][0], 0]).reshape(len(bank), -1), axis=1)
-        other = rng.choice(np.argsort(distances)[len(bank) // 25 : len(bank) // 4 + 1])
-        return gesture._replace(shapes=np.where(changed, other, gesture.shapes))
+        if gesture.is_pose:
+            return _circling(gesture, rng)
+        return Gesture(*(field[:1] for field in gesture))
+
+    keyframes = len(gesture.shapes)
+    difference = rng.integers(2 if gesture.is_pose else 5)
+    if difference == OTHER_SHAPE:
+        old_shape = rng.choice(gesture.shapes)
+        distances = np.linalg.norm((bank[:, 0] - bank[old_shape, 0]).reshape(len(bank), -1), axis=1)
+        near_but_distinct = np.argsort(distances)[len(bank) // 25 : len(bank) // 4 + 1]
+        new_shape = rng.choice(near_but_distinct)
+        return gesture._replace(shapes=np.where(gesture.shapes == old_shape, new_shape, gesture.shapes))
+
     angle = rng.choice([-1, 1]) * rng.uniform(1.45, np.pi)
-    if way == 1:
-        return gesture._replace(turns=gesture.turns + angle, places=gesture.places @ turning(angle)[:2, :2])
-    is_symmetric = (gesture.shapes == gesture.shapes[::-1]).all() and len(gesture.shapes) % 2
-    if way == 2 and not is_symmetric:
-        return Gesture(*(part[::-1] for part in gesture))
-    if way == 3 and len(gesture.shapes) < 4:
-        skipped = len(gesture.shapes) % 2
-        return Gesture(*(np.concatenate([part, part[skipped:]]) for part in gesture))
-    places = gesture.places @ turning(angle)[:2, :2]
-    return gesture._replace(places=places) if np.ptp(places, axis=0).max() > 0.8 else invent(bank, rng)
+    turned_places = gesture.places @ rotation_matrix(angle)[:2, :2]
+    if difference == TURNED:
+        return gesture._replace(turns=gesture.turns + angle, places=turned_places)
+    is_odd = keyframes % 2 == 1
+    is_symmetric = is_odd and (gesture.shapes == gesture.shapes[::-1]).all()
+    if difference == BACKWARDS and not is_symmetric:
+        return Gesture(*(field[::-1] for field in gesture))
+    if difference == TWICE and keyframes < 4:
+        repeat_from = 1 if is_odd else 0  # so that ABA becomes ABABA
+        return Gesture(*(np.concatenate([field, field[repeat_from:]]) for field in gesture))
+
+    # OTHER_PATH, or a difference that doesn't suit this gesture. A short path would look the same when turned.
+    if np.ptp(turned_places, axis=0).max() > 0.8:
+        return gesture._replace(places=turned_places)
+    return invent(bank, rng)
 
 
 def perform(gesture, bank, manner, sloppiness, rng):
-    """The hand round its palm's first place, in palm lengths. `manner` mixes the ways in which each shape is made."""
-    keys = len(gesture.shapes)
-    mix = (1 - 0.5 * sloppiness) * manner + 0.5 * sloppiness * rng.dirichlet(np.full(ALIKE, 0.2))
-    shapes = np.einsum("a,kaij->kij", mix, bank[gesture.shapes])
+    """Return the frames of one hand that makes the gesture, in palm lengths round its palm's first place.
+
+    `manner` is the performer's weight for each of a shape's VERSIONS. `sloppiness` scales the random errors.
+    """
+    keyframes = len(gesture.shapes)
+    version_weights = (1 - 0.5 * sloppiness) * manner + 0.5 * sloppiness * rng.dirichlet(np.full(VERSIONS, 0.2))
+    shapes = np.einsum("a,kaij->kij", version_weights, bank[gesture.shapes])
     tilt = rng.normal(0, 0.25 * sloppiness)
     places = (gesture.places - gesture.places[0]) * np.exp(rng.normal(0, 0.35 * sloppiness))
-    places = places + rng.normal(0, sloppiness * (0.04 + 0.1 * np.ptp(places, axis=0).max()), places.shape)
+    extent = np.ptp(places, axis=0).max()
+    places = places + rng.normal(0, sloppiness * (0.04 + 0.1 * extent), places.shape)
+
+    # Each frame's position is counted in keyframes: 1.5 is half-way between the second and the third.
     if gesture.is_pose:
-        at = np.zeros(rng.integers(18, 60))
+        positions = np.zeros(rng.integers(18, 60))
     else:
-        seconds = gesture.seconds[1:] * np.exp(rng.normal(0, 0.3 * sloppiness) + rng.normal(0, 0.15, keys - 1))
-        times = np.append(0, np.minimum(seconds, 3 / keys).cumsum())
-        at = np.interp(np.arange(0, times[-1] + FRAME_S, FRAME_S), times, np.arange(keys))
-    before = at.astype(int)
-    after = np.minimum(before + 1, keys - 1)
-    share = at % 1 + gesture.stops[after] * (_eased(at % 1) - at % 1)
+        log_paces = rng.normal(0, 0.3 * sloppiness) + rng.normal(0, 0.15, keyframes - 1)
+        seconds = np.minimum(gesture.seconds[1:] * np.exp(log_paces), 3 / keyframes)
+        times = np.append(0, seconds.cumsum())
+        positions = np.interp(np.arange(0, times[-1] + FRAME_S, FRAME_S), times, np.arange(keyframes))
+    before = positions.astype(int)
+    after = np.minimum(before + 1, keyframes - 1)
+    steady_shares = positions % 1
+    shares = steady_shares + gesture.stops[after] * (_eased(steady_shares) - steady_shares)
 
-    def between(values):
-        weight = share.reshape(-1, *[1] * (values.ndim - 1))
-        return values[before] * (1 - weight) + values[after] * weight
+    def interpolated(keyframe_values):
+        return blend(keyframe_values[before], keyframe_values[after], shares)
 
-    hand = between(shapes)
-    angles = between(gesture.turns + tilt + rng.normal(0, 0.08 * sloppiness, keys))
-    flat = hand[..., 0] + 1j * hand[..., 1]
-    path = between(places @ turning(tilt / 2)[:2, :2]) + rng.normal(0, 0.008, (len(at), 2)).cumsum(axis=0)
-    flat = (flat - flat[:, :1]) * np.exp(1j * angles)[:, None] + flat[:, :1] + (path @ [1, 1j])[:, None]
-    return np.stack([flat.real, flat.imag, hand[..., 2]], axis=-1).astype(np.float32)
+    hand = interpolated(shapes)
+    angles = interpolated(gesture.turns + tilt + rng.normal(0, 0.08 * sloppiness, keyframes))
+    drift = rng.normal(0, 0.008, (len(positions), 2)).cumsum(axis=0)
+    path = interpolated(places @ rotation_matrix(tilt / 2)[:2, :2]) + drift
+
+    # As complex numbers in the picture's plane, the landmarks are turned about the wrist and moved along the path.
+    points = hand[..., 0] + 1j * hand[..., 1]
+    wrist = points[:, :1]
+    points = (points - wrist) * np.exp(1j * angles)[:, None] + wrist + (path @ [1, 1j])[:, None]
+    return np.stack([points.real, points.imag, hand[..., 2]], axis=-1).astype(np.float32)
 
 
 def splice(hand, performance, start, jitter, rng, pauses=True):
-    """Into a stream of one hand, which gets ready for it before, and goes back to what it was doing after."""
+    """Blend a performance into one hand's everyday frames, in place, so that it begins at the frame `start`.
+
+    The hand gets ready for it before, and goes back to what it was doing after. With `pauses`, it may hold still on
+    either side. `jitter` is the spread of the noise on the landmarks, in palm lengths.
+    """
     frames = np.arange(len(hand))
     end = start + len(performance)
-    lead_in, pause, rest, lead_out = rng.integers([5, 0, 0, 6], [16, 9, 11, 22] if pauses else [12, 1, 1, 12])
-    share = np.interp(frames, [start - pause - lead_in, start - pause, end + rest, end + rest + lead_out], [0, 1, 1, 0])
-    near = share > 0
-    share = _eased(share[near])[:, None, None]
-    everyday = filled(hand)
-    made = performance[(frames[near] - start).clip(0, len(performance) - 1)]
-    made = (made + rng.normal(0, jitter, made.shape)) * size_of(everyday[near]) + palm_of(everyday[start])
-    hand[near] = everyday[near] * (1 - share) + made * share
+    upper_bounds = [16, 9, 11, 22] if pauses else [12, 1, 1, 12]
+    lead_in, pause_before, pause_after, lead_out = rng.integers([5, 0, 0, 6], upper_bounds)
+    ready = start - pause_before
+    done = end + pause_after
+    ramp = np.interp(frames, [ready - lead_in, ready, done, done + lead_out], [0, 1, 1, 0])
+    is_changed = ramp > 0
+
+    everyday = gaps_filled(hand)
+    performed = performance[(frames[is_changed] - start).clip(0, len(performance) - 1)]
+    performed = performed + rng.normal(0, jitter, performed.shape)
+    performed = performed * size_of(everyday[is_changed]) + palm_of(everyday[start])
+    hand[is_changed] = blend(everyday[is_changed], performed, _eased(ramp[is_changed]))
 
 
 def chained(performances, rng):
-    """One after another, by a hand that stays up and goes straight on to the next. And the span of each."""
+    """Join performances, as by a hand that stays up and goes straight on to the next.
+
+    Return the frames, and each performance's (start, end) in them.
+    """
     parts = []
     spans = []
-    count = 0
+    length = 0
     for performance in performances:
         if parts:
-            last = parts[-1][-1]
-            performance = performance + palm_of(last) - palm_of(performance[0]) + [*rng.normal(0, 0.15, 2), 0]
-            share = _eased(np.linspace(0, 1, rng.integers(2, 12)))[:, None, None]
-            parts.append(last * (1 - share) + performance[0] * share)
-            count += len(share)
+            last_frame = parts[-1][-1]
+            shift_x, shift_y = rng.normal(0, 0.15, 2)
+            shift = np.array([shift_x, shift_y, 0])
+            performance = performance + palm_of(last_frame) - palm_of(performance[0]) + shift
+            shares = _eased(np.linspace(0, 1, rng.integers(2, 12)))
+            transition = blend(last_frame[None], performance[:1], shares)
+            parts.append(transition)
+            length += len(transition)
         parts.append(performance)
-        spans.append((count, count + len(performance)))
-        count += len(performance)
+        spans.append((length, length + len(performance)))
+        length += len(performance)
     return np.concatenate(parts), spans
 
 
 def _eased(share):
+    """Map a share of the time to a share of the way, for a motion that starts and stops smoothly."""
     return (1 - np.cos(np.pi * share)) / 2

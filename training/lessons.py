@@ -1,6 +1,7 @@
 """Makes up lessons: a vocabulary, and streams in which its gestures are made amid other motion."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,199 +9,295 @@ from spotting.formats.labels import IGNORE
 from spotting.spotters.shape.learned.frames import blank_frames, is_seen, palm_of, size_of
 from spotting.spotters.shape.learned.templates import mirrored
 from training import disguises, invented
-from training.hands import Label, Lesson, Stream, alone, pick
+from training.hands import Label, Lesson, Person, Stream, pick, without_partner
 from training.reading import STARTER_TASK, SYNTHETIC_TASK
 
-GESTURES = 9
-STREAMS = 7
-FRAMES = 192
-SHOWING = 5  # of the streams, as a rule; the rest are everyday motion
+GESTURES = 9  # the size of a usual vocabulary
+STREAMS = 7  # the number of streams in a lesson
+FRAMES = 192  # the length of each stream
+GESTURE_STREAMS = 5  # how many of the streams show gestures, as a rule; the rest are everyday motion
 WARM_UP = 25  # frames, in which a stream has too little past to be judged
 SOURCES = {"invented": 0.23, "synthetic": 0.06, "starter": 0.13, "recorded": 0.58}  # shares of the lessons
-# likewise
-PAIRED = 0.12
-BY_OTHERS = 0.4
-DISGUISED = 0.4
+# These are shares of the lessons that don't come from a starter.
+PAIRED_SHARE = 0.12  # gestures get a second hand
+OTHER_TEACHER_SHARE = 0.4  # the teacher is drawn apart from the performer
+DISGUISED_SHARE = 0.4  # the gestures are changed into new ones
+
+
+class Occurrence(NamedTuple):
+    """One making of a gesture in a person's stream."""
+
+    stream: Stream
+    label: Label
+
+
+class Performer(NamedTuple):
+    """A person who makes gestures in their streams."""
+
+    person: Person
+    occurrences: dict  # gesture: [Occurrence]
 
 
 class Lessons:
+    """Makes random lessons from people's takes and streams."""
+
     def __init__(self, people):
-        # by task
-        self._makers = defaultdict(list)
-        self._everyday = defaultdict(list)
+        self._performers = defaultdict(list)  # by task
+        self._everyday_streams = defaultdict(list)  # by task
         self._starters = [person for person in people if person.task == STARTER_TASK]
         for person in people:
-            if made := _instances(person):
-                self._makers[person.task].append((person, made))
+            if occurrences := _occurrences(person):
+                self._performers[person.task].append(Performer(person, occurrences))
             elif long_streams := [stream for stream in person.streams if len(stream.hands) > 2 * FRAMES]:
-                self._everyday[person.task] += long_streams
-        streams = {task: [s for person, _ in some for s in person.streams] for task, some in self._makers.items()}
-        self._tasks = [task for task in streams if task != SYNTHETIC_TASK]
-        lengths = np.sqrt([sum(len(stream.hands) for stream in streams[task]) for task in self._tasks])
-        self._task_shares = lengths / lengths.sum()
-        recorded = [stream for task in self._tasks for stream in streams[task]]
-        self._shapes = invented.shape_bank(recorded, np.random.default_rng(0))
+                self._everyday_streams[person.task] += long_streams
+
+        self._recorded_tasks = [task for task in self._performers if task != SYNTHETIC_TASK]
+        recorded_streams = []
+        frame_counts = []
+        for task in self._recorded_tasks:
+            streams = [stream for performer in self._performers[task] for stream in performer.person.streams]
+            recorded_streams += streams
+            frame_counts.append(sum(len(stream.hands) for stream in streams))
+        task_weights = np.sqrt(frame_counts)  # the root keeps a large task from crowding out the small ones
+        self._task_shares = task_weights / task_weights.sum()
+        self._shape_bank = invented.shape_bank(recorded_streams, np.random.default_rng(0))
 
     def make(self, rng):
+        """Return a lesson from one of the SOURCES, with its variations."""
         source = rng.choice(list(SOURCES), p=list(SOURCES.values()))
         if source == "starter":
-            return disguises.varied(self._filled(self._of_starter(rng), rng), rng, other_trackers=True)
+            lesson = self._with_everyday_streams(self._starter_lesson(rng), rng)
+            return disguises.varied(lesson, rng, other_trackers=True)
         if source == "invented":
-            lesson = self._invented(rng)
+            lesson = self._invented_lesson(rng)
         elif source == "synthetic":
-            lesson = _of_people([pick(self._makers[SYNTHETIC_TASK], rng)], rng)
+            performer = pick(self._performers[SYNTHETIC_TASK], rng)
+            lesson = _lesson_of_people([performer], rng)
         else:
-            lesson = _of_people(self._makers[rng.choice(self._tasks, p=self._task_shares)], rng)
-        lesson = self._filled(lesson, rng)
-        lesson = disguises.disguised(lesson, rng) if rng.random() < DISGUISED else lesson
-        if rng.random() < PAIRED:
-            lesson = disguises.varied(lesson, rng)
-            others = [self._everyday_hands(rng)[:, 0] for _ in lesson.streams]
-            return disguises.with_partners(lesson, self._shapes, others, rng)
-        return disguises.varied(lesson, rng)
+            task = rng.choice(self._recorded_tasks, p=self._task_shares)
+            lesson = _lesson_of_people(self._performers[task], rng)
+        lesson = self._with_everyday_streams(lesson, rng)
+        if rng.random() < DISGUISED_SHARE:
+            lesson = disguises.disguised(lesson, rng)
+        is_paired = rng.random() < PAIRED_SHARE
+        lesson = disguises.varied(lesson, rng)
+        if is_paired:
+            idle_hands = [self._everyday_hands(rng)[:, 0] for _ in lesson.streams]
+            lesson = disguises.with_partners(lesson, self._shape_bank, idle_hands, rng)
+        return lesson
 
-    def _filled(self, lesson, rng):
+    def _with_everyday_streams(self, lesson, rng):
+        """Return the lesson with as many streams of everyday motion added as make STREAMS."""
         everyday = [Stream(self._everyday_hands(rng), []) for _ in range(STREAMS - len(lesson.streams))]
         return lesson._replace(streams=lesson.streams + everyday)
 
     def _everyday_hands(self, rng, least_seen=0.3):
-        streams = pick(list(self._everyday.values()), rng)
+        """Return FRAMES frames of everyday motion, with the first hand seen in more than this share of them.
+
+        If none turn up, return a hand that holds one shape.
+        """
+        streams = pick(list(self._everyday_streams.values()), rng)
         for _ in range(50):
-            hands = pick(streams, rng).hands
-            hands = hands[rng.integers(len(hands) - FRAMES) :][:FRAMES, :: rng.choice([-1, 1])]
+            whole = pick(streams, rng).hands
+            start = rng.integers(len(whole) - FRAMES)
+            hand_order = rng.choice([-1, 1])  # −1 swaps the two hands
+            hands = whole[start : start + FRAMES, ::hand_order]
             if is_seen(hands[:, 0]).mean() > least_seen:
                 return mirrored(hands) if rng.random() < 0.3 else hands.copy()
-        return alone(np.repeat(0.15 * pick(self._shapes, rng)[:1], FRAMES, axis=0))
+        still_hand = 0.15 * pick(self._shape_bank, rng)[:1]  # a usual palm is 0.15 frame heights long
+        return without_partner(np.repeat(still_hand, FRAMES, axis=0))
 
-    def _of_starter(self, rng):
-        """People make what they call by its gestures' names. One that nobody makes is made by the model hand."""
+    def _starter_lesson(self, rng):
+        """Return a lesson whose vocabulary is a starter.
+
+        Most streams are of people whose own gestures have the same names. The rest, or all if there are no such
+        people, show a take of the starter itself, which is by the model hand.
+        """
         starter = pick(self._starters, rng)
-        takes = {name: _some(some, 5, rng) for name, some in starter.takes.items()}
-        tasks = [[one for one in some if len(one[1].keys() & takes.keys()) > 1] for some in self._makers.values()]
-        tasks = [some for some in tasks if some]
+        takes = {name: _sample(all_takes, 5, rng) for name, all_takes in starter.takes.items()}
+        performers_by_task = []
+        for performers in self._performers.values():
+            fitting = [performer for performer in performers if len(performer.occurrences.keys() & takes.keys()) > 1]
+            if fitting:
+                performers_by_task.append(fitting)
+
         streams = []
         for _ in range(3):
-            if tasks and rng.random() < 0.85:
-                made = pick(pick(tasks, rng), rng)[1]
-                names = [name for name in made if name in takes or rng.random() < 0.3]
-                streams.append(_excerpt(*pick(made[pick(names, rng)], rng), rng)[0])
+            if performers_by_task and rng.random() < 0.85:
+                performers = pick(performers_by_task, rng)
+                occurrences = pick(performers, rng).occurrences
+                names = [name for name in occurrences if name in takes or rng.random() < 0.3]
+                name = pick(names, rng)
+                excerpt, _ = _excerpt(pick(occurrences[name], rng), rng)
+                streams.append(excerpt)
             else:
                 name = pick(list(takes), rng)
-                streams.append(_by_model_hand(pick(starter.takes[name], rng), name, rng))
+                streams.append(_stream_of_take(pick(starter.takes[name], rng), name, rng))
         return Lesson(takes, streams, starter.poses)
 
-    def _invented(self, rng):
-        gestures = dict(enumerate(invented.vocabulary(GESTURES + 2, self._shapes, rng)))
-        taught = rng.choice([3, 6, GESTURES, GESTURES])
-        shots = rng.choice([1, 2, 3, 3])
-        teacher, maker = rng.dirichlet(np.full(invented.ALIKE, 0.15), 2)
-        maker = maker if rng.random() < BY_OTHERS else teacher
+    def _invented_lesson(self, rng):
+        """Return a lesson of made-up gestures, whose names are numbers. Two untaught ones appear in the streams too."""
+        gestures = dict(enumerate(invented.vocabulary(GESTURES + 2, self._shape_bank, rng)))
+        taught_count = rng.choice([3, 6, GESTURES, GESTURES])
+        takes_per_gesture = rng.choice([1, 2, 3, 3])
+        teacher_manner, other_manner = rng.dirichlet(np.full(invented.VERSIONS, 0.15), 2)
+        performer_manner = other_manner if rng.random() < OTHER_TEACHER_SHARE else teacher_manner
         sloppiness = rng.uniform(0.4, 1.1)
         jitter = np.exp(rng.uniform(-5.3, -3.3))
         poses = [name for name, gesture in gestures.items() if gesture.is_pose]
-        held_shapes = {gestures[name].shapes[0] for name in poses}
+        pose_shapes = {gestures[name].shapes[0] for name in poses}
 
-        def spliced(names, manner, starts, passing=0.0):
-            hands = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0])
+        def perform(name, manner):
+            return invented.perform(gestures[name], self._shape_bank, manner, sloppiness, rng)
+
+        def one_everyday_hand():
+            return without_partner(self._everyday_hands(rng, least_seen=0.8)[:, 0])
+
+        def stream_with(names, manner, starts, fleeting_share=0.0):
+            """Return everyday motion with these gestures spliced in, except one too soon after the one before.
+
+            A `fleeting_share` of the poses are passed through in a few frames, and must not fire.
+            """
+            hands = one_everyday_hand()
             labels = []
             for name, start in zip(names, starts, strict=True):
-                performance = invented.perform(gestures[name], self._shapes, manner, sloppiness, rng)
-                is_meant = not (name in poses and rng.random() < passing)
-                performance = performance if is_meant else performance[: rng.integers(1, 4)]
-                shows_pose = name not in poses and not held_shapes.isdisjoint(gestures[name].shapes[[0, -1]])
-                if not labels or start > labels[-1].end + 25:
-                    invented.splice(hands[:, 0], performance, start, jitter, rng, pauses=is_meant and not shows_pose)
-                    labels.append(Label(name if is_meant else None, start, start + len(performance)))
+                performance = perform(name, manner)
+                is_fleeting = name in poses and rng.random() < fleeting_share
+                if is_fleeting:
+                    performance = performance[: rng.integers(1, 4)]
+                if labels and start <= labels[-1].end + 25:
+                    continue
+                # A motion that paused in the shape of a pose would show that pose.
+                outer_shapes = gestures[name].shapes[[0, -1]]
+                would_show_pose = name not in poses and not pose_shapes.isdisjoint(outer_shapes)
+                pauses = not is_fleeting and not would_show_pose
+                invented.splice(hands[:, 0], performance, start, jitter, rng, pauses)
+                labels.append(Label(None if is_fleeting else name, start, start + len(performance)))
             return Stream(hands, labels)
 
-        def poses_in_a_row():
-            names = _some(poses, 4, rng)
-            shown = [invented.perform(gestures[name], self._shapes, maker, sloppiness, rng) for name in names]
-            performance, spans = invented.chained(shown, rng)
-            hands = alone(self._everyday_hands(rng, least_seen=0.8)[:, 0])
+        def stream_of_poses_in_a_row():
+            names = _sample(poses, 4, rng)
+            performance, spans = invented.chained([perform(name, performer_manner) for name in names], rng)
+            hands = one_everyday_hand()
             first = rng.integers(5, 40)
             invented.splice(hands[:, 0], performance, first, jitter, rng)
-            return Stream(hands, [Label(name, first + a, first + b) for name, (a, b) in zip(names, spans, strict=True)])
+            labels = [Label(name, first + start, first + end) for name, (start, end) in zip(names, spans, strict=True)]
+            return Stream(hands, labels)
 
-        takes = {name: [] for name in range(taught)}
-        for name in [name for name in takes for _ in range(shots)]:
-            stream = spliced([name], teacher, [40])
-            is_loose = name not in poses and rng.random() < 0.3
-            takes[name].append(_cut(stream, stream.labels[0], rng, is_loose))
-        streams = [poses_in_a_row()] if len(poses) > 1 else []
-        while len(streams) < SHOWING:
-            names = rng.integers(taught + 2, size=2).tolist()
+        takes = {name: [] for name in range(taught_count)}
+        for name in takes:
+            for _ in range(takes_per_gesture):
+                stream = stream_with([name], teacher_manner, starts=[40])
+                is_loose = name not in poses and rng.random() < 0.3
+                takes[name].append(_cut_take(Occurrence(stream, stream.labels[0]), rng, is_loose))
+        streams = [stream_of_poses_in_a_row()] if len(poses) > 1 else []
+        while len(streams) < GESTURE_STREAMS:
+            names = rng.integers(taught_count + 2, size=2).tolist()
             starts = rng.integers([WARM_UP, 110], [70, 150])
-            streams.append(spliced(names, maker, starts, passing=0.2))
+            streams.append(stream_with(names, performer_manner, starts, fleeting_share=0.2))
         return Lesson(takes, streams, frozenset(poses))
 
 
-def _of_people(makers, rng):
-    """One of them makes the gestures, which they or another have taught."""
-    person, made = pick(makers, rng)
-    names = _some(
-        [*made, *(name for name in person.takes if name not in made)],
-        rng.choice([2, 5, 5, GESTURES, GESTURES, 14]),
-        rng,
-    )
-    wanted = [name for name in names if name in made] or list(made)
-    shown = [pick(made[pick(wanted if rng.random() < 0.9 else list(made), rng)], rng) for _ in range(SHOWING)]
-    excerpts = [_excerpt(stream, label, rng) for stream, label in shown]
-    used = {(id(stream), label) for (stream, _), (_, labels) in zip(shown, excerpts, strict=True) for label in labels}
-    teacher, taught = pick(makers, rng) if rng.random() < BY_OTHERS else (person, made)
-    shots = rng.choice([1, 2, 3, 3])
+def _lesson_of_people(performers, rng):
+    """Return a lesson in which one of these performers makes the gestures, which they or another have taught."""
+    performer = pick(performers, rng)
+    performed_names = list(performer.occurrences)
+    only_taught_names = [name for name in performer.person.takes if name not in performer.occurrences]
+    vocabulary_size = rng.choice([2, 5, 5, GESTURES, GESTURES, 14])
+    names = _sample(performed_names + only_taught_names, vocabulary_size, rng)
+
+    # The streams mostly show gestures of the vocabulary, and now and then any of the performer's.
+    preferred_names = [name for name in names if name in performer.occurrences]
+    if not preferred_names:
+        preferred_names = performed_names
+    shown = []
+    for _ in range(GESTURE_STREAMS):
+        name = pick(preferred_names if rng.random() < 0.9 else performed_names, rng)
+        shown.append(pick(performer.occurrences[name], rng))
+    streams = []
+    used = set()  # the labels that the streams show, which mustn't be takes as well
+    for occurrence in shown:
+        excerpt, original_labels = _excerpt(occurrence, rng)
+        streams.append(excerpt)
+        used.update((id(occurrence.stream), label) for label in original_labels)
+
+    teacher = pick(performers, rng) if rng.random() < OTHER_TEACHER_SHARE else performer
+    takes_per_gesture = rng.choice([1, 2, 3, 3])
     takes = {}
     for name in names:
-        spans = [(stream, label) for stream, label in taught.get(name, []) if (id(stream), label) not in used]
-        spans = [] if teacher.task == SYNTHETIC_TASK else _some(spans, shots, rng)
-        takes[name] = _some([_cut(*span, rng) for span in spans] + teacher.takes.get(name, []), shots, rng)
-    takes = {name: some for name, some in takes.items() if some}
-    return Lesson(takes, [stream for stream, _ in excerpts], person.poses) if takes else _of_people(makers, rng)
+        cut_takes = []
+        if teacher.person.task != SYNTHETIC_TASK:
+            occurrences = teacher.occurrences.get(name, [])
+            unused = [one for one in occurrences if (id(one.stream), one.label) not in used]
+            cut_takes = [_cut_take(occurrence, rng) for occurrence in _sample(unused, takes_per_gesture, rng)]
+        chosen = _sample(cut_takes + teacher.person.takes.get(name, []), takes_per_gesture, rng)
+        if chosen:
+            takes[name] = chosen
+    if not takes:
+        return _lesson_of_people(performers, rng)
+    return Lesson(takes, streams, performer.person.poses)
 
 
-def _some(items, count, rng):
-    return [items[n] for n in rng.permutation(len(items))[:count]]
+def _sample(items, count, rng):
+    """Return up to `count` of the items, in random order."""
+    return [items[index] for index in rng.permutation(len(items))[:count]]
 
 
-def _instances(person):
-    """By gesture, the labels in which the hand is mostly seen, each with its stream."""
-    made = defaultdict(list)
+def _occurrences(person):
+    """Return, by gesture, the occurrences in a person's streams in which the hand is mostly seen."""
+    occurrences = defaultdict(list)
     for stream in person.streams:
         for label in stream.labels:
             seen = is_seen(stream.hands[label.start : label.end + 1, 0])
             if label.gesture != IGNORE and seen.sum() > max(len(seen) / 2, 3):
-                made[label.gesture].append((stream, label))
-    return dict(made)
+                occurrences[label.gesture].append(Occurrence(stream, label))
+    return dict(occurrences)
 
 
-def _cut(stream, label, rng, is_loose=False):
-    before, after = rng.integers(0, 14, 2) if is_loose else rng.integers(0, 4, 2)
+def _cut_take(occurrence, rng, is_loose=False):
+    """Return an occurrence's frames as a take, with a few more on each side, or many more if it `is_loose`."""
+    stream, label = occurrence
+    before, after = rng.integers(0, 14 if is_loose else 4, 2)
     return stream.hands[max(label.start - before, 0) : label.end + 1 + after]
 
 
-def _excerpt(stream, label, rng):
-    """One in which this label ends, and the labels in it as the stream has them."""
-    first = max(min(label.end - rng.integers(FRAMES // 2, FRAMES - 12), label.start - 5), 0)
+def _excerpt(occurrence, rng):
+    """Return a stream of FRAMES frames round an occurrence, and its labels as the whole stream has them.
+
+    The occurrence ends in the second half of the excerpt, unless it is very long or near the stream's start.
+    """
+    stream, label = occurrence
+    end_in_excerpt = rng.integers(FRAMES // 2, FRAMES - 12)
+    first = max(min(label.end - end_in_excerpt, label.start - 5), 0)
     hands = blank_frames(FRAMES, 2)
     shown = stream.hands[first : first + FRAMES]
     hands[: len(shown)] = shown
-    labels = [one for one in stream.labels if one.end > first - 25 and one.start < first + FRAMES]
-    return Stream(hands, [Label(name, start - first, end - first) for name, start, end in labels]), labels
+    original_labels = [other for other in stream.labels if other.end > first - 25 and other.start < first + FRAMES]
+    shifted_labels = [Label(name, start - first, end - first) for name, start, end in original_labels]
+    return Stream(hands, shifted_labels), original_labels
 
 
-def _by_model_hand(take, name, rng):
-    """Between two rests. A straight sweep may instead wipe right through the picture."""
-    hands = blank_frames(FRAMES, 2)
+def _stream_of_take(take, name, rng):
+    """Return a stream that shows a starter's take between two rests.
+
+    A take that sweeps sideways may instead become a wipe right through the picture, without the rests.
+    """
     start = 60
-    (before, after) = rng.integers(0, 25, 2)
-    way = palm_of(take[-1, 0]) - palm_of(take[0, 0])
-    if abs(way[0, 0]) > 2 * size_of(take[:, 0]) and rng.random() < 0.6:
-        take = (
-            take[0]
-            + np.linspace(0, rng.uniform(1, 3.5), rng.integers(8, 18), dtype=np.float32).reshape(-1, 1, 1, 1) * way
-        )
-        before = after = 0
-    shown = take[np.arange(-before, len(take) + after).clip(0, len(take) - 1)][: FRAMES - start]
-    hands[start - before :][: len(shown)] = shown
-    rests = [Label(IGNORE, start - before, start - 1), Label(IGNORE, start + len(take) + 7, FRAMES)]
-    return Stream(hands, [Label(name, start, start + len(take)), *rests])
+    rest_before, rest_after = rng.integers(0, 25, 2)
+    displacement = palm_of(take[-1, 0]) - palm_of(take[0, 0])
+    is_sweep = abs(displacement[0, 0]) > 2 * size_of(take[:, 0])
+    if is_sweep and rng.random() < 0.6:
+        times_as_far = rng.uniform(1, 3.5)
+        progress = np.linspace(0, times_as_far, rng.integers(8, 18), dtype=np.float32)
+        take = take[0] + progress.reshape(-1, 1, 1, 1) * displacement
+        rest_before = 0
+        rest_after = 0
+
+    # A rest repeats the take's first or last frame.
+    indices = np.arange(-rest_before, len(take) + rest_after).clip(0, len(take) - 1)
+    shown = take[indices][: FRAMES - start]
+    appears = start - rest_before
+    end = start + len(take)
+    hands = blank_frames(FRAMES, 2)
+    hands[appears : appears + len(shown)] = shown
+    return Stream(hands, [Label(name, start, end), Label(IGNORE, appears, start - 1), Label(IGNORE, end + 7, FRAMES)])
