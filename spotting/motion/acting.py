@@ -1,4 +1,4 @@
-"""Finds the hand that does something, among several."""
+"""Picks out the acting hand, which is the one that does something, from among several."""
 
 import math
 from collections.abc import Sequence
@@ -6,105 +6,130 @@ from collections.abc import Sequence
 import numpy as np
 
 from spotting.motion.hands import hand_frames
-from spotting.motion.people import LIKE_SIZED
+from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP, THUMB_TIP, WRIST
+from spotting.motion.people import SIMILAR_SIZE_RATIO
 from spotting.motion.seats import each_hand
-from spotting.track import USUAL_PALM, Sample, Track
+from spotting.track import INDEX_TIP, USUAL_PALM, Sample, Track
 
-AVERAGE_S = 1.0  # over which a hand's activity is taken
-TRAILING_S = 0.2  # by which a point trails the hand, so that jitter hardly moves it
-TAKES_OVER = 1.5, 0.3  # a hand is picked in place of another once it is so many times as active, and more by so much
-LOST_S = 0.25  # after which a hand that isn't seen is no longer picked
-TIPS = [0, 4, 8, 12, 20]  # the wrist, and the fingertips that tell most
-GLIMPSE_S = 0.3
-HANGING = 0.5  # the downward share of the way from wrist to knuckles, from which a hand hangs
+ACTIVITY_AVERAGE_S = 1.0  # a hand's activity is averaged over about this long
+SMOOTHING_S = 0.2  # activity is measured on points that trail the hand by this long, so that jitter hardly moves them
+WATCHED_LANDMARKS = [WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_TIP, LITTLE_TIP]  # those that tell most about activity
+TAKEOVER_RATIO = 1.5  # a hand replaces the chosen one once it is this many times as active, plus the margin
+TAKEOVER_MARGIN = 0.3  # palm lengths a second
+LOST_S = 0.25  # a hand that hasn't been seen for this long can no longer be the chosen one
+GLIMPSE_S = 0.3  # a hand that is seen for less than this in a take is ignored
+HANGING_COSINE = 0.5  # a hand hangs if the downward share of the line from its wrist to its knuckles is above this
 
 
 class Activity:
-    """How much one hand has been doing lately, in palm lengths a second. Jitter is nothing."""
+    """Measures how much one hand has been moving lately. `level` is in palm lengths a second, and ignores jitter."""
 
     def __init__(self) -> None:
         self.level = 0.0
-        self._trailing: np.ndarray | None = None
+        self._smoothed: np.ndarray | None = None
         self._t = -math.inf
 
     def update(self, sample: Sample) -> None:
-        seconds = min(sample.t - self._t, AVERAGE_S)
+        seconds = min(sample.t - self._t, ACTIVITY_AVERAGE_S)
         self._t = sample.t
-        self.level *= math.exp(-seconds / AVERAGE_S)
+        self.level *= math.exp(-seconds / ACTIVITY_AVERAGE_S)
         if not sample.seen:
-            self._trailing = None
+            self._smoothed = None
             return
-        points = np.array([[sample.x, sample.y]]) if sample.landmarks is None else sample.landmarks[TIPS, :2]
-        if self._trailing is None or self._trailing.shape != points.shape:
-            self._trailing = points
-        pull = (points - self._trailing) * -math.expm1(-seconds / TRAILING_S)
-        self._trailing = self._trailing + pull
-        self.level += float(np.abs(pull).max()) / (sample.size if sample.size > 0 else USUAL_PALM) / AVERAGE_S
+        if sample.landmarks is None:
+            points = np.array([[sample.x, sample.y]])
+        else:
+            points = sample.landmarks[WATCHED_LANDMARKS, :2]
+        if self._smoothed is None or self._smoothed.shape != points.shape:
+            self._smoothed = points
+        weight = -math.expm1(-seconds / SMOOTHING_S)
+        shifts = (points - self._smoothed) * weight
+        self._smoothed = self._smoothed + shifts
+        palm_length = sample.size if sample.size > 0 else USUAL_PALM
+        self.level += float(np.abs(shifts).max()) / palm_length / ACTIVITY_AVERAGE_S
 
 
 class Busiest:
-    """Picks the hand that is doing most, and stays with it until another plainly does more."""
+    """Picks the hand in a stream that is doing most, and stays with it until another plainly does more."""
 
     def __init__(self) -> None:
-        self._activities: dict[float, Activity] = {}  # by the hand's number
-        self._last: dict[float, Sample] = {}
+        # Both are keyed by the hand's number.
+        self._activities: dict[float, Activity] = {}
+        self._last_seen: dict[float, Sample] = {}
         self._chosen: float | None = None
 
     def of(self, frame: Sequence[Sample]) -> Sample:
-        """Its sample, which has no hand if that has been lost for a moment."""
+        """Take in the next frame and return the chosen hand's sample, or a blank one while that hand isn't seen."""
         t = frame[0].t
+        blank = Sample(t)
         hands = {sample.hand: sample for sample in frame if sample.seen}
-        self._last = {hand: last for hand, last in self._last.items() if 0 <= t - last.t < LOST_S} | hands
-        self._activities = {hand: self._activities.get(hand) or Activity() for hand in self._last}
-        if len(self._last) > 1:
-            for hand, activity in self._activities.items():
-                activity.update(hands.get(hand) or Sample(t))
-        nearest = max((last.size for last in self._last.values() if last.size > 0), default=0)
-        levels = {
-            hand: self._activities[hand].level
-            for hand, last in self._last.items()
-            if not LIKE_SIZED * last.size < nearest  # as a passer-by's is
-        }
-        busiest = max(levels, key=levels.__getitem__, default=None)
-        if self._chosen not in levels or (
-            busiest is not None and levels[busiest] > TAKES_OVER[0] * levels[self._chosen] + TAKES_OVER[1]
-        ):
-            self._chosen = busiest
-        return hands.get(self._chosen, Sample(t)) if self._chosen is not None else Sample(t)
+        recent = {number: last for number, last in self._last_seen.items() if 0 <= t - last.t < LOST_S}
+        self._last_seen = recent | hands
+        self._activities = {number: self._activities.get(number) or Activity() for number in self._last_seen}
+        if len(self._last_seen) > 1:  # a lone hand is chosen whatever it does
+            for number, activity in self._activities.items():
+                activity.update(hands.get(number, blank))
+        self._chosen = self._choose()
+        if self._chosen is None:
+            return blank
+        return hands.get(self._chosen, blank)
 
     @property
     def number(self) -> float | None:
+        """The chosen hand's number, or None if there is no hand."""
         return self._chosen
+
+    def _choose(self) -> float | None:
+        """Return the number of the hand to follow from now on."""
+        largest_size = max((last.size for last in self._last_seen.values() if last.size > 0), default=0)
+        levels = {}
+        for number, last in self._last_seen.items():
+            is_far_behind = SIMILAR_SIZE_RATIO * last.size < largest_size  # as a passer-by's hand is
+            if not is_far_behind:
+                levels[number] = self._activities[number].level
+        if not levels:
+            return None
+        busiest = max(levels, key=levels.__getitem__)
+        if self._chosen not in levels:
+            return busiest
+        takes_over = levels[busiest] > TAKEOVER_RATIO * levels[self._chosen] + TAKEOVER_MARGIN
+        return busiest if takes_over else self._chosen
 
 
 def acting_hand(take: Track) -> Track:
-    """The take without any idle second hand, or a bystander's."""
+    """Return the take with only its acting hand, and so without an idle second hand or a bystander's."""
     hands = each_hand(take)
     if len(hands) == 1:
         return take
-    return max(in_front(hands), key=doing)
+    return max(foreground_hands(hands), key=activity_score)
 
 
-def in_front(hands: list[Track]) -> list[Track]:
-    """Those that are not far behind the nearest, nor only glimpsed."""
-    longest = max(hand.seen().duration for hand in hands)
-    hands = [hand for hand in hands if hand.seen().duration >= min(GLIMPSE_S, longest)]
+def foreground_hands(hands: list[Track]) -> list[Track]:
+    """Return the hands that are more than glimpsed, and aren't far behind the one that is nearest to the camera."""
+    longest_s = max(hand.seen().duration for hand in hands)
+    hands = [hand for hand in hands if hand.seen().duration >= min(GLIMPSE_S, longest_s)]
     sizes = [np.nan_to_num(np.median(hand.seen().size)) for hand in hands]
-    return [hand for hand, size in zip(hands, sizes, strict=True) if LIKE_SIZED * size >= max(sizes)]
+    return [hand for hand, size in zip(hands, sizes, strict=True) if SIMILAR_SIZE_RATIO * size >= max(sizes)]
 
 
-def hangs(hand: Track) -> bool:
-    """As a hand does that is at someone's side."""
+def hangs_down(hand: Track) -> bool:
+    """Return whether the hand mostly points downwards, as it does at someone's side."""
     known = hand[hand.has_landmarks]
     if known.landmarks is None or not len(known):
         return False
-    upwards = known.landmarks[:, 9, :2] - known.landmarks[:, 0, :2]
-    return bool(np.median(upwards[:, 1] / (np.linalg.norm(upwards, axis=1) + 1e-9)) > HANGING)
+    wrist_to_knuckle = known.landmarks[:, MIDDLE_KNUCKLE, :2] - known.landmarks[:, WRIST, :2]
+    downward_shares = wrist_to_knuckle[:, 1] / (np.linalg.norm(wrist_to_knuckle, axis=1) + 1e-9)
+    return bool(np.median(downward_shares) > HANGING_COSINE)
 
 
-def doing(hand: Track) -> float:
-    """Its travel, in palm lengths; and for hands that are both still, a little for being raised."""
+def activity_score(hand: Track) -> float:
+    """Return how much a hand does in a take, which is mainly its travel in palm lengths.
+
+    Hanging down and being low in the picture each cost a little, so that of two still hands the raised one wins.
+    """
     seen = hand.seen()
     frames = hand_frames(seen)
     travel = frames.travel[-1] if frames else seen.span / USUAL_PALM
-    return float(travel - 0.5 * hangs(hand) - 0.5 * np.median(seen.xy[:, 1]))
+    hanging_cost = 0.5 if hangs_down(hand) else 0.0
+    lowness_cost = 0.5 * np.median(seen.xy[:, 1])
+    return float(travel - hanging_cost - lowness_cost)

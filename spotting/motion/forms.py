@@ -14,10 +14,11 @@ from spotting.motion.steps import steps_of
 from spotting.track import Track
 
 STEP = 0.015  # frame heights
-SAME_FORM = 0.8  # the unlikeness up to which two takes are one form
+SAME_FORM = 0.8  # two takes are of one form if the `unlikeness` of their outlines is below this
 
 
 def outlines(takes: Sequence[Track]) -> Floats:
+    """Return the outline of each take, as (takes, POINTS, 2)."""
     result = np.empty((len(takes), POINTS, 2))
     for take, points in zip(takes, result, strict=True):
         outline(steps_of(take, STEP), points)
@@ -25,22 +26,25 @@ def outlines(takes: Sequence[Track]) -> Floats:
 
 
 def forms(takes: Mapping[str, Track]) -> list[dict[str, Track]]:
-    """Each take joins the form that holds its nearest earlier take, if that is near enough."""
+    """Group named takes into forms. Each joins the form of its nearest earlier take, if that is near enough."""
     points = outlines(list(takes.values()))
     groups: list[dict[str, Track]] = []
-    group_of: list[dict[str, Track]] = []
+    group_of_take: list[dict[str, Track]] = []
     for n, (name, take) in enumerate(takes.items()):
         distances = [unlikeness(points[n], earlier) for earlier in points[:n]]
         if min(distances, default=np.inf) < SAME_FORM:
-            group_of.append(group_of[int(np.argmin(distances))])
+            nearest = int(np.argmin(distances))
+            group = group_of_take[nearest]
         else:
-            groups.append({})
-            group_of.append(groups[-1])
-        group_of[-1][name] = take
+            group = {}
+            groups.append(group)
+        group[name] = take
+        group_of_take.append(group)
     return groups
 
 
 def straightness(points: Floats) -> Floats:
-    """Of each outline, its chord as a share of its length."""
+    """Return, for each outline, the distance between its ends as a share of its length."""
     lengths = np.linalg.norm(np.diff(points, axis=1), axis=2).sum(axis=1)
-    return np.asarray(np.linalg.norm(points[:, -1] - points[:, 0], axis=1) / (lengths + 1e-9))
+    chords = np.linalg.norm(points[:, -1] - points[:, 0], axis=1)
+    return np.asarray(chords / (lengths + 1e-9))

@@ -9,34 +9,40 @@ from spotting.arrays import Singles
 from spotting.motion.palm import finger_distances, palm_length, palm_points
 from spotting.motion.paths import STALL_S
 
-LET_GO = 0.7  # palm lengths by which the fingers' distances must stray together
-LET_GO_S = 0.3  # and for how long, or for how long the hand must be lost
-SMOOTH_S = 0.08
+MAX_POSE_CHANGE = 0.7  # palm lengths by which the finger distances may stray together while the pose is kept
+LET_GO_S = 0.3  # a hand that is out of the pose, or lost, for longer than this has let go
+SMOOTHING_S = 0.08  # the time constant with which `turned` and `moved` follow the hand
 
 
 class Grip:
+    """Measures how far a hand has turned and moved since it took up a pose, as if it held a knob or a slider."""
+
     def __init__(self, t: float, landmarks: Singles) -> None:
-        self.seen_at = t  # in the pose
+        self.seen_at = t  # when the hand was last seen in the pose
         self.turned = 0.0  # radians, clockwise
-        self.moved = 0j  # palm lengths: to the right, and downwards
+        self.moved = 0j  # palm lengths: the real part to the right, and the imaginary part downwards
         self.palm_length = palm_length(landmarks)
-        self._watched_at = t
-        self._away_s = 0.0  # since it was seen in the pose, without the time in which the camera stalled
-        self._shape = finger_distances(landmarks)
-        self._palm = palm_points(landmarks)
+        self._updated_at = t
+        self._away_s = 0.0  # the time since `seen_at`, without any in which the camera stalled
+        self._first_shape = finger_distances(landmarks)
+        self._first_palm = palm_points(landmarks)
 
     def follow(self, t: float, landmarks: Singles | None) -> bool:
-        """Whether it is still held."""
-        self._away_s += min(t - self._watched_at, STALL_S)
-        self._watched_at = t
+        """Take in the hand's next landmarks, or None if it isn't seen, and return whether the pose is still held."""
+        self._away_s += min(t - self._updated_at, STALL_S)
+        self._updated_at = t
         if self._away_s > LET_GO_S:
             return False
-        if landmarks is not None and np.linalg.norm(finger_distances(landmarks) - self._shape) < LET_GO:
+        if landmarks is not None and np.linalg.norm(finger_distances(landmarks) - self._first_shape) < MAX_POSE_CHANGE:
             palm = palm_points(landmarks)
-            angle = cmath.phase(np.vdot(self._palm - self._palm.mean(), palm - palm.mean()))
-            share = -math.expm1((self.seen_at - t) / SMOOTH_S)
-            self.turned += share * math.remainder(angle - self.turned, math.tau)
-            self.moved += share * ((palm.mean() - self._palm.mean()) / self.palm_length - self.moved)
+            centre = palm.mean()
+            first_centre = self._first_palm.mean()
+            # This is the rotation that best fits the first palm's points onto the present ones.
+            angle = cmath.phase(np.vdot(self._first_palm - first_centre, palm - centre))
+            shift = (centre - first_centre) / self.palm_length
+            weight = -math.expm1((self.seen_at - t) / SMOOTHING_S)
+            self.turned += weight * math.remainder(angle - self.turned, math.tau)
+            self.moved += weight * (shift - self.moved)
             self.seen_at = t
             self._away_s = 0
         return True

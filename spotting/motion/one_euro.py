@@ -2,11 +2,11 @@
 
 import math
 
-SPEED_CUTOFF_HZ = 1.0
+SPEED_CUTOFF_HZ = 1.0  # the cutoff with which the point's velocity is smoothed
 
 
 class OneEuroFilter:
-    """Points are complex numbers. The cutoff is `still_hz`, plus `beta` times the point's speed."""
+    """Smooths a point, given as a complex number. The cutoff is `still_hz`, plus `beta` times the point's speed."""
 
     def __init__(self, t: float, point: complex, still_hz: float, beta: float) -> None:
         self.point = point
@@ -19,13 +19,13 @@ class OneEuroFilter:
         seconds = t - self._t
         if seconds > 0:
             velocity = (point - self.point) / seconds
-            self._velocity += _share(SPEED_CUTOFF_HZ, seconds) * (velocity - self._velocity)
+            self._velocity += _smoothing_weight(SPEED_CUTOFF_HZ, seconds) * (velocity - self._velocity)
             cutoff_hz = self._still_hz + self._beta * abs(self._velocity)
-            self.point += _share(cutoff_hz, seconds) * (point - self.point)
+            self.point += _smoothing_weight(cutoff_hz, seconds) * (point - self.point)
             self._t = t
         return self.point
 
 
-def _share(cutoff_hz: float, seconds: float) -> float:
-    """The weight of a new value in a low-pass filter."""
+def _smoothing_weight(cutoff_hz: float, seconds: float) -> float:
+    """Return the weight of a new value in a low-pass filter."""
     return 1 / (1 + 1 / (math.tau * cutoff_hz * seconds))

@@ -1,4 +1,4 @@
-"""Stretches of path in a form that can be compared: a fixed number of points, centred, of unit radius."""
+"""An outline is a stretch of path made comparable: a fixed number of points, centred, and of unit radius."""
 
 import math
 
@@ -14,19 +14,19 @@ POINTS = 32
 def outline(steps: Records, points: Floats) -> float:
     """Fill `points`, (POINTS, 2), with the outline of the steps, and return their RMS radius."""
     last = len(steps) - 1
-    mean_x = mean_y = square = 0.0
+    mean_x = mean_y = mean_square = 0.0
     for i in range(POINTS):
-        place = i * last / (POINTS - 1)
-        below = min(int(place), last - 1)
-        share = place - below
+        position = i * last / (POINTS - 1)  # in steps from the start
+        below = min(int(position), last - 1)
+        share = position - below
         x = steps[below].x + share * (steps[below + 1].x - steps[below].x) - steps[0].x
         y = steps[below].y + share * (steps[below + 1].y - steps[below].y) - steps[0].y
         points[i, 0] = x
         points[i, 1] = y
         mean_x += x / POINTS
         mean_y += y / POINTS
-        square += (x * x + y * y) / POINTS
-    radius = math.sqrt(max(square - mean_x**2 - mean_y**2, 1e-8))
+        mean_square += (x * x + y * y) / POINTS
+    radius = math.sqrt(max(mean_square - mean_x**2 - mean_y**2, 1e-8))
     for i in range(POINTS):
         points[i, 0] = (points[i, 0] - mean_x) / radius
         points[i, 1] = (points[i, 1] - mean_y) / radius
@@ -35,7 +35,7 @@ def outline(steps: Records, points: Floats) -> float:
 
 @kernel
 def headings(points: Floats) -> Floats:
-    """The unit direction at each point."""
+    """Return the unit direction at each point of an outline."""
     result = np.empty((POINTS, 2))
     for i in range(POINTS):
         before = max(i - 1, 0)
@@ -50,7 +50,7 @@ def headings(points: Floats) -> Floats:
 
 @kernel
 def turning(directions: Floats) -> float:
-    """Radians turned in all, taken at every third heading so that jitter adds little."""
+    """Return the radians that an outline turns through in all, from every third heading so that jitter adds little."""
     total = 0.0
     for i in range(2, POINTS - 4, 3):
         cosine = directions[i, 0] * directions[i + 3, 0] + directions[i, 1] * directions[i + 3, 1]

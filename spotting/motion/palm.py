@@ -4,23 +4,32 @@ import numpy as np
 
 from spotting.arrays import Floats, Singles
 from spotting.motion.hands import DISTANCES
+from spotting.motion.landmarks import WRIST
 from spotting.track import KNUCKLES, PALM, Sample
 
 
 def palm_points(landmarks: Singles) -> np.typing.NDArray[np.complex128]:
+    """Return the places of the wrist and the four knuckles."""
     return np.asarray(landmarks[PALM, 0] + 1j * landmarks[PALM, 1], complex)
 
 
 def palm_length(landmarks: Singles) -> float:
-    return max(float(np.linalg.norm(landmarks[KNUCKLES] - landmarks[0], axis=1).mean()), 1e-6)
+    """Return the mean distance from the wrist to the knuckles, in frame heights. It is never 0."""
+    lengths = np.linalg.norm(landmarks[KNUCKLES] - landmarks[WRIST], axis=1)
+    return max(float(lengths.mean()), 1e-6)
 
 
 def place_of(hand: Sample) -> complex:
-    """The centre of the palm, which stays put while the fingers move. Without landmarks, the point that is followed."""
-    return complex(hand.x, hand.y) if hand.landmarks is None else complex(palm_points(hand.landmarks).mean())
+    """Return the palm's centre, which stays put while the fingers move; or without landmarks, the followed point."""
+    if hand.landmarks is None:
+        return complex(hand.x, hand.y)
+    return complex(palm_points(hand.landmarks).mean())
 
 
 def finger_distances(landmarks: Singles) -> Floats:
-    """They are in palm lengths, so they describe the hand's shape however it is turned and wherever it is."""
-    apart = landmarks[DISTANCES[:, 0]] - landmarks[DISTANCES[:, 1]]
-    return np.asarray(np.linalg.norm(apart, axis=1) / palm_length(landmarks))
+    """Return the distance between each pair of landmarks in DISTANCES.
+
+    They are in palm lengths, so they describe the hand's shape however it is turned and wherever it is.
+    """
+    offsets = landmarks[DISTANCES[:, 0]] - landmarks[DISTANCES[:, 1]]
+    return np.asarray(np.linalg.norm(offsets, axis=1) / palm_length(landmarks))

@@ -12,27 +12,32 @@ from spotting.motion.palm import finger_distances, palm_length, palm_points
 from spotting.motion.paths import MAX_GAP_S
 from spotting.motion.pinch import Pinch
 
-# of the filter; more of either lags less, and trembles more
-STILL_HZ = 0.4
-BETA = 1.5
-SLACK = 0.006  # by which the hand moves before it pulls the pointer along
-DRAG_SLACK = 0.2  # likewise at the start of a pinch, which jolts the palm
-SETTLING_S = 0.25  # for which the pointer stays after a pinch, so that a second makes a double click
-OUT_OF_POSE = 0.9  # by which the fingers' distances stray together, in a hand that is lifted off the pointer
-CLOSING_S = 0.8  # within which fingers close
-STILL_OPEN = 0.88  # the share of their way that fingers have yet to go, when they begin to close
-LEAD_S = 0.06  # by which that is seen too late
-REMEMBERED_S = 5.0
+# The 1€ filter's settings. With more of either, the pointer lags less and trembles more.
+STILL_HZ = 0.4  # its cutoff for a hand at rest
+BETA = 1.5  # hertz added to the cutoff for each palm length a second of the hand's speed
+
+DEAD_ZONE = 0.006  # palm lengths that the hand moves before it pulls the pointer along
+PINCH_DEAD_ZONE = 0.2  # the same at the start of a pinch, which jolts the palm
+SETTLING_S = 0.25  # the pointer stays put for this long after a pinch, so that a second one makes a double click
+MAX_POSE_CHANGE = 0.9  # palm lengths by which the finger distances may stray together while the hand still steers
+
+# Closing the fingers moves the pointer, which is then put back to where it was before.
+CLOSING_S = 0.8  # the longest that fingers take to close
+STILL_OPEN_SHARE = 0.88  # fingers count as open while they have at least this share of their way yet to go
+LEAD_S = 0.06  # they have begun to close this long before that shows
+HISTORY_S = 5.0  # how far back the pointer's places are kept
 
 
-class Visit(NamedTuple):
+class Moment(NamedTuple):
+    """Where the pointer was at one time, and the hand's finger distances then."""
+
     t: float
     place: complex
     shape: Floats
 
 
 class Pointer:
-    """Like a mouse that is lifted, it stays where it is while the hand is out of the pose."""
+    """Follows the palm. Like a mouse that is lifted, it stays where it is while the hand is out of its first pose."""
 
     def __init__(self, t: float, landmarks: Singles, pinches: bool) -> None:
         self.place = 0j
@@ -40,63 +45,79 @@ class Pointer:
         self._pinch = Pinch() if pinches else None
         self._pose = finger_distances(landmarks)
         self._palm_length = palm_length(landmarks)
-        self._visits = deque([Visit(t, self.place, self._pose)])
+        self._history = deque([Moment(t, self.place, self._pose)])
         self._pinch_ended_at = -math.inf
-        self._take_hold(t, landmarks, SLACK)
+        self._anchor_to_hand(t, landmarks, DEAD_ZONE)
 
     @property
     def is_pinched(self) -> bool:
         return bool(self._pinch and self._pinch.is_closed)
 
     def follow(self, t: float, landmarks: Singles) -> None:
+        """Update the pointer's place and its pinch from the hand's next landmarks."""
         was_pinched = self.is_pinched
         if self._pinch:
             self._pinch.follow(t, landmarks)
         if was_pinched and not self.is_pinched:
             self._pinch_ended_at = t
         shape = finger_distances(landmarks)
-        steers = self.is_pinched or np.linalg.norm(shape - self._pose) < OUT_OF_POSE
+        steers = self.is_pinched or np.linalg.norm(shape - self._pose) < MAX_POSE_CHANGE
         is_settling = not self.is_pinched and t - self._pinch_ended_at < SETTLING_S
-        if steers and not is_settling and t - self._visits[-1].t <= MAX_GAP_S:
+        is_unbroken = t - self._history[-1].t <= MAX_GAP_S
+        if steers and not is_settling and is_unbroken:
             self._pull(self._filter.update(t, self._palm_of(landmarks)))
         else:
-            self._take_hold(t, landmarks, SLACK)
+            self._anchor_to_hand(t, landmarks, DEAD_ZONE)
         if steers:
             self.steered_at = t
-        self._remember(Visit(t, self.place, shape))
+        self._remember(Moment(t, self.place, shape))
         if self.is_pinched and not was_pinched:
             self.go_back(t)
-            self._take_hold(t, landmarks, DRAG_SLACK)
+            self._anchor_to_hand(t, landmarks, PINCH_DEAD_ZONE)
 
     def go_back(self, start: float) -> None:
-        """To where it was before the fingers began to close, for a gesture that they have made since `start`."""
-        visits = list(self._visits)
-        since = [visit.shape for visit in visits if visit.t >= start] or [visits[-1].shape]
-        closed = max(since, key=lambda shape: np.linalg.norm(shape - self._pose))
-        before = [visit for visit in visits if start - CLOSING_S <= visit.t <= start] or visits[:1]
-        to_go = np.linalg.norm([visit.shape - closed for visit in before], axis=1)
-        began = before[np.flatnonzero(to_go >= STILL_OPEN * to_go.max())[-1]].t - LEAD_S
-        self.place = next((visit.place for visit in reversed(visits) if visit.t <= began), visits[0].place)
-        self._visits = deque(visit._replace(place=self.place) if visit.t > began else visit for visit in visits)
+        """Put the pointer back to where it was before the fingers began to close for a gesture made since `start`."""
+        history = list(self._history)
+        began = self._closing_began_at(history, start)
+        earlier = [moment for moment in history if moment.t <= began]
+        self.place = earlier[-1].place if earlier else history[0].place
+        # The history is corrected too, so that going back again can't return to a place that has been undone.
+        self._history = deque(moment._replace(place=self.place) if moment.t > began else moment for moment in history)
 
-    def _take_hold(self, t: float, landmarks: Singles, slack: float) -> None:
-        """From now on, the hand's present place stands for the pointer's."""
-        self._pulled_to = self._palm_of(landmarks)
-        self._filter = OneEuroFilter(t, self._pulled_to, STILL_HZ, BETA)
-        self._slack = slack
+    def _closing_began_at(self, history: list[Moment], start: float) -> float:
+        """Return the time at which the fingers began to close, for a gesture made since `start`."""
+        gesture_shapes = [moment.shape for moment in history if moment.t >= start]
+        if not gesture_shapes:
+            gesture_shapes = [history[-1].shape]
+        closed_shape = max(gesture_shapes, key=lambda shape: np.linalg.norm(shape - self._pose))
+
+        lead_up = [moment for moment in history if start - CLOSING_S <= moment.t <= start]
+        if not lead_up:
+            lead_up = history[:1]
+        way_to_go = np.linalg.norm([moment.shape - closed_shape for moment in lead_up], axis=1)
+        still_open = np.flatnonzero(way_to_go >= STILL_OPEN_SHARE * way_to_go.max())
+        last_open = lead_up[int(still_open[-1])]
+        return last_open.t - LEAD_S
+
+    def _anchor_to_hand(self, t: float, landmarks: Singles, dead_zone: float) -> None:
+        """Let the hand's present place stand for the pointer's from now on, without moving the pointer."""
+        self._anchor = self._palm_of(landmarks)
+        self._filter = OneEuroFilter(t, self._anchor, STILL_HZ, BETA)
+        self._dead_zone = dead_zone
 
     def _pull(self, palm: complex) -> None:
-        way = palm - self._pulled_to
-        if abs(way) > self._slack:
-            step = way * (1 - self._slack / abs(way))
-            self.place += step
-            self._pulled_to = palm - SLACK * way / abs(way)
-            self._slack = SLACK
+        """Move the pointer by as much as the palm has gone beyond the dead zone round its anchor."""
+        offset = palm - self._anchor
+        distance = abs(offset)
+        if distance > self._dead_zone:
+            self.place += offset * (1 - self._dead_zone / distance)
+            self._anchor = palm - DEAD_ZONE * offset / distance
+            self._dead_zone = DEAD_ZONE
 
     def _palm_of(self, landmarks: Singles) -> complex:
         return complex(palm_points(landmarks).mean()) / self._palm_length
 
-    def _remember(self, visit: Visit) -> None:
-        self._visits.append(visit)
-        while self._visits[0].t < visit.t - REMEMBERED_S:
-            self._visits.popleft()
+    def _remember(self, moment: Moment) -> None:
+        self._history.append(moment)
+        while self._history[0].t < moment.t - HISTORY_S:
+            self._history.popleft()

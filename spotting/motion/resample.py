@@ -10,9 +10,9 @@ from spotting.arrays import Floats, Records
 from spotting.track import Sample, Track
 
 FRAME_S = 1 / 30  # the rate of Alon et al.
-EARLY_S = FRAME_S / 4  # so that a camera at the same rate gives one frame for each sample
-DIRECTION_FRAMES = 3  # between two frames, a slow hand's direction is mostly jitter
-LEAST_SPEED = 0.1  # frame heights a second, below which there is no direction
+EARLY_S = FRAME_S / 4  # a frame may be made this early, so that a camera at the same rate gives one for each sample
+DIRECTION_FRAMES = 3  # direction is taken over this many frames, since from one to the next it is mostly jitter
+MIN_SPEED = 0.1  # frame heights a second, below which there is no direction
 
 
 class Frame(NamedTuple):
@@ -29,49 +29,72 @@ FRAME_FIELDS = np.dtype([(name, float) for name in Frame._fields])
 
 
 class Framer:
-    """Follows one unbroken path."""
+    """Turns the samples of one unbroken path into frames, as they arrive."""
 
     def __init__(self, first: Sample, direction_frames: int = DIRECTION_FRAMES) -> None:
         self._sample = first
         self._start = first.t
-        self._count = 0
+        self._frames_made = 0
         self._recent: deque[Frame] = deque(maxlen=direction_frames)
 
+    @property
+    def _next_frame_at(self) -> float:
+        return self._start + self._frames_made * FRAME_S
+
     def advance(self, sample: Sample) -> list[Frame]:
-        """The frames up to this sample. Give it the first sample too."""
+        """Return the frames that are due by this sample. The path's first sample must be passed in too."""
         before = self._sample
         self._sample = sample
         frames = []
-        while (t := self._start + self._count * FRAME_S) <= sample.t + EARLY_S:
+        while self._next_frame_at <= sample.t + EARLY_S:
+            t = self._next_frame_at
             share = (t - before.t) / (sample.t - before.t) if t < sample.t else 1
             x = before.x + share * (sample.x - before.x)
             y = before.y + share * (sample.y - before.y)
-            dx, dy = (x - self._recent[0].x, y - self._recent[0].y) if self._recent else (0, 0)
-            travel = math.hypot(dx, dy)
-            moving = travel > LEAST_SPEED * FRAME_S * len(self._recent)
-            frames.append(Frame(min(t, sample.t), x, y, *((dx / travel, dy / travel) if moving else ())))
-            self._recent.append(frames[-1])
-            self._count += 1
+            dx, dy = self._direction_to(x, y)
+            frame = Frame(min(t, sample.t), x, y, dx, dy)
+            frames.append(frame)
+            self._recent.append(frame)
+            self._frames_made += 1
         return frames
+
+    def _direction_to(self, x: float, y: float) -> tuple[float, float]:
+        """Return the unit direction from the oldest recent frame to a point, or (0, 0) if the hand is too slow."""
+        if self._recent:
+            dx = x - self._recent[0].x
+            dy = y - self._recent[0].y
+            travel = math.hypot(dx, dy)
+            if travel > MIN_SPEED * FRAME_S * len(self._recent):
+                return dx / travel, dy / travel
+        return 0.0, 0.0
 
 
 def frames_of(take: Track, direction_frames: int = DIRECTION_FRAMES) -> Records:
-    """What a Framer makes of a whole take, all at once. All gaps are bridged."""
+    """Return the frames that a Framer would make of a whole take, all at once. All gaps are bridged."""
     seen = take.seen()
-    numbers = np.arange(int((seen.duration + EARLY_S) / FRAME_S) + 1)
-    frames = np.zeros(len(numbers), FRAME_FIELDS)
-    ticks = seen.t[0] + numbers * FRAME_S
-    frames["t"] = t = np.minimum(ticks, seen.t[np.searchsorted(seen.t[:-1] + EARLY_S, ticks)])
-    frames["x"], frames["y"] = x, y = [np.interp(t, seen.t, axis) for axis in seen.xy.T]
-    back = np.minimum(numbers, direction_frames)
-    dx = x - x[numbers - back]
-    dy = y - y[numbers - back]
+    indices = np.arange(int((seen.duration + EARLY_S) / FRAME_S) + 1)
+    due_times = seen.t[0] + indices * FRAME_S
+    # As in a Framer, a frame that a sample makes early has that sample's time.
+    making_samples = np.searchsorted(seen.t[:-1] + EARLY_S, due_times)
+    t = np.minimum(due_times, seen.t[making_samples])
+    x = np.interp(t, seen.t, seen.xy[:, 0])
+    y = np.interp(t, seen.t, seen.xy[:, 1])
+
+    frames_back = np.minimum(indices, direction_frames)
+    dx = x - x[indices - frames_back]
+    dy = y - y[indices - frames_back]
     travel = np.sqrt(dx * dx + dy * dy)
-    travel[travel <= LEAST_SPEED * FRAME_S * back] = np.inf
+    travel[travel <= MIN_SPEED * FRAME_S * frames_back] = np.inf  # which makes the direction (0, 0)
+
+    frames = np.zeros(len(indices), FRAME_FIELDS)
+    frames["t"] = t
+    frames["x"] = x
+    frames["y"] = y
     frames["dx"] = dx / travel
     frames["dy"] = dy / travel
     return frames
 
 
 def directions(frames: Records) -> Floats:
+    """Return the frames' unit directions, as (n, 2)."""
     return np.column_stack([frames["dx"], frames["dy"]])

@@ -1,65 +1,81 @@
-"""A wave is motion with three or more legs to and fro, or round and round."""
+"""Finds a wave in a path. A wave has three or more legs to and fro, or round and round; a leg runs between turns."""
 
 import numpy as np
 
 from spotting.arrays import Floats
 
-LEGS = 3
-LEAST_LEG = 0.35  # of the widest swing along the same line
-RETRACED = 0.45  # of a leg: how near the hand comes back to where it last turned on that side
-SLOWEST_LEG_S = 1.0
-# ratios: of the path's axes, and of its shortest leg to its longest
-FLAT = 0.4
-EVEN = 0.55
-LEAST_SHARE = 0.45  # of the path's length
+LEGS = 3  # the fewest legs that make a wave
+DIRECTIONS = [(1, 0), (0, 1), (1, 1), (1, -1)]  # turns are looked for along each of these
+MIN_LEG_SHARE = 0.35  # of the path's widest swing along the same direction; a shorter leg is ignored
+MAX_RETRACE_GAP = 0.45  # as a share of a leg: how near the hand must come back to where it last turned on that side
+SLOWEST_LEG_S = 1.0  # of two legs in a row, at least one must be quicker than this
+MIN_WAVE_SHARE = 0.45  # the share of the path's length that its wave must make up
+MAX_AXIS_RATIO = 0.4  # for a plain wave: the ratio of the path's narrow axis to its wide one
+MIN_EVENNESS = 0.55  # for a plain wave: the ratio of its shortest leg to its longest
 
 
 def turns(t: Floats, path: Floats) -> list[int]:
-    """The rows of an (n, 2) path at which its wave starts, turns and ends; none if it isn't mostly a wave."""
+    """Return the rows of an (n, 2) path at which its wave starts, turns and ends; none if it isn't mostly a wave."""
+    candidates = []
+    for direction in DIRECTIONS:
+        extremes = _extremes(path @ direction)
+        candidates += [run for run in _retracing_runs(t, path, extremes) if len(run) > LEGS]
+    if not candidates:
+        return []
+    longest = max(candidates, key=lambda run: _leg_lengths(path, run).sum())
     travel = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
-    runs = [run for way in [(1, 0), (0, 1), (1, 1), (1, -1)] for run in _runs(t, path, _extremes(path @ way))]
-    best = max((run for run in runs if len(run) > LEGS), key=lambda run: _swept(path, run), default=[])
-    return best if best and travel[best[-1]] - travel[best[0]] > LEAST_SHARE * travel[-1] else []
+    wave_travel = travel[longest[-1]] - travel[longest[0]]
+    return longest if wave_travel > MIN_WAVE_SHARE * travel[-1] else []
 
 
 def is_plain(path: Floats, rows: list[int]) -> bool:
-    """Whether the path is flat, and little but even legs. Without the fingers to go by, a spiral or a 9 waves too."""
-    legs = np.linalg.norm(np.diff(path[rows], axis=0), axis=1)
+    """Return whether the path is narrow, and the legs between the `rows` of its turns are about equally long.
+
+    This is for paths without the fingers to go by, where a spiral or a 9 would pass for a wave too.
+    """
+    legs = _leg_lengths(path, rows)
     wide, narrow = np.linalg.svd(path - path.mean(axis=0), compute_uv=False)
-    return bool(narrow < FLAT * wide and legs.min() > EVEN * legs.max())
+    return bool(narrow < MAX_AXIS_RATIO * wide and legs.min() > MIN_EVENNESS * legs.max())
 
 
-def _swept(path: Floats, run: list[int]) -> float:
-    return float(np.linalg.norm(np.diff(path[run], axis=0), axis=1).sum())
+def _leg_lengths(path: Floats, rows: list[int]) -> Floats:
+    """Return the straight distance from each of these rows of the path to the next."""
+    return np.asarray(np.linalg.norm(np.diff(path[rows], axis=0), axis=1))
 
 
-def _runs(t: Floats, path: Floats, points: list[int]) -> list[list[int]]:
-    """Of legs that each retrace the one before."""
-    runs = [points[:2]]
-    for a, b, c in zip(points, points[1:], points[2:], strict=False):
-        leg = max(np.linalg.norm(path[b] - path[a]), np.linalg.norm(path[c] - path[b]))
-        lively = min(t[b] - t[a], t[c] - t[b]) < SLOWEST_LEG_S
-        if lively and np.linalg.norm(path[c] - path[a]) < RETRACED * leg:
-            runs[-1].append(c)
+def _retracing_runs(t: Floats, path: Floats, extremes: list[int]) -> list[list[int]]:
+    """Split the rows of a path's extremes into runs, in which each leg briskly retraces the one before."""
+    runs = [extremes[:2]]
+    for start, turn, end in zip(extremes, extremes[1:], extremes[2:], strict=False):
+        longer_leg = max(np.linalg.norm(path[turn] - path[start]), np.linalg.norm(path[end] - path[turn]))
+        is_brisk = min(t[turn] - t[start], t[end] - t[turn]) < SLOWEST_LEG_S
+        if is_brisk and np.linalg.norm(path[end] - path[start]) < MAX_RETRACE_GAP * longer_leg:
+            runs[-1].append(end)
         else:
-            runs.append([b, c])
+            runs.append([turn, end])
     return runs
 
 
-def _extremes(along: Floats) -> list[int]:
-    """The highs and lows in turn, without the small ones."""
-    least = LEAST_LEG * np.ptp(along)
-    found = list[int]()
-    low = high = rising = 0
-    for n, value in enumerate(along.tolist()):
-        low = n if value < along[low] else low
-        high = n if value > along[high] else high
-        if rising <= 0 and value > along[low] + least:
-            found = [*found, low]
-            rising = 1
-            high = n
-        elif rising >= 0 and value < along[high] - least:
-            found = [*found, high]
-            rising = -1
-            low = n
-    return [*found, high if rising > 0 else low]
+def _extremes(values: Floats) -> list[int]:
+    """Return the indices of the alternating highs and lows of the values, without those of small swings."""
+    min_swing = MIN_LEG_SHARE * np.ptp(values)
+    extremes = []
+    lowest = 0  # the index of the lowest value since the last high
+    highest = 0  # the index of the highest value since the last low
+    trend = None
+    for index, value in enumerate(values.tolist()):
+        if value < values[lowest]:
+            lowest = index
+        if value > values[highest]:
+            highest = index
+        # An extreme is confirmed once the values have swung far enough back from it.
+        if trend != "rising" and value > values[lowest] + min_swing:
+            extremes.append(lowest)
+            trend = "rising"
+            highest = index
+        elif trend != "falling" and value < values[highest] - min_swing:
+            extremes.append(highest)
+            trend = "falling"
+            lowest = index
+    extremes.append(highest if trend == "rising" else lowest)
+    return extremes

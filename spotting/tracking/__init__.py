@@ -1,4 +1,4 @@
-"""Trackers: a camera frame in, its hands out. OpenCV is imported only once a tracker is made."""
+"""Trackers find the hands in a camera's frames. OpenCV is imported only once a tracker is made."""
 
 import os
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from spotting.errors import InputError, first_problem
 from spotting.tracking.base import Point, Tracker
 from spotting.tracking.mounting import Mounting
 
-# With these, OpenCV takes seconds to open a camera on Windows. It must be told before it is imported.
+# With hardware transforms, OpenCV takes seconds to open a camera on Windows. This must be set before it is imported.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
 TrackerName = Literal["hand", "glove", "skin-motion", "skin-yiq"]
@@ -33,7 +33,7 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
             raise InputError(first_problem(error)) from error
 
     def make(self, mounting: Mounting | None = None, first_number: int = 1) -> Tracker:
-        """It numbers the hands that it tells apart from `first_number` on."""
+        """Return a new tracker of the chosen kind. If it tells hands apart, it numbers them from `first_number` on."""
         from spotting.tracking.colour import GloveTracker, SkinMotionTracker, SkinYiqTracker
         from spotting.tracking.hand.tracker import HandTracker
 

@@ -11,11 +11,11 @@ from spotting.arrays import Bools, Floats, Image
 from spotting.errors import InputError
 from spotting.motion.acting import Busiest
 from spotting.track import Sample
-from spotting.tracking.mounting import Gate, Mounting
+from spotting.tracking.mounting import Mounting, ZoneFilter
 
-LEAST_SIDE = 32  # pixels
+LEAST_SIDE = 32  # pixels; a frame with a shorter side is refused
 
-Point = Literal["tip", "palm"]  # of the hand: the index fingertip, or the middle of the palm
+Point = Literal["tip", "palm"]  # which point of the hand is followed: the index fingertip, or the middle of the palm
 
 
 @dataclass(frozen=True)
@@ -29,34 +29,41 @@ class Sight:
 
 
 class Tracker:
-    """A kind of tracker has only `_find` to write."""
+    """Finds the hands in the frames of one stream. A subclass needs to implement only `_find`."""
 
     def __init__(self, mounting: Mounting) -> None:
         self._mounting = mounting
-        self._gate = Gate(mounting.zone) if mounting.zone else None
+        self._zone_filter = ZoneFilter(mounting.zone) if mounting.zone else None
         self._busiest = Busiest()
         self._sight = Sight()
 
     def hands(self, frame: Image, t: float) -> list[Sample]:
-        """Every hand in a BGR frame, as the camera gave it at `t` seconds; or else one sample without a hand."""
+        """Return a sample for each hand in a BGR frame, as the camera gave it at `t` seconds; or one blank sample."""
         check_frame(frame, t)
         frame = self._mounting.upright(frame)
-        hands = self._find(frame, t) or [Sample(t)]
-        return self._gate.counted(hands, frame.shape[1] / len(frame)) if self._gate else hands
+        hands = self._find(frame, t)
+        if not hands:
+            hands = [Sample(t)]
+        if self._zone_filter:
+            width = frame.shape[1] / len(frame)
+            hands = self._zone_filter.hands_in_zone(hands, width)
+        return hands
 
     def update(self, frame: Image, t: float) -> Sample:
-        """Only the hand that is doing most."""
+        """Track a frame as `hands` does, but return only the sample of the hand that is doing most."""
         return self._busiest.of(self.hands(frame, t))
 
     def sight(self) -> Sight:
+        """Return what the tracker saw in its latest frame, besides the hands."""
         return self._sight
 
     def _find(self, frame: Image, t: float) -> list[Sample]:
-        """The hands in an upright frame, which isn't mirrored. It may set `_sight`."""
+        """Return the hands in an upright frame, which isn't mirrored. An implementation may also set `_sight`."""
         raise NotImplementedError
 
 
 def check_frame(frame: Image, t: float) -> None:
+    """Raise InputError unless the frame is a colour picture that is large enough, and `t` is a finite number."""
     is_picture = isinstance(frame, np.ndarray) and frame.dtype == np.uint8 and frame.shape[2:] == (3,)
     if not is_picture or min(frame.shape[:2]) < LEAST_SIDE:
         raise InputError(f"a frame must be a (height, width, 3) array of uint8, at least {LEAST_SIDE} pixels a side")

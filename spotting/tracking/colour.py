@@ -12,80 +12,96 @@ from spotting.tracking.base import Sight, Tracker, mirrored
 from spotting.tracking.hand.tracker import HandTracker
 from spotting.tracking.mounting import Mounting
 
-LINES = 120
-LEAST_AREA = 12  # pixels of the small copy
+LINES = 120  # the height of the small copy
+MIN_AREA = 12  # pixels of the small copy; a smaller mask is no hand
 
-YIQ_I = np.array([-0.3213, -0.2746, 0.5959])  # of blue, green and red
-LEAST_I = 15  # skin lies above this, and grey, blue and green backgrounds below
+YIQ_I = np.array([-0.3213, -0.2746, 0.5959])  # the weights of blue, green and red in the I channel of YIQ
+MIN_SKIN_I = 15  # skin lies above this, and grey, blue and green backgrounds below
 
-# pixels: the blocks of the optical flow, and how far each is looked for
-BLOCK = 8
-FLOW_RANGE = 2
-LEAST_RESIDUAL = 1.0  # grey levels, averaged over a hand's window
+BLOCK = 8  # pixels; the side of the blocks of the optical flow
+FLOW_RANGE = 2  # pixels; how far each block is looked for in the frame before
+MIN_RESIDUAL = 1.0  # grey levels, averaged over a hand's window; with less, no hand is moving
 HAND_WINDOW = 31  # pixels
 
-BINS = 96  # along each axis of chromaticity, which shading hardly changes
-SPREAD = 2.0  # bins; a click samples only some of the object's colours
-# of the histogram's peak: surely the object's colour, and possibly
-CORE = 0.5
-FRINGE = 0.03
-DARKEST = 0.35  # of the samples' brightness; below it, chromaticity is noise
+BINS = 96  # the histogram has this many along each axis of chromaticity, which shading hardly changes
+BLUR_BINS = 2.0  # the histogram is blurred by this much, since a click samples only some of the object's colours
+SURE_SHARE = 0.5  # of the histogram's peak; a colour above this is surely the object's
+POSSIBLE_SHARE = 0.03  # of the peak; a colour above this is the object's unless it is commoner in the whole picture
+MIN_BRIGHTNESS_SHARE = 0.35  # of the samples' brightness; below it, chromaticity is noise
 
 
 class ColourModel:
+    """A histogram of an object's chromaticity, made from `samples` of its colours as (..., 3) BGR."""
+
     def __init__(self, samples: Image) -> None:
-        """`samples` are the object's colours, as (..., 3) BGR."""
-        counts = np.bincount(_bins(samples).ravel(), minlength=BINS**2).reshape(BINS, BINS).astype(float)
-        self._object = cv2.GaussianBlur(counts / counts.sum(), (0, 0), SPREAD).ravel()
-        self._darkest = DARKEST * np.median(samples.sum(axis=-1))
+        counts = np.bincount(_chromaticity_bins(samples).ravel(), minlength=BINS**2).reshape(BINS, BINS).astype(float)
+        self._histogram = cv2.GaussianBlur(counts / counts.sum(), (0, 0), BLUR_BINS).ravel()
+        self._min_brightness = MIN_BRIGHTNESS_SHARE * np.median(samples.sum(axis=-1))
 
     def mask(self, picture: Image) -> Bools:
-        """Where the object's histogram is likelier than that of the rest of this picture."""
-        bins = _bins(picture)
-        rest = np.bincount(bins.ravel(), minlength=BINS**2) / bins.size
-        peak = self._object.max()
-        likelier = (self._object > CORE * peak) | (self._object > np.maximum(rest, FRINGE * peak))
-        return np.asarray(likelier[bins] & (picture.sum(axis=2) > self._darkest))
+        """Return which pixels have a colour that is likelier in the object than in the picture as a whole."""
+        bins = _chromaticity_bins(picture)
+        background = np.bincount(bins.ravel(), minlength=BINS**2) / bins.size
+        peak = self._histogram.max()
+        is_sure = self._histogram > SURE_SHARE * peak
+        is_likelier = self._histogram > np.maximum(background, POSSIBLE_SHARE * peak)
+        is_object_bin = is_sure | is_likelier
+        is_bright_enough = picture.sum(axis=2) > self._min_brightness
+        return np.asarray(is_object_bin[bins] & is_bright_enough)
 
 
-def from_hex(colours: Sequence[str]) -> ColourModel | None:
-    return ColourModel(np.array([list(bytes.fromhex(colour[1:]))[::-1] for colour in colours])) if colours else None
+def model_from_hex(colours: Sequence[str]) -> ColourModel | None:
+    """Return the model of colours that are written as "#rrggbb", or None if there are none."""
+    if not colours:
+        return None
+    samples = []
+    for colour in colours:
+        red, green, blue = bytes.fromhex(colour[1:])
+        samples.append([blue, green, red])
+    return ColourModel(np.array(samples))
 
 
-def _bins(colours: Image) -> Ints:
+def _chromaticity_bins(colours: Image) -> Ints:
+    """Return the index in the flattened histogram of each (..., 3) BGR colour."""
     blue, green, red = np.moveaxis(colours.astype(np.int64) + 1, -1, 0)
     total = blue + green + red
-    return np.asarray(red * BINS // total * BINS + green * BINS // total)
+    red_bin = red * BINS // total
+    green_bin = green * BINS // total
+    return np.asarray(red_bin * BINS + green_bin)
 
 
 class MaskTracker(Tracker):
-    """What the three share. They see one hand."""
+    """The base of the papers' trackers, which see one hand: the centroid of the mask that `_mask` makes."""
 
     def _find(self, frame: Image, t: float) -> list[Sample]:
         width = max(round(frame.shape[1] * LINES / len(frame)), 1)
-        mask = self._mask(self._within_zone(cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA)), frame, t)
+        small = cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA)
+        mask = self._mask(self._within_zone(small), frame, t)
         if mask is None:
             self._sight = Sight(advice="Click on the glove or the hand, to pick its colour.")
             return []
         self._sight = Sight(mask=mask[:, ::-1])
-        if mask.sum() < LEAST_AREA:
+        if mask.sum() < MIN_AREA:
             return []
-        x, y = mirrored(np.argwhere(mask).mean(axis=0)[::-1] + 0.5, mask).tolist()
+        row, column = np.argwhere(mask).mean(axis=0)
+        centroid = np.array([column, row]) + 0.5  # a pixel's centre is half a pixel from its corner
+        x, y = mirrored(centroid, mask).tolist()
         return [Sample(t, x, y)]
 
     def _within_zone(self, small: Image) -> Image:
-        """Black outside it, or a larger patch there would hide the hand."""
-        if not (zone := self._mounting.zone):
+        """Return the picture blacked out beyond the zone, where a larger patch could be taken for the hand."""
+        zone = self._mounting.zone
+        if not zone:
             return small
         height, width = small.shape[:2]
         rows = slice(round(zone.top * height), round(zone.bottom * height))
-        columns = slice(round((1 - zone.right) * width), round((1 - zone.left) * width))
+        columns = slice(round((1 - zone.right) * width), round((1 - zone.left) * width))  # the zone is mirrored
         kept = np.zeros_like(small)
         kept[rows, columns] = small[rows, columns]
         return kept
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
-        """The hand's pixels, or None while its colour is unknown."""
+        """Return which pixels of the small copy are the hand's, or None while its colour is unknown."""
         raise NotImplementedError
 
 
@@ -94,7 +110,7 @@ class GloveTracker(MaskTracker):
 
     def __init__(self, mounting: Mounting, colours: Sequence[str]) -> None:
         super().__init__(mounting)
-        self._model = from_hex(colours)
+        self._model = model_from_hex(colours)
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
         return largest_object(self._model.mask(small)) if self._model else None
@@ -104,7 +120,7 @@ class SkinYiqTracker(MaskTracker):
     """Lee and Kim: a threshold on the I channel of YIQ. It needs a plain background, and no face."""
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools:
-        return largest_object(small @ YIQ_I > LEAST_I)
+        return largest_object(small @ YIQ_I > MIN_SKIN_I)
 
 
 class SkinMotionTracker(MaskTracker):
@@ -112,15 +128,16 @@ class SkinMotionTracker(MaskTracker):
 
     def __init__(self, mounting: Mounting, colours: Sequence[str]) -> None:
         super().__init__(mounting)
-        self._model = from_hex(colours)
-        self._finder = None if self._model else HandTracker(Mounting(zone=mounting.zone), "palm")
+        self._model = model_from_hex(colours)
+        self._hand_tracker = None if self._model else HandTracker(Mounting(zone=mounting.zone), "palm")
         self._grey: Image | None = None
 
     def _mask(self, small: Image, frame: Image, t: float) -> Bools | None:
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         before = self._grey
         self._grey = grey
-        self._model = self._model or self._learn_from_palm(small, frame, t)
+        if not self._model:
+            self._model = self._learn_from_palm(small, frame, t)
         if not self._model:
             return None
         skin = self._model.mask(small)
@@ -128,34 +145,42 @@ class SkinMotionTracker(MaskTracker):
         if before is not None and before.shape == grey.shape:
             score = cv2.GaussianBlur(flow_residual(before, grey) * skin, (HAND_WINDOW, HAND_WINDOW), 0)
             _, peak, _, (x, y) = cv2.minMaxLoc(score)
-            half = HAND_WINDOW * 2 // 3
-            window[max(y - half, 0) : y + half, max(x - half, 0) : x + half] = peak > LEAST_RESIDUAL
+            if peak > MIN_RESIDUAL:
+                reach = HAND_WINDOW * 2 // 3
+                window[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach] = True
         return largest_object(skin & window)
 
     def _learn_from_palm(self, small: Image, frame: Image, t: float) -> ColourModel | None:
-        palm = self._finder.update(frame, t) if self._finder else Sample(t)
+        """Return a model of the skin's colour from a palm that the default tracker finds, or None if it finds none."""
+        palm = self._hand_tracker.update(frame, t) if self._hand_tracker else Sample(t)
         if not palm.seen:
             return None
         side = max(round(0.4 * palm.size * LINES), 1)
-        return ColourModel(cv2.getRectSubPix(small, (side, side), (small.shape[1] - palm.x * LINES, palm.y * LINES)))
+        centre = (small.shape[1] - palm.x * LINES, palm.y * LINES)  # a sample is mirrored, and the picture isn't
+        return ColourModel(cv2.getRectSubPix(small, (side, side), centre))
 
 
 def flow_residual(before: Image, grey: Image) -> Floats:
-    """For each pixel's block, the mean error that is left after the best shift of the frame before.
+    """Return, for each pixel's block, the mean error that is left after the best shift of the frame before.
 
     A face moves slowly and as a whole, so it leaves little. A hand outruns the search, or changes shape.
     """
     height, width = grey.shape
     padded = np.pad(before, FLOW_RANGE, mode="edge")
     blocks = (max(width // BLOCK, 1), height // BLOCK)
-    errors = [
-        cv2.resize(cv2.absdiff(grey, padded[y : y + height, x : x + width]), blocks, interpolation=cv2.INTER_AREA)
-        for x, y in itertools.product(range(2 * FLOW_RANGE + 1), repeat=2)
-    ]
-    return np.asarray(cv2.resize(np.min(errors, axis=0), (width, height), interpolation=cv2.INTER_NEAREST), float)
+    block_errors = []
+    for x, y in itertools.product(range(2 * FLOW_RANGE + 1), repeat=2):
+        shifted = padded[y : y + height, x : x + width]
+        block_errors.append(cv2.resize(cv2.absdiff(grey, shifted), blocks, interpolation=cv2.INTER_AREA))
+    least_errors = np.min(block_errors, axis=0)
+    return np.asarray(cv2.resize(least_errors, (width, height), interpolation=cv2.INTER_NEAREST), float)
 
 
 def largest_object(mask: Bools) -> Bools:
+    """Return the mask's largest connected patch, once specks have been smoothed away. It may be empty."""
     smooth = cv2.medianBlur(mask.astype(np.uint8), 3)
     count, labels, statistics, _ = cv2.connectedComponentsWithStats(smooth)
-    return np.asarray(labels == (1 + statistics[1:, cv2.CC_STAT_AREA].argmax() if count > 1 else 1))
+    if count <= 1:  # there is only the background, which has the label 0
+        return np.zeros(labels.shape, bool)
+    largest_label = 1 + statistics[1:, cv2.CC_STAT_AREA].argmax()
+    return np.asarray(labels == largest_label)

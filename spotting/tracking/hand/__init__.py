@@ -1,1 +1,1 @@
-"""The default tracker, round MediaPipe's two hand models."""
+"""The default tracker, which is built round MediaPipe's two hand models."""

@@ -1,4 +1,4 @@
-"""Gets the most out of the two networks: where to point them, and how to light the picture."""
+"""Detects hands with the two networks: it chooses where to point them, and how to expose the picture."""
 
 import math
 from collections import deque
@@ -11,94 +11,117 @@ from spotting.tracking.hand.networks import LandmarkModel, PalmDetector
 from spotting.tracking.hand.skeleton import Region, Skeleton
 from spotting.tracking.mounting import Zone
 
-LEAST_PALM_SCORE = 0.2  # low, because the landmark model is the better judge
-LIKELY_PALM_SCORE = 0.5  # from which a palm is tried though another hand has just been found
-LEAST_GLIMPSE = 0.015  # the presence at which a palm is worth a second, better framed look
-LEAST_NEW_PRESENCE = 0.9  # to take up a hand; lower finds hands in faces and curtains
-PALMS_TRIED = 2
-NO_HAND = 0.01  # the presence below which a palm is something else, such as a face, and is left alone for a while
-SEARCHES_LEFT_ALONE = 12
-WELL_LIT = 120  # the grey level to which a dark hand is raised
-MOST_LIFT = 0.45  # the smallest gamma; stronger lifts only amplify noise
+# The palm detector gives each palm a score.
+MIN_PALM_SCORE = 0.2  # low, because the landmark model is the better judge
+LIKELY_PALM_SCORE = 0.5  # a palm with this score is tried even if the same search has already found a hand
+MAX_FAILED_PALMS = 2  # a search ends once this many palms have turned out to be no new hand
+
+# The landmark model gives each skeleton a presence, which is its belief that there is a hand.
+NO_HAND_PRESENCE = 0.01  # below this, a palm is something else, such as a face, and is skipped for a while
+SECOND_LOOK_PRESENCE = 0.015  # above this, a palm is worth a second, better framed look
+NEW_HAND_PRESENCE = 0.9  # above this, a hand is taken up; a lower limit finds hands in faces and curtains
+FALSE_PALM_SEARCHES = 12  # the number of searches for which a false palm is skipped
+
+WELL_LIT_GREY = 120  # the grey level to which a dark hand is raised
+MIN_GAMMA = 0.45  # stronger brightening only amplifies noise
+SEARCH_GAMMA = 0.55  # for a search in a brightened picture
 
 
 class Finder:
-    """Counts its network runs, so that the tracker can ration them."""
+    """Detects hands and reads their skeletons. It counts its network runs in `runs`, so that they can be rationed."""
 
     def __init__(self, zone: Zone | None) -> None:
         self._zone = zone
-        self._palms = PalmDetector()
-        self._landmarks = LandmarkModel()
-        self._false_palms: deque[list[Region]] = deque(maxlen=SEARCHES_LEFT_ALONE)
+        self._palm_detector = PalmDetector()
+        self._landmark_model = LandmarkModel()
+        self._false_palms: deque[list[Region]] = deque(maxlen=FALSE_PALM_SEARCHES)  # a list for each recent search
         self.runs = 0
 
-    def read(self, frame: Image, region: Region, level: bool = True) -> Skeleton:
-        """The skeleton in a region that should hold a hand."""
+    def read(self, frame: Image, region: Region, expose: bool = True) -> Skeleton:
+        """Return the skeleton in a region that should hold a hand. With `expose`, a dark hand is brightened first."""
         self.runs += 1
         picture = region.crop(frame, LandmarkModel.PIXELS, cv2.BORDER_REPLICATE)
-        return self._landmarks(levelled(picture) if level else picture, region)
+        if expose:
+            picture = _exposed_for_hand(picture)
+        return self._landmark_model(picture, region)
 
-    def search(self, frame: Image, window: Region, known: list[Skeleton], lift: bool) -> list[Skeleton]:
-        """The hands in the window, other than the known ones."""
-        self.runs += 1
-        picture = window.crop(frame, PalmDetector.PIXELS, cv2.BORDER_CONSTANT)
-        regions = self._palms(lifted(picture, 0.55) if lift else picture, window, LEAST_PALM_SCORE)
-        unknown = [
-            region
-            for region in regions
-            if all(math.dist(region.centre, skeleton.region.centre) > skeleton.size for skeleton in known)
-            and self.is_near_zone(region, frame, 1 / 3)
-        ]
-        false_palms = [palm for some in self._false_palms for palm in some]
+    def search(self, frame: Image, window: Region, known: list[Skeleton], brighten: bool) -> list[Skeleton]:
+        """Return the hands in the window, other than the known ones."""
+        palms = self._new_palms(frame, window, known, brighten)
+        false_palms = [palm for of_one_search in self._false_palms for palm in of_one_search]
         self._false_palms.append([])
         found: list[Skeleton] = []
-        for nth, region in enumerate(unknown):
-            if nth >= PALMS_TRIED + len(found) or (found and region.score < LIKELY_PALM_SCORE):
+        for tried, palm in enumerate(palms):
+            failed = tried - len(found)
+            if failed >= MAX_FAILED_PALMS or (found and palm.score < LIKELY_PALM_SCORE):
                 break
-            if any(_same_place(region, palm) for palm in false_palms):
-                self.runs += 1  # so that what this saves isn't spent on more searches
+            if any(_same_place(palm, false_palm) for false_palm in false_palms):
+                self.runs += 1  # so that the run which this saves isn't spent on more searches
                 continue
-            skeleton = self.read(frame, region)
-            if skeleton.presence < NO_HAND:
-                self._false_palms[-1].append(region)
-            if skeleton.presence > LEAST_GLIMPSE:
+            skeleton = self.read(frame, palm)
+            if skeleton.presence < NO_HAND_PRESENCE:
+                self._false_palms[-1].append(palm)
+            if skeleton.presence > SECOND_LOOK_PRESENCE:
                 skeleton = self.read(frame, skeleton.region)
-            if skeleton.presence > LEAST_NEW_PRESENCE and not any(
-                same_hand(skeleton, other) for other in known + found
-            ):
+            is_hand = skeleton.presence > NEW_HAND_PRESENCE
+            if is_hand and not any(same_hand(skeleton, other) for other in known + found):
                 found.append(skeleton)
         return found
 
-    def is_near_zone(self, region: Region, frame: Image, sides: float) -> bool:
-        """Within so many times the region's side. A hand that is well outside isn't worth following."""
+    def is_near_zone(self, region: Region, frame: Image, margin_in_sides: float) -> bool:
+        """Return whether the region's centre is in the zone, or outside by at most so many times the region's side.
+
+        A hand that is well outside isn't worth following. Without a zone, every region is near it.
+        """
+        if not self._zone:
+            return True
         width = frame.shape[1] / len(frame)
-        return not self._zone or self._zone.holds(
-            width - region.centre[0], region.centre[1], width, sides * region.side
-        )
+        x, y = region.centre
+        mirrored_x = width - x
+        return self._zone.contains(mirrored_x, y, width, margin_in_sides * region.side)
+
+    def _new_palms(self, frame: Image, window: Region, known: list[Skeleton], brighten: bool) -> list[Region]:
+        """Run the palm detector, and return the palms that are near the zone and no known hand's, likeliest first."""
+        self.runs += 1
+        picture = window.crop(frame, PalmDetector.PIXELS, cv2.BORDER_CONSTANT)
+        if brighten:
+            picture = _with_gamma(picture, SEARCH_GAMMA)
+        new_palms = []
+        for palm in self._palm_detector(picture, window, MIN_PALM_SCORE):
+            is_new = all(math.dist(palm.centre, skeleton.region.centre) > skeleton.size for skeleton in known)
+            if is_new and self.is_near_zone(palm, frame, margin_in_sides=1 / 3):
+                new_palms.append(palm)
+        return new_palms
 
 
 def _same_place(one: Region, other: Region) -> bool:
+    """Return whether two regions have about the same centre and size."""
     return math.dist(one.centre, other.centre) < 0.15 * one.side and 0.7 < one.side / other.side < 1 / 0.7
 
 
 def same_hand(one: Skeleton, other: Skeleton) -> bool:
+    """Return whether two skeletons' palms are so close that they must be readings of one hand."""
     return math.dist(one.palm, other.palm) < 0.7 * max(one.size, other.size)
 
 
-def brightness(picture: Image) -> float:
-    """The grey level of the middle of a hand's picture, where the palm is."""
+def palm_brightness(picture: Image) -> float:
+    """Return the grey level of the middle of a hand's picture, where the palm is."""
     side = len(picture)
-    middle = picture[side * 9 // 20 : side * 7 // 10 : 4, side * 2 // 5 : side * 3 // 5 : 4]
-    return float(np.median(middle.mean(axis=2)))
+    rows = slice(side * 9 // 20, side * 7 // 10, 4)
+    columns = slice(side * 2 // 5, side * 3 // 5, 4)
+    return float(np.median(picture[rows, columns].mean(axis=2)))
 
 
-def levelled(picture: Image) -> Image:
-    """Expose for the hand and not the room. Cameras underexpose dark skin and anything before a window."""
-    grey = max(brightness(picture), 1)
-    if grey >= WELL_LIT:
+def _exposed_for_hand(picture: Image) -> Image:
+    """Brighten a hand's picture if the palm is dark. Cameras underexpose dark skin and anything before a window."""
+    grey = max(palm_brightness(picture), 1)
+    if grey >= WELL_LIT_GREY:
         return picture
-    return lifted(picture, max(math.log(WELL_LIT / 255) / math.log(grey / 255), MOST_LIFT))
+    gamma = math.log(WELL_LIT_GREY / 255) / math.log(grey / 255)
+    return _with_gamma(picture, max(gamma, MIN_GAMMA))
 
 
-def lifted(picture: Image, gamma: float) -> Image:
-    return cv2.LUT(picture, (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8))
+def _with_gamma(picture: Image, gamma: float) -> Image:
+    """Apply a gamma curve to the picture. A gamma below 1 brightens it."""
+    curve = (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)
+    return cv2.LUT(picture, curve)

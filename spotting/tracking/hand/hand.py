@@ -1,46 +1,48 @@
-"""One hand through time."""
+"""What the tracker remembers of one hand from frame to frame."""
 
 import math
 
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.track import Side
+from spotting.track import INDEX_TIP, Side
 from spotting.tracking.base import Point
 from spotting.tracking.hand.flow import Flow
-from spotting.tracking.hand.skeleton import INDEX_TIP, Region, Skeleton
+from spotting.tracking.hand.skeleton import Region, Skeleton
 
-FASTEST = 25.0  # palm lengths a second; a find further away than this allows is another hand
-OTHER_SIDE = 0.5  # palm lengths that it counts for, if a skeleton isn't of a hand's side
-SURE_OF_SIDE = 10.0  # readings; so many to the contrary change it, as when one hand has been taken for another
+MAX_SPEED = 25.0  # palm lengths a second; a skeleton further away than this allows is another hand's
+WRONG_SIDE_COST = 0.5  # palm lengths added to a skeleton's mismatch with a hand, if one is left and the other right
+MAX_SIDE_VOTES = 10.0  # this many contrary readings change a hand's side, as when it has been taken for another hand
+SIZE_AVERAGE_S = 0.3  # the time constant with which a hand's size follows its skeletons'
+
 # At a few pixels across, ornaments look like hands too. So a tiny hand counts only once it has moved, or
 # for a moment if it has just come.
-# frame heights of palm; palm lengths; seconds
-TINY = 0.06
-PROOF = 0.3
-PROOF_WITHIN_S = 1.0
+TINY_PALM = 0.06  # frame heights
+PROOF_DISTANCE = 0.3  # palm lengths that a tiny hand must move from where it was found
+PROOF_WITHIN_S = 1.0  # a tiny hand that hasn't done so by then is dropped
 
 
 class Hand:
-    """Lengths are in frame heights."""
+    """One hand that the tracker follows. Lengths are in frame heights."""
 
     def __init__(self, skeleton: Skeleton, t: float, number: int, has_just_come: bool = False) -> None:
         self.skeleton = skeleton
-        self.t = t
+        self.t = t  # when the hand was last seen
         self.number = number
         self.size = skeleton.size
         self.velocity: Floats = np.zeros(2)
-        self._finger: Floats = skeleton.points[INDEX_TIP] - skeleton.palm
-        self._finger_seen = self._finger
+        # The index fingertip's offset from the palm: the one that is believed, and the latest that was read.
+        self._tip_offset: Floats = skeleton.points[INDEX_TIP] - skeleton.palm
+        self._last_read_tip_offset = self._tip_offset
         self.found_at = t
-        self._found = skeleton.palm
+        self._first_palm = skeleton.palm
         self.has_moved = False
         self.has_just_come = has_just_come
-        self.has_leapt = False
+        self.tip_has_jumped = False  # in the latest skeleton
         self.flow: Flow | None = None
         self.advice = ""
         self.advised_at = -math.inf
-        self._rightness = skeleton.rightness  # summed over its readings, since single ones err
+        self._rightness = skeleton.rightness  # summed over the hand's readings, since single ones err
 
     @property
     def side(self) -> Side:
@@ -48,36 +50,51 @@ class Hand:
 
     @property
     def is_proven(self) -> bool:
-        return self.has_moved or self.size > TINY
+        """Whether this is surely a hand and no ornament, because it has moved or isn't tiny."""
+        return self.has_moved or self.size > TINY_PALM
 
     def point(self, which: Point) -> Floats:
-        return self.skeleton.palm + self._finger if which == "tip" else self.skeleton.palm
+        """Return the x and y of the index fingertip, or of the middle of the palm."""
+        if which == "tip":
+            return self.skeleton.palm + self._tip_offset
+        return self.skeleton.palm
 
-    def expected(self, t: float) -> Region:
+    def predicted_region(self, t: float) -> Region:
+        """Return where to look for the hand at the time `t`, if it has kept its velocity for up to 0.1 s."""
         return self.skeleton.region.shifted(self.velocity * min(t - self.t, 0.1))
 
     def could_be(self, skeleton: Skeleton, t: float) -> bool:
-        near = math.dist(skeleton.palm, self.skeleton.palm) < self.size * (1 + FASTEST * min(t - self.t, 0.2))
-        return near and 1 / 2 < skeleton.size / self.size < 2
+        """Return whether a skeleton that is seen at the time `t` is near enough, and of a size, to be this hand's."""
+        reach = self.size * (1 + MAX_SPEED * min(t - self.t, 0.2))
+        is_near = math.dist(skeleton.palm, self.skeleton.palm) < reach
+        return is_near and 1 / 2 < skeleton.size / self.size < 2
 
-    def unlikeness(self, skeleton: Skeleton, t: float) -> float:
-        """In palm lengths: how far the landmarks are from where they should be, and more for the other side."""
-        shift = self.expected(t).centre - self.skeleton.region.centre
-        away = np.linalg.norm(skeleton.points - self.skeleton.points - shift, axis=1).mean() / self.size
-        return float(away + OTHER_SIDE * (skeleton.rightness * self._rightness < 0))
+    def mismatch(self, skeleton: Skeleton, t: float) -> float:
+        """Return how far a skeleton's landmarks are from where this hand's should be, in palm lengths.
+
+        A skeleton of the other side counts as further away.
+        """
+        shift = self.predicted_region(t).centre - self.skeleton.region.centre
+        distance = np.linalg.norm(skeleton.points - self.skeleton.points - shift, axis=1).mean() / self.size
+        is_other_side = skeleton.rightness * self._rightness < 0
+        if is_other_side:
+            distance += WRONG_SIDE_COST
+        return float(distance)
 
     def move(self, skeleton: Skeleton, t: float) -> None:
+        """Update the hand from its skeleton at the time `t`."""
         dt = max(t - self.t, 1e-3)
-        self.has_moved |= math.dist(skeleton.palm, self._found) > PROOF * self.size
+        if math.dist(skeleton.palm, self._first_palm) > PROOF_DISTANCE * self.size:
+            self.has_moved = True
         self.velocity = (skeleton.palm - self.skeleton.palm) / dt
-        self.size += (skeleton.size - self.size) * -math.expm1(-dt / 0.3)
-        self._rightness = min(max(self._rightness + skeleton.rightness, -SURE_OF_SIDE), SURE_OF_SIDE)
-        # The model sometimes takes another finger for the index: a leap counts once it is seen twice.
-        finger = skeleton.points[INDEX_TIP] - skeleton.palm
-        limit = self.size * (0.2 + 4 * dt)
-        self.has_leapt = math.dist(finger, self._finger) >= limit
-        if not self.has_leapt or math.dist(finger, self._finger_seen) < limit:
-            self._finger = finger
+        self.size += (skeleton.size - self.size) * -math.expm1(-dt / SIZE_AVERAGE_S)
+        self._rightness = min(max(self._rightness + skeleton.rightness, -MAX_SIDE_VOTES), MAX_SIDE_VOTES)
+        # The model sometimes takes another finger for the index, so a jump of the tip counts once it is seen twice.
+        tip_offset = skeleton.points[INDEX_TIP] - skeleton.palm
+        jump_distance = self.size * (0.2 + 4 * dt)
+        self.tip_has_jumped = math.dist(tip_offset, self._tip_offset) >= jump_distance
+        if not self.tip_has_jumped or math.dist(tip_offset, self._last_read_tip_offset) < jump_distance:
+            self._tip_offset = tip_offset
         self.skeleton = skeleton
         self.t = t
-        self._finger_seen = finger
+        self._last_read_tip_offset = tip_offset

@@ -8,11 +8,9 @@ import cv2
 import numpy as np
 
 from spotting.arrays import Floats, Image
+from spotting.motion.landmarks import WRIST
+from spotting.track import KNUCKLES, PALM
 
-WRIST = 0
-INDEX_TIP = 8
-MIDDLE_KNUCKLE = 9
-PALM = [0, 5, 9, 13, 17]
 STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending a finger hardly moves
 
 
@@ -23,7 +21,7 @@ class Region:
     centre: Floats
     side: float
     angle: float = 0.0
-    score: float = 1.0  # the palm detector's belief in it, if it is from there
+    score: float = 1.0  # the palm detector's belief that it holds a hand, if the region comes from that detector
 
     @functools.cached_property
     def axes(self) -> Floats:
@@ -37,6 +35,7 @@ class Region:
         return self.centre + (shares - 0.5) * self.side @ self.axes
 
     def crop(self, frame: Image, pixels: int, border: int) -> Image:
+        """Return the square as an upright picture, `pixels` a side. `border` is OpenCV's mode for what lies outside."""
         origin = len(frame) * self.to_frame(np.full(2, 0.5 / pixels)) - 0.5  # OpenCV counts from pixels' centres
         matrix = np.column_stack([self.axes.T * len(frame) * self.side / pixels, origin])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -47,7 +46,7 @@ class Region:
 
 
 def upright(centre: Floats, side: float, up: Floats) -> Region:
-    """The square whose top faces along `up`."""
+    """Return the square whose top faces along `up`."""
     return Region(centre, side, math.atan2(up[0], -up[1]))
 
 
@@ -57,32 +56,37 @@ class Skeleton:
 
     landmarks: Floats
     presence: float
-    rightness: float = 0  # from -1 to 1: the model's belief that it is the person's right hand, if it has been asked
+    rightness: float = 0  # from -1 for a left hand to 1 for a right one; 0 for a skeleton that optical flow carried
 
     @property
     def points(self) -> Floats:
+        """The landmarks' x and y, without their depth."""
         return self.landmarks[:, :2]
 
     @functools.cached_property
     def palm(self) -> Floats:
+        """The x and y of the palm's centre."""
         return np.asarray(self.points[PALM].mean(axis=0))
 
     @functools.cached_property
     def size(self) -> float:
         """The palm's length. Depth counts, so that tilting the hand changes it little."""
-        return float(np.linalg.norm(self.landmarks[PALM[1:]] - self.landmarks[WRIST], axis=1).mean())
+        return float(np.linalg.norm(self.landmarks[KNUCKLES] - self.landmarks[WRIST], axis=1).mean())
 
     @functools.cached_property
     def up(self) -> Floats:
-        """From the wrist towards the fingers."""
-        return np.asarray(np.array([0.25, 0.5, 0.25]) @ self.points[[5, 9, 13]] - self.points[WRIST])
+        """The vector from the wrist to a weighted mean of the index, middle and ring fingers' knuckles."""
+        knuckles = np.array([0.25, 0.5, 0.25]) @ self.points[[5, 9, 13]]
+        return np.asarray(knuckles - self.points[WRIST])
 
     @functools.cached_property
     def region(self) -> Region:
-        """Where to look for this hand next, framed as the landmark model was trained."""
+        """The region in which to look for this hand next, framed as the landmark model was trained."""
         axes = upright(self.palm, 1, self.up).axes
         turned = self.points[STEADY] @ axes.T
         low = turned.min(axis=0)
         high = turned.max(axis=0)
-        centre = (low + high) / 2 - [0, 0.1 * (high - low)[1]]
-        return upright(centre @ axes, 2 * (high - low).max(), self.up)
+        extent = high - low
+        _, height = extent
+        centre = (low + high) / 2 - [0, 0.1 * height]  # a little towards the fingertips
+        return upright(centre @ axes, 2 * extent.max(), self.up)
