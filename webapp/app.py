@@ -73,25 +73,41 @@ RESOURCES = [
     downloads,
 ]
 MAX_REQUEST_BYTES = 10_000_000
-MAX_BYTES = dict.fromkeys(["/api/imports", "/api/files/track", "/api/recordings"], 50_000_000)
-MAX_BYTES["/api/restore"] = 6_000_000_000  # more than an account can hold
+# The paths that take larger requests than that.
+MAX_BYTES = {
+    "/api/imports": 50_000_000,
+    "/api/files/track": 50_000_000,
+    "/api/recordings": 50_000_000,
+    "/api/restore": 6_000_000_000,  # more than an account can hold
+}
 # Python takes these from Windows' registry, where other programs may have changed them.
-TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-TYPES[".wasm"] = "application/wasm"
+MIME_TYPES = {
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+}
 
 
 class App(OpenAPI):
     def make_response(self, answer: Any) -> Response:
-        """A view may answer with pydantic's models and with dataclasses, which become JSON."""
-        body, *status = answer if isinstance(answer, tuple) else [answer]
+        """Turn a view's answer into a response. Pydantic models, dataclasses, lists and dicts become JSON."""
+        if isinstance(answer, tuple):
+            body, *status_and_headers = answer
+        else:
+            body = answer
+            status_and_headers = [200]
         if isinstance(body, BaseModel | list | dict) or is_dataclass(body):
-            answer = Response(to_json(body, inf_nan_mode="null"), mimetype="application/json"), *(status or [200])
+            response = Response(to_json(body, inf_nan_mode="null"), mimetype="application/json")
+            answer = response, *status_and_headers
         return super().make_response(answer)
 
 
 def create_app(config: Config) -> App:
-    for suffix, kind in TYPES.items():
-        mimetypes.add_type(kind, suffix)
+    """Return an app with its services and views. Its background threads wait for `Services.start_upkeep`."""
+    for suffix, mime_type in MIME_TYPES.items():
+        mimetypes.add_type(mime_type, suffix)
     app = App(
         __name__,
         static_folder=STATIC,
@@ -135,7 +151,7 @@ def create_app(config: Config) -> App:
         watches=Watches(Worker(config, database, event_stream, compiler, pictures), bus.worker),
         owner=owner,
     )
-    app.before_request(begin_turn)  # last, so that only those who are admitted get a turn
+    app.before_request(begin_turn)  # last, so that only a request that is admitted joins a queue
     app.teardown_request(end_turn)
 
     app.jinja_env.globals["accounts"] = config.accounts
@@ -165,9 +181,13 @@ def _limit_size() -> None:
 
 
 def _refuse(message: str, status: int, field: tuple[str, str] | None = None) -> Response:
-    if request.path.startswith("/api/"):
-        return make_response(jsonify(error=message, **({"field": field} if field else {})), status)
-    return make_response(render_template("error.html", message=message), status)
+    """Return an error as JSON for the API, and as a page otherwise. `field` is the path at fault, and the cause."""
+    if not request.path.startswith("/api/"):
+        return make_response(render_template("error.html", message=message), status)
+    body: dict[str, object] = {"error": message}
+    if field:
+        body["field"] = field
+    return make_response(jsonify(body), status)
 
 
 def _invalid(error: ValidationError) -> Response:
@@ -176,15 +196,17 @@ def _invalid(error: ValidationError) -> Response:
 
 def _bad_input(error: InputError) -> Response:
     cause = error.__cause__
-    return _refuse(str(error), 422, first_fault(cause) if isinstance(cause, ValidationError) else None)
+    field = first_fault(cause) if isinstance(cause, ValidationError) else None
+    return _refuse(str(error), 422, field)
 
 
 def _too_large(_: Exception) -> Response:
-    return _refuse(f"it is larger than the limit of {(request.max_content_length or 0) // 10**6} MB", 413)
+    limit_mb = (request.max_content_length or 0) // 10**6
+    return _refuse(f"it is larger than the limit of {limit_mb} MB", 413)
 
 
 def _storage_failed(error: StorageError) -> Response:
-    """Without a template, which would ask the database who the user is."""
+    """Log the failure and answer 503, without a template, which would ask the database who the user is."""
     current_app.logger.error("The database failed: %s", getattr(error.__cause__, "orig", error))
     if request.path.startswith("/api/"):
         return make_response(jsonify(error=str(error)), 503)

@@ -24,6 +24,8 @@ LONGEST_RUN_VALUE = 260  # characters; Windows ignores a longer one
 
 
 class LoginEntry(Protocol):
+    """The record that has an operating system run a command at login."""
+
     def exists(self) -> bool: ...
 
     def write(self, command: list[str]) -> None: ...
@@ -39,17 +41,19 @@ class SystemdUnit:
         return any(link.exists() for link in self._links())
 
     def write(self, command: list[str]) -> None:
-        """It starts with the desktop, if there is one, and so can press its keys. Its output holds the token."""
+        """Write and enable the unit. It starts with the desktop, if there is one, and so can press its keys.
+
+        Its standard output is discarded, since that holds the token.
+        """
         if not shutil.which("systemctl"):
             raise InputError("this system has no systemd; add handspot to your desktop's start-up programs instead")
-        is_graphical = (
-            subprocess.run(["systemctl", "--user", "is-active", GRAPHICAL], capture_output=True).returncode == 0
-        )
+        probe = subprocess.run(["systemctl", "--user", "is-active", GRAPHICAL], capture_output=True)
+        is_graphical = probe.returncode == 0
         target = GRAPHICAL if is_graphical else ANY_SESSION
-        lines = [
-            "[Unit]",
-            "Description=handspot",
-            *([f"After={GRAPHICAL}", f"PartOf={GRAPHICAL}"] if is_graphical else []),
+        lines = ["[Unit]", "Description=handspot"]
+        if is_graphical:
+            lines += [f"After={GRAPHICAL}", f"PartOf={GRAPHICAL}"]
+        lines += [
             "\n[Service]",
             f"ExecStart={' '.join(map(_quoted_for_systemd, command))}",
             "StandardOutput=null",
@@ -70,6 +74,7 @@ class SystemdUnit:
             file.unlink(missing_ok=True)
 
     def _links(self) -> list[Path]:
+        """Return the symbolic links by which the unit is enabled."""
         return list(self._file.parent.glob(f"*.wants/{UNIT}"))
 
 
@@ -87,9 +92,15 @@ class LaunchdAgent:
         return self._file.exists()
 
     def write(self, command: list[str]) -> None:
-        agent = {"Label": AGENT, "ProgramArguments": command, "RunAtLoad": True, "ProcessType": "Interactive"}
+        agent = {
+            "Label": AGENT,
+            "ProgramArguments": command,
+            "RunAtLoad": True,
+            "ProcessType": "Interactive",
+            "KeepAlive": {"Crashed": True},
+        }
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        self._file.write_bytes(plistlib.dumps(agent | {"KeepAlive": {"Crashed": True}}))
+        self._file.write_bytes(plistlib.dumps(agent))
 
     def remove(self) -> None:
         self._file.unlink(missing_ok=True)
@@ -105,7 +116,7 @@ class WindowsRunKey:
         return False
 
     def write(self, command: list[str]) -> None:
-        """pythonw opens no console."""
+        """Put the command in the registry, with pythonw in place of python so that no console opens."""
         python, *arguments = command
         line = subprocess.list2cmdline([os.fspath(Path(python).with_name("pythonw.exe")), *arguments])
         if len(line) > LONGEST_RUN_VALUE:
@@ -122,13 +133,16 @@ class WindowsRunKey:
 
 
 def login_entry() -> LoginEntry:
+    """Return the kind of entry that this operating system has."""
     if sys.platform == "win32":
         return WindowsRunKey()
-    return LaunchdAgent() if sys.platform == "darwin" else SystemdUnit()
+    if sys.platform == "darwin":
+        return LaunchdAgent()
+    return SystemdUnit()
 
 
 def set_autostart(on: bool, config: Config, port: int) -> None:
-    """It takes effect at the next login."""
+    """Have the server started at login with this data folder and port, or no longer. Nothing starts or stops now."""
     if on and (config.database_url or config.redis_url):
         raise InputError("a start at login can't hold a database's password; write a service of your own")
     command = [sys.executable, "-P", "-m", "webapp", "--no-browser", "--port", str(port)]

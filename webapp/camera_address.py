@@ -9,12 +9,20 @@ from pydantic import Field, field_validator, model_validator
 from spotting.tracking.mounting import Mounting, Rotation, Zone
 from webapp.wire import Message
 
-PORTS = {"rtsp": 554, "rtsps": 322, "http": 80, "https": 443}
-LOCAL = re.compile(r"[0-9]{1,2}")
-ADDRESS = re.compile(r"(rtsps?|https?)://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?([/?][!-~]*)?")
+DEFAULT_PORTS = {"rtsp": 554, "rtsps": 322, "http": 80, "https": 443}
+LOCAL = re.compile(r"[0-9]{1,2}")  # the number of a camera that is plugged in
+ADDRESS = re.compile(r"(rtsps?|https?)://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:]+\])(:(?P<port>[0-9]{1,5}))?([/?][!-~]*)?")
+# An address with a login. Its groups are the scheme, the user name, the password, and all after the @.
 LOGIN = re.compile(r"(\w+://)([^/:@]*)(?::(.*))?@([^@/?]+(?:[/?].*)?)")
 SECRET_IN_PATH = re.compile(r"(?i)((?:pass|pwd|token|key|auth|secret)\w*=)[^&]+")
-HIDDEN = "…"
+HIDDEN = "…"  # stands for a secret in an address that is shown
+
+
+def _is_stream_url(address: str) -> bool:
+    found = ADDRESS.fullmatch(address)
+    if not found:
+        return False
+    return found["port"] is None or 0 < int(found["port"]) < 2**16
 
 
 class CameraSettings(Message):
@@ -28,14 +36,17 @@ class CameraSettings(Message):
     @model_validator(mode="before")
     @classmethod
     def _split_login(cls, fields: Any) -> Any:
-        """Cameras' manuals put the user name and password in the address."""
-        address = fields.get("address") if isinstance(fields, dict) else None
-        if not isinstance(address, str) or not (found := LOGIN.fullmatch(address.strip())):
+        """Move a user name and password out of the address, where cameras' manuals put them, to their own fields."""
+        if not isinstance(fields, dict) or not isinstance(fields.get("address"), str):
+            return fields
+        address = fields["address"].strip()
+        found = LOGIN.fullmatch(address)
+        if not found or ADDRESS.fullmatch(address):  # in an address that is valid as it is, the @ lies in the path
             return fields
         scheme, username, password, rest = found.groups()
-        if ADDRESS.fullmatch(address.strip()):  # its @ lies in the path
-            return fields
-        login = {"username": unquote(username)} | ({"password": unquote(password)} if password else {})
+        login = {"username": unquote(username)}
+        if password:
+            login["password"] = unquote(password)
         return fields | login | {"address": scheme + rest}
 
     @field_validator("address")
@@ -44,24 +55,27 @@ class CameraSettings(Message):
         address = re.sub(r"^\w+(?=://)", lambda scheme: scheme[0].lower(), address.strip())
         if HIDDEN in address:
             raise ValueError(f"type what stands for {HIDDEN} again; the page never shows it")
-        is_sound = (found := ADDRESS.fullmatch(address)) and 0 < int((found[3] or ":1")[1:]) < 2**16
-        if not is_sound and not LOCAL.fullmatch(address):
+        if not _is_stream_url(address) and not LOCAL.fullmatch(address):
             raise ValueError("give an address such as rtsp://192.168.1.30/stream or http://192.168.1.31:81/stream")
         return address
 
     @model_validator(mode="after")
-    def _is_mounted_soundly(self) -> Self:
-        self.mounting()
+    def _has_valid_mounting(self) -> Self:
+        self.mounting()  # raises if it isn't valid
         return self
 
     @property
     def is_local(self) -> bool:
+        """Whether the camera is plugged into the server."""
         return self.address.isdigit()
 
     @property
     def destination(self) -> str:
+        """The camera's HOST:PORT, or its number if it is local."""
+        if self.is_local:
+            return self.address
         parts = urlsplit(self.address)
-        return self.address if self.is_local else f"{parts.hostname}:{parts.port or PORTS[parts.scheme]}"
+        return f"{parts.hostname}:{parts.port or DEFAULT_PORTS[parts.scheme]}"
 
     @property
     def is_encrypted(self) -> bool:
@@ -69,14 +83,16 @@ class CameraSettings(Message):
 
     @property
     def shown_address(self) -> str:
-        """Some cameras take their password in the path."""
+        """The address with any secret hidden, since some cameras take their password in the path."""
         return SECRET_IN_PATH.sub(rf"\1{HIDDEN}", self.address)
 
     def source(self) -> str:
-        """With its password, as `Camera` takes it."""
+        """Return the address with the user name and password in it, as `Camera` takes it."""
         if self.is_local or not (self.username or self.password):
             return self.address
-        return self.address.replace("://", f"://{quote(self.username, safe='')}:{quote(self.password, safe='')}@", 1)
+        username = quote(self.username, safe="")
+        password = quote(self.password, safe="")
+        return self.address.replace("://", f"://{username}:{password}@", 1)
 
     def mounting(self) -> Mounting:
         return Mounting(rotate=self.rotate, zone=self.zone)

@@ -8,18 +8,20 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Config:
-    data: Path
-    database_url: str | None = None  # of PostgreSQL, in place of SQLite in `data`
+    data: Path  # the folder that holds the SQLite database
+    database_url: str | None = None  # a PostgreSQL database to use instead
     redis_url: str | None = None
-    accounts: bool = False
-    proxy: bool = False
-    certificate: tuple[Path, Path] | None = None  # and its key
-    allowed: tuple[str, ...] = ()  # HOST:PORT, where actions may go once there are accounts
+    accounts: bool = False  # whether people sign in; otherwise there is one owner, with a token
+    proxy: bool = False  # whether one proxy's X-Forwarded headers are trusted
+    certificate: tuple[Path, Path] | None = None  # the files of the certificate and of its private key
+    allowed: tuple[str, ...] = ()  # each HOST:PORT that actions may reach once there are accounts
     workers: int = 1
-    cameras: int = 6  # for each worker
-    helpers: int = 0  # processes for heavy requests, for each worker; without any, it answers them itself
-    clock: Callable[[], float] = time.monotonic  # by which a wake ends and actions are late; nobody can set it
+    cameras: int = 6  # how many each worker serves at once
+    helpers: int = 0  # each worker's processes for heavy requests; without any, it answers them itself
+    clock: Callable[[], float] = time.monotonic  # times wakes and late actions; it is monotonic, so nobody can set it
 
     def refusal_of(self, destination: str) -> str | None:
-        allowed = not self.accounts or destination in self.allowed
-        return None if allowed else f"The administrator hasn't allowed messages to {destination}."
+        """Return why nothing may be sent to this HOST:PORT, or None if it may."""
+        if self.accounts and destination not in self.allowed:
+            return f"The administrator hasn't allowed messages to {destination}."
+        return None

@@ -31,6 +31,8 @@ from webapp.upkeep.turns import Turns
 
 @dataclass(frozen=True)
 class Services:
+    """The objects that last as long as the app, and that all its requests share."""
+
     config: Config
     database: Database
     socketio: SocketIO
@@ -47,10 +49,10 @@ class Services:
     bus: Bus
     pictures: Pictures
     watches: Watches
-    owner: OwnerAccess | None  # unless there are accounts
+    owner: OwnerAccess | None  # None if there are accounts
 
     def start_upkeep(self, address: str) -> None:
-        """The threads that a process which serves needs. `address` is the one that `handspot open` is to be told."""
+        """Start the background threads of a process that serves. `address` is the URL to give `handspot open`."""
 
         def admitting_address() -> str:
             return f"{address}?token={self.owner.single_use_token()}" if self.owner else address
@@ -62,7 +64,8 @@ class Services:
             self.pictures.forget_unwanted,
             self.watches.keep_up,
         )
-        if not (self.config.accounts and self.config.database_url):  # such a server has no data folder of its own
+        has_own_data_folder = not (self.config.accounts and self.config.database_url)
+        if has_own_data_folder:
             accept_commands(self.config.data, self.database, self.event_stream, admitting_address)
 
     def close(self) -> None:
@@ -76,16 +79,18 @@ def services(app: Flask = current_app) -> Services:
 
 
 def store() -> Store:
+    """Return where the current user's data lies."""
     return Store(services().database, user_id())
 
 
 def reading() -> AbstractContextManager[UserData]:
+    """Open the current user's data for reading."""
     return UserData.reading(services().database, user_id())
 
 
 @contextmanager
 def writing() -> Iterator[UserData]:
-    """Once the changes are safe, the user's open pages hear of them."""
+    """Open the current user's data for changes. Once those are committed, the user's open pages are told."""
     with UserData.writing(services().database, user_id()) as data:
         revision = data.user.revision
         yield data

@@ -13,7 +13,8 @@ from webapp.live.views import Result
 
 with tempfile.TemporaryDirectory() as scratch:
     document = create_app(Config(Path(scratch))).api_doc
-for told in (Result, ArmingNews):
-    schema = TypeAdapter(told).json_schema(ref_template="#/components/schemas/{model}")
-    document["components"]["schemas"] |= schema.pop("$defs", {}) | {told.__name__: schema}
+for socket_message in (Result, ArmingNews):
+    schema = TypeAdapter(socket_message).json_schema(ref_template="#/components/schemas/{model}")
+    nested_schemas = schema.pop("$defs", {})
+    document["components"]["schemas"] |= nested_schemas | {socket_message.__name__: schema}
 print(json.dumps(document))

@@ -7,7 +7,7 @@ STOPS = {"SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"}  # each system has some of t
 
 
 def on_stop(handler: Callable[..., object]) -> None:
-    """A hang-up that is ignored, as under nohup, stays so."""
+    """Set the handler of every signal that asks the process to end. An ignored hang-up, as under nohup, stays so."""
     for name in STOPS & set(dir(signal)):
         number = getattr(signal, name)
         if name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:

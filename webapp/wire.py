@@ -19,11 +19,13 @@ from pydantic import (
 from spotting.errors import InputError, first_problem
 from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, decimals
 from spotting.vocabulary import MAX_NAME, Kind, clean_name
-from spotting.vocabulary.kinds import ReadTake
+from spotting.vocabulary.kinds import ReadTake, read
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes of one hand from a camera
 MAX_RECORDING_LABELS = 2000
-MAX_FIELDS = 50
+MAX_FIELDS = 50  # in one JSON object
+STROKE_SKETCH_POINTS = 48
+MOTION_SKETCH_POINTS = 12  # fewer, since each has its landmarks
 
 
 class Message(BaseModel, extra="forbid", allow_inf_nan=False):
@@ -32,13 +34,13 @@ class Message(BaseModel, extra="forbid", allow_inf_nan=False):
     @model_validator(mode="before")
     @classmethod
     def _has_few_fields(cls, data: Any) -> Any:
-        """Each unknown field would be an error of its own, at a thousand bytes apiece."""
+        """Refuse too many fields at once. Each unknown one would be an error of its own, at a thousand bytes apiece."""
         if isinstance(data, dict) and len(data) > MAX_FIELDS:
             raise ValueError("too many fields")
         return data
 
     def sent(self) -> dict[str, Any]:
-        """The fields that were given."""
+        """Return the fields that the client has given, without the defaults of the others."""
         return self.model_dump(include=self.model_fields_set)
 
 
@@ -46,7 +48,7 @@ AnyMessage = TypeVar("AnyMessage", bound=Message)
 
 
 def validated(model: type[AnyMessage], fields: Mapping[str, Any]) -> AnyMessage:
-    """Raises InputError, whose cause names the field at fault."""
+    """Return the fields as a model, or raise an InputError whose cause names the field at fault."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
@@ -54,7 +56,7 @@ def validated(model: type[AnyMessage], fields: Mapping[str, Any]) -> AnyMessage:
 
 
 def advice(words: str) -> WrapValidator:
-    """What to say of a field, in place of the rule that it breaks."""
+    """Return a validator that reports any error in a field with these words, in place of the rule that it breaks."""
 
     def validate(value: object, check: ValidatorFunctionWrapHandler) -> object:
         try:
@@ -88,35 +90,45 @@ class Row(NamedTuple):
 
 Rows = Annotated[list[Row], Field(max_length=MAX_RECORDING_SAMPLES, fail_fast=True)]
 Fields = Annotated[dict[str, Any], Field(max_length=MAX_FIELDS)]
+# A few points of a take, for drawing it. Each is t, x and y, and perhaps the landmarks.
 Sketch = list[tuple[float, float, float] | tuple[float, float, float, list[float]]]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 def track_from(rows: list[Row]) -> Track:
+    """Return the track that a client has sent. Raise InputError if its rows don't make one."""
     track = Track.of(map(_sample_from, rows))
     if (np.diff(track.t) < 0).any():
         raise InputError("the samples must be in order of time")
     if (np.isnan(track.xy[:, 0]) != np.isnan(track.xy[:, 1])).any():
         raise InputError("x and y must be blank together")
-    if track.has_several_hands and np.unique(track.t, return_counts=True)[1].max() > MAX_HANDS:
-        raise InputError(f"a frame can have {MAX_HANDS} hands")
+    if track.has_several_hands:
+        _, samples_per_frame = np.unique(track.t, return_counts=True)
+        if samples_per_frame.max() > MAX_HANDS:
+            raise InputError(f"a frame can have {MAX_HANDS} hands")
     return track
 
 
 def _sample_from(row: Row) -> Sample:
-    row = Row(*row)
-    known = row.landmarks and row.x is not None
-    landmarks = np.reshape(row.landmarks or [], LANDMARKS).round(4).astype(np.float32) if known else None
-    return Sample._make(
-        [*(math.nan if value is None else value for value in row[:5]), landmarks, None if row.x is None else row.side]
-    )
+    t, x, y, size, hand, flat_landmarks, side = Row(*row)  # `row` may be a list without the optional fields
+    is_seen = x is not None
+    landmarks = None
+    if is_seen and flat_landmarks:
+        landmarks = np.reshape(flat_landmarks, LANDMARKS).round(4).astype(np.float32)
+    numbers = [math.nan if value is None else value for value in (t, x, y, size, hand)]
+    return Sample._make([*numbers, landmarks, side if is_seen else None])
 
 
 def row_of(sample: Sample) -> Row:
+    """Return a sample as a plain list in the order of `Row`. Blank optional fields at its end are left out."""
     row: list[object] = [None if math.isnan(value) else value for value in sample.row]
-    if sample.landmarks is not None or sample.side:
-        row.append(None if sample.landmarks is None else decimals(sample.landmarks).ravel().tolist())
-    return cast(Row, [*row, sample.side] if sample.side else row)
+    if sample.landmarks is not None:
+        row.append(decimals(sample.landmarks).ravel().tolist())
+    elif sample.side:
+        row.append(None)  # keeps the side in its place
+    if sample.side:
+        row.append(sample.side)
+    return cast(Row, row)
 
 
 def rows_of(track: Track) -> list[Row]:
@@ -124,23 +136,48 @@ def rows_of(track: Track) -> list[Row]:
 
 
 def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
-    """Enough of a take to animate it, as t, x and y; and for a pose or a motion, the landmarks."""
+    """Return enough of a take to animate it, as t, x and y; and for a pose or a motion, the landmarks."""
     if kind == "stroke" or not track.has_landmarks.any():
-        return [(t, x, y) for t, x, y, _, _ in _spread(track.seen(), 48).rows.round(3).tolist()]
-    known = track[track.has_landmarks]
-    shown = _spread(known, 12) if kind == "motion" else known[len(known) // 2 :][:1]
-    return [(row[0], row[1] or 0, row[2] or 0, row[5] or []) for row in rows_of(shown)]
+        shown = _evenly_sampled(track.seen(), STROKE_SKETCH_POINTS)
+        return [(t, x, y) for t, x, y, _size, _hand in shown.rows.round(3).tolist()]
+    with_landmarks = track[track.has_landmarks]
+    if kind == "motion":
+        shown = _evenly_sampled(with_landmarks, MOTION_SKETCH_POINTS)
+    else:
+        middle = len(with_landmarks) // 2
+        shown = with_landmarks[middle : middle + 1]
+    rows = [Row(*row) for row in rows_of(shown)]
+    return [(row.t, row.x or 0, row.y or 0, row.landmarks or []) for row in rows]
 
 
-def picture(take: ReadTake, kind: Kind) -> Sketch:
-    """A take of a gesture of this kind, as the spotter has read it. A second hand's landmarks follow the first's."""
-    points = sketch(take.shown(), "stroke" if take.drawn else kind)
-    partner = take.partner and take.partner[take.partner.has_landmarks]
-    if take.drawn or not partner or partner.landmarks is None:
+def sketch_of_take(take: ReadTake, kind: Kind) -> Sketch:
+    """Return the sketch of a take, as the spotter has read it, of a gesture of this kind.
+
+    In a take of two hands, each point has the second hand's landmarks after the first's.
+    """
+    if take.drawn:
+        return sketch(take.shown(), "stroke")
+    points = sketch(take.shown(), kind)
+    if not take.partner:
         return points
-    beside = decimals(partner.landmarks[[abs(partner.t - point[0]).argmin() for point in points]])
-    return [(*point[:3], [*point[-1], *hand.ravel().tolist()]) for point, hand in zip(points, beside, strict=True)]  # type: ignore[misc]
+    partner = take.partner[take.partner.has_landmarks]
+    if not partner or partner.landmarks is None:
+        return points
+    both_hands: Sketch = []
+    for t, x, y, landmarks in points:  # type: ignore[misc]  # these points have landmarks, as the take isn't drawn
+        nearest_in_time = abs(partner.t - t).argmin()
+        partner_landmarks = decimals(partner.landmarks[nearest_in_time]).ravel().tolist()
+        both_hands.append((t, x, y, [*landmarks, *partner_landmarks]))
+    return both_hands
 
 
-def _spread(track: Track, count: int) -> Track:
-    return track[np.linspace(0, len(track) - 1, min(count, len(track))).round().astype(np.int64)]
+def sketch_of_lone_take(track: Track, kind: Kind | None = None) -> Sketch:
+    """Return the sketch of a take that is read without its gesture's others. `kind` overrules what it looks like."""
+    reading = read({"": track}, kind)
+    return sketch_of_take(reading.takes[""], reading.kind)
+
+
+def _evenly_sampled(track: Track, count: int) -> Track:
+    """Return at most `count` of the track's samples, spread evenly from its first to its last."""
+    indices = np.linspace(0, len(track) - 1, min(count, len(track))).round().astype(np.int64)
+    return track[indices]

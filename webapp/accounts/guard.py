@@ -7,7 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug import Request, Response
 
 LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
-OPEN_TO_ANY_ORIGIN = "/events"  # where the cookie counts for nothing
+OPEN_TO_ANY_ORIGIN = "/events"  # the event stream asks for a token, and ignores the cookie
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -23,6 +23,8 @@ HEADERS = {
 
 
 class Guard:
+    """WSGI middleware that answers 403 to a request with the wrong Host or Origin."""
+
     def __init__(self, app: WSGIApplication, accounts: bool) -> None:
         self._app = app
         self._accounts = accounts
@@ -37,6 +39,7 @@ class Guard:
 
 
 def refusal(request: Request, accounts: bool) -> str | None:
+    """Return why the request is turned away, or None if it may pass."""
     host = request.headers.get("Host", "")
     try:
         name = urlsplit(f"//{host}").hostname
@@ -44,9 +47,11 @@ def refusal(request: Request, accounts: bool) -> str | None:
         name = None
     proxied = any(header in request.headers for header in ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host"))
     # A site can point its own name at 127.0.0.1. With accounts, all that it gets is the sign-in form.
-    if not name or (not accounts and (name not in LOOPBACK_NAMES or proxied)):
+    is_local = name in LOOPBACK_NAMES and not proxied
+    if not name or not (accounts or is_local):
         return "Without --accounts, handspot answers only to localhost, and not through a proxy."
-    if request.path != OPEN_TO_ANY_ORIGIN and request.headers.get("Origin") not in (None, f"{request.scheme}://{host}"):
+    is_cross_origin = request.headers.get("Origin") not in (None, f"{request.scheme}://{host}")
+    if is_cross_origin and request.path != OPEN_TO_ANY_ORIGIN:
         hint = " Behind a proxy, start it with --proxy." if proxied else ""
         return f"handspot answers only to its own pages.{hint}"
     return None

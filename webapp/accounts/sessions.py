@@ -13,22 +13,26 @@ from spotting.errors import InputError
 from webapp.storage.database import Database
 from webapp.storage.models import User
 
-EVENT_STREAM = "server_sent.events"  # which goes by a token of its own
-PUBLIC = {"static", "health", EVENT_STREAM}  # endpoints
+EVENT_STREAM = "server_sent.events"  # the endpoint that asks for a token instead of the cookie
+PUBLIC = {"static", "health", EVENT_STREAM}  # the endpoints that need no cookie
 
 
 @dataclass
 class Account(UserMixin):  # type: ignore[misc]
+    """The signed-in user, as Flask-Login's `current_user` has them."""
+
     id: int
     name: str
     session_key: str
 
     def get_id(self) -> str:
-        """What the cookie holds. So a new session key signs the user out everywhere."""
+        """Return what the cookie holds. That is the session key, so that a new one signs the user out everywhere."""
         return self.session_key
 
 
 class _Cookies(SecureCookieSessionInterface):
+    """Flask's session cookies, but marked Secure whenever the request is, and signed by `_Signer`."""
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
@@ -40,7 +44,7 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 class _Signer(TimestampSigner):
-    """A cookie that is dated ahead is good: the clock has been set back since it was signed."""
+    """Accepts a cookie that is dated in the future, which means only that the clock has been set back since."""
 
     def unsign(self, signed_value: Any, max_age: int | None = None, return_timestamp: Any = False) -> Any:
         _, signed_at = super().unsign(signed_value, return_timestamp=True)
@@ -48,23 +52,23 @@ class _Signer(TimestampSigner):
         return super().unsign(signed_value, None if is_ahead else max_age, return_timestamp)
 
 
-def keep_sessions(app: Flask, database: Database, kind: str) -> None:
-    """Cookies of one `kind` mean nothing to a server of another."""
+def set_up_sessions(app: Flask, database: Database, kind: str) -> None:
+    """Give the app its session cookie. `kind` is "owner" or "accounts"; one's cookies mean nothing to the other."""
 
     def load(session_key: str) -> Account | None:
         with database.reading() as session:
             user = session.scalar(select(User).filter_by(session_key=session_key))
             return Account(user.id, user.name, user.session_key) if user else None
 
-    app.secret_key = database.derived(f"{kind} cookie")
+    app.secret_key = database.derived_secret(f"{kind} cookie")
     app.session_interface = _Cookies()
     # Browsers share cookies between ports, so servers with different data need different names.
-    name = f"handspot-{database.derived(f'{kind} name')[:8]}"
+    name = f"handspot-{database.derived_secret(f'{kind} name')[:8]}"
     app.config.update(SESSION_COOKIE_NAME=name, SESSION_COOKIE_SAMESITE="Lax", SESSION_PROTECTION=None)
     LoginManager(app).user_loader(load)
 
 
-def admit(user: User) -> None:
+def sign_in_as(user: User) -> None:
     login_user(Account(user.id, user.name, user.session_key))
 
 
@@ -73,6 +77,7 @@ def signed_in() -> bool:
 
 
 def user_id() -> int:
+    """Return the id of the current request's user, or raise InputError if nobody is signed in."""
     if not signed_in():
         raise InputError("you have been signed out")
     return int(current_user.id)

@@ -15,7 +15,7 @@ from webapp.actions.holds import Turning
 from webapp.actions.passwords import with_password_confined
 from webapp.actions.permissions import NEVER_WITH_ACCOUNTS
 from webapp.actions.ready_made import READY_MADE
-from webapp.api.common import ById, Done, Key, OnOrOff, done, made, resource
+from webapp.api.common import ById, Done, Key, OnOrOff, api_blueprint, created, done
 from webapp.api.permissions import require_proof
 from webapp.context import reading, services, writing
 from webapp.live.courier import Row
@@ -27,12 +27,13 @@ from webapp.storage.rows import action_of
 from webapp.storage.user_data import NotFoundError, UserData
 from webapp.wire import Fields, Id, Message, Name
 
-LAST_FIELDS = {"when": 1, "every": 2, "after": 3, "within": 4}  # in a form, in this order
+LAST_FIELDS = {"when": 1, "every": 2, "after": 3, "within": 4}  # the fields that end a form, by their rank
 
-blueprint = resource("actions")
+blueprint = api_blueprint("actions")
 
 
-def _guard(action: Action) -> None:
+def _require_proof_for(action: Action) -> None:
+    """Demand the owner's proof if the action presses keys, works the mouse or runs a program."""
     if action.PERMISSION:
         require_proof()
 
@@ -43,10 +44,12 @@ def _check_sequence(action: Action, vocabulary: SavedVocabulary) -> None:
 
 
 def _missing_gesture(action: Action, vocabulary: SavedVocabulary) -> str | None:
+    """Return the first gesture that the action waits for and the vocabulary lacks, if there is one."""
     return next((name for name in action.after if not editing.find_gesture(vocabulary, name)), None)
 
 
 def _refusal(action: Action, binding: Binding, user: User) -> str:
+    """Return why a binding can't fire, or "" if it can."""
     if missing := _missing_gesture(action, binding.vocabulary):
         return f"It waits for “{missing}”, which has been deleted."
     return services().dispatcher.courier.refusal(action, user) or ""
@@ -60,11 +63,11 @@ class ShownBinding(BaseModel):
     id: int
     gesture: str
     enabled: bool
-    action: dict[str, Any] = Field(description="Without its password.")
+    action: dict[str, Any] = Field(description="The action's fields, without its password.")
     has_password: bool
-    broker: int | None = Field(description="An MQTT action's.")
+    broker: int | None = Field(description="The id of the saved broker, for an MQTT action.")
     summary: str
-    permission: str | None = Field(description="That it needs: keys, mouse or programs.")
+    permission: str | None = Field(description="The permission that it needs: keys, mouse or programs.")
     refusal: str = Field(description="Why it isn't allowed, if it isn't.")
     tried_at: float | None = Field(description="When it last ran, in seconds since 1970.")
     problem: str = Field(description="What went wrong then, if anything.")
@@ -73,34 +76,40 @@ class ShownBinding(BaseModel):
 
 @blueprint.get("/vocabularies/<key>/actions", responses={200: RootModel[list[ShownBinding]]})
 def list_bindings(path: Key) -> list[ShownBinding]:
-    """What its gestures are bound to."""
+    """List the actions that a vocabulary's gestures are bound to."""
     with reading() as data:
-        actions = {binding: action_of(binding) for binding in data.bindings(path.key)}
-        return [
-            ShownBinding(
-                **{name: getattr(binding, name) for name in ["id", "enabled", "tried_at", "problem", "report"]},
-                gesture=binding.gesture.name,
-                action=action.model_dump(exclude={"password"}),
-                has_password=bool(getattr(action, "password", "")),
-                broker=binding.broker_id,
-                summary=action.summary,
-                permission=action.PERMISSION,
-                refusal=_refusal(action, binding, data.user),
-            )
-            for binding, action in actions.items()
-        ]
+        return [_shown_binding(binding, data.user) for binding in data.bindings(path.key)]
+
+
+def _shown_binding(binding: Binding, user: User) -> ShownBinding:
+    action = action_of(binding)
+    return ShownBinding(
+        id=binding.id,
+        gesture=binding.gesture.name,
+        enabled=binding.enabled,
+        action=action.model_dump(exclude={"password"}),
+        has_password=bool(getattr(action, "password", "")),
+        broker=binding.broker_id,
+        summary=action.summary,
+        permission=action.PERMISSION,
+        refusal=_refusal(action, binding, user),
+        tried_at=binding.tried_at,
+        problem=binding.problem,
+        report=binding.report,
+    )
 
 
 @blueprint.get("/action-kinds")
 def list_kinds() -> list[dict[str, Any]]:
-    """Each kind of action, with the JSON Schema of each of its fields, and the names of those that are a broker's."""
+    """List each kind of action, with the JSON Schema of each field, and the names of those that are a broker's."""
     return list(map(_described, get_args(ActionKind)))
 
 
 def _described(kind: type[Action]) -> dict[str, Any]:
     schema = kind.model_json_schema()
     name = schema["properties"].pop("kind")["const"]
-    fields = sorted(schema["properties"].items(), key=lambda field: LAST_FIELDS.get(field[0], 0))
+    field_names = sorted(schema["properties"], key=lambda field_name: LAST_FIELDS.get(field_name, 0))
+    fields = [(field_name, schema["properties"][field_name]) for field_name in field_names]
     broker = list(Broker.model_fields) if name == "mqtt" else []
     return {"kind": name, "title": schema["title"], "fields": fields, "broker": broker, "needs_pose": kind.NEEDS_POSE}
 
@@ -108,13 +117,13 @@ def _described(kind: type[Action]) -> dict[str, Any]:
 class NewBinding(Message):
     gesture: Name
     action: AnyAction
-    broker: Id | None = Field(default=None, description="A saved one, in place of an MQTT action's own fields.")
+    broker: Id | None = Field(default=None, description="A saved broker's id, in place of an MQTT action's own fields.")
 
 
 @blueprint.post("/vocabularies/<key>/actions", responses={201: Done})
 def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
     """Bind a gesture to an action."""
-    _guard(body.action)
+    _require_proof_for(body.action)
     with writing() as data:
         gesture = editing.find_gesture(data.saved(path.key), body.gesture)
         if not gesture:
@@ -122,7 +131,7 @@ def add_binding(path: Key, body: NewBinding) -> tuple[Done, int]:
         action = parse_action(body.action.model_dump() | _broker_fields(data, body.broker))
         _check_sequence(action, gesture.vocabulary)
         gesture.bindings.append(Binding(action=action.model_dump(), enabled=True))
-        return made(gesture.bindings[-1])
+        return created(gesture.bindings[-1])
 
 
 class ShownReadyMade(BaseModel):
@@ -134,18 +143,19 @@ class ShownReadyMade(BaseModel):
 
 @blueprint.get("/ready-made", responses={200: RootModel[list[ShownReadyMade]]})
 def list_ready_made() -> list[ShownReadyMade]:
-    """The set-ups that make a vocabulary together with its bindings."""
-    return [ShownReadyMade(name=name, **vars(one)) for name, one in READY_MADE.items()]
+    """List the set-ups that make a vocabulary together with its bindings."""
+    return [ShownReadyMade(name=name, **vars(ready)) for name, ready in READY_MADE.items()]
 
 
-class Wanted(Message):
+class ReadyMadeChoice(Message):
     name: str
 
 
 @blueprint.post("/ready-made", responses={201: Done})
-def make_ready_made(body: Wanted) -> tuple[Done, int]:
-    """Make one's vocabulary and bindings."""
-    if not (ready := READY_MADE.get(body.name)):
+def make_ready_made(body: ReadyMadeChoice) -> tuple[Done, int]:
+    """Make the vocabulary and the bindings of a ready-made set-up."""
+    ready = READY_MADE.get(body.name)
+    if not ready:
         raise NotFoundError("there is no such set-up")
     if services().config.accounts:
         raise InputError(NEVER_WITH_ACCOUNTS[ready.permission])
@@ -154,27 +164,29 @@ def make_ready_made(body: Wanted) -> tuple[Done, int]:
         vocabulary = data.create(ready.title, ready.design())
         for gesture in vocabulary.gestures:
             gesture.bindings.append(Binding(action=ready.action(gesture.name).model_dump(), enabled=True))
-        return made(vocabulary)
+        return created(vocabulary)
 
 
 class BindingChange(Message):
     enabled: bool = True
     deleted: bool = False
     action: Fields = Field(default_factory=dict, description="The fields to change.")
-    broker: Id | None = Field(default=None, description="Another saved one, for an MQTT action.")
+    broker: Id | None = Field(default=None, description="The id of another saved broker, for an MQTT action.")
 
 
 @blueprint.patch("/actions/<int:id>", responses={200: Done})
 def change_binding(path: ById, body: BindingChange) -> Done:
-    """Change, switch, delete or restore a binding. Another host or port ends its password, which can't be undone."""
+    """Change, switch, delete or restore a binding. Another host or port clears its password for good."""
     with writing() as data:
         binding = data.part(Binding, path.id)
         old = action_of(binding)
-        moved = parse_action(old.model_dump() | _broker_fields(data, body.broker))
-        action = with_password_confined(moved, parse_action(moved.model_dump() | body.action), body.action)
-        before = editing.change(binding, body.model_dump(include=body.model_fields_set & {"enabled", "deleted"}))
+        at_new_broker = parse_action(old.model_dump() | _broker_fields(data, body.broker))
+        edited = parse_action(at_new_broker.model_dump() | body.action)
+        action = with_password_confined(at_new_broker, edited, body.action)
+        switches = body.model_dump(include=body.model_fields_set & {"enabled", "deleted"})
+        before = editing.change(binding, switches)
         if binding.fires or body.action:
-            _guard(action)
+            _require_proof_for(action)
         if action.after != old.after:
             _check_sequence(action, binding.vocabulary)
         if action != old:
@@ -186,33 +198,36 @@ def change_binding(path: ById, body: BindingChange) -> Done:
 
 
 class Outcome(BaseModel):
-    problem: str = Field(description="Empty if it was sent.")
+    problem: str = Field(description="What went wrong. It is empty if the action was sent.")
     report: str | None = Field(description="The exit status and last output of a program.")
 
 
 @blueprint.post("/actions/<int:id>/try", responses={200: Outcome})
 @takes_own_turn
 def try_binding(path: ById) -> dict[str, Any]:
-    """Carry it out once, armed or not."""
+    """Carry out a binding's action once, whether or not actions are armed."""
     with reading() as data:
         binding = data.part(Binding, path.id)
         action = action_of(binding)
-        event = Event(
-            binding.gesture.name,
-            binding.vocabulary.name,
-            1.0,
-            time.time(),
-            0.5 if isinstance(action.hold, Turning) else None,
-            side=binding.gesture.side or "right",
-        )
-    _guard(action)
-    with services().turns.turn(user_id(), "trying", path.id):  # it costs nothing, but may take seconds
-        return services().dispatcher.courier.deliver(user_id(), Row(Binding, path.id), action, event, None)._asdict()
+        event = _example_event(binding, action)
+    _require_proof_for(action)
+    # Each binding has a queue of its own, since trying it costs the server nothing but may take seconds.
+    with services().turns.turn(user_id(), "trying", path.id):
+        outcome = services().dispatcher.courier.deliver(user_id(), Row(Binding, path.id), action, event, None)
+    return outcome._asdict()
+
+
+def _example_event(binding: Binding, action: Action) -> Event:
+    """Return an event as if the binding's gesture had just been made perfectly, with any dial turned halfway."""
+    score = 1.0
+    dial_value = 0.5 if isinstance(action.hold, Turning) else None
+    side = binding.gesture.side or "right"
+    return Event(binding.gesture.name, binding.vocabulary.name, score, time.time(), dial_value, side=side)
 
 
 @blueprint.get("/arming", responses={200: RootModel[Arming]})
 def show_arming() -> Arming:
-    """Whether actions fire."""
+    """Show whether actions are armed."""
     with reading() as data:
         return services().switch.state(data.user)
 

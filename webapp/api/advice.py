@@ -24,96 +24,98 @@ from spotting.track import Side, Track
 from spotting.vocabulary import Kind, Pair, usable
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.accounts.sessions import user_id
-from webapp.api.common import ById, Done, Key, done, resource
+from webapp.api.common import ById, Done, Key, api_blueprint, done
 from webapp.api.heavy import heavy
 from webapp.context import reading, services
 from webapp.sharing import takes_own_turn
 from webapp.storage import editing
-from webapp.storage.models import Negative, SavedTake, kept
+from webapp.storage.models import Negative, SavedRecording, SavedTake, not_deleted
 from webapp.storage.rows import design_of, take_of
 from webapp.storage.user_data import Store
 from webapp.wire import Message, Name, Row, Rows, Sketch, rows_of, sketch, track_from
 
-MOST_PAIRS_SHOWN = 120
-MOST_SIBLINGS = 5  # of a take, that are played with it
-MOST_MOMENTS = 100
-MOST_TALK_S = 300  # the latest is used, since the report is made anew after every edit
+MAX_PAIRS_SHOWN = 120
+MAX_SIBLINGS = 5  # how many of its gesture's other takes are played back along with a take
+MAX_MOMENTS = 100  # how many false alarms are returned with their samples
+MAX_TALK_S = 300  # only so much of the latest talk is used, since the report is made anew after every edit
+TALK_SAMPLES_PER_S = 60  # a recording with more than this counts as longer than it is
 
-blueprint = resource("advice")
+blueprint = api_blueprint("advice")
 
 Advice = TypeVar("Advice")
 
 
-def remembered(view: Callable[[Store, Key], Advice]) -> Callable[[Store, Key], Advice]:
-    """Each of a user's tabs asks for the same advice after every change."""
+def cached_by_revision(view: Callable[[Store, Key], Advice]) -> Callable[[Store, Key], Advice]:
+    """Cache a view's answer until the user's data changes, since each of their tabs asks for the same advice."""
 
     @functools.lru_cache(maxsize=4)
-    def advice(store: Store, key: str, _revision: int) -> Advice:
+    def cached_view(store: Store, key: str, _revision: int) -> Advice:
         return view(store, Key(key=key))
 
     @functools.wraps(view)
-    def recall(store: Store, path: Key) -> Advice:
+    def view_at_current_revision(store: Store, path: Key) -> Advice:
         with store.reading() as data:
             revision = data.user.revision
-        return advice(store, path.key, revision)
+        return cached_view(store, path.key, revision)
 
-    return recall
+    return view_at_current_revision
 
 
 @blueprint.get("/vocabularies/<key>/check", responses={200: RootModel[Report]})
 @heavy
-@remembered
+@cached_by_revision
 def check_vocabulary(store: Store, path: Key) -> Report:
-    """What is wrong with the vocabulary, and what to do about it."""
+    """Say what is wrong with the vocabulary, and what to do about it."""
     with store.reading() as data:
         design = data.design(path.key)
     return check(design)
 
 
-class Fired(BaseModel):
-    fired: list[str]
+class PlaybackResult(BaseModel):
+    fired: list[str] = Field(description="The names of the gestures that it fires.")
     failing: list[str] = Field(default_factory=list, description="Its gesture's other takes that don't fire it alone.")
 
 
-@blueprint.get("/takes/<int:id>/trial", responses={200: Fired})
+@blueprint.get("/takes/<int:id>/trial", responses={200: PlaybackResult})
 @heavy
-def try_take(store: Store, path: ById) -> Fired:
-    """What the take fires when it is played to its vocabulary."""
+def try_take(store: Store, path: ById) -> PlaybackResult:
+    """Play a take back to its vocabulary, and say what it fires."""
     with store.reading() as data:
         take = data.part(SavedTake, path.id)
         design = design_of(take.vocabulary)
         track = take_of(take).edited()
         side = cast(Side | None, take.gesture.side)
-        siblings = [take_of(other) for other in kept(take.gesture.takes) if other.enabled and other is not take]
-        others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MOST_SIBLINGS:]}
+        siblings = [take_of(other) for other in not_deleted(take.gesture.takes) if other.enabled and other is not take]
+        others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MAX_SIBLINGS:]}
     failing = [name for (gesture, name), trial in play(design, others).items() if trial.fired != [gesture]]
-    return Fired(fired=fired_by(design, track, side=side), failing=failing)
+    return PlaybackResult(fired=fired_by(design, track, side=side), failing=failing)
 
 
-class Unsaved(Message):
+class UnsavedTake(Message):
     gesture: Name
     samples: Rows
-    kind: Kind | None = Field(default=None, description="In place of the gesture's, if it has been chosen.")
+    kind: Kind | None = Field(default=None, description="The kind that you have chosen, in place of the gesture's.")
 
 
 @blueprint.post("/vocabularies/<key>/reviews", responses={200: RootModel[Review]})
 @takes_own_turn
-def review_take(path: Key, body: Unsaved) -> Review:
-    """Which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
+def review_take(path: Key, body: UnsavedTake) -> Review:
+    """Say which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
     track = without_bystanders(usable(track_from(body.samples)))
-    with services().turns.turn(user_id(), "review"):  # its user is waiting before the camera
+    # Reviews have a queue of their own, since the user is waiting before the camera.
+    with services().turns.turn(user_id(), "review"):
         with reading() as data:
             gesture = data.gesture(path.key, body.gesture) or Gesture(body.gesture, [])
         return review(track, gesture.in_use(), body.kind or gesture.kind)
 
 
-@blueprint.get("/negatives/<int:id>/trial", responses={200: Fired})
+@blueprint.get("/negatives/<int:id>/trial", responses={200: PlaybackResult})
 @heavy
-def try_negative(store: Store, path: ById) -> Fired:
-    """What the negative example still fires."""
+def try_negative(store: Store, path: ById) -> PlaybackResult:
+    """Play a negative example back to its vocabulary, and say what it still fires."""
     with store.reading() as data:
         negative = data.part(Negative, path.id)
-        return Fired(fired=still_fired_by(design_of(negative.vocabulary), negative.track))
+        return PlaybackResult(fired=still_fired_by(design_of(negative.vocabulary), negative.track))
 
 
 class ShownPair(BaseModel):
@@ -133,9 +135,9 @@ class Lists(BaseModel):
 
 @blueprint.get("/vocabularies/<key>/supergestures", responses={200: Lists})
 @heavy
-@remembered
+@cached_by_revision
 def list_pairs(store: Store, path: Key) -> Lists:
-    """Which gesture lies inside which."""
+    """List which gesture lies inside which."""
     with store.reading() as data:
         design = data.design(path.key)
     vocabulary = design.vocabulary()
@@ -145,20 +147,22 @@ def list_pairs(store: Store, path: Key) -> Lists:
     pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
+        inner, outer = pair
         part = parts.get(pair)
-        takes = vocabulary.gestures[pair[1]]
+        outer_takes = vocabulary.gestures[outer]
+        take_name = part.take if part else next(iter(outer_takes))
         return ShownPair(
-            inner=pair[0],
-            outer=pair[1],
+            inner=inner,
+            outer=outer,
             chosen=vocabulary.pairs.get(pair),
             learned=pair in learned,
-            stroke=sketch(acting_hand(takes[part.take if part else next(iter(takes))])),
+            stroke=sketch(acting_hand(outer_takes[take_name])),
             part=(part.start, part.end) if part else None,
             wait=wait_s(design, pair) if pair in nested else None,
         )
 
-    more = max(len(pairs) - MOST_PAIRS_SHOWN, 0)
-    return Lists(pairs=list(map(shown, pairs[:MOST_PAIRS_SHOWN])), more=more)
+    more = max(len(pairs) - MAX_PAIRS_SHOWN, 0)
+    return Lists(pairs=list(map(shown, pairs[:MAX_PAIRS_SHOWN])), more=more)
 
 
 class Choice(Message):
@@ -178,10 +182,12 @@ def choose_pairs(store: Store, path: Key, body: Choices) -> Done:
     """Add or remove pairs. Your choices outlast relearning. A cycle is refused."""
     choices = {(choice.inner, choice.outer): choice.listed for choice in body.pairs}
     if body.graffiti:
-        choices |= {(a, b): b in GRAFFITI_LISTS.get(a, "") for a, b in itertools.permutations("0123456789", 2)}
+        for inner, outer in itertools.permutations("0123456789", 2):
+            choices[inner, outer] = outer in GRAFFITI_LISTS.get(inner, "")
     if any(inner == outer for inner, outer in choices):
         raise InputError("a gesture can't lie inside itself")
-    if any(listed is not False for listed in choices.values()):
+    may_add_a_pair = any(listed is not False for listed in choices.values())
+    if may_add_a_pair:
         with store.reading() as data:
             design = data.design(path.key)
         _refuse_cycles(design, choices)
@@ -189,21 +195,28 @@ def choose_pairs(store: Store, path: Key, body: Choices) -> Done:
         saved = data.saved(path.key)
         before = editing.choose_pairs(saved, choices)
         undo = [{"inner": inner, "outer": outer, "listed": listed} for (inner, outer), listed in before.items()]
-        return done(saved, {"pairs": undo}, below="/supergestures")
+        return done(saved, {"pairs": undo}, subpath="/supergestures")
 
 
 def _refuse_cycles(design: Design, choices: dict[Pair, bool | None]) -> None:
-    """The learned pairs that the user sees count towards a cycle too, and so does one that is left to be learned."""
+    """Raise InputError if the choices would make a cycle.
+
+    The learned pairs that the user sees count towards one too, and so does a pair that is left to be learned.
+    """
     standing = dict.fromkeys(nested_pairs(design), True)
     learned = nested_pairs(replace(design, pairs={}))
-    wanted = {pair: pair in learned if listed is None else listed for pair, listed in choices.items()}
+    wanted = {}
+    for pair, listed in choices.items():
+        wanted[pair] = (pair in learned) if listed is None else listed
     refuse_cycles(standing | wanted)
 
 
-def _made_by(found: Detection, track: Track) -> Track:
-    """A detection's samples, without those of any hand that has no part in it."""
+def _samples_of(found: Detection, track: Track) -> Track:
+    """Return a detection's samples, without those of any hand that has no part in it."""
     span = track.between(found.start - MARGIN_S, found.end + MARGIN_S)
-    return span[span.hand == found.hand] if span.has_several_hands and found.side != "both" else span
+    if span.has_several_hands and found.side != "both":
+        return span[span.hand == found.hand]
+    return span
 
 
 class Moment(BaseModel):
@@ -223,33 +236,44 @@ class Talk(BaseModel):
 
 @blueprint.get("/vocabularies/<key>/talk", responses={200: Talk})
 @heavy
-@remembered
+@cached_by_revision
 def talk(store: Store, path: Key) -> dict[str, Any]:
-    """What would have fired in your recordings of ordinary movement."""
+    """Say what would have fired in your recordings of ordinary movement."""
     with store.reading() as data:
         design = data.design(path.key)
-        talks = [r for r in data.recordings() if r.talk]
-        tracks = {}
-        left = float(MOST_TALK_S)
-        for recording in reversed(talks):
-            if left > 0:
-                tracks[recording.id] = recording.track.between(recording.track.t[-1] - left, recording.track.t[-1])
-                left -= max(recording.seconds, len(recording.track) / 60)
-    job = design, list(tracks.values())
-    alarms = [(key, found) for key, some in zip(tracks, false_alarms(*job), strict=True) for found in some]
+        talks = [recording for recording in data.recordings() if recording.talk]
+        tracks_by_id = _latest_tracks(talks)
+    tracks = list(tracks_by_id.values())
+    alarms: list[tuple[int, Detection]] = []
+    for recording_id, detections in zip(tracks_by_id, false_alarms(design, tracks), strict=True):
+        alarms += [(recording_id, found) for found in detections]
     moments = [
         {
             "gesture": found.gesture,
-            "recording": key,
+            "recording": recording_id,
             "start": found.start,
-            "samples": rows_of(_made_by(found, tracks[key])),
+            "samples": rows_of(_samples_of(found, tracks_by_id[recording_id])),
         }
-        for key, found in alarms[:MOST_MOMENTS]
+        for recording_id, found in alarms[:MAX_MOMENTS]
     ]
     return {
         "recordings": [recording.id for recording in talks],
-        "seconds": sum(track.duration for track in tracks.values()),
+        "seconds": sum(track.duration for track in tracks),
         "counts": Counter(found.gesture for _, found in alarms).most_common(),
         "moments": moments,
-        "silent_at": silencing_sensitivity(*job) if alarms else design.setup.sensitivity,
+        "silent_at": silencing_sensitivity(design, tracks) if alarms else design.setup.sensitivity,
     }
+
+
+def _latest_tracks(recordings: list[SavedRecording]) -> dict[int, Track]:
+    """Return the last MAX_TALK_S of the recordings, by their ids, with the newest first."""
+    tracks = {}
+    seconds_left = float(MAX_TALK_S)
+    for recording in reversed(recordings):
+        if seconds_left <= 0:
+            break
+        track = recording.track
+        end = track.t[-1]
+        tracks[recording.id] = track.between(end - seconds_left, end)
+        seconds_left -= max(recording.seconds, len(track) / TALK_SAMPLES_PER_S)
+    return tracks

@@ -4,29 +4,29 @@ from flask import request
 from pydantic import BaseModel, Field
 
 from spotting.errors import InputError
-from webapp.api.common import OnOrOff, resource
+from webapp.api.common import OnOrOff, api_blueprint
 from webapp.api.permissions import require_proof
 from webapp.autostart import login_entry, set_autostart
 from webapp.context import services
 
-blueprint = resource("autostart")
+blueprint = api_blueprint("autostart")
 
 
 class Autostart(BaseModel):
     on: bool
-    offered: bool = Field(description="It isn't on a server with accounts.")
+    offered: bool = Field(description="Whether it can be switched on, which it can't on a server with accounts.")
 
 
 @blueprint.get("/autostart", responses={200: Autostart})
 def show_autostart() -> Autostart:
-    """Whether handspot starts when its owner logs in."""
+    """Show whether handspot starts when its owner logs in."""
     offered = not services().config.accounts
     return Autostart(on=offered and login_entry().exists(), offered=offered)
 
 
 @blueprint.put("/autostart", responses={200: Autostart})
 def change_autostart(body: OnOrOff) -> Autostart:
-    """Start it at login, with this data folder and port; or no longer."""
+    """Have handspot started at login, with this data folder and port, or no longer."""
     if services().config.accounts:
         raise InputError("a server with accounts isn't started at anyone's login")
     require_proof()

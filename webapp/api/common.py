@@ -10,8 +10,15 @@ from sqlalchemy import inspect
 from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Undoable
 from webapp.wire import Id, Message
 
-COLLECTIONS: dict[type, str] = {SavedVocabulary: "vocabularies", SavedGesture: "gestures", SavedTake: "takes"}
-COLLECTIONS |= {Negative: "negatives", Binding: "actions"}
+# The path below /api at which each kind of row is changed.
+COLLECTIONS: dict[type, str] = {
+    SavedVocabulary: "vocabularies",
+    SavedGesture: "gestures",
+    SavedTake: "takes",
+    Negative: "negatives",
+    Binding: "actions",
+}
+# How the API's description gives a response that isn't JSON.
 BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
@@ -34,24 +41,28 @@ class OnOrOff(Message):
 
 class Request(BaseModel):
     method: str
-    path: str = Field(description="Below /api.")
+    path: str = Field(description="The path, below /api.")
     body: dict[str, Any]
 
 
 class Done(BaseModel):
-    id: int = Field(description="Of what was made or changed.")
+    id: int = Field(description="The id of what was made or changed.")
     undo: Request = Field(description="The request that takes this one back.")
 
 
-def resource(name: str) -> APIBlueprint:
+def api_blueprint(name: str) -> APIBlueprint:
+    """Return a blueprint below /api, whose views are described with this tag and with the usual errors."""
     errors: Any = dict.fromkeys([400, 401, 403, 404, 413, 429, 503], Error)
     return APIBlueprint(name, __name__, url_prefix="/api", abp_tags=[Tag(name=name)], abp_responses=errors)
 
 
-def done(row: Undoable, undo: dict[str, Any], below: str = "") -> Done:
+def done(row: Undoable, undo_body: dict[str, Any], subpath: str = "") -> Done:
+    """Return the answer to a change of a row. A PATCH of `undo_body`, to the row's path plus `subpath`, undoes it."""
     inspect(row).session.flush()  # type: ignore[union-attr]  # so that a new row has its id
-    return Done(id=row.id, undo=Request(method="PATCH", path=f"/{COLLECTIONS[type(row)]}/{row.id}{below}", body=undo))
+    path = f"/{COLLECTIONS[type(row)]}/{row.id}{subpath}"
+    return Done(id=row.id, undo=Request(method="PATCH", path=path, body=undo_body))
 
 
-def made(row: Undoable) -> tuple[Done, int]:
+def created(row: Undoable) -> tuple[Done, int]:
+    """Return the answer and the status for a new row. Deleting the row undoes the request."""
     return done(row, {"deleted": True}), 201

@@ -7,20 +7,21 @@ from pydantic import RootModel
 
 from spotting.errors import InputError
 from webapp.accounts.owner import NO_PROOF
-from webapp.api.common import BINARY, resource
+from webapp.api.common import BINARY, api_blueprint
 from webapp.api.heavy import uploaded
 from webapp.context import services, store
 from webapp.sharing import download_response, heavy_turn, run_in_helper, takes_own_turn
 from webapp.storage.restore import READ_BYTES, Restored, restore
 
-blueprint = resource("downloads")
+blueprint = api_blueprint("downloads")
 
 
 @blueprint.post("/download", responses={200: BINARY | {"description": "A zip."}})
 @takes_own_turn
 def download_everything() -> Response:
-    """All of the one owner's data. It holds their secrets, so it needs the printed token, as keys do."""
-    if not (owner := services().owner):
+    """Download all of the one owner's data. It holds their secrets, so it needs the printed token, as keys do."""
+    owner = services().owner
+    if not owner:
         abort(403, "With accounts, download your data on the Account page, which asks for your password.")
     if not owner.is_proven():
         abort(403, NO_PROOF)
@@ -36,7 +37,10 @@ def restore_download() -> Restored:
 
 
 class _SmallReads:
-    """`zipfile` reads a zip's list of files at one go, and a list of millions would fill the worker's memory."""
+    """Wraps a file, and refuses large reads.
+
+    `zipfile` reads a zip's list of files at one go, and a list of millions would fill the worker's memory.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

@@ -9,24 +9,23 @@ from spotting.motion.cutting import trimmed
 from spotting.track import Side
 from spotting.vocabulary import Kind, usable
 from spotting.vocabulary.kinds import read
-from webapp.api.common import ById, Done, Key, done, made, resource
+from webapp.api.common import ById, Done, Key, api_blueprint, created, done
 from webapp.context import reading, writing
 from webapp.storage import editing
-from webapp.storage.models import Negative, SavedGesture, SavedTake, kept
+from webapp.storage.models import Negative, SavedGesture, SavedTake, not_deleted
 from webapp.storage.rows import gesture_of, take_of
 from webapp.storage.user_data import NotFoundError
-from webapp.wire import Id, Message, Name, Rows, Seconds, Sketch, picture, track_from
+from webapp.wire import Id, Message, Name, Rows, Seconds, Sketch, sketch_of_lone_take, track_from
 
-# gestures in one answer, and takes of each
-PAGE = 24
-THUMBNAILS = 4
+GESTURES_PER_PAGE = 24  # in one answer of thumbnails
+THUMBNAILS_PER_GESTURE = 4
 
-blueprint = resource("gestures")
+blueprint = api_blueprint("gestures")
 
 
 class NewGesture(Message):
     name: Name
-    copy_of: Id | None = Field(default=None, description="A gesture's id.")
+    copy_of: Id | None = Field(default=None, description="The id of the gesture to copy.")
 
 
 @blueprint.post("/vocabularies/<key>/gestures", responses={201: Done})
@@ -36,7 +35,7 @@ def add_gesture(path: Key, body: NewGesture) -> tuple[Done, int]:
         original = Gesture("", [])
         if body.copy_of is not None:
             original = gesture_of(data.part(SavedGesture, body.copy_of), with_secrets=True)
-        return made(editing.add_gesture(data.saved(path.key), replace(original, name=body.name)))
+        return created(editing.add_gesture(data.saved(path.key), replace(original, name=body.name)))
 
 
 class GestureChange(Message):
@@ -65,52 +64,53 @@ class ShownTake(BaseModel):
     mirrored: bool
     trim: tuple[float, float] | None
     span: tuple[float, float] = Field(description="The times of its first and last sample, before any trim.")
-    stroke: Sketch = Field(description="As edited.")
+    stroke: Sketch = Field(description="A sketch of the take, as edited.")
 
 
-def shown(take: Take, kind: Kind | None = None) -> ShownTake:
+def _shown_take(take: Take, kind: Kind | None = None) -> ShownTake:
     seen = take.track.seen()
-    reading = read({"": take.edited()}, kind)
-    return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=picture(reading.takes[""], reading.kind))
+    return ShownTake(**vars(take), span=(seen.t[0], seen.t[-1]), stroke=sketch_of_lone_take(take.edited(), kind))
 
 
-def shown_takes(gesture: Gesture, count: int | None = None) -> list[ShownTake]:
+def _shown_takes(gesture: Gesture, count: int | None = None) -> list[ShownTake]:
+    """Return a gesture's takes, or the first `count`, each sketched as the kind that the whole gesture is."""
     takes = gesture.in_use()
     kind = read(takes, gesture.kind).kind if takes else gesture.kind
-    return [shown(take, kind) for take in gesture.takes[:count]]
+    return [_shown_take(take, kind) for take in gesture.takes[:count]]
 
 
 class OfGesture(BaseModel):
-    gesture: str = Field(description="Its name.")
+    gesture: str = Field(description="The gesture's name.")
 
 
 @blueprint.get("/vocabularies/<key>/takes", responses={200: RootModel[list[ShownTake]]})
 def list_takes(path: Key, query: OfGesture) -> list[ShownTake]:
-    """One gesture's takes."""
+    """List one gesture's takes."""
     with reading() as data:
         for gesture in data.design(path.key).gestures:
             if gesture.name == query.gesture:
-                return shown_takes(gesture)
+                return _shown_takes(gesture)
     raise NotFoundError("there is no such gesture")
 
 
 class Page(BaseModel):
-    page: Id = Field(default=0, description=f"Each has {PAGE} gestures.")
+    page: Id = Field(default=0, description=f"The page's number, from 0. Each has {GESTURES_PER_PAGE} gestures.")
 
 
 @blueprint.get("/vocabularies/<key>/thumbnails", responses={200: RootModel[list[tuple[str, list[ShownTake]]]]})
 def list_thumbnails(path: Key, query: Page) -> list[tuple[str, list[ShownTake]]]:
-    """Gestures' names, with the first few takes of each."""
+    """List gestures' names, with the first few takes of each."""
+    first = GESTURES_PER_PAGE * query.page
     with reading() as data:
-        gestures = data.design(path.key).gestures[PAGE * query.page :][:PAGE]
-    return [(gesture.name, shown_takes(gesture, THUMBNAILS)) for gesture in gestures]
+        gestures = data.design(path.key).gestures[first : first + GESTURES_PER_PAGE]
+    return [(gesture.name, _shown_takes(gesture, THUMBNAILS_PER_GESTURE)) for gesture in gestures]
 
 
 class NewTake(Message):
-    gesture: Name = Field(description="Its name. The gesture is made if it is new.")
+    gesture: Name = Field(description="The gesture's name. The gesture is made if it is new.")
     samples: Rows
     cut: bool = Field(default=False, description="Cut off the hand's coming in, waiting and leaving.")
-    kind: Kind | None = Field(default=None, description="Of a new gesture; it overrules what the takes say.")
+    kind: Kind | None = Field(default=None, description="The kind of a new gesture; it overrules what the takes say.")
 
 
 @blueprint.post("/vocabularies/<key>/takes", responses={201: Done})
@@ -120,9 +120,14 @@ def add_take(path: Key, body: NewTake) -> tuple[Done, int]:
     with writing() as data:
         vocabulary = data.saved(path.key)
         gesture = editing.find_gesture(vocabulary, body.gesture)
-        undo = {"deleted": True} if gesture else {"deleted": True, "or_its_gesture": True}
-        gesture = gesture or editing.add_gesture(vocabulary, Gesture(body.gesture, [], kind=body.kind))
-        return done(editing.add_take(gesture, Take("", trimmed(track) if body.cut else track)), undo), 201
+        undo = {"deleted": True}
+        if not gesture:
+            gesture = editing.add_gesture(vocabulary, Gesture(body.gesture, [], kind=body.kind))
+            undo["or_its_gesture"] = True
+        if body.cut:
+            track = trimmed(track)
+        take = editing.add_take(gesture, Take("", track))
+        return done(take, undo), 201
 
 
 @blueprint.post("/takes/<int:id>/copies", responses={201: Done})
@@ -130,7 +135,7 @@ def copy_take(path: ById) -> tuple[Done, int]:
     """Copy a take, within its gesture."""
     with writing() as data:
         original = data.part(SavedTake, path.id)
-        return made(editing.add_take(original.gesture, take_of(original)))
+        return created(editing.add_take(original.gesture, take_of(original)))
 
 
 class TakeChange(Message):
@@ -149,22 +154,25 @@ def change_take(path: ById, body: TakeChange) -> Done:
     with writing() as data:
         take = data.part(SavedTake, path.id)
         fields = body.sent()
-        moved = {}
-        is_all = kept(take.gesture.takes) == [take] and not kept(take.gesture.bindings)
-        if fields.pop("or_its_gesture", False) and body.deleted and is_all:
+        may_delete_gesture = fields.pop("or_its_gesture", False)
+        is_only_take = not_deleted(take.gesture.takes) == [take]
+        has_bindings = bool(not_deleted(take.gesture.bindings))
+        if body.deleted and may_delete_gesture and is_only_take and not has_bindings:
             return done(take.gesture, editing.change(take.gesture, {"deleted": True}))
+        before_move = {}
         if "gesture_id" in fields:
-            moved = editing.move_take(take, data.part(SavedGesture, fields.pop("gesture_id")))
-        before = editing.change(take, fields) | moved
+            new_gesture = data.part(SavedGesture, fields.pop("gesture_id"))
+            before_move = editing.move_take(take, new_gesture)
+        before = editing.change(take, fields) | before_move
         editing.check_take(take)
         return done(take, before)
 
 
 @blueprint.get("/vocabularies/<key>/negatives", responses={200: RootModel[list[ShownTake]]})
 def list_negatives(path: Key) -> list[ShownTake]:
-    """Motion that must not fire."""
+    """List the negative examples: motion that must not fire."""
     with reading() as data:
-        return list(map(shown, data.design(path.key).negatives))
+        return list(map(_shown_take, data.design(path.key).negatives))
 
 
 class NewNegative(Message):
@@ -177,7 +185,7 @@ def add_negative(path: Key, body: NewNegative) -> tuple[Done, int]:
     with writing() as data:
         vocabulary = data.saved(path.key)
         vocabulary.negatives.append(Negative(track=usable(track_from(body.samples))))
-        return made(vocabulary.negatives[-1])
+        return created(vocabulary.negatives[-1])
 
 
 class NegativeChange(Message):

@@ -15,10 +15,10 @@ from pydantic_core import to_json
 from werkzeug.wsgi import FileWrapper
 
 from spotting.errors import InputError, first_fault, first_problem
-from webapp.sharing import heavy_turn, helper, takes_own_turn
+from webapp.sharing import heavy_turn, reserved_helper, takes_own_turn
 from webapp.storage.user_data import Store
 
-IN_MEMORY_BYTES = 1_000_000  # of a body or an answer that waits; a larger one waits in a file that has no name
+IN_MEMORY_BYTES = 1_000_000  # a body or an answer that is larger than this waits in a temporary file
 
 
 class FieldError(InputError):
@@ -33,30 +33,35 @@ class FieldError(InputError):
 
 
 class Answer(NamedTuple):
-    """A heavy view returns one if its answer isn't JSON."""
+    """A response on its way from a helper. A heavy view returns one itself only if its answer isn't JSON."""
 
     content: bytes
     mimetype: str
     status: int = 200
-    file_name: str | None = None  # under which it is to be saved
+    file_name: str | None = None  # the name under which the browser is to save it
 
 
 def heavy(view: Callable[..., Any]) -> Callable[..., Response]:
-    """The view is a plain function of the user's `store` and the request's `path`, `query`, and `body` or `file`."""
+    """Turn a plain function into a view that waits in the user's heavy queue, and is then run by a helper process.
+
+    The function takes the user's `store`, and any of the request's `path`, `query`, and `body` or `file`. `file` is
+    the body as bytes, and the other parts are validated by the models with which they are annotated.
+    """
 
     @takes_own_turn
-    @functools.wraps(validate_request()(view))  # which keeps flask-openapi3 from parsing the request here
-    def hand_over(**path: Any) -> Response:
-        with heavy_turn(), uploaded() as body, helper() as run:
-            answer = run(_answer, hand_over, path, request.args.to_dict(), request.is_json, body.read())
+    @functools.wraps(validate_request()(view))  # its mark keeps flask-openapi3 from parsing the request in the worker
+    def wrapper(**path: Any) -> Response:
+        with heavy_turn(), uploaded() as body, reserved_helper() as run:
+            # Functions are pickled by name, and the view's name now means the wrapper. So the wrapper is what is sent.
+            answer = run(_answer_in_helper, wrapper, path, request.args.to_dict(), request.is_json, body.read())
         return _response(answer)
 
-    hand_over.plain_view = view  # type: ignore[attr-defined]
-    return hand_over
+    wrapper.plain_view = view  # type: ignore[attr-defined]
+    return wrapper
 
 
 def uploaded() -> IO[bytes]:
-    """The request's body."""
+    """Return the request's body as a temporary file, which the caller closes."""
     return _spooled(request.stream)
 
 
@@ -76,18 +81,25 @@ def _response(answer: Answer) -> Response:
     return response
 
 
-def _answer(
-    store: Store, handing: Any, path: dict[str, Any], query: dict[str, str], is_json: bool, body: bytes
+def _answer_in_helper(
+    store: Store, wrapper: Any, path: dict[str, Any], query: dict[str, str], is_json: bool, body: bytes
 ) -> Answer:
-    models = get_type_hints(handing.plain_view)
-    given = {"path": path, "query": query, "body": _parsed(body) if is_json and "body" in models else None}
+    """Validate a request's parts, call the plain view with those that it takes, and serialise what it returns."""
+    models = get_type_hints(wrapper.plain_view)
+    raw_parts: dict[str, Any] = {"path": path, "query": query, "body": None}
+    if is_json and "body" in models:
+        raw_parts["body"] = _parsed(body)
+    arguments: dict[str, Any] = {}
     try:
-        arguments = {name: models[name].model_validate(given.pop(name)) for name in list(given) if name in models}
+        for name in ("path", "query", "body"):
+            if name in models:
+                # Popping frees the parsed JSON, which may be large, before the view runs.
+                arguments[name] = models[name].model_validate(raw_parts.pop(name))
     except ValidationError as error:
         raise FieldError(first_problem(error), first_fault(error)) from None
     if "file" in models:
         arguments["file"] = body
-    answer = handing.plain_view(store, **arguments)
+    answer = wrapper.plain_view(store, **arguments)
     if isinstance(answer, Answer):
         return answer
     content, status = answer if isinstance(answer, tuple) else (answer, 200)
@@ -95,7 +107,10 @@ def _answer(
 
 
 def _parsed(body: bytes) -> Any:
-    """A long recording has millions of numbers but few different ones, and sharing them saves 100 MB."""
+    """Return the body's JSON, or None if it is malformed.
+
+    Equal floats share one object. A long recording has millions but few different ones, so this saves 100 MB.
+    """
     try:
         return json.loads(body, parse_float=functools.lru_cache(2**16)(float))
     except ValueError:

@@ -6,23 +6,23 @@ from pydantic import BaseModel, Field, RootModel
 
 from webapp.accounts import tokens
 from webapp.actions.osc import FeedTarget, OscFeed
-from webapp.api.common import ById, resource
+from webapp.api.common import ById, api_blueprint
 from webapp.context import reading, services, writing
-from webapp.storage.user_data import NotFoundError, UserData
+from webapp.storage.user_data import UserData
 from webapp.wire import Message, Name
 
-blueprint = resource("listeners")
+blueprint = api_blueprint("listeners")
 
 
 class ShownToken(BaseModel):
     id: int
     name: str
-    token: str | None = Field(default=None, description="Shown once, when it is made.")
+    token: str | None = Field(default=None, description="The token itself, which is shown only when it is made.")
 
 
 @blueprint.get("/tokens", responses={200: RootModel[list[ShownToken]]})
 def list_tokens() -> list[dict[str, Any]]:
-    """The programs that may listen to the event stream."""
+    """List the tokens with which programs may listen to the event stream."""
     with reading() as data:
         return [{"id": token.id, "name": token.name} for token in data.user.tokens]
 
@@ -34,22 +34,19 @@ class NewToken(Message):
 @blueprint.post("/tokens", responses={201: ShownToken})
 def make_token(body: NewToken) -> tuple[dict[str, Any], int]:
     """Let a program listen. The token admits it to the event stream, and to nothing else."""
+    secret = tokens.new_token()
     with writing() as data:
-        secret = tokens.issue(data.user, body.name)
-        data.session.flush()
-        return {"id": data.user.tokens[-1].id, "name": body.name, "token": secret}, 201
+        token = data.add_token(body.name, tokens.digest_of(secret))
+        return {"id": token.id, "name": body.name, "token": secret}, 201
 
 
 @blueprint.delete("/tokens/<int:id>")
 def revoke_token(path: ById) -> dict[str, Any]:
-    """Its program hears nothing more."""
+    """Revoke a token, so that its program hears nothing more."""
     with writing() as data:
-        token = next((token for token in data.user.tokens if token.id == path.id), None)
-        if not token:
-            raise NotFoundError("there is no such token")
-        data.user.tokens.remove(token)
+        data.delete_token(path.id)
     services().database.purge(data.user_id)
-    services().chores.sweep()
+    services().chores.sweep()  # disconnects the program at once, if it is on this worker
     return {}
 
 
@@ -63,7 +60,7 @@ class ShownFeed(FeedSettings):
 
 @blueprint.get("/osc-feed", responses={200: ShownFeed})
 def show_feed() -> ShownFeed:
-    """Whether every gesture is sent by OSC, and where."""
+    """Show whether every gesture is sent by OSC, and where."""
     with reading() as data:
         return _shown_feed(data)
 
@@ -78,7 +75,11 @@ def change_feed(body: FeedSettings) -> ShownFeed:
 
 
 def _shown_feed(data: UserData) -> ShownFeed:
-    if not (feed := data.user.feed):
+    feed = data.user.feed
+    if not feed:
         return ShownFeed()
     refusal = services().dispatcher.courier.refusal(OscFeed(**feed.fields), data.user)
-    return ShownFeed(**feed.fields, on=feed.enabled, problem=(feed.enabled and (refusal or feed.problem)) or "")
+    problem = ""
+    if feed.enabled:
+        problem = refusal or feed.problem
+    return ShownFeed(**feed.fields, on=feed.enabled, problem=problem)

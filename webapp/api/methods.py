@@ -14,7 +14,7 @@ from spotting.evaluation.tables import formatted, title_of
 from spotting.formats.labels import Label, Recording
 from spotting.spotters.registry import METHODS, MethodName
 from spotting.track import by_frame
-from webapp.api.common import resource
+from webapp.api.common import api_blueprint
 from webapp.api.heavy import Answer, heavy
 from webapp.context import services
 from webapp.live.lane import Lane, LaneChoice
@@ -25,12 +25,12 @@ from webapp.wire import Fields, Id, Message, Rows, Seconds, track_from
 MAX_REPLAY_VIEWS = 2500  # frames whose tables one replay returns
 MAX_EVALUATION_S = 3600
 
-blueprint = resource("methods")
+blueprint = api_blueprint("methods")
 
 
 @blueprint.get("/methods")
 def list_methods() -> list[dict[str, Any]]:
-    """Each method, with the JSON Schema of each of its settings."""
+    """List each method, with the JSON Schema of each of its settings."""
     return [
         {
             "name": name,
@@ -53,14 +53,19 @@ class Replay(Message):
 @blueprint.post("/replay", responses={200: RootModel[Past]})
 @heavy
 def replay(store: Store, body: Replay) -> Past:
+    """Run a method over samples, and return its tables for each frame, as the inspector shows them."""
     with store.reading() as data:
         vocabulary = data.vocabulary(body.vocabulary)
     track = track_from(body.samples)
-    if sum(1 for _ in by_frame(track.between(body.since, math.inf))) > MAX_REPLAY_VIEWS:
+    frame_count = sum(1 for _ in by_frame(track.between(body.since, math.inf)))
+    if frame_count > MAX_REPLAY_VIEWS:
         raise InputError(f"a replay returns the tables of at most {MAX_REPLAY_VIEWS} frames")
     lane = Lane(vocabulary, body.lane)
     views = lane.replay(track, body.since)
-    return {"legend": lane.legend(), "views": [*views, lane.flush()] if body.ends else views}
+    legend = lane.legend()
+    if body.ends:
+        views = [*views, lane.flush()]
+    return {"legend": legend, "views": views}
 
 
 class Evaluation(Message):
@@ -70,20 +75,26 @@ class Evaluation(Message):
     settings: Fields = Field(default_factory=dict, description="The sensitivity is the vocabulary's, unless given.")
     preset: Literal["paper"] | None = None
 
-    def job(self, store: Store) -> tuple[list[Trial], Contender]:
+    def load(self, store: Store) -> tuple[list[Trial], Contender]:
+        """Return the vocabulary with its recordings, and the method with its settings, as `measure` takes them."""
+        recording_ids = sorted(chosen for chosen in self.recordings if chosen != "sample")
         with store.reading() as data:
-            saved = [data.recording(number) for number in sorted(n for n in self.recordings if n != "sample")]
+            saved = [data.recording(recording_id) for recording_id in recording_ids]
             if sum(recording.seconds for recording in saved) > MAX_EVALUATION_S:
                 raise InputError(f"the page evaluates {MAX_EVALUATION_S // 60} minutes at most; use handspot evaluate")
-            recordings = [Recording(r.name, r.track, [Label(*label) for label in r.labels]) for r in saved]
-            recordings += [sample_recording()] if "sample" in self.recordings else []
+            recordings = []
+            for recording in saved:
+                labels = [Label(*label) for label in recording.labels]
+                recordings.append(Recording(recording.name, recording.track, labels))
+            if "sample" in self.recordings:
+                recordings.append(sample_recording())
             trial = Trial(data.design(self.vocabulary), recordings)
         return [trial], Contender(self.method, self.settings, self.preset)
 
 
 @blueprint.before_request
 def compile_methods() -> None:
-    """An evaluation may run any of them, and its helper waits for those that are being compiled."""
+    """Start compiling every method before an evaluation, which may run any. Its helper then waits for them."""
     if request.method == "POST" and request.path.startswith("/api/evaluation") and services().config.helpers:
         for method in METHODS:
             services().compiler.start(method)
@@ -92,16 +103,20 @@ def compile_methods() -> None:
 @blueprint.post("/evaluation")
 @heavy
 def evaluation(store: Store, body: Evaluation) -> dict[str, Any]:
-    result = measure(*body.job(store))
+    """Grade a method on labelled recordings."""
+    trials, contender = body.load(store)
+    result = measure(trials, contender)
     return result | {"title": title_of(result), "text": list(formatted(result).items())}
 
 
 @blueprint.post("/evaluation/plot")
 @heavy
 def evaluation_plot(store: Store, body: Evaluation) -> Answer:
-    """Errors against p(TM) or the method's threshold, as a PNG picture."""
+    """Plot the errors against p(TM) or the method's threshold, as a PNG picture."""
     from spotting.evaluation.plots import plot_sweeps
 
+    title = title_of(body.model_dump())
+    trials, contender = body.load(store)
     picture = io.BytesIO()
-    plot_sweeps({title_of(body.model_dump()): sweep(*body.job(store))}).savefig(picture, dpi=140)
+    plot_sweeps({title: sweep(trials, contender)}).savefig(picture, dpi=140)
     return Answer(picture.getvalue(), "image/png")

@@ -7,12 +7,12 @@ from spotting.errors import InputError
 from webapp.accounts.owner import NO_PROOF
 from webapp.actions import desktop
 from webapp.actions.permissions import NEVER_WITH_ACCOUNTS, PERMISSIONS, Permission
-from webapp.api.common import OnOrOff, resource
+from webapp.api.common import OnOrOff, api_blueprint
 from webapp.context import reading, services, writing
 
 ON_DESKTOP: list[Permission] = ["keys", "mouse"]
 
-blueprint = resource("permissions")
+blueprint = api_blueprint("permissions")
 
 
 class ShownPermission(BaseModel):
@@ -21,7 +21,10 @@ class ShownPermission(BaseModel):
 
 
 def require_proof() -> None:
-    """Of the printed address. The cookie alone may be another local server's."""
+    """Answer 403 unless the request proves that its sender has had the printed address, or there are accounts.
+
+    The cookie alone isn't enough, since the browser sends it to every other local server too.
+    """
     if _lacks_proof():
         abort(403, NO_PROOF)
 
@@ -36,9 +39,12 @@ def _shown(permission: Permission) -> ShownPermission:
         return ShownPermission(on=False, obstacle=NEVER_WITH_ACCOUNTS[permission])
     with reading() as data:
         on = data.user.allows(permission)
+    obstacle = ""
     if on and _lacks_proof():
-        return ShownPermission(on=on, obstacle=NO_PROOF)
-    return ShownPermission(on=on, obstacle=(on and permission in ON_DESKTOP and desktop.current().obstacle()) or "")
+        obstacle = NO_PROOF
+    elif on and permission in ON_DESKTOP:
+        obstacle = desktop.current().obstacle() or ""
+    return ShownPermission(on=on, obstacle=obstacle)
 
 
 def _set(permission: Permission, on: bool) -> ShownPermission:
@@ -49,12 +55,17 @@ def _set(permission: Permission, on: bool) -> ShownPermission:
     with writing() as data:
         data.user.allow(permission, on)
         uses_desktop = any(map(data.user.allows, ON_DESKTOP))
-    if permission in ON_DESKTOP and (not uses_desktop or (on and desktop.current().is_refused)):
-        desktop.current().disconnect()
+    if permission in ON_DESKTOP:
+        # A desktop that has refused is asked again only on a new connection.
+        should_ask_again = on and desktop.current().is_refused
+        if should_ask_again or not uses_desktop:
+            desktop.current().disconnect()
     return _shown(permission)
 
 
 def _add_routes(permission: Permission) -> None:
+    """Add the GET and the PUT of one permission."""
+
     def show() -> ShownPermission:
         return _shown(permission)
 
@@ -62,10 +73,10 @@ def _add_routes(permission: Permission) -> None:
         return _set(permission, body.on)
 
     for route, view, summary in [
-        (blueprint.get, show, f"Whether gestures may use {permission}."),
+        (blueprint.get, show, f"Show whether gestures may use {permission}."),
         (blueprint.put, change, f"Let gestures use {permission}, or forbid it."),
     ]:
-        view.__name__ += f"_{permission}"
+        view.__name__ += f"_{permission}"  # Flask names an endpoint after its view, and each needs its own
         route(f"/{permission}", responses={200: ShownPermission}, summary=summary)(view)
 
 

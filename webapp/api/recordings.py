@@ -10,15 +10,15 @@ from spotting.formats.labels import Label, check_labels, parse_labels
 from spotting.formats.tracks import parse_track
 from spotting.track import Track
 from spotting.vocabulary import clean_name
-from webapp.api.common import ById, resource
+from webapp.api.common import ById, api_blueprint
 from webapp.api.heavy import heavy
 from webapp.context import reading, services, writing
 from webapp.storage.user_data import Store
 from webapp.wire import MAX_RECORDING_LABELS, MAX_RECORDING_SAMPLES, Message, Name, Rows, Seconds, row_of, track_from
 
-OVERHANG_S = 1.0  # by which a label may reach past its recording
+OVERHANG_S = 1.0  # how far a label may reach past either end of its recording
 
-blueprint = resource("recordings")
+blueprint = api_blueprint("recordings")
 
 Labels = Annotated[list[tuple[str, Seconds, Seconds]], Field(max_length=MAX_RECORDING_LABELS)]
 
@@ -34,19 +34,21 @@ class RecordingChange(Message):
     """Two pages can change one recording without undoing each other, if they send only what they remove and add."""
 
     name: Name = "unchanged"
-    labels: Labels | None = Field(default=None, description="In place of all that it has.")
+    labels: Labels | None = Field(default=None, description="Labels in place of all that it has.")
     remove: Labels = Field(default_factory=list)
     add: Labels = Field(default_factory=list)
 
 
-def checked(rows: Labels, track: Track) -> list[Label]:
-    labels = sorted((Label(clean_name(gesture), start, end) for gesture, start, end in rows), key=lambda x: x.start)
+def _checked_labels(rows: Labels, track: Track) -> list[Label]:
+    """Return the rows as labels in order of time. Raise InputError if they aren't valid for the track."""
+    labels = [Label(clean_name(gesture), start, end) for gesture, start, end in rows]
+    labels.sort(key=lambda label: label.start)
     check_labels(labels, track)
     return labels
 
 
 def _check_ends(rows: Labels, track: Track) -> None:
-    """Only of new labels, since older ones were stored without this check."""
+    """Raise InputError if a label reaches outside the track. Check only new labels, since stored ones may fail this."""
     for gesture, start, end in rows:
         if start < track.t[0] - OVERHANG_S or end > track.t[-1] + OVERHANG_S:
             raise InputError(
@@ -55,7 +57,7 @@ def _check_ends(rows: Labels, track: Track) -> None:
 
 
 def samples_of(track: Track) -> dict[str, Any]:
-    """Each row is made as it is written, since a long recording's would take 150 MB together."""
+    """Return an answer's field `samples`. Its rows are made lazily, since a long recording's would take 150 MB."""
     return {"samples": map(row_of, track)}
 
 
@@ -68,6 +70,7 @@ class ShownRecording(BaseModel, from_attributes=True):
 
 @blueprint.get("/recordings", responses={200: RootModel[list[ShownRecording]]})
 def list_recordings() -> list[ShownRecording]:
+    """List your recordings, without their samples."""
     with reading() as data:
         return [ShownRecording.model_validate(recording) for recording in data.recordings()]
 
@@ -75,17 +78,18 @@ def list_recordings() -> list[ShownRecording]:
 @blueprint.post("/recordings")
 @heavy
 def create_recording(store: Store, body: NewRecording) -> tuple[ShownRecording, int]:
+    """Save a recording."""
     track = track_from(body.samples)
     with store.writing() as data:
         recording = data.add_recording(body.name, track, body.talk)
-        recording.labels = checked(body.labels, track)
+        recording.labels = _checked_labels(body.labels, track)
         _check_ends(body.labels, track)
         return ShownRecording.model_validate(recording), 201
 
 
 @blueprint.get("/recordings/sample")
 def show_sample() -> dict[str, Any]:
-    """One that is built in: our model hand draws the starter `digits`."""
+    """Get the recording that is built in, in which our model hand draws the starter `digits`."""
     sample = sample_recording()
     shown = {"name": sample.name, "seconds": sample.track.duration, "labels": sample.labels}
     return shown | samples_of(sample.track)
@@ -94,6 +98,7 @@ def show_sample() -> dict[str, Any]:
 @blueprint.get("/recordings/<int:id>")
 @heavy
 def show_recording(store: Store, path: ById) -> dict[str, Any]:
+    """Get a recording with its samples."""
     with store.reading() as data:
         recording = data.recording(path.id)
         return vars(ShownRecording.model_validate(recording)) | samples_of(recording.track)
@@ -101,17 +106,22 @@ def show_recording(store: Store, path: ById) -> dict[str, Any]:
 
 @blueprint.patch("/recordings/<int:id>")
 def change_recording(path: ById, body: RecordingChange) -> ShownRecording:
+    """Rename a recording, or change its labels."""
     with writing() as data:
         recording = data.recording(path.id)
-        labels = list(map(tuple, recording.labels)) if body.labels is None else body.labels
+        labels = body.labels
+        if labels is None:
+            labels = [tuple(label) for label in recording.labels]
         for label in body.remove:
             if label not in labels:
-                raise InputError(f"the label {label[0]!r} at {label[1]:g} s has been changed elsewhere")
+                gesture, start, _end = label
+                raise InputError(f"the label {gesture!r} at {start:g} s has been changed elsewhere")
             labels.remove(label)
         if len(labels) + len(body.add) > MAX_RECORDING_LABELS:
             raise InputError(f"a recording can have {MAX_RECORDING_LABELS} labels")
-        _check_ends([*(body.labels or []), *body.add], recording.track)
-        recording.labels = checked(labels + body.add, recording.track)
+        new_labels = (body.labels or []) + body.add
+        _check_ends(new_labels, recording.track)
+        recording.labels = _checked_labels(labels + body.add, recording.track)
         if "name" in body.sent():
             recording.name = body.name
         return ShownRecording.model_validate(recording)
@@ -119,8 +129,9 @@ def change_recording(path: ById, body: RecordingChange) -> ShownRecording:
 
 @blueprint.delete("/recordings/<int:id>")
 def delete_recording(path: ById) -> dict[str, Any]:
+    """Delete a recording for good."""
     with writing() as data:
-        data.session.delete(data.recording(path.id))
+        data.delete_recording(path.id)
     services().database.purge(data.user_id)
     return {}
 
@@ -128,12 +139,12 @@ def delete_recording(path: ById) -> dict[str, Any]:
 @blueprint.post("/files/track")
 @heavy
 def read_track_file(store: Store, file: bytes) -> dict[str, Any]:
-    """The samples of the CSV file in the request's body. Nothing is stored."""
+    """Read the samples of the CSV file in the request's body. Nothing is stored."""
     return samples_of(parse_track(file, MAX_RECORDING_SAMPLES))
 
 
 @blueprint.post("/files/labels")
 @heavy
 def read_labels_file(store: Store, file: bytes) -> dict[str, Any]:
-    """The labels of the CSV file in the request's body. Nothing is stored."""
+    """Read the labels of the CSV file in the request's body. Nothing is stored."""
     return {"labels": parse_labels(file)}

@@ -13,18 +13,18 @@ from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import read
 from webapp.accounts.sessions import user_id
-from webapp.api.common import BINARY, Done, Key, Request, done, made, resource
+from webapp.api.common import BINARY, Done, Key, Request, api_blueprint, created, done
 from webapp.api.heavy import Answer, heavy
 from webapp.context import reading, services, writing
 from webapp.storage import editing
-from webapp.storage.models import SavedGesture, Tracked, Undoable
+from webapp.storage.models import HasTrack, SavedGesture, Undoable
 from webapp.storage.restore import Restored, is_download, restore
-from webapp.storage.user_data import SHARED, Store, is_starter
-from webapp.wire import Message, Name, Sketch, picture
+from webapp.storage.user_data import SHARED_PREFIX, Store, is_starter
+from webapp.wire import Message, Name, Sketch, sketch_of_lone_take, sketch_of_take
 
-PICTURED = 50  # of what is deleted, the latest so many
+MAX_BIN_SKETCHES = 50  # only so many of the most recently deleted things are listed with a sketch
 
-blueprint = resource("vocabularies")
+blueprint = api_blueprint("vocabularies")
 
 
 class Listed(BaseModel):
@@ -32,12 +32,14 @@ class Listed(BaseModel):
     name: str
     starter: bool
     bound: bool = Field(description="Whether any of its gestures has a binding.")
-    shared: bool = Field(description="By you with everyone; or, if it is a starter, by someone else.")
+    shared: bool = Field(
+        description="Whether you share it with everyone; or, for a starter, whether someone else does."
+    )
 
 
 @blueprint.get("/vocabularies", responses={200: RootModel[list[Listed]]})
 def list_vocabularies() -> list[Listed]:
-    """The starters, your own, and then those that others share."""
+    """List the starters, your own, and then those that others share."""
     with reading() as data:
         names = data.names()
         bound = data.bound_keys()
@@ -48,7 +50,7 @@ def list_vocabularies() -> list[Listed]:
             name=name,
             starter=is_starter(key),
             bound=key in bound,
-            shared=key in shared or key.startswith(SHARED),
+            shared=key in shared or key.startswith(SHARED_PREFIX),
         )
         for key, name in names.items()
     ]
@@ -56,7 +58,7 @@ def list_vocabularies() -> list[Listed]:
 
 class NewVocabulary(Message):
     name: Name
-    copy_of: str | None = Field(default=None, description="A vocabulary's key.")
+    copy_of: str | None = Field(default=None, description="The key of the vocabulary to copy.")
 
 
 @blueprint.post("/vocabularies", responses={201: Done})
@@ -64,7 +66,7 @@ def create_vocabulary(body: NewVocabulary) -> tuple[Done, int]:
     """Make an empty vocabulary, or a copy. Its key is the id that comes back."""
     with writing() as data:
         original = data.design(body.copy_of, with_secrets=True) if body.copy_of else Design()
-        return made(data.create(body.name, original))
+        return created(data.create(body.name, original))
 
 
 class ShownGesture(BaseModel):
@@ -73,12 +75,12 @@ class ShownGesture(BaseModel):
     sensitivity: float
     takes: int
     kind: Kind | None
-    chosen_kind: Kind | None = Field(description="If you have overruled what the takes say.")
+    chosen_kind: Kind | None = Field(description="The kind that you have chosen, to overrule what the takes say.")
     command: Command | None = Field(description="What it does on Present, if you have chosen.")
-    side: Side | None = Field(description="If only that hand may make it.")
+    side: Side | None = Field(description="The hand that alone may make it; null for either.")
     paired: bool = Field(description="Whether it is made with two hands.")
     waves: bool
-    stroke: Sketch | None = Field(description="Of its first take that is switched on.")
+    stroke: Sketch | None = Field(description="A sketch of its first take that is switched on.")
 
 
 class Shown(BaseModel):
@@ -88,27 +90,32 @@ class Shown(BaseModel):
     revision: int = Field(description="Counts the changes to your data.")
 
 
-def shown(gesture: Gesture) -> ShownGesture:
+def _shown_gesture(gesture: Gesture) -> ShownGesture:
     takes = gesture.in_use()
     reading = read(takes, gesture.kind)
+    first_take = next(iter(reading.takes.values()), None)
     return ShownGesture(
-        **{name: getattr(gesture, name) for name in ["id", "name", "sensitivity", "command", "side"]},
+        id=gesture.id,
+        name=gesture.name,
+        sensitivity=gesture.sensitivity,
+        command=gesture.command,
+        side=gesture.side,
         takes=len(gesture.takes),
         kind=reading.kind if takes else gesture.kind,
         chosen_kind=gesture.kind,
         waves=reading.waves,
         paired=reading.is_paired,
-        stroke=next((picture(take, reading.kind) for take in reading.takes.values()), None),
+        stroke=sketch_of_take(first_take, reading.kind) if first_take else None,
     )
 
 
 @blueprint.get("/vocabularies/<key>", responses={200: Shown})
 def show_vocabulary(path: Key) -> Shown:
-    """Its settings and its gestures."""
+    """Get a vocabulary's settings and gestures."""
     with reading() as data:
         design = data.design(path.key)
         revision = data.user.revision
-    gestures = list(map(shown, design.gestures))
+    gestures = list(map(_shown_gesture, design.gestures))
     return Shown(setup=design.setup, gestures=gestures, negatives=len(design.negatives), revision=revision)
 
 
@@ -117,13 +124,13 @@ class VocabularyChange(Message):
     method: MethodName = "shape"
     sensitivity: Sensitivity = 0
     tracking: Tracking = Tracking()
-    shared: bool = Field(default=False, description="With everyone on the server, without its bindings.")
+    shared: bool = Field(default=False, description="Share it with everyone on the server, without its bindings.")
     deleted: bool = False
 
 
 @blueprint.patch("/vocabularies/<key>", responses={200: Done})
 def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
-    """Rename, set up, share, delete or restore it. Only the fields that are sent change."""
+    """Rename, set up, share, delete or restore a vocabulary. Only the fields that are sent change."""
     with writing() as data:
         vocabulary = data.saved(path.key, even_deleted=True)
         return done(vocabulary, editing.change(vocabulary, body.sent()))
@@ -132,7 +139,7 @@ def change_vocabulary(path: Key, body: VocabularyChange) -> Done:
 @blueprint.get("/vocabularies/<key>/export", responses={200: BINARY | {"description": "A zip."}})
 @heavy
 def export_vocabulary(store: Store, path: Key) -> Answer:
-    """The vocabulary as a zip."""
+    """Export the vocabulary as a zip."""
     with store.reading() as data:
         design = data.design(path.key)
     return Answer(write_archive(design), "application/zip", file_name="vocabulary.zip")
@@ -140,34 +147,35 @@ def export_vocabulary(store: Store, path: Key) -> Answer:
 
 class Deleted(BaseModel):
     kind: str
-    name: str = Field(description="Empty for a negative example or a binding.")
+    name: str = Field(description="Its name, which is empty for a negative example or a binding.")
     within: str
-    stroke: Sketch | None = Field(description="Of a take, a negative example, or a gesture's first take.")
+    stroke: Sketch | None = Field(description="A sketch of a take, a negative example, or a gesture's first take.")
     restore: Request
 
 
 @blueprint.get("/deleted", responses={200: RootModel[list[Deleted]]})
 def list_deleted() -> list[Deleted]:
-    """What you have deleted and can still restore, the latest first."""
+    """List what you have deleted and can still restore, the latest first."""
     with reading() as data:
         return [
             Deleted(
                 kind=row.NOUN,
                 name=name,
                 within=within,
-                stroke=_picture_of(row) if n < PICTURED else None,
+                stroke=_sketch_of_deleted(row) if position < MAX_BIN_SKETCHES else None,
                 restore=done(row, {"deleted": False}).undo,
             )
-            for n, (row, name, within) in enumerate(data.deleted())
+            for position, (row, name, within) in enumerate(data.bin_entries())
         ]
 
 
-def _picture_of(row: Undoable) -> Sketch | None:
-    pictured = next(iter(row.takes), None) if isinstance(row, SavedGesture) else row
-    if not isinstance(pictured, Tracked):
-        return None
-    reading = read({"": pictured.track})
-    return picture(reading.takes[""], reading.kind)
+def _sketch_of_deleted(row: Undoable) -> Sketch | None:
+    """Return the sketch of a take, a negative example or a gesture's first take. Other rows have none."""
+    if isinstance(row, HasTrack):
+        return sketch_of_lone_take(row.track)
+    if isinstance(row, SavedGesture) and row.takes:
+        return sketch_of_lone_take(row.takes[0].track)
+    return None
 
 
 @blueprint.delete("/deleted")
@@ -198,5 +206,5 @@ def import_vocabulary(store: Store, query: Import, file: bytes) -> tuple[Importe
     unusable: list[str] = []
     design = read_archive(io.BytesIO(file), skip=unusable.append if query.skip_unusable else None)
     with store.writing() as data:
-        saved, status = made(data.create(query.name, design))
+        saved, status = created(data.create(query.name, design))
     return Imported(**vars(saved), left_out=left_out_of(io.BytesIO(file)), unusable=unusable), status

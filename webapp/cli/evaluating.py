@@ -54,19 +54,26 @@ def evaluate(
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
     chosen = contenders(methods, settings, preset)
+    if plot:
+        for contender in chosen:
+            swept(contender.method)  # raises now, before the slow work, if the method can't be plotted
     trials = []
-    for contender in chosen if plot else []:
-        swept(contender.method)  # to refuse before the work
-    for taught, tracks in by_vocabulary(files, source).items():
-        design = options.find_taught(taught, config, tracking, mounting)
-        recordings = [one.read(design, tracking or design.setup.tracking, mounting) for one in tracks]
+    for vocabulary_source, labelled_files in by_vocabulary(files, source).items():
+        design = options.find_design_with_takes(vocabulary_source, config, tracking, mounting)
+        chosen_tracking = tracking or design.setup.tracking
+        recordings = [labelled.read(design, chosen_tracking, mounting) for labelled in labelled_files]
         trials.append(Trial(design, recordings))
-    results = [
-        measure(trials, contender) | ({"sweep": sweep(trials, contender)} if plot else {})
-        for contender in progress(chosen, unit=" methods")
-    ]
+    results = []
+    for contender in progress(chosen, unit=" methods"):
+        result = measure(trials, contender)
+        if plot:
+            result["sweep"] = sweep(trials, contender)
+        results.append(result)
     gestures = dict.fromkeys(gesture for trial in trials for gesture in trial.design.vocabulary().gestures)
-    click.echo("\n".join(map(json.dumps, results)) if as_json else as_tables(results, list(gestures)))
+    if as_json:
+        click.echo("\n".join(map(json.dumps, results)))
+    else:
+        click.echo(as_tables(results, list(gestures)))
     if plot:
         from spotting.evaluation.plots import plot_sweeps
 
@@ -77,17 +84,24 @@ def evaluate(
 
 
 def contenders(names: Sequence[str], settings: dict[str, str], preset: str | None) -> list[Contender]:
-    """Each method gets the preset if it has it, and the settings that are for it."""
-    usual = [name for name, method in METHODS.items() if not preset or preset in method.presets]
-    methods = {name: find_method(name) for name in names or usual}
+    """Return the methods to evaluate, each with the preset if it has presets, and with the settings that are for it.
+
+    Without names, they are all of our methods, or those that have the preset. A setting is NAME, for every method
+    that has it, or METHOD.NAME.
+    """
+    default_names = [name for name, method in METHODS.items() if not preset or preset in method.presets]
+    methods = {name: find_method(name) for name in names or default_names}
     if preset and not any(method.presets for method in methods.values()):
-        raise InputError(f"--preset {preset} is for {', '.join(usual)}")
-    own: dict[str, dict[str, str]] = {name: {} for name in methods}
+        raise InputError(f"--preset {preset} is for {', '.join(default_names)}")
+    settings_by_method: dict[str, dict[str, str]] = {name: {} for name in methods}
     for given, value in settings.items():
-        aim, _, setting = given.rpartition(".")
-        takers = [name for name, method in methods.items() if aim in ("", name) and method.heeds(setting)]
-        if not takers:
+        prefix, _, setting = given.rpartition(".")
+        receivers = [name for name, method in methods.items() if prefix in ("", name) and method.heeds(setting)]
+        if not receivers:
             raise InputError(f"--set {given}: not a setting of {', '.join(methods)}")
-        for name in takers:
-            own[name][setting] = value
-    return [Contender(name, own[name], preset if method.presets else None) for name, method in methods.items()]
+        for name in receivers:
+            settings_by_method[name][setting] = value
+    return [
+        Contender(name, settings_by_method[name], preset if method.presets else None)
+        for name, method in methods.items()
+    ]

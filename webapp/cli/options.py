@@ -30,6 +30,8 @@ PATH = click.Path(path_type=Path)
 
 
 class MethodType(click.ParamType[str]):
+    """The name of one of our methods, or module:Class for the user's own."""
+
     name = "method"
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
@@ -38,7 +40,7 @@ class MethodType(click.ParamType[str]):
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         if ":" in value:
             sys.path.append(str(Path.cwd()))  # where the user's module is likely to be
-        find_method(value)
+        find_method(value)  # raises InputError if there is no such method
         return value
 
 
@@ -74,8 +76,12 @@ vocabulary_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    return {name.replace("-", "_"): value for name, _, value in (pair.partition("=") for pair in pairs)}
+def _parse_settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, _, value = pair.partition("=")
+        settings[name.replace("-", "_")] = value
+    return settings
 
 
 settings_option = click.option(
@@ -83,13 +89,13 @@ settings_option = click.option(
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_settings,
+    callback=_parse_settings,
     help="A setting of the method, such as sensitivity=0.3. May be repeated.",
 )
 
 
 def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give the command `mounting`, and `tracking`, which is None unless one of the other options is used."""
+    """Give the command `mounting` and `tracking`, which is None without --tracker, --point or --colour."""
 
     @click.option("--tracker", type=click.Choice(get_args(TrackerName)), help="[default: the vocabulary's, or hand]")
     @click.option("--point", type=click.Choice(get_args(Point)), help="What `hand` reports.  [default: tip]")
@@ -110,23 +116,22 @@ def tracking_options(command: Callable[..., None]) -> Callable[..., None]:
         if tracker == "glove" and not colour:
             raise InputError("--tracker glove needs the glove's --colour, such as '#d02030'")
         tracking = Tracking(tracker=tracker or "hand", point=point or "tip", colours=_colours(colour))
+        is_chosen = bool(tracker or point or colour)
         with native_messages_hidden():
-            command(
-                tracking=tracking if tracker or point or colour else None,
-                mounting=Mounting(mirrored, rotate),
-                **arguments,
-            )
+            command(tracking=tracking if is_chosen else None, mounting=Mounting(mirrored, rotate), **arguments)
 
     return with_tracking
 
 
 def _colours(colour: str | None) -> tuple[str, ...]:
+    """Return the value of --colour as `Tracking.colours` takes it: one #rrggbb, or nothing."""
     if not colour:
         return ()
     from PIL import ImageColor
 
     try:
-        return ("#" + bytes(ImageColor.getrgb(colour)[:3]).hex(),)
+        rgb = ImageColor.getrgb(colour)[:3]  # without any alpha
+        return ("#" + bytes(rgb).hex(),)
     except ValueError as error:
         raise InputError(f"--colour {colour}: not a colour; give one such as '#d02030' or red") from error
 
@@ -139,25 +144,29 @@ def open_database(config: Config) -> "closing[Database]":
 
 @contextmanager
 def owners_data(config: Config, writes: bool = False) -> Iterator["UserData"]:
+    """Open the database, and in it the data of the one owner, who is also the first account."""
     from webapp.storage.user_data import OWNER, UserData
 
-    with open_database(config) as database, (UserData.writing if writes else UserData.reading)(database, OWNER) as data:
+    transaction = UserData.writing if writes else UserData.reading
+    with open_database(config) as database, transaction(database, OWNER) as data:
         yield data
 
 
 def find_design(
     source: str, config: Config, tracking: Tracking | None, mounting: Mounting, with_secrets: bool = False
 ) -> Design:
-    """A folder of takes or an export comes first, then a starter, then a saved vocabulary."""
+    """Return the vocabulary that `source` names: a folder of takes or an export, else a starter, else a saved one."""
     if source in STARTERS or (source and os.path.exists(source)):  # noqa: PTH110, since it may be no valid path
         return load(source, tracking, progress, mounting.mirrored, mounting.rotate)
     with owners_data(config) as saved:
-        if not (key := saved.key_of(source)):
+        key = saved.key_of(source)
+        if not key:
             raise InputError(f"{source}: not a folder, a zip, or one of {', '.join(saved.names().values())}")
         return saved.design(key, with_secrets)
 
 
-def find_taught(source: str, config: Config, tracking: Tracking | None, mounting: Mounting) -> Design:
+def find_design_with_takes(source: str, config: Config, tracking: Tracking | None, mounting: Mounting) -> Design:
+    """Return what `find_design` does, but refuse a vocabulary that has no takes to spot with."""
     design = find_design(source, config, tracking, mounting)
     if not design.vocabulary().gestures:
         raise InputError(f"{source}: this vocabulary has no takes that are switched on")

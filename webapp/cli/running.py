@@ -11,9 +11,11 @@ from webapp.cli import options
 from webapp.config import Config
 
 
-def _zone(_context: click.Context, _option: click.Parameter, text: str | None) -> Zone | None:
+def _parse_zone(_context: click.Context, _option: click.Parameter, text: str | None) -> Zone | None:
+    if not text:
+        return None
     try:
-        return Zone._make(map(float, text.split(","))) if text else None
+        return Zone._make(map(float, text.split(",")))
     except (TypeError, ValueError):
         raise click.BadParameter("give four numbers from 0 to 1, such as 0.5,0,1,1 for the right half") from None
 
@@ -31,7 +33,7 @@ def _zone(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option(
     "--zone",
     metavar="LEFT,TOP,RIGHT,BOTTOM",
-    callback=_zone,
+    callback=_parse_zone,
     help="The part of the picture in which hands count, from 0 to 1, as you see it in a mirror.",
 )
 @options.vocabulary_option
@@ -62,9 +64,9 @@ def run(
         watch = Run(database, config, terminal, tracking, mounting)
         with UserData.reading(database, OWNER) as data:
             key = data.key_of(source)
-        if key and not is_starter(key):  # before a folder of that name, which would have no bindings
+        if key and not is_starter(key):  # a saved vocabulary wins over a folder of its name, which has no bindings
             watch.follow(key)
         else:
-            watch.keep_to(options.find_taught(source, config, tracking, Mounting()), Path(source).name)
+            watch.keep_to(options.find_design_with_takes(source, config, tracking, Mounting()), Path(source).name)
         with frames:
             watch.run(frames, stop)

@@ -9,6 +9,7 @@ from spotting.errors import InputError, blaming
 
 
 def save(file: Path, content: bytes, overwrite: bool) -> None:
+    """Write to a temporary file beside `file`, and then rename that, so that a failure leaves no partial file."""
     with blaming(file):
         if file.exists() and not overwrite:
             raise InputError("File exists; --force replaces it")

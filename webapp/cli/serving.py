@@ -12,7 +12,7 @@ from spotting.errors import InputError
 from webapp.cli.options import PATH, data_options
 from webapp.config import Config
 
-CAMERAS_A_CORE = 3  # each then still gets about 15 frames a second; see docs/figures.md
+CAMERAS_PER_CORE = 3  # each then still gets about 15 frames a second; see docs/figures.md
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
 
@@ -31,7 +31,7 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), default=8765
 )
 @click.option("--redis", metavar="URL", envvar="HANDSPOT_REDIS", show_envvar=True, help="Joins several workers.")
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Several need --redis and --accounts.")
-@click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_A_CORE} a core]")
+@click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_PER_CORE} a core]")
 def serve(
     host: str,
     port: int,
@@ -55,17 +55,27 @@ def serve(
         raise InputError("several --workers need --redis and --accounts, and don't run on Windows")
     if bool(certificate) != bool(key):
         raise InputError("--certificate and --key go together")
-    if wrong := [destination for destination in allow if not re.fullmatch(r"[^/\s]+:[1-9]\d*", destination)]:
-        raise InputError(f"--allow {wrong[0]}: give a host and a port, such as broker.example:1883")
+    allowed = tuple(map(_allowed_destination, allow))
+    cores = os.cpu_count() or 1
+    helpers = 1  # enough for the one owner, since a user has only one at a time
+    if accounts:
+        helpers = max(cores // workers // 2, 2)
     config = replace(
         config,
         redis_url=redis,
         accounts=accounts,
         proxy=proxy,
         certificate=(certificate, key) if certificate and key else None,
-        allowed=tuple(re.sub(r"[][]", "", destination.lower()) for destination in allow),
+        allowed=allowed,
         workers=workers,
-        helpers=max((os.cpu_count() or 1) // workers // 2, 2) if accounts else 1,  # a user has one at a time
-        cameras=cameras or math.ceil(CAMERAS_A_CORE * (os.cpu_count() or 1) / workers),
+        helpers=helpers,
+        cameras=cameras or math.ceil(CAMERAS_PER_CORE * cores / workers),
     )
     server.serve(config, host, port, open_browser=not no_browser)
+
+
+def _allowed_destination(given: str) -> str:
+    """Return a value of --allow as destinations are compared: in lower case, and without an IPv6 address's brackets."""
+    if not re.fullmatch(r"[^/\s]+:[1-9]\d*", given):
+        raise InputError(f"--allow {given}: give a host and a port, such as broker.example:1883")
+    return given.lower().replace("[", "").replace("]", "")

@@ -8,6 +8,7 @@ import click
 from tqdm import tqdm
 
 from spotting.formats.tracks import format_track, read_samples
+from spotting.spotters.base import Detection
 from spotting.spotters.base import spot as spot_stream
 from spotting.spotters.registry import make_spotter
 from spotting.tracking import Tracking
@@ -38,18 +39,31 @@ def spot(
     files: list[Path],
 ) -> None:
     """Print the gestures in tracks or videos."""
-    design = options.find_taught(source, config, tracking, mounting)
+    design = options.find_design_with_takes(source, config, tracking, mounting)
     method = method or design.setup.method
     tracking = tracking or design.setup.tracking
     spotter = make_spotter(design.vocabulary(), method, design.settings(settings), preset)
     if unused := spotter.legend.unused:
         click.echo(f"handspot: {method} follows one point, so it can't spot {', '.join(unused)}", err=True)
-    for file in progress(files, unit=" files", disable=None if len(files) > 1 else True):
-        for found in spot_stream(spotter, read_samples(file, tracking, progress, mounting.mirrored, mounting.rotate)):
-            fields = {name: round(v, 3) if isinstance(v, float) else v for name, v in asdict(found).items()}
-            text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
-            text += f"  {found.side}" if found.side else ""
-            tqdm.write(json.dumps({"file": str(file)} | fields) if as_json else printable(text))
+    hide_progress = None if len(files) > 1 else True  # None hides the bar only where there is no terminal
+    for file in progress(files, unit=" files", disable=hide_progress):
+        samples = read_samples(file, tracking, progress, mounting.mirrored, mounting.rotate)
+        for found in spot_stream(spotter, samples):
+            tqdm.write(_as_json(file, found) if as_json else _as_text(file, found))
+
+
+def _as_json(file: Path, found: Detection) -> str:
+    fields: dict[str, object] = {"file": str(file)}
+    for name, value in asdict(found).items():
+        fields[name] = round(value, 3) if isinstance(value, float) else value
+    return json.dumps(fields)
+
+
+def _as_text(file: Path, found: Detection) -> str:
+    text = f"{file}  {found.start:7.2f} to {found.end:7.2f} s  {found.gesture}  ({found.score:.2f})"
+    if found.side:
+        text += f"  {found.side}"
+    return printable(text)
 
 
 @click.command()
@@ -57,4 +71,5 @@ def spot(
 @click.argument("video", type=options.PATH)
 def track(video: Path, tracking: Tracking | None, mounting: Mounting) -> None:
     """Print the track of every hand in a video, mirrored as a webcam's would be."""
-    click.echo(format_track(read_samples(video, tracking, progress, mounting.mirrored, mounting.rotate)), nl=False)
+    samples = read_samples(video, tracking, progress, mounting.mirrored, mounting.rotate)
+    click.echo(format_track(samples), nl=False)

@@ -19,10 +19,10 @@ def autostart(state: str | None, port: int, config: Config) -> None:
     """Start the app whenever you log in, or no longer. Without on or off, say which it is."""
     if state:
         set_autostart(state == "on", config, port)
-    is_on = login_entry().exists()
-    click.echo(
-        "handspot starts when you log in; `handspot open` shows it." if is_on else "handspot doesn't start at login."
-    )
+    if login_entry().exists():
+        click.echo("handspot starts when you log in; `handspot open` shows it.")
+    else:
+        click.echo("handspot doesn't start at login.")
 
 
 @click.command("open")

@@ -31,8 +31,11 @@ def add(name: str, config: Config) -> None:
 
     password_hash = _new_password_hash()
     with open_database(config) as database, database.writing() as session:
-        first = people.add(session, name, password_hash).id == OWNER
-    click.echo(f"Added {name}" + (", who has all that was saved here without accounts." if first else "."))
+        is_first = people.add(session, name, password_hash).id == OWNER
+    if is_first:
+        click.echo(f"Added {name}, who has all that was saved here without accounts.")
+    else:
+        click.echo(f"Added {name}.")
 
 
 @user.command()

@@ -27,18 +27,22 @@ from webapp.config import Config
 @options.data_options
 def check_vocabulary(source: str, tracking: Tracking | None, mounting: Mounting, as_json: bool, config: Config) -> None:
     """Say what is wrong with a vocabulary, and what to do about it."""
-    design = options.find_taught(source, config, tracking, mounting)
+    design = options.find_design_with_takes(source, config, tracking, mounting)
     report = check(design)
     lists = as_lists(nested_pairs(design))
     if as_json:
+        confusable = [finding for finding in report.findings if finding.kind == "confusable"]
+        odd_takes = [finding for finding in report.findings if finding.kind == "odd take"]
         summary = {
             "supergestures": lists,
-            "confusable": [[f.gesture, f.other] for f in report.findings if f.kind == "confusable"],
-            "odd_takes": [{"gesture": f.gesture, "take": f.take} for f in report.findings if f.kind == "odd take"],
+            "confusable": [[finding.gesture, finding.other] for finding in confusable],
+            "odd_takes": [{"gesture": finding.gesture, "take": finding.take} for finding in odd_takes],
         }
         click.echo(json.dumps(summary | asdict(report)))
         return
-    lines = [f"{finding.problem} {finding.advice}" for finding in report.findings] or ["Nothing is wrong."]
+    lines = [f"{finding.problem} {finding.advice}" for finding in report.findings]
+    if not lines:
+        lines.append("Nothing is wrong.")
     lines += [f"{inner} lies inside {', '.join(outers)}." for inner, outers in lists.items()]
     lines.append(f"Played back, {report.fire:.0%} of the takes fire their gesture.")
     if report.leave_one_out is not None:

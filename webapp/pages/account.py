@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from spotting.errors import InputError
 from webapp.accounts import people
-from webapp.accounts.sessions import admit
+from webapp.accounts.sessions import sign_in_as
 from webapp.context import reading, services, writing
 from webapp.sharing import download_response
 from webapp.storage.models import new_session_key
@@ -19,18 +19,19 @@ def page() -> str:
 
 
 def refuse(field: str, problem: str, status: int) -> Response:
+    """Return the account page, with a problem beside one of its forms' fields."""
     return make_response(render_template("account.html", problems={field: problem}), status)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> Response:
-    """On every device, so that a copy of the cookie is worthless too."""
+    """Sign the user out on every device, so that a copy of the cookie is worthless too."""
     with writing() as data:
         data.user.session_key = new_session_key()
-    services().chores.sweep()  # the other workers follow within a second
+    services().chores.sweep()  # closes their sockets here; the other workers follow within a second
     session.clear()
     response = redirect("/", 303)
-    response.headers["Clear-Site-Data"] = '"storage"'  # the open PDF, and that the camera was on
+    response.headers["Clear-Site-Data"] = '"storage"'  # forgets the open PDF, and that the camera was on
     return response
 
 
@@ -43,7 +44,7 @@ def change_password() -> Response:
         return refuse("new", f"{str(error).capitalize()}.", 422)
     with writing() as data:
         people.set_password(data.user, password_hash)
-        admit(data.user)
+        sign_in_as(data.user)
     services().database.purge(data.user_id)
     flash("Your password is changed, and your other devices are signed out.")
     return redirect(url_for("account.page"), 303)
@@ -61,13 +62,14 @@ def erase() -> Response:
 
 
 def download() -> Response:
-    """It holds the user's secrets, so the cookie alone isn't enough."""
+    """Send all of the user's data. It holds their secrets, so this asks for the password as well as the cookie."""
     if not _knows_password("own_password"):
         return refuse("own_password", "That is not your password.", 403)
     return download_response()
 
 
 def _knows_password(field: str) -> bool:
+    """Return whether this field of the submitted form holds the current user's password."""
     with reading() as data:
         user = data.user
     return people.knows_password(user, request.form.get(field, ""))

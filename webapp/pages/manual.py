@@ -14,9 +14,12 @@ blueprint = Blueprint("manual", __name__, url_prefix="/manual")
 
 @functools.cache
 def _titles() -> dict[str, str]:
-    """By file name."""
-    files = sorted(DOCS.glob("*.md"))
-    return {file.name: file.read_text(encoding="utf-8").splitlines()[0].lstrip("# ") for file in files}
+    """Return the title of each page, by the name of its file."""
+    titles = {}
+    for file in sorted(DOCS.glob("*.md")):
+        heading = file.read_text(encoding="utf-8").splitlines()[0]
+        titles[file.name] = heading.lstrip("# ")
+    return titles
 
 
 @blueprint.get("/")
@@ -26,7 +29,8 @@ def contents() -> str:
 
 @blueprint.get("/<name>.md")
 def page(name: str) -> str:
-    if not (title := _titles().get(f"{name}.md")):
+    title = _titles().get(f"{name}.md")
+    if not title:
         abort(404, "The manual has no such page.")
     text = (DOCS / f"{name}.md").read_text(encoding="utf-8")
     html = markdown.markdown(text, extensions=["fenced_code", "tables", "toc"])

@@ -1,5 +1,6 @@
 """Requires everyone to sign in, and throttles their guesses."""
 
+import functools
 import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -13,7 +14,7 @@ from werkzeug import Response
 
 from spotting.errors import InputError
 from webapp.accounts import people
-from webapp.accounts.sessions import PUBLIC, admit, keep_sessions, signed_in
+from webapp.accounts.sessions import PUBLIC, set_up_sessions, sign_in_as, signed_in
 from webapp.accounts.tokens import digest_of
 from webapp.context import reading, services
 from webapp.pages import account
@@ -26,7 +27,8 @@ TOO_MANY = "Too many wrong passwords. Wait five minutes, or ask whoever runs thi
 
 
 def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> None:
-    keep_sessions(app, database, "accounts")
+    """Give the app accounts: the sign-in form, the account page, CSRF protection, and limits on wrong passwords."""
+    set_up_sessions(app, database, "accounts")
     app.before_request(_turn_away)
     # A page stays open for hours, and the guard has checked the request's origin already.
     app.config.update(WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
@@ -35,21 +37,24 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
         get_remote_address, app=app, storage_uri=redis_url or "memory://", in_memory_fallback_enabled=True
     )
     app.extensions["guesses"] = limiter  # its decorators hold it only weakly
-    throttles = [
-        limiter.shared_limit(
-            limit,
-            "passwords",
-            key_func=key,
-            deduct_when=lambda response: response.status_code in (401, 403),
-            error_message=TOO_MANY,
-        )
-        for limit, key in [(GUESSES_FOR_A_NAME, _guessed_name), (GUESSES_FROM_AN_ADDRESS, get_remote_address)]
-    ]
-    guarded = {"/sign-in": sign_in, "/account/password": account.change_password, "/account/data.zip": account.download}
-    for path, view in guarded.items():
-        app.add_url_rule(path, view_func=throttles[0](throttles[1](view)), methods=["POST"])
+    throttle = functools.partial(
+        limiter.shared_limit,
+        scope="passwords",
+        deduct_when=lambda response: response.status_code in (401, 403),
+        error_message=TOO_MANY,
+    )
+    throttle_by_name = throttle(GUESSES_FOR_A_NAME, key_func=_throttle_key_of_name)
+    throttle_by_address = throttle(GUESSES_FROM_AN_ADDRESS, key_func=get_remote_address)
+    views_that_check_a_password = {
+        "/sign-in": sign_in,
+        "/account/password": account.change_password,
+        "/account/data.zip": account.download,
+    }
+    for path, view in views_that_check_a_password.items():
+        app.add_url_rule(path, view_func=throttle_by_name(throttle_by_address(view)), methods=["POST"])
     app.add_url_rule("/sign-in", "sign_in_page", lambda: redirect("/"))
-    for path in ["/account/password", "/account/data.zip", "/account/erase"]:  # where a refusal leaves the address
+    # A refused form leaves its path in the address bar, from where the browser may ask for it with a GET.
+    for path in ["/account/password", "/account/data.zip", "/account/erase"]:
         app.add_url_rule(path, "back_to_account", _back_to_account)
     app.register_blueprint(account.blueprint)
     app.register_error_handler(RateLimitExceeded, _too_many_guesses)
@@ -59,19 +64,20 @@ def require_sign_in(app: Flask, database: Database, redis_url: str | None) -> No
 def _too_many_guesses(_: Exception) -> Response:
     if request.endpoint == "sign_in":
         return _form(_destination(), TOO_MANY, 429)
-    return account.refuse("password" if request.endpoint == "change_password" else "own_password", TOO_MANY, 429)
+    field = "password" if request.endpoint == "change_password" else "own_password"
+    return account.refuse(field, TOO_MANY, 429)
 
 
 def _stale_form(_: Exception) -> Response:
-    """Signing in, in another tab, has given the browser a new CSRF token."""
+    """Answer a request with an outdated CSRF token, as after the browser has signed in from another tab."""
     if request.endpoint == "sign_in":
         if signed_in() and _typed_name() == current_user.name:
             return redirect(_without_others_vocabulary(_destination()), 303)
         return _form(_destination(), "This form had expired. Type your password once more.", 400)
-    words = "This page is from before you last signed in. Reload it, and try again."
+    message = "This page is from before you last signed in. Reload it, and try again."
     if request.path.startswith("/api/"):
-        return make_response({"error": words}, 400)
-    return make_response(render_template("error.html", message=words), 400)
+        return make_response({"error": message}, 400)
+    return make_response(render_template("error.html", message=message), 400)
 
 
 def _back_to_account() -> Response:
@@ -79,54 +85,63 @@ def _back_to_account() -> Response:
 
 
 def _turn_away() -> Response | None:
+    """Answer a request from someone who isn't signed in with the sign-in form, or in the API with an error."""
     if request.endpoint in {*PUBLIC, "sign_in"} or signed_in():
         return None
     if request.path.startswith("/api/"):
         abort(401, "You are signed out. Reload the page to sign in.")
-    return _form(request.full_path.rstrip("?") if request.method == "GET" else "/")
+    destination = request.full_path.rstrip("?") if request.method == "GET" else "/"
+    return _form(destination)
 
 
 def _form(destination: str, problem: str = "", status: int = 401) -> Response:
+    """Return the sign-in page, which leads on to `destination`."""
     name = request.form.get("name", "") if request.endpoint == "sign_in" else ""
     return make_response(render_template("sign_in.html", destination=destination, problem=problem, name=name), status)
 
 
 def _destination() -> str:
-    """Never another site."""
+    """Return the path to go to after signing in. It is the form's, unless that could lead to another site."""
     destination = request.form.get("destination", "")
     return destination if re.fullmatch(r"/(?![/\\])[!-~]*", destination) else "/"
 
 
 def _typed_name() -> str:
+    """Return the name in the sign-in form as names are stored, or "?" if it isn't a valid name."""
     try:
-        return people.folded(request.form.get("name", ""))
+        return people.normalised_name(request.form.get("name", ""))
     except InputError:
         return "?"
 
 
-def _guessed_name() -> str:
-    """With a digest of their password's hash, so that a new password starts the count anew."""
+def _throttle_key_of_name() -> str:
+    """Return the key under which wrong guesses at one user's password are counted.
+
+    It includes a digest of the password's hash, so that a new password starts the count anew.
+    """
     name = _typed_name() if request.endpoint == "sign_in" else current_user.name
     with services().database.reading() as reader:
         user = people.find(reader, name)
-    return f"name:{name}:{digest_of((user and user.password_hash) or '')[:16]}"
+    password_hash = user.password_hash if user and user.password_hash else ""
+    return f"name:{name}:{digest_of(password_hash)[:16]}"
 
 
 def sign_in() -> Response:
+    """Check the submitted name and password, and sign the user in with their actions disarmed."""
     destination = _destination()
     with services().database.reading() as reader:
         user = people.find(reader, _typed_name())
     if not people.knows_password(user, request.form.get("password", "")) or not user:
         return _form(destination, "That name and password don't match.")
     session.clear()
-    admit(user)
+    sign_in_as(user)
     if services().switch.is_armed(user, None):
         services().switch.disarm(user.id)
     return redirect(_without_others_vocabulary(destination), 303)
 
 
 def _without_others_vocabulary(destination: str) -> str:
-    """An address that the last user left open names their vocabulary, which is none of this one's business."""
+    """Return the address without any vocabulary that this user lacks, such as one that the last user left open."""
     address = urlsplit(destination)
     with reading() as data:
         names = set(data.names().values())

@@ -11,7 +11,6 @@ import webbrowser
 import click
 import cv2
 import numpy as np
-from sqlalchemy import update
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from spotting.errors import InputError, blaming
@@ -26,25 +25,27 @@ from webapp.config import Config
 from webapp.context import services
 from webapp.serving.logs import hide_tokens
 from webapp.signals import on_stop
+from webapp.storage import all_users
 from webapp.storage.database import Database
-from webapp.storage.models import User
 from webapp.terminal import native_messages_hidden
 from webapp.upkeep.compiler import Compiler
 from webapp.upkeep.health import open_redis
 
 SWITCH_S = 0.0005  # a camera's thread asks for Python's lock many times a frame, and waits this long each time
-EVERYWHERE = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}  # and the address at which to open each
+# For each host that means "every interface", the address at which a browser on this machine reaches it.
+LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}
 
 
 class Handler(WSGIRequestHandler):
-    disable_nagle_algorithm = True  # it holds back each small answer by 40 ms
-    timeout = 60  # for a client that has fallen silent
+    disable_nagle_algorithm = True  # the algorithm would hold back each small answer by 40 ms
+    timeout = 60  # seconds, after which a silent client is dropped
 
     def connection_dropped(self, *_: object, **__: object) -> None:
         self.close_connection = True  # or a closed WebSocket's last bytes would be read as another request
 
 
 def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
+    """Serve the app until the process is asked to end."""
     tls = load_certificate(config)
     listener = listen(host, port)  # first, so that a start that fails leaves a running server's data alone
     check_redis(config)
@@ -53,25 +54,28 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     collect_garbage_as_usual()
     sys.setswitchinterval(SWITCH_S)
     hide_tokens()
-    name = EVERYWHERE.get(host, host)
-    url = f"{'https' if tls else 'http'}://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+    url = _url_of(host, listener, is_https=tls is not None)
     if host not in LOOPBACK_NAMES and not (tls or config.proxy):
         click.echo("Without --certificate or --proxy, passwords travel in clear and cameras won't start.", err=True)
 
-    def announce(printed: str = "", opened: str = "") -> None:
-        click.echo(url + printed)
+    def announce(printed_query: str = "", opened_query: str = "") -> None:
+        click.echo(url + printed_query)
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[url + opened], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[url + opened_query], daemon=True).start()
 
     if config.accounts and os.name == "posix":
         from webapp.serving.workers import Workers
 
         compile_all()
-        return Workers(config, listener, url, announce).run()  # type: ignore[no-any-return]
+        Workers(config, listener, url, announce).run()
+        return
     app = create_app(config)
     with listener:
-        server = make_server(host, port, app, True, request_handler=Handler, ssl_context=tls, fd=listener.fileno())
-    if isinstance(server.socket, ssl.SSLSocket):  # each client's own thread does it, or a slow one would stall all
+        server = make_server(
+            host, port, app, threaded=True, request_handler=Handler, ssl_context=tls, fd=listener.fileno()
+        )
+    if isinstance(server.socket, ssl.SSLSocket):
+        # The handshake is left to each client's own thread, since a slow client would otherwise stall all others.
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
     services(app).start_upkeep(url)
     on_stop(signal.default_int_handler)
@@ -83,7 +87,17 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     services(app).compiler.start()
     server.serve_forever()
     services(app).close()
-    return services(app).database.close()
+    services(app).database.close()
+
+
+def _url_of(host: str, listener: socket.socket, is_https: bool) -> str:
+    """Return the address that a browser opens. The port is the listener's, since 0 asks for any that is free."""
+    scheme = "https" if is_https else "http"
+    name = LOOPBACK_OF_WILDCARD.get(host, host)
+    if ":" in name:  # an IPv6 address
+        name = f"[{name}]"
+    _, port, *_ = listener.getsockname()
+    return f"{scheme}://{name}:{port}/"
 
 
 def load_certificate(config: Config) -> ssl.SSLContext | None:
@@ -99,11 +113,15 @@ def load_certificate(config: Config) -> ssl.SSLContext | None:
 
 
 def prepare_storage(config: Config) -> None:
-    """Once for all workers, and so that a wrong URL is one line of error."""
+    """Upgrade the database, and disarm its users unless other machines may be serving them.
+
+    This comes before any worker starts, so that it is done once, and a wrong URL gives one line of error.
+    """
     database = Database(config.data, config.database_url)
     with database.writing() as session:
-        if not (config.accounts and config.redis_url):  # or other machines may be serving them
-            session.execute(update(User).filter_by(armed=True).values(armed=False, switchings=User.switchings + 1))
+        may_be_one_of_several = config.accounts and config.redis_url
+        if not may_be_one_of_several:
+            all_users.disarm_everyone(session)
         if config.accounts and not people.everyone(session):
             click.echo("Nobody can sign in yet. Add yourself first: handspot user add NAME", err=True)
     database.close()
@@ -121,8 +139,9 @@ def check_redis(config: Config) -> None:
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         advice = "choose another --host or --port, or use `handspot open` if handspot is running already"
@@ -130,14 +149,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def load_tracker() -> None:
-    """Now, so that the first frame is answered quickly."""
+    """Run the tracker on a blank picture, so that it is loaded and the first real frame is answered quickly."""
     cv2.setNumThreads(1)  # each camera has a thread already
     with native_messages_hidden():
         Tracking().make().update(np.zeros((480, 640, 3), np.uint8), 0)
 
 
 def compile_all() -> None:
-    """Before workers are forked, so that they share the kernels."""
+    """Get every method ready. Call this before workers are forked, so that they share the kernels."""
     compiler = Compiler()
     if not all(map(compiler.is_ready, METHODS)):
         click.echo("Compiling, which happens only once…", err=True)

@@ -15,15 +15,17 @@ from webapp.context import services
 from webapp.live.transport import MAX_CONNECTIONS
 from webapp.storage.database import Database
 
-REQUEST_THREADS = 30  # beside the one that each socket holds
+REQUEST_THREADS = 30  # for ordinary requests, beside the thread that each socket holds
 STOPS = signal.SIGINT, signal.SIGQUIT, signal.SIGTERM
 
 
 class Workers(BaseApplication):  # type: ignore[misc]
+    """gunicorn, on a socket that is listening already. It calls `announce` once, when the workers have started."""
+
     def __init__(self, config: Config, listener: socket.socket, url: str, announce: Callable[[], None]) -> None:
-        def started(worker: Any) -> None:
+        def on_worker_start(worker: Any) -> None:
             def leave(*_: object) -> None:
-                """Sockets never finish by themselves, so a worker leaves at once. Their pages reconnect."""
+                """End the worker at once, since its sockets would never finish by themselves. Their pages reconnect."""
                 for stop in STOPS:  # Ctrl+C sends one, and gunicorn another
                     signal.signal(stop, signal.SIG_IGN)
                 services(worker.wsgi).close()
@@ -31,8 +33,13 @@ class Workers(BaseApplication):  # type: ignore[misc]
 
             for stop in STOPS:
                 signal.signal(stop, leave)
-            if worker.age == config.workers:  # the last of the first ones
+            # gunicorn numbers workers from 1, so this is the last that isn't a replacement.
+            if worker.age == config.workers:
                 announce()
+
+        def on_exit(_arbiter: object) -> None:
+            if not config.database_url:
+                Database(config.data).close()  # closing moves SQLite's log into its file
 
         self._config = config
         self._url = url
@@ -41,13 +48,16 @@ class Workers(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "workers": config.workers,
             "threads": MAX_CONNECTIONS + REQUEST_THREADS,
-            "post_worker_init": started,
-            "on_exit": lambda _: Database(config.data).close() if not config.database_url else None,
+            "post_worker_init": on_worker_start,
+            "on_exit": on_exit,
             "graceful_timeout": 5,
             "forwarded_allow_ips": "",  # --proxy decides whether those headers count
             "control_socket_disable": True,
             "loglevel": "warning",
-        } | dict(zip(["certfile", "keyfile"], map(str, config.certificate or []), strict=False))
+        }
+        if config.certificate:
+            certificate, key = config.certificate
+            self._options |= {"certfile": str(certificate), "keyfile": str(key)}
         super().__init__()
 
     def load_config(self) -> None:

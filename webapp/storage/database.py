@@ -22,80 +22,87 @@ from webapp.resources import MIGRATIONS
 from webapp.storage import backups
 from webapp.storage.models import Secret
 
-BUSY_TIMEOUT_S = 30
-CLOSING_S = 3
-CRAMPED_BYTES = 1_000_000  # of free space, below which a change may well fail
-SAFE = "its disk may be full. What was saved before is safe"
+BUSY_TIMEOUT_S = 30  # how long SQLite waits for another writer
+LAST_CHECKPOINT_S = 3  # how long the checkpoint on closing waits for readers
+LOW_DISK_BYTES = 1_000_000  # with less free space than this, a change may well fail
+FULL_DISK_HINT = "its disk may be full. What was saved before is safe"
 MIGRATION_LOCK = 0x68616E64  # any number that all servers agree on
 
 
 class StorageError(InputError):
-    """The database can't do what was asked, though that was in order."""
+    """The database has failed, though there was nothing wrong with the request."""
 
 
 class Database:
-    """SQLite in the folder, unless there is a PostgreSQL URL."""
+    """The app's database: PostgreSQL if a URL is given, and otherwise a SQLite file in the folder."""
 
     def __init__(self, folder: Path, url: str | None = None) -> None:
-        self.file = None if url else folder / "handspot.sqlite"
-        self.engine = _sqlite(self.file) if self.file else _postgresql(url or "")
-        # A reader sees one moment throughout, as it does in SQLite.
-        self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ") if url else self.engine
+        self.file: Path | None = None
+        if url:
+            self.engine = _postgresql(url)
+            # A reader sees one moment throughout, as it does in SQLite.
+            self._reader: Engine = self.engine.execution_options(isolation_level="REPEATABLE READ")
+        else:
+            self.file = folder / "handspot.sqlite"
+            self.engine = _sqlite(self.file)
+            self._reader = self.engine
         self._writer = self.engine.execution_options(writes=True)
-        self._write_has_failed = False  # the last one
+        self._last_write_failed = False
         with blaming(self.file or self.engine.url.set(query={})):  # a URL prints without its password
             try:
                 self._migrate()
             except DBAPIError as error:
-                raise InputError(_damage(error) or str(error.orig)) from error
+                raise InputError(_corruption_message(error) or str(error.orig)) from error
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with self._explained(), Session(self._reader) as session:
+        with self._errors_explained(), Session(self._reader) as session:
             yield session
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """A transaction that is committed, durably, unless its block raises."""
+        """Open a transaction that is committed, durably, unless its block raises."""
         try:
-            with self._explained(), Session(self._writer) as session, session.begin():
+            with self._errors_explained(), Session(self._writer) as session, session.begin():
                 yield session
         except StorageError:
-            self._write_has_failed = True
+            self._last_write_failed = True
             raise
-        self._write_has_failed = False
+        self._last_write_failed = False
 
-    def checkpoint(self, patience_s: float = 0.3) -> None:
+    def checkpoint(self, timeout_s: float = 0.3) -> None:
         """Move the latest changes from SQLite's log into the file, so that it is whole and nothing erased lives on.
 
-        Nobody can write while it waits for readers. So it soon leaves it to the next time, as on a full disk.
+        Nobody can write while this waits for readers. So it gives up after `timeout_s`, or on a full disk, and leaves
+        the work to the next call.
         """
         if self.file and self.file.with_name(f"{self.file.name}-wal").exists():
-            with suppress(sqlite3.Error), closing(sqlite3.connect(self.file, timeout=patience_s)) as connection:
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self.file, timeout=timeout_s)) as connection:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        self.checkpoint(CLOSING_S)
+        self.checkpoint(LAST_CHECKPOINT_S)
         self.engine.dispose()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _errors_explained(self) -> Iterator[None]:
+        """Turn the driver's errors into a StorageError whose message is fit for users."""
         try:
             yield
         except DBAPIError as error:
-            if not self.file:  # PostgreSQL's words name its host
-                raise StorageError(f"the server can't use its database; {SAFE}") from error
-            cause = _damage(error) or f"it can't be used ({error.orig}); {SAFE}"
+            if not self.file:  # PostgreSQL's own message would give its host away
+                raise StorageError(f"the server can't use its database; {FULL_DISK_HINT}") from error
+            cause = _corruption_message(error) or f"it can't be used ({error.orig}); {FULL_DISK_HINT}"
             raise StorageError(f"{self.file}: {cause}") from error
 
-    def derived(self, purpose: str) -> str:
-        """A secret for this purpose, which lasts through restarts and is the same for every worker."""
+    def derived_secret(self, purpose: str) -> str:
+        """Return a secret for this purpose, which lasts through restarts and is the same for every worker."""
         with self.reading() as session:
             secret = session.scalars(select(Secret.value)).one()
         return hmac.new(secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
 
     def purge(self, user_id: int) -> None:
-        """Call it once a user has deleted something for good, so that it lives on in no backup or log."""
+        """Remove from the backups and SQLite's log what a user has deleted for good. Call this after committing."""
         if self.file:
             try:
                 backups.purge_backups(self.file, user_id)
@@ -107,26 +114,28 @@ class Database:
         if self.file:
             backups.drop_old_backups(self.file, older_than_s)
 
-    def takes_changes(self) -> bool:
-        """It tries one only if there is a doubt, since a change makes every other wait."""
-        is_cramped = self.file and shutil.disk_usage(self.file.parent).free < CRAMPED_BYTES
-        if self._write_has_failed or is_cramped:
+    def is_writable(self) -> bool:
+        """Return whether changes can be stored. A write is tried only in doubt, since it makes every other wait."""
+        is_disk_low = self.file and shutil.disk_usage(self.file.parent).free < LOW_DISK_BYTES
+        if self._last_write_failed or is_disk_low:
             with suppress(StorageError), self.writing() as session:
                 session.execute(insert(Secret).values(value=""))
                 session.execute(delete(Secret).filter_by(value=""))
-        return not self._write_has_failed
+        return not self._last_write_failed
 
     def _migrate(self) -> None:
+        """Upgrade the database to the newest version in one transaction. A SQLite file is backed up first."""
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         versions = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        newest_version = versions[0]
         with self._writer.connect().execution_options(migrates=True) as connection:
             connection.detach()  # it has foreign keys off, so it mustn't return to the pool
             with connection.begin():
                 if not self.file:
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
                 version = MigrationContext.configure(connection).get_current_revision()
-                if version == versions[0]:
+                if version == newest_version:
                     return
                 if version and version not in versions:
                     raise InputError("it was written by a newer handspot; upgrade handspot to open it")
@@ -138,7 +147,8 @@ class Database:
                     raise InputError("upgrading would have broken its references, so it is unchanged")
 
 
-def _damage(error: DBAPIError) -> str | None:
+def _corruption_message(error: DBAPIError) -> str | None:
+    """Return what to tell the user if the error means that the SQLite file is corrupt."""
     if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return f"it is damaged ({error.orig}); stop handspot, and put a backup in its place"
     return None
@@ -159,8 +169,8 @@ def _postgresql(text: str) -> Engine:
 def _sqlite(file: Path) -> Engine:
     with blaming(file.parent):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for one in [file, *file.parent.glob("handspot*.sqlite*")]:
-            _make_private(one)
+        for path in [file, *file.parent.glob("handspot*.sqlite*")]:
+            _make_private(path)
     url = URL.create("sqlite", database=str(file))
     engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, max_overflow=-1, hide_parameters=True)
     event.listen(engine, "connect", _configure)
@@ -169,7 +179,10 @@ def _sqlite(file: Path) -> Engine:
 
 
 def _make_private(file: Path) -> None:
-    """It holds the server's secret. SQLite gives its journals the same permissions."""
+    """Let only its owner read a database's file, since that holds the server's secret.
+
+    A missing database is made here, as SQLite gives its journals the permissions of that file.
+    """
     if file.suffix == ".sqlite" and not file.exists():
         file.touch(0o600)
     with suppress(PermissionError, FileNotFoundError):  # a memory stick has no permissions, and journals come and go

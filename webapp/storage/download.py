@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -20,8 +20,13 @@ from webapp.storage.user_data import MAX_CAMERAS, MAX_RECORDINGS, MAX_VOCABULARI
 
 INDEX = "account.json"
 
-Run = Callable[..., Any]
-"""Given a function and some arguments, it calls the function with the user's `Store` and those, here or elsewhere."""
+Runner = Callable[..., Any]
+"""`run(function, *arguments)` returns `function(store, *arguments)` for one user's `Store`, perhaps from a helper."""
+
+
+def direct_runner(store: Store) -> Runner:
+    """Return a runner that calls each function in the caller's own thread."""
+    return lambda function, *arguments: function(store, *arguments)
 
 
 class Entity(BaseModel):
@@ -33,33 +38,47 @@ class Entity(BaseModel):
 
 
 class CameraEntry(BaseModel):
+    """A saved camera, as the index lists it."""
+
     name: Name
-    vocabulary: str = Field(description="Its name.")
+    vocabulary: str = Field(description="The name of the vocabulary that it spots.")
     settings: CameraSettings
 
 
 class Index(BaseModel):
+    """The file INDEX, which lists a download's other files and holds all that has no file of its own."""
+
     user: str = ""
-    tokens: list[Name] = Field(default_factory=list, description="Their names alone.")
-    files: dict[str, Name] = Field(max_length=MAX_VOCABULARIES + MAX_RECORDINGS, description="What each is called.")
+    tokens: list[Name] = Field(default_factory=list, description="The tokens' names, without their secrets.")
+    files: dict[str, Name] = Field(
+        max_length=MAX_VOCABULARIES + MAX_RECORDINGS, description="What each file's content is called."
+    )
     brokers: list[Broker] = Field(default_factory=list, max_length=MAX_BROKERS)
     osc_feed: FeedTarget | None = None
     cameras: list[CameraEntry] = Field(default_factory=list, max_length=MAX_CAMERAS)
     home_assistant: dict[str, Entity] = Field(default_factory=dict, description="By the vocabulary's file.")
 
 
+class _Item(NamedTuple):
+    """A vocabulary or a recording that is yet to be written."""
+
+    make_files: Callable[..., dict[str, bytes]]  # given the store, the path in the zip, and the key
+    key: str | int  # a vocabulary's key, or a recording's id
+
+
 def seal_of(database: Database, uid: str, broker: Broker) -> str:
-    return database.derived(f"entity {uid} at {broker.destination}")
+    """Return a signature, which only this server can make, that this uid was announced at this broker."""
+    return database.derived_secret(f"entity {uid} at {broker.destination}")
 
 
-def download(store: Store, run: Run) -> Iterator[bytes]:
-    """The zip, in pieces. Only one vocabulary or recording is in memory at a time."""
-    index, parts = _contents(store)
+def download(store: Store, run: Runner) -> Iterator[bytes]:
+    """Yield the zip in pieces. Only one vocabulary or recording is in memory at a time."""
+    index, items = _contents(store)
     pieces = _Pieces()
     with zipfile.ZipFile(pieces, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, (write, key) in parts.items():
+        for path, item in items.items():
             try:
-                files = run(write, path, key)
+                files = run(item.make_files, path, item.key)
             except NotFoundError:  # it has just been deleted
                 del index.files[path]
                 continue
@@ -71,13 +90,14 @@ def download(store: Store, run: Run) -> Iterator[bytes]:
 
 
 def labels_beside(path: str) -> str:
+    """Return the path of the labels that belong to the recording at `path`."""
     return path.removesuffix(".csv") + LABELS_SUFFIX
 
 
-def _contents(store: Store) -> tuple[Index, dict[str, tuple[Callable[..., dict[str, bytes]], str | int]]]:
-    """The index; and for each of its files, the function that writes it and the key of what it holds."""
+def _contents(store: Store) -> tuple[Index, dict[str, _Item]]:
+    """Return the index, and the item for each path that it lists."""
     file_name = namer()
-    parts: dict[str, tuple[Callable[..., dict[str, bytes]], str | int]] = {}
+    items: dict[str, _Item] = {}
     with store.reading() as data:
         index = Index(
             user=data.user.name,
@@ -96,16 +116,17 @@ def _contents(store: Store) -> tuple[Index, dict[str, tuple[Callable[..., dict[s
                 continue
             path = f"vocabularies/{file_name(name)}.zip"
             index.files[path] = name
-            parts[path] = _vocabulary_files, key
-            if shown := data.announcement(key):
-                broker = Broker(**shown.broker.fields)
-                seal = seal_of(store.database, shown.uid, broker)
-                index.home_assistant[path] = Entity(uid=shown.uid, broker=broker, seal=seal)
+            items[path] = _Item(_vocabulary_files, key)
+            if announcement := data.announcement(key):
+                broker = Broker(**announcement.broker.fields)
+                seal = seal_of(store.database, announcement.uid, broker)
+                index.home_assistant[path] = Entity(uid=announcement.uid, broker=broker, seal=seal)
         for recording in data.recordings():
-            path = f"{'talk' if recording.talk else 'recordings'}/{file_name(recording.name)}.csv"
+            folder = "talk" if recording.talk else "recordings"
+            path = f"{folder}/{file_name(recording.name)}.csv"
             index.files[path] = recording.name
-            parts[path] = _recording_files, recording.id
-    return index, parts
+            items[path] = _Item(_recording_files, recording.id)
+    return index, items
 
 
 def _vocabulary_files(store: Store, path: str, key: str) -> dict[str, bytes]:
@@ -133,6 +154,7 @@ class _Pieces(io.RawIOBase):
         return len(data)
 
     def take(self) -> bytes:
+        """Return what has been written since the last call, and forget it."""
         piece = bytes(self._written)
         self._written.clear()
         return piece

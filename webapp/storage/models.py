@@ -29,8 +29,8 @@ class Base(DeclarativeBase):
     )
 
 
-class Tracked:
-    """A row that holds a track."""
+class HasTrack:
+    """The columns of a row that holds a track."""
 
     rows: Mapped[bytes] = mapped_column("track")  # five little-endian doubles a sample: t, x, y, size, hand
     landmarks: Mapped[bytes | None]  # 63 little-endian singles a sample
@@ -50,10 +50,12 @@ class Tracked:
 
 
 def parent(table: str, **options: Any) -> Mapped[Any]:
+    """Return a column that refers to a row of `table`. Deleting that row deletes this one."""
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True, **options)
 
 
 def children(order_by: Any = False, **options: Any) -> Any:
+    """Return a relationship to rows that exist only as long as they belong to this one."""
     return relationship(cascade="all, delete-orphan", passive_deletes=True, order_by=order_by, **options)
 
 
@@ -70,15 +72,17 @@ def new_session_key() -> str:
 
 
 class User(Base):
+    """Someone with an account, or the one owner of a server without accounts."""
+
     __tablename__ = "users"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str | None]  # the owner has none, until there are accounts
-    session_key: Mapped[str]
+    session_key: Mapped[str]  # what their cookies hold; a new one signs them out everywhere
     revision: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the changes to their data
     armed: Mapped[bool] = mapped_column(default=False)
-    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the turns of `armed`; each ends a wake
+    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the times `armed` is set; each ends a wake
     keys_allowed: Mapped[bool] = mapped_column(default=False)
     mouse_allowed: Mapped[bool] = mapped_column(default=False)
     programs_allowed: Mapped[bool] = mapped_column(default=False)
@@ -95,7 +99,7 @@ class User(Base):
 
 
 class Token(Base):
-    """Admits a program to its user's event stream."""
+    """A token that admits a program to its user's event stream. Only its digest is stored."""
 
     __tablename__ = "tokens"
 
@@ -116,35 +120,36 @@ class SavedBroker(Base):
 
 
 class SavedCamera(Base):
-    """One that the server watches by itself."""
+    """A camera that the server watches by itself, with no page open."""
 
     __tablename__ = "cameras"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = parent("users")
     name: Mapped[str]
-    vocabulary: Mapped[str]  # its key
-    fields: Mapped[dict[str, Any]] = mapped_column(JSON)  # of its `CameraSettings`
+    vocabulary: Mapped[str]  # the key of the vocabulary that it spots
+    fields: Mapped[dict[str, Any]] = mapped_column(JSON)  # those of `CameraSettings`
     enabled: Mapped[bool]
     armed: Mapped[bool] = mapped_column(default=False)
-    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the turns of `armed`
-    state: Mapped[str] = mapped_column(default="")  # in words
+    switchings: Mapped[int] = mapped_column(BigInteger, default=0)  # counts the changes of `armed`
+    state: Mapped[str] = mapped_column(default="")  # how watching it goes, in words for its user
     watcher: Mapped[str] = mapped_column(default="")  # the name of the worker that watches it
-    heartbeat: Mapped[int] = mapped_column(BigInteger, default=0)
+    heartbeat: Mapped[int] = mapped_column(BigInteger, default=0)  # that worker counts it up to show that it is alive
 
     def arm(self, on: bool) -> None:
-        self.switchings += self.armed != on
+        if self.armed != on:
+            self.switchings += 1
         self.armed = on
 
 
-class Tried:
-    """A row for which something is sent, and how that last went."""
+class HasSendStatus:
+    """The columns of a row for which something is sent: when that was last tried, and what went wrong."""
 
     tried_at: Mapped[float | None] = mapped_column(Double)
     problem: Mapped[str] = mapped_column(default="")
 
 
-class SavedFeed(Tried, Base):
+class SavedFeed(HasSendStatus, Base):
     """Where all of a user's gestures are sent by OSC."""
 
     __tablename__ = "feeds"
@@ -156,14 +161,18 @@ class SavedFeed(Tried, Base):
 
     @property
     def fires(self) -> bool:
+        """Whether gestures are to be sent to the feed."""
         return self.enabled
 
 
 class Undoable(Base):
-    """Deleting only marks a row, for a while. So names are kept unique by `UserData`, among the unmarked."""
+    """A row that deleting only marks, so that it can be restored from the bin for a while.
+
+    A deleted row's name is free for others. So `UserData` keeps names unique, since a constraint can't.
+    """
 
     __abstract__ = True
-    NOUN: ClassVar[str]
+    NOUN: ClassVar[str]  # what messages call such a row
 
     id: Mapped[int] = mapped_column(primary_key=True)
     deleted_at: Mapped[float | None] = mapped_column(Double)
@@ -180,7 +189,7 @@ class Undoable(Base):
 AnyUndoable = TypeVar("AnyUndoable", bound=Undoable)
 
 
-def kept(rows: Iterable[AnyUndoable]) -> list[AnyUndoable]:
+def not_deleted(rows: Iterable[AnyUndoable]) -> list[AnyUndoable]:
     return [row for row in rows if not row.deleted]
 
 
@@ -191,7 +200,7 @@ class SavedVocabulary(Undoable):
     user_id: Mapped[int] = parent("users")
     uid: Mapped[str] = mapped_column(default=lambda: secrets.token_hex(6))  # names it in Home Assistant
     name: Mapped[str]
-    shared: Mapped[bool] = mapped_column(default=False)  # with everyone on the server
+    shared: Mapped[bool] = mapped_column(default=False)  # whether everyone on the server may use it
     method: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double)
     tracking: Mapped[dict[str, Any]] = mapped_column(JSON)
@@ -207,15 +216,15 @@ class SavedGesture(Undoable):
     vocabulary: Mapped[SavedVocabulary] = relationship(back_populates="gestures")
     name: Mapped[str]
     sensitivity: Mapped[float] = mapped_column(Double, default=0)
-    kind: Mapped[str | None]  # if the user has overruled what the takes say
+    kind: Mapped[str | None]  # set only if the user has overruled what the takes say
     command: Mapped[str | None]  # what it does on Present, if the user has chosen
-    side: Mapped[str | None]  # if only that hand may make it
+    side: Mapped[str | None]  # the one hand that may make it, or None for either
     takes: Mapped[list["SavedTake"]] = children("SavedTake.id", back_populates="gesture", lazy="selectin")
     supergestures: Mapped[list["Supergesture"]] = children(foreign_keys="Supergesture.gesture_id", lazy="selectin")
     bindings: Mapped[list["Binding"]] = children("Binding.id", back_populates="gesture", lazy="selectin")
 
 
-class Binding(Tried, Undoable):
+class Binding(HasSendStatus, Undoable):
     """An action that a gesture fires."""
 
     __tablename__ = "bindings"
@@ -231,6 +240,7 @@ class Binding(Tried, Undoable):
 
     @property
     def fires(self) -> bool:
+        """Whether the action is to be carried out when its gesture is made."""
         return self.enabled and not self.deleted
 
     @property
@@ -238,14 +248,17 @@ class Binding(Tried, Undoable):
         return self.gesture.vocabulary
 
 
-class Announcement(Tried, Base):
-    """Shows a vocabulary in Home Assistant. It outlives that, until the broker has been told to remove it."""
+class Announcement(HasSendStatus, Base):
+    """A vocabulary's place in Home Assistant, through one broker.
+
+    When the vocabulary is withdrawn, the row stays without it until the broker has been told to remove the device.
+    """
 
     __tablename__ = "announcements"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    uid: Mapped[str]  # its vocabulary's
-    topics: Mapped[list[str] | None] = mapped_column(JSON)  # at which the broker may keep a message for it
+    uid: Mapped[str]  # a copy of the vocabulary's, for when that is gone
+    topics: Mapped[list[str] | None] = mapped_column(JSON)  # those at which the broker may retain a message for it
     broker_id: Mapped[int] = parent("brokers")
     broker: Mapped[SavedBroker] = relationship()
     vocabulary_id: Mapped[int | None] = mapped_column(ForeignKey("vocabularies.id", ondelete="SET NULL"), index=True)
@@ -253,10 +266,11 @@ class Announcement(Tried, Base):
 
     @property
     def fires(self) -> bool:
+        """Whether the vocabulary is still to be shown in Home Assistant."""
         return bool(self.vocabulary and not self.vocabulary.deleted)
 
 
-class SavedTake(Tracked, Undoable):
+class SavedTake(HasTrack, Undoable):
     """A take, kept raw. Everything that a spotter needs is derived from it."""
 
     __tablename__ = "exemplars"
@@ -267,14 +281,14 @@ class SavedTake(Tracked, Undoable):
     name: Mapped[str]
     enabled: Mapped[bool]
     mirrored: Mapped[bool]
-    trim: Mapped[Any | None] = mapped_column(JSON)  # [start, end]
+    trim: Mapped[Any | None] = mapped_column(JSON)  # the times between which it is used, as [start, end]
 
     @property
     def vocabulary(self) -> SavedVocabulary:
         return self.gesture.vocabulary
 
 
-class Negative(Tracked, Undoable):
+class Negative(HasTrack, Undoable):
     """Motion that must not fire."""
 
     __tablename__ = "negatives"
@@ -285,7 +299,7 @@ class Negative(Tracked, Undoable):
 
 
 class Supergesture(Base):
-    """The user's word on whether a gesture lies inside another."""
+    """The user's own choice of whether a gesture lies inside another."""
 
     __tablename__ = "supergestures"
 
@@ -299,7 +313,7 @@ class Supergesture(Base):
         return self.supergesture.vocabulary
 
 
-class SavedRecording(Tracked, Base):
+class SavedRecording(HasTrack, Base):
     """A track to replay or to evaluate on. It holds positions, and no pictures."""
 
     __tablename__ = "recordings"
@@ -308,7 +322,7 @@ class SavedRecording(Tracked, Base):
     user_id: Mapped[int] = parent("users")
     name: Mapped[str]
     seconds: Mapped[float] = mapped_column(Double)
-    labels: Mapped[list[Any]] = mapped_column(JSON)  # of [gesture, start, end]
+    labels: Mapped[list[Any]] = mapped_column(JSON)  # each is [gesture, start, end]
     talk: Mapped[bool]  # whether it is the user's ordinary movement, in which nothing should fire
     rows: Mapped[bytes] = mapped_column("track", deferred_group="track")
     landmarks: Mapped[bytes | None] = mapped_column(deferred_group="track")

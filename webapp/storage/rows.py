@@ -7,56 +7,70 @@ from spotting.design import Command, Design, Gesture, Setup, Take
 from spotting.track import Side
 from spotting.vocabulary import Kind
 from webapp.actions import AnyAction, parse_action
-from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, kept
+from webapp.storage.models import Binding, Negative, SavedGesture, SavedTake, SavedVocabulary, Supergesture, not_deleted
 
 
 def design_of(saved: SavedVocabulary, with_secrets: bool = False) -> Design:
-    """Its actions' secrets are for the user's own copies and downloads, and never for an export."""
-    gestures = kept(saved.gestures)
-    return Design(
-        [gesture_of(gesture, with_secrets) for gesture in gestures],
-        pairs_of(saved),
-        [Take(str(n), negative.track, id=negative.id) for n, negative in enumerate(kept(saved.negatives), 1)],
-        Setup.model_validate(saved, from_attributes=True),
-    )
+    """Return a saved vocabulary's design, without what is in the bin.
+
+    `with_secrets` keeps its actions' secrets. That is for the user's own copies and downloads, never for an export.
+    """
+    gestures = [gesture_of(gesture, with_secrets) for gesture in not_deleted(saved.gestures)]
+    pairs = pairs_of(saved)
+    negatives = [
+        Take(str(number), negative.track, id=negative.id)
+        for number, negative in enumerate(not_deleted(saved.negatives), 1)
+    ]
+    return Design(gestures, pairs, negatives, Setup.model_validate(saved, from_attributes=True))
 
 
 def shared_design_of(saved: SavedVocabulary) -> Design:
-    """As other users see it: without its bindings, the takes that are switched off, or any row's id."""
+    """Return the design that other users see: without bindings, takes that are switched off, or any row's id."""
     design = design_of(saved)
-    gestures = [
-        replace(gesture, actions=[], id=None, takes=[replace(take, id=None) for take in gesture.takes if take.enabled])
-        for gesture in design.gestures
-    ]
-    return replace(design, gestures=gestures, negatives=[replace(negative, id=None) for negative in design.negatives])
+    gestures = []
+    for gesture in design.gestures:
+        takes = [replace(take, id=None) for take in gesture.takes if take.enabled]
+        gestures.append(replace(gesture, actions=[], id=None, takes=takes))
+    negatives = [replace(negative, id=None) for negative in design.negatives]
+    return replace(design, gestures=gestures, negatives=negatives)
 
 
 def pairs_of(saved: SavedVocabulary) -> dict[tuple[str, str], bool]:
+    """Return the user's choices of whether one gesture lies inside another, by the inner's and the outer's names."""
     return {
         (gesture.name, pair.supergesture.name): pair.listed
-        for gesture in kept(saved.gestures)
+        for gesture in not_deleted(saved.gestures)
         for pair in gesture.supergestures
         if not pair.supergesture.deleted
     }
 
 
 def gesture_of(saved: SavedGesture, with_secrets: bool) -> Gesture:
-    takes = [take_of(take) for take in kept(saved.takes)]
-    bound = map(action_of, kept(saved.bindings))
-    actions = [action.model_dump() if with_secrets else action.shareable() for action in bound]
-    kind = cast(Kind | None, saved.kind)
-    command = cast(Command | None, saved.command)
+    takes = [take_of(take) for take in not_deleted(saved.takes)]
+    actions = [action_of(binding) for binding in not_deleted(saved.bindings)]
     return Gesture(
-        saved.name, takes, saved.sensitivity, kind, actions, command, saved.id, cast(Side | None, saved.side)
+        name=saved.name,
+        takes=takes,
+        sensitivity=saved.sensitivity,
+        kind=cast(Kind | None, saved.kind),
+        actions=[action.model_dump() if with_secrets else action.shareable() for action in actions],
+        command=cast(Command | None, saved.command),
+        id=saved.id,
+        side=cast(Side | None, saved.side),
     )
 
 
 def action_of(saved: Binding) -> AnyAction:
-    return parse_action((saved.broker.fields if saved.broker else {}) | saved.action)
+    """Return a binding's action, completed by the fields of its broker if it has one."""
+    broker_fields = saved.broker.fields if saved.broker else {}
+    return parse_action(broker_fields | saved.action)
 
 
 def take_of(saved: SavedTake) -> Take:
-    trim = (saved.trim[0], saved.trim[1]) if saved.trim else None
+    trim = None
+    if saved.trim:
+        start, end = saved.trim
+        trim = start, end
     return Take(saved.name, saved.track, saved.enabled, saved.mirrored, trim, saved.id)
 
 
@@ -71,7 +85,7 @@ def vocabulary_row(name: str, design: Design) -> SavedVocabulary:
 
 
 def gesture_row(gesture: Gesture) -> SavedGesture:
-    """Its bindings are switched off, since they may be a stranger's."""
+    """Return a new row for a gesture. Its bindings are switched off, since they may be a stranger's."""
     return SavedGesture(
         name=gesture.name,
         sensitivity=gesture.sensitivity,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple, Self, TypeVar
 
-from sqlalchemy import delete, event, select, update
+from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from spotting.design import Design, Gesture
@@ -17,6 +17,7 @@ from spotting.vocabulary.starters import STARTERS, starter
 from webapp.actions.action import Action
 from webapp.actions.holds import Turning
 from webapp.storage import brokers, editing
+from webapp.storage.changes import Changes
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import (
     Announcement,
@@ -29,42 +30,59 @@ from webapp.storage.models import (
     SavedRecording,
     SavedTake,
     SavedVocabulary,
-    Supergesture,
     Token,
     Undoable,
     User,
-    kept,
+    not_deleted,
 )
 from webapp.storage.rows import action_of, design_of, gesture_of, shared_design_of, vocabulary_row
 
+# How many of each one user may have.
 MAX_VOCABULARIES = 200
+MAX_SHARED_VOCABULARIES = 20
 MAX_RECORDINGS = 200
 MAX_CAMERAS = 8
-MAX_SHARED = 20  # by one user
-SHARED = "shared-"  # before its id, in the key of a vocabulary that someone else shares
-UNDO_S = 7 * 86_400  # after which deleted rows are removed for good
-OWNER = 1  # the user that the first migration makes
+MAX_TOKENS = 20
+
+SHARED_PREFIX = "shared-"  # stands before the id in the key of a vocabulary that someone else shares
+UNDO_S = 7 * 86_400  # how long deleted rows stay in the bin before they are removed for good
+OWNER = 1  # the id of the user that the first migration makes
 
 AnyPart = TypeVar("AnyPart", SavedGesture, SavedTake, Negative, Binding)
-SHARED_PARTS = SavedGesture, SavedTake, Negative, Supergesture  # of a vocabulary
-PARTS = *SHARED_PARTS, Binding
 
 
 class NotFoundError(InputError):
-    pass
+    """What was asked for doesn't exist, or is another user's."""
+
+
+class BinEntry(NamedTuple):
+    """A deleted row that can still be restored."""
+
+    row: Undoable
+    name: str  # empty for a negative example or a binding
+    within: str  # the names of the gesture and the vocabulary that it was in, as far as it was in any
 
 
 def is_starter(key: str) -> bool:
-    """What someone else shares is a starter too: it can be used and copied, but not changed."""
-    return key in STARTERS or key.startswith(SHARED)
+    """Return whether a vocabulary can be used and copied, but not changed: it is built in, or someone shares it."""
+    return key in STARTERS or key.startswith(SHARED_PREFIX)
 
 
 class UserData:
-    """A vocabulary's key is a starter's name, a saved one's id, or the id of a shared one after SHARED."""
+    """One user's rows, within one transaction.
+
+    A vocabulary's key is a starter's name, a saved one's id, or SHARED_PREFIX and the id of another user's.
+    """
 
     def __init__(self, session: Session, user_id: int) -> None:
         self.session = session
         self.user_id = user_id
+
+    @functools.cached_property
+    def user(self) -> User:
+        return self.session.get_one(User, self.user_id)
+
+    # Transactions
 
     @classmethod
     @contextmanager
@@ -75,114 +93,154 @@ class UserData:
     @classmethod
     @contextmanager
     def writing(cls, database: Database, user_id: int) -> Iterator[Self]:
-        """A user's changes take turns, by a lock on their row. One that leaves anything unsound is rolled back."""
+        """Open a transaction that counts up the user's revision, and is rolled back if it leaves anything invalid.
+
+        Counting up locks the user's row, so their changes are made one at a time. A change to what they share counts
+        up everyone else's revision too.
+        """
         with database.writing() as session:
             session.execute(update(User).filter_by(id=user_id).values(revision=User.revision + 1))
             data = cls(session, user_id)
-            made = set[object]()
-            changed = set[object]()
-            shared = data.shared_keys()
-            event.listen(session, "after_flush", lambda *_: made.update(session.new))
-            event.listen(session, "after_flush", lambda *_: changed.update(session.new, session.dirty))
+            shared_before = data.shared_keys()
+            changes = Changes(session)
             yield data
             session.flush()
-            for binding in [row for row in changed if isinstance(row, Binding)]:
-                brokers.refer(session, data.user, binding)
+            for binding in changes.bindings():
+                brokers.link_to_saved_broker(session, data.user, binding)
             session.flush()
-            for vocabulary in {row.vocabulary for row in changed if isinstance(row, PARTS)}:
-                editing.check(vocabulary)
-            if any(isinstance(row, SavedVocabulary) for row in changed):
-                data._check_names()
-            for vocabulary in {row.vocabulary for row in made if isinstance(row, PARTS)}:
-                editing.check_bin(vocabulary)
-            if any(isinstance(row, SavedVocabulary) for row in made):
-                editing.check_with_bin(len(data._vocabularies()), MAX_VOCABULARIES, "vocabularies")
-            touched = {str(row.vocabulary.id) for row in changed if isinstance(row, SHARED_PARTS)}
-            touched |= {str(row.id) for row in changed if isinstance(row, SavedVocabulary)}
-            concerns_others = shared != data.shared_keys() or touched & shared
-        if concerns_others:  # only now, since two users who lock each other's rows would wait for ever
+            data._check(changes)
+            has_edited_shared = bool(changes.visibly_changed_keys() & shared_before)
+            concerns_others = data.shared_keys() != shared_before or has_edited_shared
+        if concerns_others:
+            # This needs a transaction of its own, since two users who lock each other's rows would wait for ever.
             with suppress(StorageError), database.writing() as session:
                 session.execute(update(User).where(User.id != user_id).values(revision=User.revision + 1))
 
-    @functools.cached_property
-    def user(self) -> User:
-        return self.session.get_one(User, self.user_id)
+    @classmethod
+    @contextmanager
+    def writing_status(cls, database: Database, user_id: int) -> Iterator[Self]:
+        """Open a transaction for a status, such as whether a camera is armed, or how sending last went.
 
-    def erase(self) -> None:
-        """Everything, and for good."""
-        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker, SavedFeed, SavedCamera):
-            self.session.execute(delete(table).filter_by(user_id=self.user_id))
+        It checks nothing and leaves the revision alone, since a new revision has every spotter built anew.
+        """
+        with database.writing() as session:
+            yield cls(session, user_id)
 
-    def empty_the_bin(self) -> None:
-        """For good."""
-        vocabularies = select(SavedVocabulary.id).filter_by(user_id=self.user_id)
-        gestures = select(SavedGesture.id).where(SavedGesture.vocabulary_id.in_(vocabularies))
-        for table, mine in [
-            (SavedVocabulary, SavedVocabulary.user_id == self.user_id),
-            *((table, table.vocabulary_id.in_(vocabularies)) for table in (SavedGesture, Negative)),
-            *((table, table.gesture_id.in_(gestures)) for table in (SavedTake, Binding)),
-        ]:
-            self.session.execute(delete(table).where(mine, table.deleted_at.is_not(None)))
+    def _check(self, changes: Changes) -> None:
+        """Raise InputError if the changes have left a vocabulary invalid, or have passed a limit."""
+        for vocabulary in changes.vocabularies_with_changed_parts():
+            editing.check_vocabulary(vocabulary)
+        if changes.has_changed_vocabulary():
+            self._check_vocabulary_list()
+        for vocabulary in changes.vocabularies_with_new_parts():
+            editing.check_size_with_bin(vocabulary)
+        if changes.has_new_vocabulary():
+            editing.check_count_with_bin(len(self._vocabulary_rows()), MAX_VOCABULARIES, "vocabularies")
+
+    def _check_vocabulary_list(self) -> None:
+        """Raise InputError if the user keeps or shares too many vocabularies, or two have the same name."""
+        names = list(self._own_names().values())
+        if len(self.shared_keys()) > MAX_SHARED_VOCABULARIES:
+            raise InputError(f"you can share {MAX_SHARED_VOCABULARIES} vocabularies")
+        if len(names) > len(STARTERS) + MAX_VOCABULARIES:
+            raise InputError(f"you can keep {MAX_VOCABULARIES} vocabularies; delete one first")
+        for name in names:
+            if names.count(name) > 1:
+                raise InputError(f"there is already a vocabulary named {name!r}")
+
+    # Vocabularies
 
     def names(self) -> dict[str, str]:
-        """Every vocabulary's name, by key."""
-        shared = {key: f"{vocabulary.name} ({owner})" for key, (vocabulary, owner) in self._shared().items()}
+        """Return the name of every vocabulary that the user can use, by key. A shared one's includes its owner's."""
+        shared = {key: f"{vocabulary.name} ({owner})" for key, (vocabulary, owner) in self._shared_by_others().items()}
         return self._own_names() | shared
 
-    def _own_names(self) -> dict[str, str]:
-        saved = kept(self._vocabularies())
-        return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
-
-    def _shared(self) -> dict[str, tuple[SavedVocabulary, str]]:
-        """What others share, by key, each with its owner's name."""
-        query = select(SavedVocabulary, User.name).join(User).where(SavedVocabulary.shared, User.id != self.user_id)
-        rows = self.session.execute(query.where(SavedVocabulary.deleted_at.is_(None)).order_by(SavedVocabulary.name))
-        return {f"{SHARED}{vocabulary.id}": (vocabulary, owner) for vocabulary, owner in rows}
-
-    def shared_keys(self) -> set[str]:
-        """Of the user's own vocabularies that they share."""
-        return {str(vocabulary.id) for vocabulary in kept(self._vocabularies()) if vocabulary.shared}
-
     def key_of(self, name: str) -> str | None:
+        """Return the key of the vocabulary with this name, if there is one."""
         return next((key for key, known in self.names().items() if known == name), None)
 
+    def shared_keys(self) -> set[str]:
+        """Return the keys of the user's own vocabularies that they share."""
+        return {str(vocabulary.id) for vocabulary in not_deleted(self._vocabulary_rows()) if vocabulary.shared}
+
+    def bound_keys(self) -> set[str]:
+        """Return the keys of the user's vocabularies that have bindings."""
+        query = select(SavedVocabulary.id).filter_by(user_id=self.user_id).join(SavedGesture).join(Binding)
+        query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
+        return set(map(str, self.session.scalars(query.distinct())))
+
     def design(self, key: str, with_secrets: bool = False) -> Design:
+        """Return a starter, a shared vocabulary or one of the user's own. Only the last can have actions' secrets."""
         if key in STARTERS:
             return Design.of(starter(key))
-        if is_starter(key):
-            if key not in (shared := self._shared()):
+        if key.startswith(SHARED_PREFIX):
+            shared = self._shared_by_others()
+            if key not in shared:
                 raise NotFoundError("there is no such vocabulary")
-            vocabulary, _ = shared[key]
+            vocabulary, _owner = shared[key]
             return shared_design_of(vocabulary)
         return design_of(self.saved(key), with_secrets)
 
+    def vocabulary(self, key: str) -> Vocabulary:
+        """Return a vocabulary as a spotter is given it."""
+        return self.design(key).vocabulary()
+
+    def saved(self, key: str, even_deleted: bool = False) -> SavedVocabulary:
+        """Return the row of one of the user's own vocabularies. A starter is refused, since it can't be changed."""
+        if is_starter(key):
+            raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
+        for vocabulary in self._vocabulary_rows():
+            if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
+                return vocabulary
+        raise NotFoundError("there is no such vocabulary")
+
+    def create(self, name: str, design: Design) -> SavedVocabulary:
+        """Save a design as a new vocabulary, with its bindings switched off."""
+        vocabulary = vocabulary_row(clean_name(name), design)
+        vocabulary.user_id = self.user_id
+        self.session.add(vocabulary)
+        return vocabulary
+
+    def _vocabulary_rows(self) -> Sequence[SavedVocabulary]:
+        """Return the user's saved vocabularies in order of name, including the deleted ones."""
+        query = select(SavedVocabulary).filter_by(user_id=self.user_id)
+        return self.session.scalars(query.order_by(SavedVocabulary.name)).all()
+
+    def _own_names(self) -> dict[str, str]:
+        """Return the names of the built-in starters and of the user's own vocabularies, by key."""
+        saved = not_deleted(self._vocabulary_rows())
+        return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
+
+    def _shared_by_others(self) -> dict[str, tuple[SavedVocabulary, str]]:
+        """Return the vocabularies that other users share, by key, each with its owner's name."""
+        query = select(SavedVocabulary, User.name).join(User).where(SavedVocabulary.shared, User.id != self.user_id)
+        rows = self.session.execute(query.where(SavedVocabulary.deleted_at.is_(None)).order_by(SavedVocabulary.name))
+        return {f"{SHARED_PREFIX}{vocabulary.id}": (vocabulary, owner) for vocabulary, owner in rows}
+
+    # The parts of a vocabulary
+
+    def part(self, kind: type[AnyPart], part_id: int) -> AnyPart:
+        """Return one of the user's gestures, takes, negative examples or bindings, even if it is in the bin."""
+        found = self.session.get(kind, part_id)
+        if not found or found.vocabulary.user_id != self.user_id:
+            raise NotFoundError(f"there is no such {kind.NOUN}")
+        return found
+
     def gesture(self, key: str, name: str) -> Gesture | None:
-        """Without reading the vocabulary's other gestures."""
+        """Return a vocabulary's gesture of this name, if any. In a saved vocabulary, no other gesture is read."""
         if is_starter(key):
             return next((gesture for gesture in self.design(key).gestures if gesture.name == name), None)
         query = select(SavedGesture).filter_by(vocabulary_id=self.saved(key).id, name=name, deleted_at=None)
         saved = self.session.scalar(query)
         return gesture_of(saved, with_secrets=False) if saved else None
 
-    def vocabulary(self, key: str) -> Vocabulary:
-        return self.design(key).vocabulary()
-
-    def saved(self, key: str, even_deleted: bool = False) -> SavedVocabulary:
-        if is_starter(key):
-            raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
-        for vocabulary in self._vocabularies():
-            if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
-                return vocabulary
-        raise NotFoundError("there is no such vocabulary")
-
-    def part(self, kind: type[AnyPart], part_id: int) -> AnyPart:
-        """A part of one of the user's vocabularies, even if it is marked as deleted."""
-        found = self.session.get(kind, part_id)
-        if not found or found.vocabulary.user_id != self.user_id:
-            raise NotFoundError(f"there is no such {kind.NOUN}")
-        return found
+    def gesture_names(self, key: str) -> Sequence[str]:
+        """Return the names of a saved vocabulary's gestures, the oldest first, without reading their takes."""
+        query = select(SavedGesture.name).filter_by(vocabulary_id=self.saved(key).id, deleted_at=None)
+        return self.session.scalars(query.order_by(SavedGesture.id)).all()
 
     def bindings(self, key: str) -> Sequence[Binding]:
+        """Return a vocabulary's bindings, whether switched on or off, but for those in the bin."""
         if is_starter(key):
             return []
         query = select(Binding).join(SavedGesture).where(SavedGesture.vocabulary_id == self.saved(key).id)
@@ -190,96 +248,23 @@ class UserData:
         return self.session.scalars(query.order_by(SavedGesture.id, Binding.id)).all()
 
     def actions(self, key: str) -> list[tuple[str, Action]]:
-        """Of the bindings that are switched on, each with its gesture's name."""
+        """Return the gesture's name and the action of each binding that is switched on."""
         return [(binding.gesture.name, action_of(binding)) for binding in self.bindings(key) if binding.fires]
 
     def dials(self, key: str) -> dict[int, str]:
-        """The names of the gestures that work a dial, by their ids."""
-        bindings = [binding for binding in self.bindings(key) if binding.fires]
-        return {one.gesture_id: one.gesture.name for one in bindings if isinstance(action_of(one).hold, Turning)}
+        """Return the names of the gestures that work a dial, by their ids."""
+        return {
+            binding.gesture_id: binding.gesture.name
+            for binding in self.bindings(key)
+            if binding.fires and isinstance(action_of(binding).hold, Turning)
+        }
 
-    def camera(self, camera_id: int) -> SavedCamera:
-        found = self.session.get(SavedCamera, camera_id)
-        if not found or found.user_id != self.user_id:
-            raise NotFoundError("there is no such camera")
-        return found
-
-    def add_camera(self, name: str, vocabulary: str, fields: dict[str, Any], enabled: bool) -> SavedCamera:
-        if len(self.user.cameras) >= MAX_CAMERAS:
-            raise InputError(f"you can have {MAX_CAMERAS} cameras; delete one first")
-        self.user.cameras.append(
-            camera := SavedCamera(name=name, vocabulary=vocabulary, fields=fields, enabled=enabled)
-        )
-        self.session.flush()
-        return camera
-
-    def broker(self, broker_id: int) -> SavedBroker:
-        found = self.session.get(SavedBroker, broker_id)
-        if not found or found.user_id != self.user_id:
-            raise NotFoundError("there is no such broker")
-        return found
-
-    def announcement(self, key: str) -> Announcement | None:
-        if is_starter(key):
-            return None
-        return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
-
-    def announce(self, vocabulary: SavedVocabulary, broker: SavedBroker) -> None:
-        """Show it in Home Assistant, in place of any removal that the broker has yet to be told of."""
-        self.session.flush()
-        self.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))
-        self.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
-
-    def set_feed(self, fields: dict[str, Any], enabled: bool) -> None:
-        self.user.feed = SavedFeed(fields=fields, enabled=enabled, problem="")
-
-    def has_uid(self, uid: str) -> bool:
-        """Whether anyone's vocabulary has it."""
-        return self.session.scalar(select(SavedVocabulary.id).filter_by(uid=uid).limit(1)) is not None
-
-    def bound_keys(self) -> set[str]:
-        """Of the vocabularies that have bindings."""
-        query = select(SavedVocabulary.id).filter_by(user_id=self.user_id).join(SavedGesture).join(Binding)
-        query = query.where(Binding.deleted_at.is_(None), SavedGesture.deleted_at.is_(None))
-        return set(map(str, self.session.scalars(query.distinct())))
-
-    def deleted(self) -> list[tuple[Undoable, str, str]]:
-        """What can be restored, its name, and that of what it was in. The latest comes first."""
-        rows: list[tuple[Undoable, str, str]] = [
-            *((row, row.name, "") for row in self._vocabularies() if row.deleted),
-            *((row, row.name, row.vocabulary.name) for row in self._deleted(SavedGesture)),
-            *((row, "", row.vocabulary.name) for row in self._deleted(Negative)),
-            *((row, row.name, f"{row.gesture.name}, {row.vocabulary.name}") for row in self._deleted(SavedTake)),
-            *((row, "", f"{row.gesture.name}, {row.vocabulary.name}") for row in self._deleted(Binding)),
-        ]
-        return sorted(rows, key=lambda entry: -(entry[0].deleted_at or 0))
-
-    def _deleted(self, kind: type[AnyPart]) -> Sequence[AnyPart]:
-        """Those whose gesture or vocabulary is still there."""
-        query = select(kind).where(kind.deleted_at.is_not(None))
-        if kind in (SavedTake, Binding):
-            query = query.join(SavedGesture).where(SavedGesture.deleted_at.is_(None))
-        mine = (SavedVocabulary.user_id == self.user_id) & SavedVocabulary.deleted_at.is_(None)
-        return self.session.scalars(query.join(SavedVocabulary).where(mine)).all()
-
-    def create(self, name: str, design: Design) -> SavedVocabulary:
-        vocabulary = vocabulary_row(clean_name(name), design)
-        vocabulary.user_id = self.user_id
-        self.session.add(vocabulary)
-        return vocabulary
-
-    def _check_names(self) -> None:
-        names = list(self._own_names().values())
-        if len(self.shared_keys()) > MAX_SHARED:
-            raise InputError(f"you can share {MAX_SHARED} vocabularies")
-        if len(names) > len(STARTERS) + MAX_VOCABULARIES:
-            raise InputError(f"you can keep {MAX_VOCABULARIES} vocabularies; delete one first")
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"there is already a vocabulary named {twice[0]!r}")
+    # Recordings
 
     def recordings(self) -> Sequence[SavedRecording]:
-        mine = select(SavedRecording).filter_by(user_id=self.user_id)
-        return self.session.scalars(mine.order_by(SavedRecording.id)).all()
+        """Return the user's recordings, the oldest first."""
+        query = select(SavedRecording).filter_by(user_id=self.user_id)
+        return self.session.scalars(query.order_by(SavedRecording.id)).all()
 
     def recording(self, recording_id: int) -> SavedRecording:
         found = self.session.get(SavedRecording, recording_id)
@@ -288,6 +273,7 @@ class UserData:
         return found
 
     def add_recording(self, name: str, track: Track, talk: bool) -> SavedRecording:
+        """Save a track without labels. `talk` says that it is ordinary movement, in which nothing should fire."""
         if not len(track.seen()):
             raise InputError("no hand is seen in this recording")
         if len(self.recordings()) >= MAX_RECORDINGS:
@@ -299,9 +285,158 @@ class UserData:
         self.session.flush()
         return recording
 
-    def _vocabularies(self) -> Sequence[SavedVocabulary]:
-        mine = select(SavedVocabulary).filter_by(user_id=self.user_id)
-        return self.session.scalars(mine.order_by(SavedVocabulary.name)).all()
+    def delete_recording(self, recording_id: int) -> None:
+        self.session.delete(self.recording(recording_id))
+
+    # Saved cameras
+
+    def find_camera(self, camera_id: int) -> SavedCamera | None:
+        found = self.session.get(SavedCamera, camera_id)
+        if not found or found.user_id != self.user_id:
+            return None
+        return found
+
+    def camera(self, camera_id: int) -> SavedCamera:
+        found = self.find_camera(camera_id)
+        if not found:
+            raise NotFoundError("there is no such camera")
+        return found
+
+    def add_camera(self, name: str, vocabulary_key: str, fields: dict[str, Any], enabled: bool) -> SavedCamera:
+        if len(self.user.cameras) >= MAX_CAMERAS:
+            raise InputError(f"you can have {MAX_CAMERAS} cameras; delete one first")
+        camera = SavedCamera(name=name, vocabulary=vocabulary_key, fields=fields, enabled=enabled)
+        self.user.cameras.append(camera)
+        self.session.flush()
+        return camera
+
+    def delete_camera(self, camera_id: int) -> None:
+        self.user.cameras.remove(self.camera(camera_id))
+
+    # Listeners: the event stream's tokens, and the OSC feed
+
+    def add_token(self, name: str, digest: str) -> Token:
+        """Save a token by its digest. The token itself is never stored."""
+        if len(self.user.tokens) >= MAX_TOKENS:
+            raise InputError(f"you can have {MAX_TOKENS} tokens; revoke one first")
+        token = Token(name=name, digest=digest)
+        self.user.tokens.append(token)
+        self.session.flush()
+        return token
+
+    def delete_token(self, token_id: int) -> None:
+        token = next((token for token in self.user.tokens if token.id == token_id), None)
+        if not token:
+            raise NotFoundError("there is no such token")
+        self.user.tokens.remove(token)
+
+    def set_feed(self, fields: dict[str, Any], enabled: bool) -> None:
+        """Replace the user's OSC feed, and so forget how sending last went."""
+        self.user.feed = SavedFeed(fields=fields, enabled=enabled, problem="")
+
+    # MQTT brokers
+
+    def broker(self, broker_id: int) -> SavedBroker:
+        found = self.session.get(SavedBroker, broker_id)
+        if not found or found.user_id != self.user_id:
+            raise NotFoundError("there is no such broker")
+        return found
+
+    def add_broker(self, fields: dict[str, Any]) -> SavedBroker:
+        """Return the user's broker with exactly these fields, which is saved first if it is new."""
+        broker = brokers.find_or_add(self.user, fields)
+        self.session.flush()
+        return broker
+
+    def uses_of(self, broker: SavedBroker) -> list[Binding | Announcement]:
+        """Return the bindings and announcements that refer to a broker, including the deleted ones."""
+        return brokers.uses_of(self.session, broker)
+
+    def delete_broker(self, broker_id: int) -> None:
+        """Delete a broker for good, with the deleted bindings that refer to it. One that is in use is refused."""
+        broker = self.broker(broker_id)
+        brokers.check_unused(self.session, broker)
+        self.user.brokers.remove(broker)
+
+    # Announcements to Home Assistant
+
+    def announcement(self, key: str) -> Announcement | None:
+        """Return the row that shows a vocabulary in Home Assistant, if it is shown."""
+        if is_starter(key):
+            return None
+        return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
+
+    def announce(self, vocabulary: SavedVocabulary, broker: SavedBroker) -> None:
+        """Show a vocabulary in Home Assistant, in place of any removal that the broker has yet to be told of."""
+        self.session.flush()
+        self.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))
+        self.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
+
+    def is_uid_taken(self, uid: str) -> bool:
+        """Return whether any vocabulary, of any user, has this uid."""
+        return self.session.scalar(select(SavedVocabulary.id).filter_by(uid=uid).limit(1)) is not None
+
+    def announced_topics(self, uid: str, broker_id: int) -> list[str]:
+        """Return the topics at which a broker may still retain a message for the vocabulary with this uid."""
+        query = select(Announcement.topics).where(self._announcement_filter(uid, broker_id))
+        return self.session.scalar(query) or []
+
+    def record_announcing(self, uid: str, broker_id: int, topics: list[str], problem: str) -> None:
+        """Store how telling a broker has just gone, and the topics at which it may now retain messages."""
+        statement = update(Announcement).where(self._announcement_filter(uid, broker_id))
+        self.session.execute(statement.values(problem=problem, tried_at=time.time(), topics=topics))
+
+    def drop_withdrawn_announcement(self, uid: str, broker_id: int) -> None:
+        """Delete an announcement if it has no vocabulary. Call this once its broker has removed the device."""
+        is_withdrawn = Announcement.vocabulary_id.is_(None)
+        self.session.execute(delete(Announcement).where(self._announcement_filter(uid, broker_id), is_withdrawn))
+
+    def _announcement_filter(self, uid: str, broker_id: int) -> ColumnElement[bool]:
+        own_broker = select(SavedBroker.id).filter_by(id=broker_id, user_id=self.user_id)
+        return and_(Announcement.uid == uid, Announcement.broker_id.in_(own_broker))
+
+    # The bin, which the pages call “Recently deleted”, and deleting for good
+
+    def bin_entries(self) -> list[BinEntry]:
+        """Return all that the user can restore, the most recently deleted first."""
+
+        def place_of(row: SavedTake | Binding) -> str:
+            return f"{row.gesture.name}, {row.vocabulary.name}"
+
+        entries = [BinEntry(row, row.name, "") for row in self._vocabulary_rows() if row.deleted]
+        entries += [BinEntry(row, row.name, row.vocabulary.name) for row in self._deleted_parts(SavedGesture)]
+        entries += [BinEntry(row, "", row.vocabulary.name) for row in self._deleted_parts(Negative)]
+        entries += [BinEntry(row, row.name, place_of(row)) for row in self._deleted_parts(SavedTake)]
+        entries += [BinEntry(row, "", place_of(row)) for row in self._deleted_parts(Binding)]
+        return sorted(entries, key=lambda entry: entry.row.deleted_at or 0, reverse=True)
+
+    def _deleted_parts(self, kind: type[AnyPart]) -> Sequence[AnyPart]:
+        """Return the deleted rows of one kind, but for those whose gesture or vocabulary is deleted too."""
+        query = select(kind).where(kind.deleted_at.is_not(None))
+        if kind in (SavedTake, Binding):
+            query = query.join(SavedGesture).where(SavedGesture.deleted_at.is_(None))
+        query = query.join(SavedVocabulary)
+        query = query.where(SavedVocabulary.user_id == self.user_id, SavedVocabulary.deleted_at.is_(None))
+        return self.session.scalars(query).all()
+
+    def empty_the_bin(self) -> None:
+        """Remove for good all that the user has deleted."""
+        own_vocabularies = select(SavedVocabulary.id).filter_by(user_id=self.user_id)
+        own_gestures = select(SavedGesture.id).where(SavedGesture.vocabulary_id.in_(own_vocabularies))
+        ownership: dict[type[Undoable], ColumnElement[bool]] = {
+            SavedVocabulary: SavedVocabulary.user_id == self.user_id,
+            SavedGesture: SavedGesture.vocabulary_id.in_(own_vocabularies),
+            Negative: Negative.vocabulary_id.in_(own_vocabularies),
+            SavedTake: SavedTake.gesture_id.in_(own_gestures),
+            Binding: Binding.gesture_id.in_(own_gestures),
+        }
+        for table, is_own in ownership.items():
+            self.session.execute(delete(table).where(is_own, table.deleted_at.is_not(None)))
+
+    def erase(self) -> None:
+        """Delete all of the user's data for good. Their account stays."""
+        for table in (SavedVocabulary, SavedRecording, Token, SavedBroker, SavedFeed, SavedCamera):
+            self.session.execute(delete(table).filter_by(user_id=self.user_id))
 
 
 class Store(NamedTuple):
@@ -318,5 +453,6 @@ class Store(NamedTuple):
 
 
 def empty_old_bins(session: Session) -> None:
+    """Remove for good whatever any user deleted more than UNDO_S ago."""
     for table in (SavedVocabulary, SavedGesture, SavedTake, Negative, Binding):
         session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_S))

@@ -1,1 +1,1 @@
-"""What a worker does besides answering: its chores and health, taking turns, and keeping the screen on."""
+"""What a worker does besides answering: periodic chores, its health check, queueing requests, and helper processes."""

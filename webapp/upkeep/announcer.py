@@ -6,7 +6,6 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from webapp.actions import home_assistant
@@ -16,126 +15,159 @@ from webapp.config import Config
 from webapp.live.courier import outcome_of
 from webapp.live.outside import Audience
 from webapp.live.queues import Queues
+from webapp.storage import all_users
 from webapp.storage.database import Database
-from webapp.storage.models import Announcement, SavedBroker, SavedCamera, SavedGesture, User
+from webapp.storage.models import Announcement, User
 from webapp.storage.user_data import UserData
 from webapp.upkeep.presence import Presence
 
-RETRY_S = 5.0
-RENEW_S = 300.0  # since a broker may lose what it retains when it restarts
+RETRY_S = 5.0  # how soon messages that couldn't be sent are tried again
+RENEW_S = 300.0  # how often they are sent anew, since a broker may lose what it retains when it restarts
 
-Place = tuple[str, int]  # a vocabulary's uid, at the broker with this id
+
+class DeviceKey(NamedTuple):
+    """Identifies a device: one vocabulary at one broker."""
+
+    uid: str
+    broker_id: int
 
 
 class Messages(NamedTuple):
-    """All that a broker is to keep of one device."""
+    """All that a broker is to retain for one device."""
 
     user_id: int
-    place: Place
+    key: DeviceKey
     broker: Broker
-    retained: dict[str, str]  # by topic
+    retained: dict[str, str]  # the payloads by topic; empty if the device is to be removed
+
+
+class DataVersion(NamedTuple):
+    """Changes whenever a user's devices may have. Arming a camera leaves the revision alone, so it is counted too."""
+
+    revision: int
+    camera_switchings: list[int]
+
+
+class WantedDevice(NamedTuple):
+    """A device's messages, and the version of its user's data from which they were made."""
+
+    version: DataVersion
+    messages: Messages
 
 
 class Announcer:
-    """Of every user, or of `only` that one."""
+    """Announces the vocabularies of every user, or just those of the user whose id is `only`."""
 
     def __init__(self, database: Database, audience: Audience, config: Config, only: int | None = None) -> None:
         self._database = database
         self._audience = audience
         self._config = config
         self._queues = Queues()
-        self._query = select(Announcement, User).select_from(Announcement).join(SavedBroker).join(User)
-        if only is not None:
-            self._query = self._query.where(User.id == only)
-        self._wanted: dict[Place, tuple[object, Messages]] = {}  # with the version of the user's data that it is of
-        self._due: dict[Place, float] = {}
-        self._presences: dict[int, Presence] = {}  # by broker
+        self._only_user_id = only
+        self._wanted: dict[DeviceKey, WantedDevice] = {}
+        self._due_at: dict[DeviceKey, float] = {}  # when each is next sent, by `time.monotonic`
+        self._presences: dict[int, Presence] = {}  # by the broker's id
 
     def announce(self) -> None:
-        """Call it every second or so. It returns at once."""
+        """Queue the messages that have changed or are due. Call this every second or so; it waits for no broker."""
         with self._database.reading() as session:
-            rows = session.execute(self._query).all()
-            self._wanted = {(row.uid, row.broker_id): self._messages(session, row, user) for row, user in rows}
-        self._due = {place: self._due.get(place, 0) for place in self._wanted}
-        for place, (_, messages) in self._wanted.items():
-            if time.monotonic() >= self._due[place]:
-                self._due[place] = time.monotonic() + RETRY_S
+            wanted = {}
+            for announcement, user in all_users.announcements(session, self._only_user_id):
+                key = DeviceKey(announcement.uid, announcement.broker_id)
+                wanted[key] = self._refreshed(session, key, announcement, user)
+            self._wanted = wanted
+        self._due_at = {key: self._due_at.get(key, 0) for key in self._wanted}
+        for key, (_version, messages) in self._wanted.items():
+            if time.monotonic() >= self._due_at[key]:
+                self._due_at[key] = time.monotonic() + RETRY_S  # `_send` puts this off if it succeeds
                 send = functools.partial(self._send, messages)
-                self._queues.post((messages.user_id, messages.broker.destination), send, place)
-        self._keep_present()
+                self._queues.post((messages.user_id, messages.broker.destination), send, key)
+        self._update_presences()
 
-    def _messages(self, session: Session, row: Announcement, user: User) -> tuple[object, Messages]:
-        place = row.uid, row.broker_id
-        version = user.revision, [camera.switchings for camera in user.cameras]
-        known_version, before = self._wanted.get(place, (None, None))
-        if before and known_version == version:
-            return version, before
-        retained = self._device(UserData(session, user.id), row).retained() if row.fires else {}
-        messages = Messages(user.id, place, Broker(**row.broker.fields), retained)
-        if messages != before or not row.tried_at:
-            self._due[place] = -math.inf
-        return version, messages
+    def _refreshed(self, session: Session, key: DeviceKey, announcement: Announcement, user: User) -> WantedDevice:
+        """Return a device's present messages, and make them due at once if they have changed or were never tried."""
+        version = DataVersion(user.revision, [camera.switchings for camera in user.cameras])
+        before = self._wanted.get(key)
+        if before and before.version == version:
+            return before
+        retained = {}
+        if announcement.fires:
+            retained = self._device(UserData(session, user.id), announcement).retained()
+        messages = Messages(user.id, key, Broker(**announcement.broker.fields), retained)
+        has_changed = not before or messages != before.messages
+        if has_changed or not announcement.tried_at:
+            self._due_at[key] = -math.inf
+        return WantedDevice(version, messages)
 
-    def _device(self, data: UserData, row: Announcement) -> home_assistant.Device:
-        key = str(row.vocabulary_id)
-        names = select(SavedGesture.name).filter_by(vocabulary_id=row.vocabulary_id, deleted_at=None)
+    def _device(self, data: UserData, announcement: Announcement) -> home_assistant.Device:
+        vocabulary_key = str(announcement.vocabulary_id)
+        cameras = [camera for camera in data.user.cameras if camera.vocabulary == vocabulary_key]
         return home_assistant.Device(
-            row.uid,
-            data.saved(key).name,
-            self._availability_topic(row.broker_id),
-            gestures=data.session.scalars(names.order_by(SavedGesture.id)).all(),
-            dials=data.dials(key),
-            cameras={one.id: (one.name, one.armed) for one in data.user.cameras if one.vocabulary == key},
+            announcement.uid,
+            data.saved(vocabulary_key).name,
+            self._availability_topic(announcement.broker_id),
+            gestures=data.gesture_names(vocabulary_key),
+            dials=data.dials(vocabulary_key),
+            cameras={camera.id: (camera.name, camera.armed) for camera in cameras},
         )
 
     def _send(self, messages: Messages) -> None:
-        user_id, (uid, broker_id), broker, retained = messages
-        row = {"uid": uid, "broker_id": broker_id}
-        with self._database.reading() as session:
-            earlier = session.scalar(select(Announcement.topics).filter_by(**row)) or []
-        removals = dict.fromkeys([home_assistant.config_topic(uid), *earlier], "")
+        """Publish a device's messages, clear the topics that it no longer has, and store how that went."""
+        user_id, key, broker, retained = messages
+        with UserData.reading(self._database, user_id) as data:
+            earlier_topics = data.announced_topics(key.uid, key.broker_id)
+        # An empty payload makes a broker forget what it retains at that topic.
+        removals = dict.fromkeys([home_assistant.config_topic(key.uid), *earlier_topics], "")
+        payloads = removals | retained
 
         def publish() -> None:
-            for topic, payload in (removals | retained).items():
+            for topic, payload in payloads.items():
                 broker.publish(topic, payload, lambda: None, retain=True)
 
-        problem = self._config.refusal_of(broker.destination) or outcome_of(publish, broker.destination).problem
-        if not problem and self._wanted.get(messages.place, (0, None))[1] == messages:
-            self._due[messages.place] = time.monotonic() + RENEW_S
-        with self._database.writing() as session:
-            topics = list(removals | retained if problem else retained)
-            session.execute(
-                update(Announcement).filter_by(**row).values(problem=problem, tried_at=time.time(), topics=topics)
-            )
+        problem = self._config.refusal_of(broker.destination)
+        if not problem:
+            problem = outcome_of(publish, broker.destination).problem
+        latest = self._wanted.get(key)
+        if not problem and latest and latest.messages == messages:
+            self._due_at[key] = time.monotonic() + RENEW_S
+        # After a failure, the broker may retain a message at any of the old topics or the new.
+        topics = list(payloads) if problem else list(retained)
+        with UserData.writing_status(self._database, user_id) as data:
+            data.record_announcing(key.uid, key.broker_id, topics, problem)
             if not problem and not retained:
-                session.execute(delete(Announcement).filter_by(**row, vocabulary_id=None))
+                data.drop_withdrawn_announcement(key.uid, key.broker_id)
         self._audience.hear_outcome(user_id, f"Home Assistant, through {broker.destination}", problem)
 
-    def _keep_present(self) -> None:
-        """At each broker that has a device."""
-        wanted = {
-            broker_id: messages
-            for (_, broker_id), (_, messages) in self._wanted.items()
+    def _update_presences(self) -> None:
+        """Keep a lasting connection to each broker that has a device, and to no other."""
+        wanted_by_broker = {
+            key.broker_id: messages
+            for key, (_version, messages) in self._wanted.items()
             if messages.retained and not self._config.refusal_of(messages.broker.destination)
         }
         for broker_id, presence in list(self._presences.items()):
-            if broker_id not in wanted or wanted[broker_id].broker != presence.broker:
-                self._queues.post(("presence", broker_id), self._presences.pop(broker_id).close)
-        for broker_id in wanted.keys() - self._presences.keys():
-            switch = functools.partial(self._switch_camera, wanted[broker_id].user_id, broker_id)
-            with suppress(ActionError):  # sending the messages tells of it
+            if broker_id not in wanted_by_broker or wanted_by_broker[broker_id].broker != presence.broker:
+                del self._presences[broker_id]
+                self._queues.post(("presence", broker_id), presence.close)
+        for broker_id in wanted_by_broker.keys() - self._presences.keys():
+            messages = wanted_by_broker[broker_id]
+            on_command = functools.partial(self._arm_camera, messages.user_id, broker_id)
+            with suppress(ActionError):  # `_send` meets the same error, and reports it
                 topic = self._availability_topic(broker_id)
-                self._presences[broker_id] = Presence(wanted[broker_id].broker, topic, switch)
+                self._presences[broker_id] = Presence(messages.broker, topic, on_command)
 
-    def _switch_camera(self, user_id: int, broker_id: int, topic: str, on: bool) -> None:
-        """Only a camera whose switch has been announced at this broker."""
-        _, uid, _, camera_id, *_ = topic.split("/")
-        _, messages = self._wanted.get((uid, broker_id), (None, None))
-        if messages and topic.removesuffix("/set") in messages.retained:
-            with self._database.writing() as session:
-                if camera := session.get(SavedCamera, int(camera_id)):
+    def _arm_camera(self, user_id: int, broker_id: int, topic: str, on: bool) -> None:
+        """Obey a command to arm or disarm a camera, but only if its switch has been announced at this broker."""
+        _, uid, _, camera_id, *_ = topic.split("/")  # handspot/UID/camera/CAMERA_ID/armed/set
+        device = self._wanted.get(DeviceKey(uid, broker_id))
+        state_topic = topic.removesuffix("/set")
+        if device and state_topic in device.messages.retained:
+            with UserData.writing_status(self._database, user_id) as data:
+                if camera := data.find_camera(int(camera_id)):
                     camera.arm(on)
             self._audience.hear_outcome(user_id, "a camera", "")
 
     def _availability_topic(self, broker_id: int) -> str:
-        return f"handspot/{self._database.derived(f'availability at {broker_id}')[:12]}/availability"
+        """Return the topic that says whether handspot is online. It is the same in every process with this database."""
+        name = self._database.derived_secret(f"availability at {broker_id}")[:12]
+        return f"handspot/{name}/availability"

@@ -16,22 +16,30 @@ CHANNEL = "handspot-workers"
 
 
 class Bus:
+    """One worker's end of the Redis channel that all workers share. Without Redis, it does nothing."""
+
     def __init__(self, redis_url: str | None) -> None:
-        self.worker = secrets.token_hex(8)
+        self.worker = secrets.token_hex(8)  # this worker's name
         self._redis = open_redis(redis_url) if redis_url else None
         self._queues = Queues()
         self._handlers: dict[str, Callable[..., object]] = {}
 
     @property
     def has_others(self) -> bool:
+        """Whether there may be other workers, which is so whenever there is Redis."""
         return self._redis is not None
 
     def on(self, topic: str, handler: Callable[..., object]) -> None:
+        """Have `handler` called with the arguments of each message that another worker sends on this topic."""
         self._handlers[topic] = handler
 
     def send(self, topic: str, *arguments: Any, replaces: Hashable = None) -> None:
-        """The other workers' handlers for the topic get the arguments, by way of JSON."""
-        if not (redis := self._redis):
+        """Pass the arguments, as JSON, to the other workers' handlers for the topic.
+
+        Of the waiting messages with the same topic and the same `replaces`, only the newest is sent.
+        """
+        redis = self._redis
+        if not redis:
             return
         from redis import RedisError
 
@@ -39,13 +47,13 @@ class Bus:
 
         def publish() -> None:
             if time.monotonic() < deadline:
-                with suppress(RedisError):  # the health check tells of that
+                with suppress(RedisError):  # the health check reports this
                     redis.publish(CHANNEL, json.dumps([self.worker, topic, arguments]))
 
         self._queues.post(topic, publish, replaces)
 
     def listen(self) -> None:
-        """Until Redis fails."""
+        """Call the handlers for other workers' messages. This blocks until Redis fails, and then raises."""
         if not self._redis:
             return
         with self._redis.pubsub(ignore_subscribe_messages=True) as subscription:

@@ -1,4 +1,4 @@
-"""Each worker's round of chores. It reads the database, so it works whether or not Redis does."""
+"""The jobs that each worker repeats in the background. Those here read the database, so they work without Redis."""
 
 import logging
 import math
@@ -7,23 +7,25 @@ import time
 from collections.abc import Callable
 
 from flask_socketio import SocketIO
-from sqlalchemy import select
 
 from webapp.live.connections import Connection, Connections
 from webapp.live.rooms import EVENTS
 from webapp.live.switch import SavedSwitch
+from webapp.storage import all_users
 from webapp.storage.database import Database
-from webapp.storage.models import Token, User
+from webapp.storage.models import User
 from webapp.storage.user_data import UNDO_S, empty_old_bins
 from webapp.upkeep.health import Health
 from webapp.upkeep.helpers import Helpers
 
-EVERY_S = 1.0
-STRANGER_S = 5.0  # for which a connection may stay without having been admitted
-BIN_EVERY_S = 3600
+EVERY_S = 1.0  # the pause between two runs of a chore
+UNADMITTED_S = 5.0  # how long a connection may stay open without having been admitted
+BIN_EVERY_S = 3600  # how often old rows are removed from the bins
 
 
 class Chores:
+    """Keeps this worker's sockets in step with the database, and tidies the database."""
+
     def __init__(
         self,
         database: Database,
@@ -36,37 +38,48 @@ class Chores:
         self._database = database
         self._server = socketio.server
         self._connections = connections
-        self._strangers: dict[str, float] = {}
+        self._unadmitted_since: dict[str, float] = {}  # by Engine.IO's id of the connection
         self._health = health
         self._helpers = helpers
-        self._emptied_at = -math.inf
+        self._bins_emptied_at = -math.inf
         self._switch = switch
 
-    def start(self, *others: Callable[[], None]) -> None:
-        own = [self.sweep, self._close_strangers, self._empty_the_bin, self._checkpoint]
-        for chore in [*own, self._health.report, self._helpers.close_if_idle, self._switch.store_unsaved, *others]:
+    def start(self, *other_chores: Callable[[], None]) -> None:
+        """Repeat each chore, and each of the others that are given, on a thread of its own."""
+        own_chores = [
+            self.sweep,
+            self._close_strangers,
+            self._empty_the_bin,
+            self._checkpoint,
+            self._health.report,
+            self._helpers.close_if_idle,
+            self._switch.store_unsaved,
+        ]
+        for chore in [*own_chores, *other_chores]:
             keep_doing(chore)
 
     def sweep(self) -> None:
-        """Close the sockets of those who have signed out, and announce changes that nobody else has."""
+        """Close the sockets whose cookie or token is no longer valid, and tell pages of changes they have missed."""
         connections = self._connections.by_sid()
         if not connections:
             return
-        ids = {connection.user_id for connection in connections.values()}
+        user_ids = {connection.user_id for connection in connections.values()}
         with self._database.reading() as session:
-            users = {user.id: user for user in session.scalars(select(User).where(User.id.in_(ids)))}
-            valid = {*session.scalars(select(Token.digest).where(Token.user_id.in_(ids)))}
-        valid |= {user.session_key for user in users.values()}
+            users = all_users.users_by_id(session, user_ids)
+            token_digests = all_users.token_digests(session, user_ids)
+        valid_credentials = token_digests | {user.session_key for user in users.values()}
         for sid, connection in connections.items():
-            is_valid = connection.credential in valid
-            if connection.listener and not is_valid:
-                connection.listener.revoke()
-            elif not is_valid:
+            is_valid = connection.credential in valid_credentials
+            if connection.listener:  # a program on the event stream
+                if not is_valid:
+                    connection.listener.revoke()
+            elif is_valid:
+                self._update_page(sid, connection, users[connection.user_id])
+            else:
                 self._server.disconnect(sid, "/", ignore_queue=True)
-            elif not connection.listener:
-                self._announce(sid, connection, users[connection.user_id])
 
-    def _announce(self, sid: str, connection: Connection, user: User) -> None:
+    def _update_page(self, sid: str, connection: Connection, user: User) -> None:
+        """Tell a page if its user's data or arming has changed since this last did."""
         if connection.revision < user.revision:
             connection.revision = user.revision
             self._server.emit("changed", user.revision, to=sid, ignore_queue=True)
@@ -75,28 +88,32 @@ class Chores:
             self._server.emit("arming", self._switch.news(user), to=sid, ignore_queue=True)
 
     def _close_strangers(self) -> None:
+        """Close the connections that have been open for UNADMITTED_S without being admitted to any namespace."""
         now = time.monotonic()
         sockets = dict(self._server.eio.sockets)
-        find = self._server.manager.sid_from_eio_sid
-        self._strangers = {
-            key: self._strangers.get(key, now) for key in sockets if not (find(key, "/") or find(key, EVENTS))
-        }
-        for key, since in self._strangers.items():
-            if now - since > STRANGER_S:
-                sockets[key].close(wait=False)
+        unadmitted = [eio_sid for eio_sid in sockets if not self._is_admitted(eio_sid)]
+        self._unadmitted_since = {eio_sid: self._unadmitted_since.get(eio_sid, now) for eio_sid in unadmitted}
+        for eio_sid, since in self._unadmitted_since.items():
+            if now - since > UNADMITTED_S:
+                sockets[eio_sid].close(wait=False)
+
+    def _is_admitted(self, eio_sid: str) -> bool:
+        return any(self._server.manager.sid_from_eio_sid(eio_sid, namespace) for namespace in ("/", EVENTS))
 
     def _checkpoint(self) -> None:
-        self._database.checkpoint(patience_s=0)
+        self._database.checkpoint(timeout_s=0)
 
     def _empty_the_bin(self) -> None:
-        if time.monotonic() - self._emptied_at > BIN_EVERY_S:
-            self._emptied_at = time.monotonic()
+        """Remove the deleted rows and the backups that are older than UNDO_S, if that is due."""
+        if time.monotonic() - self._bins_emptied_at > BIN_EVERY_S:
+            self._bins_emptied_at = time.monotonic()
             with self._database.writing() as session:
                 empty_old_bins(session)
             self._database.drop_old_backups(UNDO_S)
 
 
 def keep_doing(chore: Callable[[], None], until: threading.Event | None = None) -> None:
+    """Call `chore` every EVERY_S on a new thread, until the event is set. A run of failures is logged once."""
     threading.Thread(target=_repeat, args=[chore, until or threading.Event()], daemon=True).start()
 
 

@@ -23,18 +23,23 @@ DEFAULT_METHOD = "shape"
 
 @dataclass
 class Job:
-    looked_up: threading.Event = field(default_factory=threading.Event)  # in the cache
-    done: threading.Event = field(default_factory=threading.Event)
+    """How far one method is from being ready."""
+
+    cache_checked: threading.Event = field(default_factory=threading.Event)  # it has been loaded, or must be compiled
+    done: threading.Event = field(default_factory=threading.Event)  # it is ready, or preparing it has failed
 
 
 class Compiler:
+    """Loads or compiles each method's numba kernels, once, in the background."""
+
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
         self._one_at_a_time = threading.Lock()
 
     def start(self, method: str = DEFAULT_METHOD) -> Job:
-        find_method(method)
+        """Begin to prepare a method, unless that has begun already, and return its job."""
+        find_method(method)  # raises InputError if there is no such method
         with self._lock:
             if method not in self._jobs:
                 self._jobs[method] = Job()
@@ -42,34 +47,36 @@ class Compiler:
             return self._jobs[method]
 
     def is_ready(self, method: str = DEFAULT_METHOD) -> bool:
-        """It waits for a method that has been compiled before, and for no other."""
+        """Start preparing a method, and return whether it is ready. This waits for loading, but not for compiling."""
         job = self.start(method)
-        job.looked_up.wait()
+        job.cache_checked.wait()
         return job.done.is_set()
 
     def wait(self, method: str = DEFAULT_METHOD) -> None:
         self.start(method).done.wait()
 
     def wait_for_all(self) -> None:
-        """For the default method, and any other that has been wanted."""
+        """Wait until the default method is ready, and every other that has been asked for."""
         for method in [DEFAULT_METHOD, *self._jobs]:
             self.wait(method)
 
     def _prepare(self, method: str, job: Job) -> None:
+        """Load a method from numba's cache. If it isn't there, have it compiled first."""
         try:
             with contextlib.suppress(NotCompiledError), without_compiling():
-                return exercise(method)
-            job.looked_up.set()
+                exercise(method)
+                return
+            job.cache_checked.set()
             with self._one_at_a_time:  # numba's cache can't take two writers
-                read_gestures(starter("basics"))  # here, since the pages need these few kernels at once
-                _compile_elsewhere(method)
-                return exercise(method)
+                read_gestures(starter("basics"))  # compiles a few kernels in this process, as pages need them at once
+                _compile_in_subprocess(method)
+                exercise(method)
         finally:
             job.done.set()
-            job.looked_up.set()
+            job.cache_checked.set()
 
 
-def _compile_elsewhere(method: str) -> None:
+def _compile_in_subprocess(method: str) -> None:
     command = [sys.executable, "-P", "-m", __name__, method]
     environment = {"PYTHONPATH": os.pathsep.join(sys.path)}
     child = subprocess.Popen(command, env=os.environ | environment, stdout=DEVNULL, stderr=DEVNULL)
@@ -78,7 +85,7 @@ def _compile_elsewhere(method: str) -> None:
 
 
 def exercise(method: str) -> None:
-    """Runs each of its kernels."""
+    """Spot a starter's gestures with a method, so that each of its kernels is loaded or compiled."""
     spotter = make_spotter(starter("basics"), method)
     for takes in starter("basics").gestures.values():
         for sample in takes["1"]:

@@ -15,8 +15,8 @@ from webapp.storage.models import User
 if TYPE_CHECKING:
     from redis import Redis
 
-PREFIX = "handspot:worker:"
-FORGOTTEN_AFTER_S = 4
+PREFIX = "handspot:worker:"  # of the Redis key at which a worker leaves its figures
+FORGOTTEN_AFTER_S = 4  # how long they stay there, so that a worker that has died is no longer counted
 REDIS_TIMEOUT_S = 2
 
 
@@ -39,11 +39,15 @@ class Health:
         self._key = PREFIX + secrets.token_hex(8)
 
     def report(self) -> None:
+        """Leave this worker's figures in Redis. Call this every second."""
         if self._redis:
             self._redis.set(self._key, json.dumps(self._connections.figures()), ex=FORGOTTEN_AFTER_S)
 
     def check(self) -> tuple[dict[str, Any], int]:
-        """Without Redis, cameras are still served. Without the database, no new one is."""
+        """Return the body and the HTTP status of the answer to /health.
+
+        A failed Redis still gives 200, since cameras are served without it. Without the database, no new one is.
+        """
         figures = Counter(self._connections.figures())
         status = "ok" if self._add_other_workers(figures) else "no redis"
         try:
@@ -51,16 +55,18 @@ class Health:
                 session.execute(select(User.id).limit(1))
         except StorageError:
             return {"status": "no database", **figures}, 503
-        if not self._database.takes_changes():
+        if not self._database.is_writable():
             return {"status": "read-only database", **figures}, 503
         return {"status": status, **figures}, 200
 
     def _add_other_workers(self, figures: Counter[str]) -> bool:
+        """Add the other workers' figures to these. Return False if Redis has failed."""
         if self._redis:
             from redis import RedisError
 
             try:
-                for key in set(self._redis.scan_iter(f"{PREFIX}*")) - {self._key.encode()}:
+                all_keys = set(self._redis.scan_iter(f"{PREFIX}*"))
+                for key in all_keys - {self._key.encode()}:
                     figures.update(json.loads(self._redis.get(key) or "{}"))
             except RedisError:
                 return False

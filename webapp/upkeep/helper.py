@@ -17,16 +17,17 @@ from webapp import collect_garbage_as_usual
 from webapp.storage.database import Database
 from webapp.storage.user_data import Store
 
-# for one call
-MAX_MEMORY_BYTES = 600_000_000
-MAX_CPU_S = 600
-OVER_THE_LIMIT = 99  # the exit status of a helper that has passed either
-NICENESS = 10
-WATCH_S = 0.01
+MAX_MEMORY_BYTES = 600_000_000  # the most that a helper may hold during a call
+MAX_CPU_S = 600  # the most processor time that one call may take
+OVER_LIMIT_EXIT_CODE = 99  # a helper ends with this once it has passed either limit
+NICENESS = 10  # how far its priority is lowered, so that the cameras go first
+LIMIT_CHECK_EVERY_S = 0.01
+
+_cached_database = functools.cache(Database)  # a helper opens its database once, for all its calls
 
 
 def start() -> None:
-    """A helper gives way to the cameras, and ends with its worker, even in the middle of a call."""
+    """Set a new helper process up: it gives way to the cameras, and ends with its worker, even during a call."""
     collect_garbage_as_usual()
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
@@ -35,44 +36,49 @@ def start() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
+    """What a helper sends back to its worker after a call."""
+
     result: Any
-    refusal: InputError | None
-    memory: int  # the helper's, afterwards
+    input_error: InputError | None  # what the function has raised, for the worker to raise again
+    memory_bytes: int  # the helper's size after the call
 
 
-def call(data: Path, url: str | None, user_id: int, function: Callable[..., Any], arguments: list[Any]) -> Outcome:
-    """Give the function the user's store and the arguments.
+def call(
+    data_folder: Path, database_url: str | None, user_id: int, function: Callable[..., Any], arguments: list[Any]
+) -> CallOutcome:
+    """Call `function(store, *arguments)` with the user's store, and end the process if that passes a limit.
 
-    Pebble keeps a call and its error until the next, so neither is left holding the arguments.
+    Pebble keeps a call and its error until the next one, and the arguments may be large. So their list is emptied,
+    and an InputError is returned as a copy, without the traceback that would keep them alive.
     """
     finished = threading.Event()
-    watchdog = threading.Thread(target=_keep_to_limits, args=[finished], daemon=True)
+    watchdog = threading.Thread(target=_enforce_limits, args=[finished], daemon=True)
     watchdog.start()
-    result = refusal = None
+    result = None
+    input_error = None
     try:
-        result = function(Store(_database(data, url), user_id), *arguments)
+        store = Store(_cached_database(data_folder, database_url), user_id)
+        result = function(store, *arguments)
     except InputError as error:
-        refusal = type(error)(*error.args)
+        input_error = type(error)(*error.args)
     finally:
         arguments.clear()
         finished.set()
         watchdog.join()
-    return Outcome(result, refusal, _memory())
+    return CallOutcome(result, input_error, _memory_bytes())
 
 
-_database = functools.cache(Database)
-
-
-def _memory() -> int:
+def _memory_bytes() -> int:
     return psutil.Process().memory_info().rss
 
 
-def _keep_to_limits(finished: threading.Event) -> None:
+def _enforce_limits(finished: threading.Event) -> None:
+    """End the process if it takes too much memory or processor time before `finished` is set."""
     began = time.process_time()
-    while not finished.wait(WATCH_S):
-        if _memory() > MAX_MEMORY_BYTES or time.process_time() - began > MAX_CPU_S:
-            os._exit(OVER_THE_LIMIT)
+    while not finished.wait(LIMIT_CHECK_EVERY_S):
+        if _memory_bytes() > MAX_MEMORY_BYTES or time.process_time() - began > MAX_CPU_S:
+            os._exit(OVER_LIMIT_EXIT_CODE)
 
 
 def _end_with_parent() -> None:

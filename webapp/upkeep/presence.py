@@ -16,35 +16,40 @@ LONGEST_RETRY_S = 10
 
 
 class Presence:
-    """The broker says `offline` when the connection ends. Another process with this topic then says `online`."""
+    """Keeps `online` at an availability topic, and passes each command to a camera's switch to `on_command`.
 
-    def __init__(self, broker: Broker, topic: str, switch: Callable[[str, bool], None]) -> None:
+    The broker publishes `offline` there if the connection breaks. Any other process that has the same topic, and is
+    still running, then publishes `online` again.
+    """
+
+    def __init__(self, broker: Broker, topic: str, on_command: Callable[[str, bool], None]) -> None:
         self.broker = broker
         self._topic = topic
-        self._switch = switch
+        self._on_command = on_command
         self._client = broker.client()
         self._client.suppress_exceptions = True
-        self._client.on_connect = self._greet
-        self._client.on_message = self._hear
+        self._client.on_connect = self._on_connect
+        self._client.on_message = self._on_message
         self._client.will_set(topic, OFFLINE, qos=1, retain=True)
         self._client.reconnect_delay_set(max_delay=LONGEST_RETRY_S)
         self._client.connect_async(broker.host, broker.port, KEEP_ALIVE_S)
         self._client.loop_start()
 
     def close(self) -> None:
+        """Clear the availability topic, and disconnect."""
         self._client.on_message = None
         self._client.publish(self._topic, "", retain=True)
         self._client.disconnect()
         self._client.loop_stop()
 
-    def _greet(self, client: Client, *_: Any) -> None:
+    def _on_connect(self, client: Client, *_: Any) -> None:
         client.subscribe([(self._topic, 1), (COMMANDS, 0)])
         client.publish(self._topic, ONLINE, qos=1, retain=True)
 
-    def _hear(self, client: Client, _data: object, message: MQTTMessage) -> None:
-        """A command that the broker has kept is an old one."""
+    def _on_message(self, client: Client, _data: object, message: MQTTMessage) -> None:
         payload = message.payload.decode(errors="replace")
-        if message.topic == self._topic and payload != ONLINE:
-            client.publish(self._topic, ONLINE, qos=1, retain=True)
-        elif message.topic != self._topic and payload in (ON, OFF) and not message.retain:
-            self._switch(message.topic, payload == ON)
+        if message.topic == self._topic:
+            if payload != ONLINE:
+                client.publish(self._topic, ONLINE, qos=1, retain=True)
+        elif payload in (ON, OFF) and not message.retain:  # a retained command is an old one
+            self._on_command(message.topic, payload == ON)

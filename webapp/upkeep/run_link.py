@@ -22,14 +22,14 @@ from webapp.upkeep.event_stream import EventStream
 
 ADDRESS_FILE = "server-socket"
 ADDRESS_WANTED = "address"
-BROKEN = OSError, EOFError, AuthenticationError
+CONNECTION_ERRORS = OSError, EOFError, AuthenticationError
 
 
 def accept_commands(data: Path, database: Database, stream: EventStream, address: Callable[[], str]) -> None:
-    """On threads of its own."""
+    """Listen for commands, on threads of their own. `address` returns a URL that admits a browser to this server."""
 
     def serve(connection: Connection) -> None:
-        with connection, suppress(*BROKEN):
+        with connection, suppress(*CONNECTION_ERRORS):
             while True:
                 message = json.loads(connection.recv_bytes())
                 if isinstance(message, dict):
@@ -51,8 +51,8 @@ def accept_commands(data: Path, database: Database, stream: EventStream, address
 
 
 def ask_for_address(data: Path, database: Database) -> str | None:
-    """One that admits a browser to the server that is running, if any is."""
-    with suppress(*BROKEN), _connect(data, _key(database)) as connection:
+    """Return a URL that admits a browser to the running server, or None if there is no such server."""
+    with suppress(*CONNECTION_ERRORS), _connect(data, _key(database)) as connection:
         connection.send_bytes(json.dumps(ADDRESS_WANTED).encode())
         return str(json.loads(connection.recv_bytes()))
     return None
@@ -69,10 +69,11 @@ class ServerLink:
         self._queues = Queues()
 
     def publish(self, notice: Notice, tokens: Sequence[str]) -> None:
-        self._post({"notice": notice, "tokens": tokens}, replaces="hands" if notice.kind == "hands" else None)
+        replaces = "hands" if notice.kind == "hands" else None  # only the newest hands are worth sending
+        self._post({"notice": notice, "tokens": tokens}, replaces)
 
     def ask_server(self) -> None:
-        """Whether it wants hands. Call it every second."""
+        """Have `wants_hands` brought up to date. Call this every second."""
         self._post(None, replaces="ask")
 
     def _post(self, message: object, replaces: str | None) -> None:
@@ -81,11 +82,12 @@ class ServerLink:
 
     def _send(self, message: object, deadline: float) -> None:
         try:
-            self._connection = self._connection or _connect(self._data, self._key)
+            if not self._connection:
+                self._connection = _connect(self._data, self._key)
             if time.monotonic() < deadline:
                 self._connection.send_bytes(json.dumps(message).encode())
                 self.wants_hands = json.loads(self._connection.recv_bytes())
-        except BROKEN:
+        except CONNECTION_ERRORS:
             self._connection = None
             self.wants_hands = False
 
@@ -95,4 +97,4 @@ def _connect(data: Path, key: bytes) -> Connection:
 
 
 def _key(database: Database) -> bytes:
-    return database.derived("handspot run").encode()
+    return database.derived_secret("handspot run").encode()
