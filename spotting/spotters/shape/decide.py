@@ -1,4 +1,8 @@
-"""Chooses among overlapping matches, and chooses when to report them."""
+"""Chooses among overlapping matches, and chooses when to report them.
+
+A supergesture, or outer gesture, is one that contains another, the inner one. A wind-up is the hand drawing back
+before a gesture, and the way back is its return afterwards. Either may match a gesture that wasn't meant.
+"""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -6,221 +10,288 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spotting.spotters.shape.finder import Contender, Prefix
-from spotting.spotters.shape.recent import Recent
+from spotting.spotters.shape.finder import Prefix, ScoredMatch
+from spotting.spotters.shape.recent import RecentMotion
 from spotting.spotters.snapshot import Candidate, Fate
 from spotting.vocabulary import Pair
 
-UNBEATEN_S = 0.15  # since its end, before a stroke is reported; shorter cuts more gestures off early
-# likewise for a motion that barely passes; from this margin on it doesn't wait
-DOUBTED_S = 0.4
-SURE_MARGIN = 4.0
-POSE_WAIT_S = 1.5  # for which a pose is held before it fires, if another gesture begins with it
-# A hand may be drawing on while it has had this share of its speed, within this share of the whole stroke's duration.
-GOING_ON = 0.2
-CORNER_SHARE = 0.12
+# Which of two matches wins.
 OUTER_BONUS = 2.0  # log odds by which a gesture must be surer than its learned supergesture, to beat it
 PAIRED_BONUS = 3.0  # log odds by which a match of one hand must be surer than one of two, to beat it
-# A motion is a wind-up if another undoes it so soon, is so many times as fast, and has odds at most so much lower.
-WIND_UP_S = 0.8
-BRISKER = 1.4
-WIND_UP_SLACK = 3.0
 EVIDENCE_FLOOR = 2.0  # added to a margin before weighing it by length; more favours long gestures
-LENGTH_POWER = 0.5
-HOLD_MARGIN = 2.0  # how far below a contender's odds a prefix's may be, and still make it wait
-LISTED_MARGIN = 0.3  # and how much further, if it is on the stroke's list
-SURE = 2.0  # odds above which a stroke is no harder to hold
-LISTED_HOLD = -6.0  # the odds from which a supergesture makes a pose or a motion wait, or one that the user has listed
-OWN_PATIENCE_S = 0.2  # for a still hand to go on with the contender's own gesture, which only moves its end
-# more patience for each unit of odds by which a prefix rivals the contender
-DOUBT = 1.5
-DOUBT_PATIENCE_S = 0.15
-LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
-OUTGROWN = 1.5, 1.0  # a gesture this many times as long as a reported part, and this much likelier, is reported too
-AFTERMATH_S = 1.0  # after a gesture, in which a simple stroke is likely the hand going back
-# The way back may also start within each of these times, if it has less than this share of the gesture's speed.
-WAYS_BACK = [(AFTERMATH_S, math.inf), (1.9, 0.85), (3.0, 0.5)]
-AGAIN_S = 0.15  # a motion can't begin again so soon, so this is the rest of one that was reported early
-BOUT_S = 0.3  # a wave goes on while its matches follow each other within this time
+LENGTH_POWER = 0.5  # the power of its length by which a margin is weighed
 POSE_LEADS_S = 1.3  # how long after a pose a gesture that begins with it may start
-OPPOSITE = -0.5  # the cosine between a gesture and its return stroke
+
+# Wind-ups.
+WIND_UP_S = 0.8  # the gesture starts within this time of its wind-up's end
+WIND_UP_SPEEDUP = 1.4  # the gesture is at least so many times as fast as its wind-up
+WIND_UP_SLACK = 3.0  # log odds by which the gesture may be less likely than its wind-up
+OPPOSITE = -0.5  # the cosine below which one match undoes another
+
+# How long a match waits for a better one.
+STROKE_WAIT_S = 0.15  # from a stroke's end until it is reported; shorter cuts more gestures off early
+DOUBTFUL_WAIT_S = 0.4  # from the end of a motion that barely passes until it is reported
+SURE_MARGIN = 4.0  # log odds above its threshold from which a motion doesn't wait
+LONGEST_WAIT_S = 10.0  # a careful drawer takes seconds from the first side of a star to the last
+
+# Waiting for a supergesture that has no prefix to show.
+POSE_WAIT_S = 1.5  # for how long a pose is held before it fires, if another gesture begins with it
+STILL_DRAWING_SPEED = 0.2  # as a share of the inner match's speed; a slower hand has stopped
+CORNER_SHARE = 0.12  # the share of a slow stroke's duration for which the hand may stop within it
+
+# Waiting for a prefix.
+PREFIX_MARGIN = 2.0  # how far below a match's log odds a prefix's may be, and still make it wait
+LISTED_PREFIX_MARGIN = 0.3  # how much further below, if the prefix is of one of the stroke's supergestures
+SURE_ODDS = 2.0  # log odds above which a stroke is no harder to delay
+# The log odds from which a supergesture's prefix delays a pose, a motion, or a stroke that the user has listed.
+LISTED_PREFIX_ODDS = -6.0
+OWN_PATIENCE_S = 0.2  # for a still hand to go on with the match's own gesture, which only moves its end
+RIVALRY_RANGE = 1.5  # log odds; a prefix gains patience from this far below the match's odds to this far above
+RIVALRY_PATIENCE_S = 0.15  # the patience that it gains for each unit of log odds
+
+# What follows a reported gesture.
+OUTGROWN_FACTOR = 1.5  # a gesture must be so many times as long as a reported part of it, to be reported too
+OUTGROWN_ODDS = 1.0  # the log odds by which it must also be likelier than that part
+AFTERMATH_S = 1.0  # after a gesture, the time in which a straight stroke is likely the hand going back
+# The way back starts within one of these times, and has less than that time's share of the gesture's speed.
+WAYS_BACK = [(AFTERMATH_S, math.inf), (1.9, 0.85), (3.0, 0.5)]
+SOONEST_REPEAT_S = 0.15  # a motion can't begin again so soon, so such a match is the rest of one reported early
+WAVE_GAP_S = 0.3  # a wave goes on while its matches follow each other within this time
 
 
-class Gestures(NamedTuple):
-    """What the decision knows of a vocabulary."""
+class GestureTraits(NamedTuple):
+    """What the decider knows of a vocabulary."""
 
-    lists: Mapping[str, Sequence[str]]  # each gesture's supergestures
-    chosen: Mapping[Pair, bool]  # the pairs that the user has added or removed, which are kept to more strictly
+    supergestures: Mapping[str, Sequence[str]]  # each gesture's list of them
+    user_pairs: Mapping[Pair, bool]  # those that the user has added or removed, which are kept to more strictly
     waves: Collection[str]
-    paired: Collection[str]
-    drawn: Mapping[str, float]  # the seconds that each slow stroke takes, if it was taught before a camera
+    paired: Collection[str]  # the gestures of two hands
+    slow_strokes: Mapping[str, float]  # the seconds that each takes, if it was taught before a camera
 
 
 class Decider:
-    def __init__(self, gestures: Gestures) -> None:
-        self._outers, self._chosen, self._waves, self._paired, self._drawn = gestures
-        self._pending: list[Contender] = []
-        self._last: Contender | None = None
-        self._refused: Contender | None = None
-        self._bout_end = -math.inf
+    """Keeps the best of the matches that compete, and reports each once nothing is likely to replace it."""
+
+    def __init__(self, traits: GestureTraits) -> None:
+        self._traits = traits
+        self._pending: list[ScoredMatch] = []
+        self._last_reported: ScoredMatch | None = None
+        self._last_refused: ScoredMatch | None = None
+        self._wave_end = -math.inf  # how far the last reported gesture has gone on, if it is a wave
         self.waiting: list[Candidate] = []
         self.dropped: list[Candidate] = []
 
-    def offer(self, new: Contender) -> None:
-        """Near misses too, since they show that a wave goes on. Refused ones compete, or their parts would fire."""
-        if self._last and new.gesture == self._last.gesture and new.start < self._bout_end + BOUT_S:
-            self._bout_end = max(self._bout_end, new.end)
+    def offer(self, new: ScoredMatch) -> None:
+        """Let a match compete with the pending ones, and keep it if it beats all its rivals.
+
+        Offer near misses too, since they show that a wave goes on. Refused matches compete, or their parts would fire.
+        """
+        last = self._last_reported
+        if last and new.gesture == last.gesture and new.start < self._wave_end + WAVE_GAP_S:
+            self._wave_end = max(self._wave_end, new.end)
         if new.margin <= 0 or self._aftermath(new):
             return
         rivals = [
-            old for old in self._pending if old.overlaps(new) or self._leads_into(old, new) or _winds_up(old, new)
+            old for old in self._pending if old.overlaps(new) or self._leads_into(old, new) or _is_wind_up(old, new)
         ]
         if all(self._beats(new, old) for old in rivals):
             self._pending = [old for old in self._pending if old not in rivals] + [new]
             self.dropped += [old.because(Fate.REPLACED, new.gesture) for old in rivals if old.gesture != new.gesture]
 
-    def explains(self, miss: Contender) -> bool:
-        """Whether a match's motion is, or may become, another gesture's."""
+    def explains(self, miss: ScoredMatch) -> bool:
+        """Return whether a near miss's motion is, or may become, another gesture's."""
         return any(map(miss.overlaps, self._pending)) or bool(self._aftermath(miss))
 
     def awaited(self) -> set[str]:
-        """The supergestures of what is pending."""
-        return {outer for contender in self._pending for outer in self._outers.get(contender.gesture, [])}
+        """Return the supergestures of the pending matches."""
+        return {outer for match in self._pending for outer in self._supergestures_of(match)}
 
-    def due(self, now: float, prefixes: Sequence[Prefix], recent: Recent) -> list[Contender]:
-        """The contenders to report now, oldest first. The others are left in `waiting`."""
+    def due(self, now: float, prefixes: Sequence[Prefix], recent: RecentMotion) -> list[ScoredMatch]:
+        """Return the matches to report now, oldest first. The others are listed in `waiting` or `dropped`."""
         due = []
         self.waiting = []
-        for contender in sorted(self._pending, key=lambda contender: contender.end):
-            waiting = self._waiting(contender, now, prefixes, recent)
-            everyday = None if waiting or contender.gesture in self._waves else recent.everyday(contender, now)
-            if waiting or everyday is Fate.EVERYDAY:
-                self.waiting.append(waiting or contender.because(Fate.EVERYDAY))
+        for match in sorted(self._pending, key=lambda match: match.end):
+            if waiting := self._reason_to_wait(match, now, prefixes, recent):
+                self.waiting.append(waiting)
                 continue
-            self._pending.remove(contender)
-            fate = Fate.NEGATIVE if contender.refused else everyday
-            if dropped := self._aftermath(contender) or (fate and contender.because(fate)):
+            is_wave = match.gesture in self._traits.waves
+            everyday_fate = None if is_wave else recent.everyday_fate(match, now)
+            if everyday_fate is Fate.EVERYDAY:
+                self.waiting.append(match.because(Fate.EVERYDAY))
+                continue
+            self._pending.remove(match)
+            if dropped := self._reason_to_drop(match, everyday_fate):
                 self.dropped.append(dropped)
-                self._refused = contender if contender.refused else self._refused
+                if match.refused:
+                    self._last_refused = match
             else:
-                self._last = contender
-                self._bout_end = contender.end if contender.gesture in self._waves else -math.inf
-                due.append(contender)
+                self._last_reported = match
+                self._wave_end = match.end if is_wave else -math.inf
+                due.append(match)
         return due
 
-    def _is_inside(self, inner: Contender, outer: Contender) -> bool:
-        chosen = self._chosen.get((inner.gesture, outer.gesture))
-        is_listed = outer.gesture in self._outers.get(inner.gesture, [])
+    def _supergestures_of(self, match: ScoredMatch) -> Sequence[str]:
+        return self._traits.supergestures.get(match.gesture, [])
+
+    def _is_inside(self, inner: ScoredMatch, outer: ScoredMatch) -> bool:
+        """Return whether `inner` counts as only a part of `outer`. One hand's match may be part of one of two hands."""
+        user_choice = self._traits.user_pairs.get((inner.gesture, outer.gesture))  # None if the user hasn't said
+        is_listed = outer.gesture in self._supergestures_of(inner)
         if outer.is_paired and not inner.is_paired:
-            return chosen is not False and outer.margin + PAIRED_BONUS * (1 + is_listed) > inner.margin
-        if not is_listed or inner.kind == "pose":
-            return is_listed
-        is_sure = chosen or outer.gesture in self._drawn or outer.margin + OUTER_BONUS > inner.margin
+            bonus = 2 * PAIRED_BONUS if is_listed else PAIRED_BONUS
+            return user_choice is not False and outer.margin + bonus > inner.margin
+        if not is_listed:
+            return False
+        if inner.kind == "pose":
+            return True
+        is_sure = user_choice or outer.gesture in self._traits.slow_strokes or outer.margin + OUTER_BONUS > inner.margin
         return bool(is_sure) and outer.length > inner.length
 
-    def _leads_into(self, old: Contender, new: Contender) -> bool:
+    def _leads_into(self, old: ScoredMatch, new: ScoredMatch) -> bool:
+        """Return whether `old` is the pose with which `new` begins."""
         return old.kind == "pose" and self._is_inside(old, new) and new.start < old.end + POSE_LEADS_S
 
-    def _beats(self, new: Contender, old: Contender) -> bool:
-        if self._is_inside(old, new) or _winds_up(old, new) or (new.kind == "pose" and new.gesture == old.gesture):
+    def _beats(self, new: ScoredMatch, old: ScoredMatch) -> bool:
+        is_same_pose = new.kind == "pose" and new.gesture == old.gesture
+        if self._is_inside(old, new) or _is_wind_up(old, new) or is_same_pose:
             return True
         return not self._is_inside(new, old) and _evidence(new) > _evidence(old)
 
-    def _waiting(
-        self, contender: Contender, now: float, prefixes: Sequence[Prefix], recent: Recent
+    def _reason_to_wait(
+        self, match: ScoredMatch, now: float, prefixes: Sequence[Prefix], recent: RecentMotion
     ) -> Candidate | None:
-        if now - contender.end >= LONGEST_WAIT_S:
+        """Return the match with the reason why it can't be reported yet, or None if it needn't wait."""
+        if now - match.end >= LONGEST_WAIT_S:
             return None
         if self.waiting:
-            return contender.because(Fate.QUEUED, self.waiting[0].gesture)
-        for outer in self._outers.get(contender.gesture, []):
-            if self._may_go_on(contender, outer, now, recent):
-                return contender.because(Fate.SUPERGESTURE, outer)
+            return match.because(Fate.QUEUED, self.waiting[0].gesture)
+        for outer in self._supergestures_of(match):
+            if self._may_go_on(match, outer, now, recent):
+                return match.because(Fate.SUPERGESTURE, outer)
         for prefix in prefixes:
-            if self._holds(prefix, contender) and now - prefix.end < _patience(prefix, contender):
-                fate = Fate.UNFINISHED if prefix.gesture == contender.gesture else Fate.SUPERGESTURE
-                return contender.because(fate, prefix.gesture)
-        if contender.kind == "pose":
-            return None
-        return contender.because(Fate.BETTER_END) if _may_be_beaten(contender, now, recent) else None
+            if self._delays(prefix, match) and now - prefix.end < _patience(prefix, match):
+                fate = Fate.UNFINISHED if prefix.gesture == match.gesture else Fate.SUPERGESTURE
+                return match.because(fate, prefix.gesture)
+        if match.kind != "pose" and _may_be_beaten(match, now, recent):
+            return match.because(Fate.BETTER_END)
+        return None
 
-    def _may_go_on(self, inner: Contender, outer: str, now: float, recent: Recent) -> bool:
-        """Where no prefix can tell: a pose shows none of what follows, and a tracker's jitter hides a slow stroke's."""
+    def _may_go_on(self, inner: ScoredMatch, outer: str, now: float, recent: RecentMotion) -> bool:
+        """Return whether the hand may be going on from `inner` to its supergesture, where no prefix can tell.
+
+        A pose shows none of what follows, and a tracker's jitter hides a slow stroke's prefixes.
+        """
         if inner.kind == "pose":
             is_brief = inner.end - inner.start < POSE_WAIT_S and now - inner.end < POSE_LEADS_S
-            return is_brief and (inner.is_paired or outer not in self._paired)
-        if now - inner.end >= self._drawn.get(outer, 0):
+            return is_brief and (inner.is_paired or outer not in self._traits.paired)
+        if now - inner.end >= self._traits.slow_strokes.get(outer, 0):
             return False
-        return now - max(recent.moved_at(GOING_ON * inner.speed), inner.end) < CORNER_SHARE * self._drawn[outer]
+        stopped_at = max(recent.last_moved_at(STILL_DRAWING_SPEED * inner.speed), inner.end)
+        return now - stopped_at < CORNER_SHARE * self._traits.slow_strokes[outer]
 
-    def _holds(self, prefix: Prefix, contender: Contender) -> bool:
-        """Subgesture reasoning: a likely gesture under way that covers half of the contender holds it."""
-        chosen = self._chosen.get((contender.gesture, prefix.gesture))
-        is_listed = prefix.gesture in self._outers.get(contender.gesture, [])
-        if chosen is False or prefix.start >= (contender.start + contender.end) / 2:
+    def _delays(self, prefix: Prefix, match: ScoredMatch) -> bool:
+        """Return whether a prefix is likely enough to make a match wait, and covers half of it.
+
+        This is the subgesture reasoning.
+        """
+        user_choice = self._traits.user_pairs.get((match.gesture, prefix.gesture))  # None if the user hasn't said
+        is_listed = prefix.gesture in self._supergestures_of(match)
+        if user_choice is False or prefix.start >= (match.start + match.end) / 2:
             return False
-        if chosen or contender.kind != "stroke":
-            return prefix.odds > LISTED_HOLD if is_listed else contender.kind == "motion" and prefix.odds > -HOLD_MARGIN
-        return prefix.odds > min(contender.odds, SURE) - HOLD_MARGIN - LISTED_MARGIN * is_listed
+        if user_choice or match.kind != "stroke":
+            if is_listed:
+                return prefix.odds > LISTED_PREFIX_ODDS
+            return match.kind == "motion" and prefix.odds > -PREFIX_MARGIN
+        least_odds = min(match.odds, SURE_ODDS) - PREFIX_MARGIN
+        if is_listed:
+            least_odds -= LISTED_PREFIX_MARGIN
+        return prefix.odds > least_odds
 
-    def _aftermath(self, new: Contender) -> Candidate | None:
-        """If it is the motion of the last gesture that was refused or reported, or the way back from that."""
-        last = self._last
-        refused = self._refused
-        if refused and refused.overlaps(new) and _evidence(new) < OUTGROWN[0] * _evidence(refused):
+    def _reason_to_drop(self, match: ScoredMatch, everyday_fate: Fate | None) -> Candidate | None:
+        """Return a match that has done waiting with the reason why it is dropped, or None if it is to be reported."""
+        if aftermath := self._aftermath(match):
+            return aftermath
+        if match.refused:
+            return match.because(Fate.NEGATIVE)
+        if everyday_fate:
+            return match.because(everyday_fate)
+        return None
+
+    def _aftermath(self, new: ScoredMatch) -> Candidate | None:
+        """Return the match with the reason to drop it, if it only follows from an earlier gesture.
+
+        It does if it is the motion of the last gesture that was refused or reported, or the way back from that.
+        """
+        refused = self._last_refused
+        if refused and refused.overlaps(new) and _evidence(new) < OUTGROWN_FACTOR * _evidence(refused):
             return new.because(Fate.NEGATIVE)
+        last = self._last_reported
         if not last or "pose" in (last.kind, new.kind):
             return None
-        if new.start < self._bout_end + BOUT_S * (new.gesture == last.gesture):
+        is_same_gesture = new.gesture == last.gesture
+        wave_gap = WAVE_GAP_S if is_same_gesture else 0
+        if new.start < self._wave_end + wave_gap:
             return new.because(Fate.SAME_WAVE, last.gesture)
-        if new.gesture == last.gesture and "motion" in (new.kind, last.kind) and new.start < last.end + AGAIN_S:
+        if is_same_gesture and "motion" in (new.kind, last.kind) and new.start < last.end + SOONEST_REPEAT_S:
             return new.because(Fate.WAY_BACK, last.gesture)
         if new.overlaps(last) or new.end <= last.end:
-            likelier = new.odds > last.odds + OUTGROWN[1] or (
-                last.kind == "motion" and new.kind == "stroke" and not new.simple
-            )
-            outgrown = likelier and new.length > OUTGROWN[0] * last.length
-            return None if outgrown and new.gesture != last.gesture else new.because(Fate.WAY_BACK, last.gesture)
-        return new.because(Fate.WAY_BACK, last.gesture) if _goes_back(new, last) else None
+            return None if _outgrows(new, last) else new.because(Fate.WAY_BACK, last.gesture)
+        return new.because(Fate.WAY_BACK, last.gesture) if _is_way_back(new, last) else None
 
 
-def _evidence(contender: Contender) -> float:
-    return float((contender.margin + EVIDENCE_FLOOR) * contender.length**LENGTH_POWER)
+def _evidence(match: ScoredMatch) -> float:
+    """Return what rivals are compared by: the margin, weighed by length so that a whole gesture beats its parts."""
+    return float((match.margin + EVIDENCE_FLOOR) * match.length**LENGTH_POWER)
 
 
-def _undoes(new: Contender, old: Contender) -> bool:
+def _undoes(new: ScoredMatch, old: ScoredMatch) -> bool:
+    """Return whether `new` reverses the change that `old` made to the hand, or goes straight back along its chord."""
     if new.change is not None and old.change is not None:
         sizes = np.linalg.norm(new.change) * np.linalg.norm(old.change)
         if new.change @ old.change < OPPOSITE * sizes:
             return True
-    return bool(new.simple and np.dot(new.chord, old.chord) < OPPOSITE)
+    return bool(new.is_straight and np.dot(new.chord, old.chord) < OPPOSITE)
 
 
-def _winds_up(old: Contender, new: Contender) -> bool:
-    """The hand draws back for a flick, and closes before it springs open."""
-    stronger = new.odds > old.odds - WIND_UP_SLACK and new.speed > BRISKER * old.speed
-    return old.kind == "motion" and stronger and new.start < old.end + WIND_UP_S and _undoes(new, old)
+def _is_wind_up(old: ScoredMatch, new: ScoredMatch) -> bool:
+    """Return whether `old` only prepares `new`: the hand draws back for a flick, and closes before it springs open."""
+    is_stronger = new.odds > old.odds - WIND_UP_SLACK and new.speed > WIND_UP_SPEEDUP * old.speed
+    return old.kind == "motion" and is_stronger and new.start < old.end + WIND_UP_S and _undoes(new, old)
 
 
-def _goes_back(new: Contender, last: Contender) -> bool:
-    if new.gesture == last.gesture or _winds_up(last, new):
+def _outgrows(new: ScoredMatch, last: ScoredMatch) -> bool:
+    """Return whether `new` is another gesture, so much longer and likelier that `last` was only a part of it."""
+    is_bent_stroke_over_motion = last.kind == "motion" and new.kind == "stroke" and not new.is_straight
+    is_likelier = new.odds > last.odds + OUTGROWN_ODDS or is_bent_stroke_over_motion
+    return is_likelier and new.length > OUTGROWN_FACTOR * last.length and new.gesture != last.gesture
+
+
+def _is_way_back(new: ScoredMatch, last: ScoredMatch) -> bool:
+    """Return whether `new` is only the hand returning from the reported gesture `last`."""
+    if new.gesture == last.gesture or _is_wind_up(last, new):
         return False
-    rest = new.start - last.end
+    rest_s = new.start - last.end
     if _undoes(new, last):
-        return any(rest < within and new.speed < share * last.speed for within, share in WAYS_BACK)
-    return (new.simple or new.kind == "motion") and rest < AFTERMATH_S and _evidence(new) < _evidence(last)
+        return any(rest_s < within_s and new.speed < share * last.speed for within_s, share in WAYS_BACK)
+    return (new.is_straight or new.kind == "motion") and rest_s < AFTERMATH_S and _evidence(new) < _evidence(last)
 
 
-def _may_be_beaten(contender: Contender, now: float, recent: Recent) -> bool:
-    if contender.kind == "stroke":
-        return now - contender.end < UNBEATEN_S
-    sureness = 0 if contender.refused else contender.margin / SURE_MARGIN
-    outdone = recent.moved_at(BRISKER * contender.speed) > max(now - UNBEATEN_S, contender.end)  # as a wind-up is
-    return now - contender.end < (WIND_UP_S if outdone else DOUBTED_S * (1 - sureness))
+def _may_be_beaten(match: ScoredMatch, now: float, recent: RecentMotion) -> bool:
+    """Return whether a stroke or a motion ended so lately that a better match may still replace it."""
+    since_end = now - match.end
+    if match.kind == "stroke":
+        return since_end < STROKE_WAIT_S
+    last_faster_at = recent.last_moved_at(WIND_UP_SPEEDUP * match.speed)
+    may_be_wind_up = last_faster_at > max(now - STROKE_WAIT_S, match.end)
+    if may_be_wind_up:
+        return since_end < WIND_UP_S
+    sureness = 0 if match.refused else match.margin / SURE_MARGIN
+    return since_end < DOUBTFUL_WAIT_S * (1 - sureness)
 
 
-def _patience(prefix: Prefix, contender: Contender) -> float:
-    """How long a hand that has stopped is given to go on with the prefix."""
-    if prefix.gesture == contender.gesture:
+def _patience(prefix: Prefix, match: ScoredMatch) -> float:
+    """Return the seconds that a hand that has stopped is given to go on with the prefix."""
+    if prefix.gesture == match.gesture:
         return OWN_PATIENCE_S
-    return prefix.patience + DOUBT_PATIENCE_S * min(max(prefix.odds - contender.odds + DOUBT, 0), 2 * DOUBT)
+    rivalry = min(max(prefix.odds - match.odds + RIVALRY_RANGE, 0), 2 * RIVALRY_RANGE)
+    return prefix.patience + RIVALRY_PATIENCE_S * rivalry

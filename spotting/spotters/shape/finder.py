@@ -1,4 +1,4 @@
-"""What the two finders share: what they are given, and what they hand on."""
+"""What the stroke finder and the learned finder share: their input, their output and their base class."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -13,14 +13,14 @@ from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Kind
 from spotting.vocabulary.kinds import Reading
 
-OVERLAP = 0.25  # of the shorter of two spans, from which they compete
-STRAIGHT = 0.75  # the share of its length that a simple stroke's chord has
-NEAR = 4.0  # how far below its threshold a near miss may be
+OVERLAP = 0.25  # two spans compete if they have more than this share of the shorter one in common
+STRAIGHT = 0.75  # a path is straight if its chord is more than this share of its length
+NEAR_MISS_RANGE = 4.0  # log odds; a match that is further below its threshold isn't even a near miss
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """A vocabulary, as it has been read."""
+class PreparedVocabulary:
+    """What the finders are built from: each gesture's kind, takes and threshold, and the negative examples."""
 
     readings: Mapping[str, Reading]
     negatives: Sequence[Track]
@@ -28,55 +28,60 @@ class Lesson:
 
 
 @dataclass(frozen=True, eq=False)
-class Contender(Span):
-    """A match whose odds exceed its gesture's threshold by `margin`, or fall a little short of it."""
+class ScoredMatch(Span):
+    """A match that a finder offers to the decider. It passes its gesture's threshold, or is a near miss."""
 
-    model: int  # its number in the legend
+    model: int  # the number, in the legend, of the model that matched
     kind: Kind
-    odds: float
-    margin: float
-    why_not: Callable[[], str]  # in words, if it falls short
-    refused: bool = False  # for being like a negative example
+    odds: float  # log odds
+    margin: float  # log odds above the threshold; a near miss has none, or less
+    why_not: Callable[[], str]  # says in words why a near miss fell short
+    refused: bool = False  # whether it is too like a negative example
     length: float = USUAL_PALM  # frame heights, at the usual distance
-    chord: tuple[float, float] = (0, 0)  # from start to end, as a share of its length
-    change: Floats | None = None  # of the hand's features, from start to end
-    speed: float = 0  # frame heights a second, in its middle
-    is_paired: bool = False  # whether it is of two hands
+    chord: tuple[float, float] = (0, 0)  # across and down from start to end, as shares of its length
+    change: Floats | None = None  # how the hand's features changed from start to end; only a motion has this
+    speed: float = 0  # frame heights a second, over the middle half of its length
+    is_paired: bool = False  # whether it is a gesture of two hands
 
     @property
-    def simple(self) -> bool:
+    def is_straight(self) -> bool:
         return math.hypot(*self.chord) > STRAIGHT
 
     def overlaps(self, other: Span) -> bool:
+        """Return whether the two spans have enough time in common to compete."""
         shared = min(self.end, other.end) - max(self.start, other.start)
         return shared > OVERLAP * min(self.end - self.start, other.end - other.start)
 
 
 @dataclass
 class Prefix:
-    """A gesture that may be under way."""
+    """A match of a gesture's beginning, which shows that the gesture may be under way."""
 
     gesture: str
-    model: int
+    model: int  # the number, in the legend, of the model that matched
     start: float
-    fraction: float
-    odds: float
+    fraction: float  # how much of the gesture has been made, from 0 to 1
+    odds: float  # log odds
     end: float
     patience: float  # seconds for which a hand that has stopped may still be drawing it
 
     @property
     def duration(self) -> float:
-        """Of the whole gesture, at this pace."""
+        """Return the seconds that the whole gesture would take at this pace."""
         return (self.end - self.start + 1e-3) / self.fraction
 
 
 class Finder:
-    """Finds strokes, or poses and motions. Its steps, matches and contenders are those since `clear`."""
+    """The base class of the two finders. It holds their models, and what they have found since the last `clear`.
+
+    Both finders' models are numbered through in one legend, and their rows in one column. `first_model` and
+    `first_row` say where this finder's begin.
+    """
 
     def __init__(
         self, names: Sequence[str], labels: Sequence[str], points: Floats, first_model: int, first_row: int
     ) -> None:
-        self.names = names  # of each model's gesture
+        self.names = names  # the gesture of each model
         rows = points.shape[1]
         self.first_model = first_model
         self.first_row = first_row
@@ -88,20 +93,26 @@ class Finder:
         self.clear()
 
     def clear(self) -> None:
-        self.steps: list[tuple[float, Any]] = []  # of the table: the time, and what `_cosines` takes
-        self.matches: dict[int, Match] = {}  # the best of each model, by its number in the legend
-        self.contenders: list[Contender] = []
+        """Forget what the previous update found."""
+        self.steps: list[tuple[float, Any]] = []  # for each new column of the table, its time and what `_cosines` takes
+        self.best_matches: dict[int, Match] = {}  # for the snapshot, by the model's number in the legend
+        self.scored_matches: list[ScoredMatch] = []  # for the decider
 
     def columns(self, x: float, y: float) -> list[Column]:
-        """A cell has the local cost of Alon's DP, in which a match is a ridge."""
-        costs = [(t, (1 - self._cosines(step)).ravel().astype(np.float32)) for t, step in self.steps]
-        return [Column(t, x, y, cost, None, self.first_row) for t, cost in costs]
+        """Return the table's new columns. A cell has the local cost of Alon's DP, so a match shows as a ridge."""
+        columns = []
+        for t, step in self.steps:
+            cost = (1 - self._cosines(step)).ravel().astype(np.float32)
+            columns.append(Column(t, x, y, cost, None, self.first_row))
+        return columns
 
     def _cosines(self, step: Any) -> Floats | Singles:
-        """Between the input and each row of each model."""
+        """Return the cosine between one step of the input and each row of each model."""
         raise NotImplementedError
 
     def _note_match(self, take: int, times: Floats, odds: float) -> None:
-        known = self.matches.get(self.first_model + take)
-        if not known or odds > known.odds:
-            self.matches[self.first_model + take] = Match(times.round(3).tolist(), round(float(odds), 2))
+        """Keep a match for the snapshot, if it is its model's best. `times` says when it was in each row."""
+        model = self.first_model + take
+        best = self.best_matches.get(model)
+        if not best or odds > best.odds:
+            self.best_matches[model] = Match(times.round(3).tolist(), round(float(odds), 2))

@@ -6,35 +6,38 @@ from dataclasses import replace
 
 from spotting.motion.hands import Frames, HandFramer
 from spotting.spotters.base import Detection, PathSpotter, Settings
-from spotting.spotters.shape.decide import Decider, Gestures
-from spotting.spotters.shape.finder import Contender, Finder, Lesson, Prefix
+from spotting.spotters.shape.decide import Decider, GestureTraits
+from spotting.spotters.shape.finder import Finder, Prefix, PreparedVocabulary, ScoredMatch
 from spotting.spotters.shape.latch import Latch
 from spotting.spotters.shape.learned.finder import LearnedFinder
 from spotting.spotters.shape.learned.network import Weights, shipped_weights
-from spotting.spotters.shape.recent import Recent, taught_low
+from spotting.spotters.shape.recent import RecentMotion, taught_at_bottom
 from spotting.spotters.shape.strokes.finder import StrokeFinder, fitted
 from spotting.spotters.shape.strokes.nesting import find_parts
 from spotting.spotters.shape.strokes.score import Perceptron
 from spotting.spotters.shape.strokes.timing import LONGEST_STEP_S
-from spotting.spotters.snapshot import Fate, Legend, Snapshot
+from spotting.spotters.snapshot import Column, Fate, Legend, Match, Snapshot
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.corrections import standing_negatives
-from spotting.vocabulary.kinds import read_gestures
+from spotting.vocabulary.kinds import Reading, read_gestures
 from spotting.vocabulary.supergestures import as_lists, combine
 
 THRESHOLD = -1.0  # log odds
 FITTED_GESTURES = 16  # the scores know vocabularies up to this size; in a larger one, each gesture is less likely
 SENSITIVITY_RANGE = 4.0  # how far the ends of the sensitivity scale move the threshold
-TRACE_RANGE = -12, 14  # that is shown, from the threshold
-SHOWN_PREFIX = -2.5  # the log odds from which a prefix is shown as progress
-SETTLING = 0.3  # of a stroke's speed
-SLOW_STROKE_S = 2.5  # from which a stroke's parts wait for as long as the hand moves on
-SHOWN_FOR_S = 1.5  # the table of a gesture that has been reported
-MISSED_AFTER_S = 0.6  # without a better match
+LOWEST_TRACE = -12  # log odds from the threshold; the bottom of the range that is shown
+HIGHEST_TRACE = 14  # the top of that range
+LEAST_SHOWN_ODDS = -2.5  # the log odds from which a prefix is shown as progress, and a match may be the leader
+SETTLING_SPEED = 0.3  # as a share of a stroke's speed; a slower hand is settling at its end
+SLOW_STROKE_S = 2.5  # if a stroke takes longer, its parts wait for as long as the hand moves on
+SHOWN_FOR_S = 1.5  # for how long the table of a reported gesture stays on show
+MISSED_AFTER_S = 0.6  # a near miss is announced once this time has passed without a better one
 
 
 class ShapeSpotter(PathSpotter):
+    """Spots one hand's poses, motions and strokes, whatever their place, size and speed."""
+
     def __init__(
         self,
         vocabulary: Vocabulary,
@@ -49,38 +52,44 @@ class ShapeSpotter(PathSpotter):
         self._bonus = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
         readings = read_gestures(vocabulary)
         thresholds = {name: self._threshold - self._bonus[name] for name in readings}
-        lesson = Lesson(readings, standing_negatives(vocabulary), thresholds)
-        self._strokes = strokes = StrokeFinder(lesson, perceptrons or fitted())
-        self._learned = LearnedFinder.of(lesson, weights or shipped_weights(), len(strokes.models), strokes.end_row)
-        self._finders: list[Finder] = [strokes, self._learned] if self._learned else [strokes]
-        nested = [*find_parts(readings), *(self._learned.nested if self._learned else ())]
-        lists = as_lists(combine(nested, vocabulary.pairs))
+        prepared = PreparedVocabulary(readings, standing_negatives(vocabulary), thresholds)
+
+        self._strokes = StrokeFinder(prepared, perceptrons or fitted())
+        self._learned = LearnedFinder.of(
+            prepared, weights or shipped_weights(), len(self._strokes.models), self._strokes.end_row
+        )
+        self._finders: list[Finder] = [self._strokes]
+        nested_pairs = list(find_parts(readings))
+        if self._learned:
+            self._finders.append(self._learned)
+            nested_pairs += self._learned.nested_pairs
+        supergestures = as_lists(combine(nested_pairs, vocabulary.pairs))
+
         self.legend = Legend(
             [model for finder in self._finders for model in finder.models],
             shades=(0.05, 0.75),
             trace="log odds",
-            trace_range=TRACE_RANGE,
+            trace_range=(LOWEST_TRACE, HIGHEST_TRACE),
             fires_above=True,
             cost="unlikeness",
             blank="",
-            supergestures=lists,
+            supergestures=supergestures,
             poses=[name for name, reading in readings.items() if reading.kind == "pose"],
             paired=self._learned.paired if self._learned else [],
         )
-        seconds = {
-            name: max(take.track.duration for take in reading.takes.values())
-            for name, reading in readings.items()
-            if reading.kind == "stroke" and any(take.frames for take in reading.takes.values())
-        }
-        drawn = {name: duration for name, duration in seconds.items() if duration > SLOW_STROKE_S}
-        waves = {name for name, reading in readings.items() if reading.waves}
-        self._gestures = Gestures(lists, vocabulary.pairs, waves, set(self.legend.paired), drawn)
+        self._traits = GestureTraits(
+            supergestures,
+            user_pairs=vocabulary.pairs,
+            waves={name for name, reading in readings.items() if reading.waves},
+            paired=set(self.legend.paired),
+            slow_strokes=_slow_strokes(readings),
+        )
         self._begin_stream()
-        self._low = taught_low(vocabulary)
-        self._watches_hand = any(take.frames for reading in readings.values() for take in reading.takes.values())
-        self._nearest: Contender | None = None  # the best match lately that scored too low
-        self._missed: Contender | None = None
-        self._fired: dict[str, int] = {}
+        self._bottom_gestures = taught_at_bottom(vocabulary)
+        self._uses_landmarks = any(map(_has_landmarks, readings.values()))
+        self._best_miss: ScoredMatch | None = None  # the best match lately that scored too low
+        self._announced_miss: ScoredMatch | None = None  # the near miss that the latest update announced
+        self._fired: dict[str, int] = {}  # the model of each gesture that the latest update reported
 
     def update(self, sample: Sample) -> list[Detection]:
         detections = super().update(sample)
@@ -93,75 +102,90 @@ class ShapeSpotter(PathSpotter):
         return detections
 
     def snapshot(self) -> Snapshot:
-        floor = self._threshold + TRACE_RANGE[0]
-        traces = dict.fromkeys(self._bonus, floor)
-        learned = self._learned.traces() if self._learned else {}
-        for name, odds in [*self._strokes.traces(self._now).items(), *learned.items()]:
-            traces[name] = max(traces[name], odds + self._bonus[name])
-        prefixes = [
-            prefix for prefix in self._strokes.prefixes.likeliest_first if self._now - prefix.end < prefix.patience
-        ]
-        if self._learned and (prefix := self._learned.leading_prefix()):
-            prefixes.append(prefix)
-        shown = [prefix for prefix in prefixes if prefix.odds + self._bonus[prefix.gesture] > SHOWN_PREFIX]
-        matches = {model: match for finder in self._finders for model, match in finder.matches.items()}
-        near = [model for model, match in matches.items() if match.odds > SHOWN_PREFIX]
-        best = max(near, key=lambda model: matches[model].odds, default=None)
+        traces = self._traces()
+        prefixes = self._shown_prefixes()
+        matches = {model: match for finder in self._finders for model, match in finder.best_matches.items()}
+        miss = self._announced_miss
         return Snapshot(
-            columns=[c for finder in self._finders for c in finder.columns(self._last.x, self._last.y)]
-            if self._last
-            else [],
-            progress={prefix.gesture: prefix.fraction for prefix in reversed(shown)},
-            leader=self._leader(best, shown),
+            columns=self._columns(),
+            progress={prefix.gesture: prefix.fraction for prefix in reversed(prefixes)},  # a gesture's first counts
+            leader=self._leader(prefixes, matches),
             traces=traces,
             threshold=self._threshold,
             waiting=self._decider.waiting,
             dropped=self._decider.dropped,
-            pruned=self._strokes.pruned / max(self._strokes.cells, 1),
-            near_miss=f"nearly “{self._missed.gesture}”: {self._missed.why_not()}" if self._missed else "",
+            pruned=self._strokes.pruned_cells / max(self._strokes.all_cells, 1),
+            near_miss=f"nearly “{miss.gesture}”: {miss.why_not()}" if miss else "",
             matches=matches,
             fired=self._fired,
         )
 
-    def _leader(self, best: int | None, shown: list[Prefix]) -> int | None:
-        """What has just been reported stays on show for a while."""
-        if self._reported and self._now - self._reported.end < SHOWN_FOR_S:
-            return self._reported.model
-        return shown[0].model if shown else best
+    def _traces(self) -> dict[str, float]:
+        """Return each gesture's best log odds in either finder, with its bonus, and no lower than what is shown."""
+        traces = dict.fromkeys(self._bonus, self._threshold + LOWEST_TRACE)
+        learned = self._learned.traces() if self._learned else {}
+        for name, odds in [*self._strokes.traces(self._now).items(), *learned.items()]:
+            traces[name] = max(traces[name], odds + self._bonus[name])
+        return traces
+
+    def _shown_prefixes(self) -> list[Prefix]:
+        """Return the prefixes worth showing: the strokes', likeliest first, and then the learned matcher's best."""
+        prefixes = [
+            prefix for prefix in self._strokes.prefixes.likeliest_first if self._now - prefix.end < prefix.patience
+        ]
+        leading = self._learned.leading_prefix() if self._learned else None
+        if leading:
+            prefixes.append(leading)
+        return [prefix for prefix in prefixes if prefix.odds + self._bonus[prefix.gesture] > LEAST_SHOWN_ODDS]
+
+    def _columns(self) -> list[Column]:
+        if not self._last:
+            return []
+        return [column for finder in self._finders for column in finder.columns(self._last.x, self._last.y)]
+
+    def _leader(self, prefixes: list[Prefix], matches: Mapping[int, Match]) -> int | None:
+        """Return the model to show: one that has just been reported, or the first prefix's, or the best match's."""
+        if self._last_reported and self._now - self._last_reported.end < SHOWN_FOR_S:
+            return self._last_reported.model
+        if prefixes:
+            return prefixes[0].model
+        likely = [model for model, match in matches.items() if match.odds > LEAST_SHOWN_ODDS]
+        return max(likely, key=lambda model: matches[model].odds, default=None)
 
     @property
-    def _explained(self) -> float:
-        """When the last reported gesture ended."""
-        return self._reported.end if self._reported else -math.inf
+    def _reported_until(self) -> float:
+        """Return the time at which the last reported gesture ended."""
+        return self._last_reported.end if self._last_reported else -math.inf
 
     def _clear_news(self) -> None:
-        self._missed = None
+        self._announced_miss = None
         self._decider.dropped = []
         self._fired = {}
         for finder in self._finders:
             finder.clear()
 
     def _begin_stream(self) -> None:
-        self._decider = Decider(self._gestures)
-        self._reported: Contender | None = None
+        self._decider = Decider(self._traits)
+        self._last_reported: ScoredMatch | None = None
         self._latch = Latch()
         self._strokes.begin_stream()
         if self._learned:
             self._learned.begin_stream()
 
     def _begin_path(self, first: Sample) -> None:
-        self._recent = Recent(first, self._low)
+        self._recent = RecentMotion(first, self._bottom_gestures)
         self._latch.begin_path(first)
         self._framer: HandFramer | None = None
-        self._strokes.begin(first)
+        self._strokes.begin_path(first)
 
     def _follow(self, sample: Sample) -> list[Detection]:
         if sample.seen:
             self._recent.add(sample)
         if self._strokes.names:
-            self._strokes.follow(sample, self._explained)
-        if sample.landmarks is not None and self._watches_hand:
-            self._framer = self._framer or HandFramer(sample)
+            self._strokes.follow(sample, self._reported_until)
+        if sample.landmarks is not None and self._uses_landmarks:
+            if not self._framer:
+                self._framer = HandFramer(sample)
             for frames in self._framer.advance(sample.t, sample.landmarks):
                 self._latch.follow(frames)
             if self._learned:
@@ -176,55 +200,82 @@ class ShapeSpotter(PathSpotter):
         return detections
 
     def _decide(self, now: float) -> list[Detection]:
+        """Offer the finders' new matches to the decider, and return what is due. `now` is infinite at a path's end."""
         frames = self._framer.frames if self._framer else None
-        self._strokes.ripen(now, frames, self._learned.lately if self._learned else None)
+        learned_score = self._learned.recent_score if self._learned else None
+        self._strokes.score_ready_matches(now, frames, learned_score)
         for finder in self._finders:
-            while finder.contenders:
-                self._offer(finder.contenders.pop(0), frames)
-        prefixes = self._strokes.prefixes.likeliest_first
-        if self._learned:
-            prefixes = prefixes + list(filter(None, map(self._learned.prefix, self._decider.awaited())))
-        due = []
-        for contender in self._decider.due(now, prefixes, self._recent):
-            if self._is_let_go(contender):
-                due.append(contender)
-                self._reported = contender
-                self._fired[contender.gesture] = contender.model
-                if frames and self.legend.poses:
-                    self._latch.keep(contender, frames)
-        if self._nearest and now - self._nearest.end > MISSED_AFTER_S:
-            if not self._is_part_of_more(self._nearest):
-                self._missed = self._nearest
-            self._nearest = None
-        return list(map(self._detection, due))
+            while finder.scored_matches:
+                self._offer(finder.scored_matches.pop(0), frames)
+        reported = []
+        for match in self._decider.due(now, self._prefixes_to_wait_for(), self._recent):
+            # The latch is asked again, since a pose may have been waiting behind the motion that made it.
+            blocker = self._latch.blocking_gesture(match) if match.kind == "pose" else None
+            if blocker:
+                self._decider.dropped.append(match.because(Fate.NOT_LET_GO, blocker))
+                continue
+            reported.append(match)
+            self._last_reported = match
+            self._fired[match.gesture] = match.model
+            if frames and self.legend.poses:
+                self._latch.latch(match, frames)
+        if self._best_miss and now - self._best_miss.end > MISSED_AFTER_S:
+            if not self._is_part_of_another_gesture(self._best_miss):
+                self._announced_miss = self._best_miss
+            self._best_miss = None
+        return [self._detection(match) for match in reported]
 
-    def _detection(self, due: Contender) -> Detection:
-        """A stroke's last step is made while the hand is still settling, as its first is after it has set off."""
-        settles = due.kind == "stroke" and self._recent.moved_at(SETTLING * due.speed) < due.end + LONGEST_STEP_S / 2
-        end = min(due.end + LONGEST_STEP_S, max(self._recent.seen_at, due.end)) if settles else due.end
-        score = 1 / (1 + math.exp(-due.odds))
-        return Detection(due.gesture, due.start, end, self._now, score, side="both" if due.is_paired else None)
+    def _prefixes_to_wait_for(self) -> list[Prefix]:
+        """Return the strokes' prefixes, and the learned matcher's for the supergestures of what is pending."""
+        stroke_prefixes = self._strokes.prefixes.likeliest_first
+        if not self._learned:
+            return stroke_prefixes
+        learned_prefixes = map(self._learned.prefix, self._decider.awaited())
+        return stroke_prefixes + [prefix for prefix in learned_prefixes if prefix]
 
-    def _offer(self, contender: Contender, frames: Frames | None) -> None:
-        if contender.kind == "motion" and not contender.simple:  # it may be a bent stroke, which needs its hand
-            doubt = self._strokes.doubt_of_look(contender, frames)
-            contender = replace(contender, odds=contender.odds - doubt, margin=contender.margin - doubt)
-        if contender.kind == "pose" and self._latch.holding(contender):
+    def _detection(self, match: ScoredMatch) -> Detection:
+        end = match.end
+        if match.kind == "stroke":
+            # A stroke's last step is made while the hand is still settling, as its first is after it has set off.
+            slowed_at = self._recent.last_moved_at(SETTLING_SPEED * match.speed)
+            if slowed_at < match.end + LONGEST_STEP_S / 2:
+                end = min(match.end + LONGEST_STEP_S, max(self._recent.last_seen_at, match.end))
+        score = 1 / (1 + math.exp(-match.odds))
+        return Detection(match.gesture, match.start, end, self._now, score, side="both" if match.is_paired else None)
+
+    def _offer(self, match: ScoredMatch, frames: Frames | None) -> None:
+        """Hand a match to the decider, unless it is a latched pose or the hand coming up. Keep the best near miss."""
+        if match.kind == "motion" and not match.is_straight:  # it may be a bent stroke, which needs its takes' look
+            penalty = self._strokes.look_penalty(match, frames)
+            match = replace(match, odds=match.odds - penalty, margin=match.margin - penalty)
+        if match.kind == "pose" and self._latch.blocking_gesture(match):
             return
-        if contender.kind == "stroke" and self._recent.is_raised_into(contender):
+        if match.kind == "stroke" and self._recent.is_raised_into(match):
             return
-        self._decider.offer(contender)
-        if contender.margin <= 0 and (not self._nearest or contender.margin > self._nearest.margin):
-            self._nearest = contender
+        self._decider.offer(match)
+        if match.margin <= 0 and (not self._best_miss or match.margin > self._best_miss.margin):
+            self._best_miss = match
 
-    def _is_let_go(self, contender: Contender) -> bool:
-        """A pose may have been waiting behind the motion that made it."""
-        after = self._latch.holding(contender) if contender.kind == "pose" else None
-        if after:
-            self._decider.dropped.append(contender.because(Fate.NOT_LET_GO, after))
-        return not after
+    def _is_part_of_another_gesture(self, miss: ScoredMatch) -> bool:
+        """Return whether a near miss belongs to a gesture that is under way, pending or reported."""
+        well_after_miss = miss.end + MISSED_AFTER_S / 2
+        is_under_way = any(
+            prefix.start < miss.start and prefix.end > well_after_miss
+            for prefix in self._strokes.prefixes.likeliest_first
+        )
+        return is_under_way or miss.start < self._reported_until or self._decider.explains(miss)
 
-    def _is_part_of_more(self, miss: Contender) -> bool:
-        gone_on = miss.end + MISSED_AFTER_S / 2
-        under_way = any(p.start < miss.start and p.end > gone_on for p in self._strokes.prefixes.likeliest_first)
-        return under_way or miss.start < self._explained or self._decider.explains(miss)
+
+def _has_landmarks(reading: Reading) -> bool:
+    return any(take.frames for take in reading.takes.values())
+
+
+def _slow_strokes(readings: Mapping[str, Reading]) -> dict[str, float]:
+    """Return the seconds of the longest take of each slow stroke that was taught before a camera."""
+    slow = {}
+    for name, reading in readings.items():
+        if reading.kind == "stroke" and _has_landmarks(reading):
+            seconds = max(take.track.duration for take in reading.takes.values())
+            if seconds > SLOW_STROKE_S:
+                slow[name] = seconds
+    return slow

@@ -1,21 +1,27 @@
-"""What is taken off the verifier's odds. It lets a pose tilt without limit, and loose labels blur a motion's way."""
+"""The penalties that are taken off the verifier's odds.
+
+The verifier lets a pose tilt without limit, and the loose labels that it learned from blur a motion's direction.
+"""
 
 import numpy as np
 
-from spotting.spotters.shape.learned.matcher import Matches
+from spotting.spotters.shape.learned.matcher import LearnedMatches
 from spotting.spotters.shape.learned.measure import MEASURES
-from spotting.spotters.shape.learned.templates import Templates
+from spotting.spotters.shape.learned.templates import LearnedTemplates
 
-MOTION_DOUBT = 0.6  # log odds that a motion lacks, since most of a camera's day holds no gesture
-BACKWARDS_DOUBT = 10.0  # likewise, for a fingertip that goes against its take's way
-ASKEW = 0.3  # how far against that it may go
-# radians from a pose's take; and log odds for each further one
-MOST_TILT = 1.0
-TILT_DOUBT = 25.0
+MOTION_PENALTY = 0.6  # log odds that every motion lacks, since most of a camera's day holds no gesture
+MOST_BACKWARDS = 0.3  # how far a fingertip may go against its take's way, as a negative correlation of their paths
+BACKWARDS_PENALTY = 10.0  # log odds for each unit beyond that
+MOST_TILT = 1.0  # radians by which a pose may be tilted from its take
+TILT_PENALTY = 25.0  # log odds for each radian beyond that
 
 
-def doubted(matches: Matches, templates: Templates) -> Matches:
+def penalised(matches: LearnedMatches, templates: LearnedTemplates) -> LearnedMatches:
+    """Return the matches with lower odds for tilted poses, and for motions, most of all those that go backwards."""
     measures = matches.measures.view(MEASURES)[:, 0]
-    of_poses = TILT_DOUBT * np.maximum(measures["tilt"] / 2 - MOST_TILT, 0)
-    of_motions = MOTION_DOUBT + BACKWARDS_DOUBT * np.maximum(-measures["form"][:, 1] - ASKEW, 0)
-    return matches._replace(odds=matches.odds - np.where(templates.is_pose[matches.takes], of_poses, of_motions))
+    tilt = measures["tilt"] / 2  # the measure is twice the angle
+    pose_penalties = TILT_PENALTY * np.maximum(tilt - MOST_TILT, 0)
+    _, fingertip_correlation = measures["form"].T
+    motion_penalties = MOTION_PENALTY + BACKWARDS_PENALTY * np.maximum(-fingertip_correlation - MOST_BACKWARDS, 0)
+    penalties = np.where(templates.is_pose[matches.takes], pose_penalties, motion_penalties)
+    return matches._replace(odds=matches.odds - penalties)

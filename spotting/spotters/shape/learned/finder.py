@@ -1,234 +1,286 @@
-"""Joins the stages of the learned matcher, and turns its matches into contenders."""
+"""Joins the stages of the learned matcher, and turns its matches into scored ones for the decider."""
 
 import functools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
 from spotting.motion.hands import FRAME_S
-from spotting.spotters.shape.finder import NEAR, Contender, Finder, Lesson, Prefix
-from spotting.spotters.shape.learned.doubts import doubted
-from spotting.spotters.shape.learned.examples import encoded, examples_of, unambiguous
+from spotting.spotters.shape.finder import NEAR_MISS_RANGE, Finder, Prefix, PreparedVocabulary, ScoredMatch
+from spotting.spotters.shape.learned.doubts import penalised
+from spotting.spotters.shape.learned.examples import LabelledExample, encoded, examples_of, unambiguous
 from spotting.spotters.shape.learned.explain import explain
-from spotting.spotters.shape.learned.features import DISTANCES, NORMAL, SHAPE
+from spotting.spotters.shape.learned.features import DISTANCES, FINGERTIP_XY, NORMAL, SHAPE
 from spotting.spotters.shape.learned.frames import Resampler, blank_frames, is_seen
-from spotting.spotters.shape.learned.matcher import Matcher, Matches, Search
-from spotting.spotters.shape.learned.measure import LATELY, LOOK_AHEAD, LOOK_BACK, OLDEST
-from spotting.spotters.shape.learned.negatives import is_refused, refused_examples
-from spotting.spotters.shape.learned.nesting import nested
+from spotting.spotters.shape.learned.matcher import LearnedMatches, Matcher, Search
+from spotting.spotters.shape.learned.measure import LOOK_AHEAD, LOOK_BACK_1S, OLDEST, RECENT_FRAMES
+from spotting.spotters.shape.learned.negatives import is_refused, negative_examples
+from spotting.spotters.shape.learned.nesting import nested_gestures
 from spotting.spotters.shape.learned.network import Weights, rough_odds
 from spotting.spotters.shape.learned.table import KEPT, ROWS, paths_of
-from spotting.spotters.shape.learned.templates import POSE_FRAMES, Example, Templates, joined
+from spotting.spotters.shape.learned.templates import POSE_FRAMES, LearnedTemplates, concatenate_templates
 from spotting.spotters.snapshot import Shared
 from spotting.track import USUAL_PALM, Sample
 from spotting.vocabulary import Pair
 
-PARTING = 12, 30  # blank frames between two paths: at least, and at most
-UNVERIFIED = 5.0  # log odds that a trace lacks while its gesture is too unlikely to be verified
-EARLIEST_PREFIX = 4  # rows
-PREFIX_DOUBT = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
-# for which a pose must match, and how much longer if it barely passes
-HELD_S = 0.1
-DOUBTED_S = 0.2
-SURE_MARGIN = 4.0  # from which it isn't doubted
-# the droop from which a hand hangs, if that is so much more than its take's
-HANGING = 0.35
-LOWER = 0.25
-SAME_HOLD_S = 0.15  # within which a pose's matches follow each other while it is held
+FEWEST_BLANKS = 12  # blank frames between two paths, however soon the hand is back
+MOST_BLANKS = 30  # blank frames between two paths, however long the hand is away
+UNVERIFIED_PENALTY = 5.0  # log odds that a trace lacks while its gesture is too unlikely to be verified
+EARLIEST_PREFIX = 4  # the first row at which a prefix may end
+PREFIX_PENALTY = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
+HELD_S = 0.1  # for how long a pose must go on matching
+DOUBTFUL_HELD_S = 0.2  # for how much longer, if it barely passes
+SURE_MARGIN = 4.0  # log odds above its threshold from which a pose needs none of that extra time
+SAME_HOLD_S = 0.15  # while a pose is held, its matches follow each other within this time
+HANGING_DROOP = 0.35  # the `_droop` from which a hand hangs at rest
+EXTRA_DROOP = 0.25  # by how much its droop must also exceed the take's
 
 
-class Taught(Shared):
-    """What is derived from a vocabulary."""
+class Hold(NamedTuple):
+    """The times between which a pose has gone on matching."""
 
-    def __init__(self, lesson: Lesson, weights: Weights, labelled: Sequence[tuple[str, Example]]) -> None:
+    since: float
+    until: float
+
+
+class EncodedVocabulary(Shared):
+    """What the learned finder derives from a vocabulary. Its lists have an item for each template of a take."""
+
+    def __init__(self, prepared: PreparedVocabulary, weights: Weights, labelled: Sequence[LabelledExample]) -> None:
         examples = [example for _, example in labelled]
-        templates = encoded(weights, examples, max(example.frames.shape[1] for example in examples))
+        templates = encoded(weights, examples, max(example.hands for example in examples))
         kept = np.flatnonzero(unambiguous(examples, templates)).tolist()
-        self.gestures = list(lesson.readings)
-        self.labels = [labelled[n][0] for n in kept]
+        gestures = list(prepared.readings)
+        self.labels = [labelled[n].label for n in kept]
         self.examples = [examples[n] for n in kept]
-        self.names = [self.gestures[example.gesture] for example in self.examples]
-        self.thresholds = np.array([lesson.thresholds[name] for name in self.names])
-        self.search = Search(weights, Templates._make(field[kept] for field in templates))
-        self.nested = {(self.gestures[a], self.gestures[b]) for a, b in nested(self.examples, self.search)}
-        if refused := refused_examples(lesson.negatives, self.search):
-            rivals = encoded(weights, refused, self.search.hands)
-            self.search = Search(weights, joined([self.search.templates, rivals]))
-        self.takes: dict[str, list[int]] = {}
+        self.names = [gestures[example.gesture] for example in self.examples]
+        self.thresholds = np.array([prepared.thresholds[name] for name in self.names])
+        self.search = Search(weights, LearnedTemplates._make(field[kept] for field in templates))
+        self.nested_pairs = {
+            (gestures[inner], gestures[outer]) for inner, outer in nested_gestures(self.examples, self.search)
+        }
+        if negatives := negative_examples(prepared.negatives, self.search):  # their templates follow the takes'
+            rivals = encoded(weights, negatives, self.search.hands)
+            self.search = Search(weights, concatenate_templates([self.search.templates, rivals]))
+        self.takes_by_gesture: dict[str, list[int]] = {}
         for take, name in enumerate(self.names):
-            self.takes.setdefault(name, []).append(take)
-        self.firsts = np.array([takes[0] for takes in self.takes.values()])
+            self.takes_by_gesture.setdefault(name, []).append(take)
+        self.first_takes = np.array([takes[0] for takes in self.takes_by_gesture.values()])
 
 
 class LearnedFinder(Finder):
-    """It lasts for a stream, since what the hand did before it was lost bears on what it does next."""
+    """Finds poses and motions with the learned matcher.
 
-    def __init__(self, taught: Taught, first_model: int, first_row: int) -> None:
-        self._taught = taught
-        templates = taught.search.templates
-        tips = templates.trail["path"][: len(taught.names), :, 0, 2:]
-        super().__init__(taught.names, taught.labels, tips, first_model, first_row)
-        self.nested: set[Pair] = taught.nested
-        self.paired = list({name: None for take, name in enumerate(self.names) if templates.is_paired[take]})
+    It lasts for a stream, since what the hand did before it was lost bears on what it does next.
+    """
+
+    def __init__(self, vocabulary: EncodedVocabulary, first_model: int, first_row: int) -> None:
+        self._vocabulary = vocabulary
+        templates = vocabulary.search.templates
+        tips = templates.trail["path"][: len(vocabulary.names), :, 0, FINGERTIP_XY]
+        super().__init__(vocabulary.names, vocabulary.labels, tips, first_model, first_row)
+        self.nested_pairs: set[Pair] = vocabulary.nested_pairs
+        paired = [name for take, name in enumerate(self.names) if templates.is_paired[take]]
+        self.paired = list(dict.fromkeys(paired))  # the gestures of two hands, each once
         self.begin_stream()
 
     @classmethod
-    def of(cls, lesson: Lesson, weights: Weights, first_model: int, first_row: int) -> "LearnedFinder | None":
-        """None if no take has landmarks."""
-        labelled = examples_of(lesson.readings)
+    def of(
+        cls, prepared: PreparedVocabulary, weights: Weights, first_model: int, first_row: int
+    ) -> "LearnedFinder | None":
+        """Return a finder for the vocabulary, or None if no take gives an example, as when none has landmarks."""
+        labelled = examples_of(prepared.readings)
         with one_thread():
-            return cls(Taught(lesson, weights, labelled), first_model, first_row) if labelled else None
+            if not labelled:
+                return None
+            return cls(EncodedVocabulary(prepared, weights, labelled), first_model, first_row)
 
     def begin_stream(self) -> None:
-        self._matcher = Matcher(self._taught.search)
-        self._frames = blank_frames(KEPT, self._taught.search.hands)  # a ring, as the matcher's are
+        self._matcher = Matcher(self._vocabulary.search)
+        # The frames and their times are ring buffers, as the matcher's arrays are.
+        self._frames = blank_frames(KEPT, self._vocabulary.search.hands)
         self._times = np.zeros(KEPT)
-        self._resampler: Resampler | None = None
-        self._verified: dict[str, float] = {}  # the odds at the latest frame
-        self._holds: dict[str, tuple[float, float]] = {}  # since and until when each pose has matched
+        self._resampler: Resampler | None = None  # None between two paths
+        self._verified_odds: dict[str, float] = {}  # of the gestures that were verified at the latest frame
+        self._holds: dict[str, Hold] = {}
 
     def follow(self, sample: Sample, partner: Sample | None) -> None:
-        hands = blank_frames(1, self._taught.search.hands)[0]
+        """Take the next sample that has landmarks, and the same person's other hand if it is seen."""
+        [hands] = blank_frames(1, self._vocabulary.search.hands)
         hands[0] = sample.landmarks
         if partner and partner.landmarks is not None:
             hands[1:] = partner.landmarks
         if not self._resampler:
-            away = round((sample.t - self._times[(self._matcher.count - 1) % KEPT]) / FRAME_S)
-            self._add_blanks(min(away, PARTING[1]) - PARTING[0] if self._matcher.count else 0, sample.t)
+            if self._matcher.count:  # a path came before, at whose end the fewest blanks were added
+                frames_away = round((sample.t - self._times[self._latest_frame % KEPT]) / FRAME_S)
+                self._add_blanks(min(frames_away, MOST_BLANKS) - FEWEST_BLANKS, sample.t)
             self._resampler = Resampler(sample.t, hands)
         if made := self._resampler.advance(sample.t, hands):
             times, frames = zip(*made, strict=True)
-            gains = self._add(times, np.array(frames))
-            self.steps += [(t, gain) for t, gain in zip(times, gains, strict=True)]
+            gains = self._add_frames(times, np.array(frames))
+            self.steps.extend(zip(times, gains, strict=True))
 
     def end_path(self) -> None:
+        """Add blank frames, which part this path from the next and let its last matches be verified."""
         if self._resampler:
-            self._add_blanks(PARTING[0], self._times[(self._matcher.count - 1) % KEPT])
+            self._add_blanks(FEWEST_BLANKS, self._times[self._latest_frame % KEPT])
         self._resampler = None
 
     def prefix(self, gesture: str) -> Prefix | None:
-        """The best beginning of it that ends at the latest frame."""
-        if not self._resampler or gesture not in self._taught.takes:
+        """Return the best match of a gesture's beginning that ends at the latest frame."""
+        if not self._resampler or gesture not in self._vocabulary.takes_by_gesture:
             return None
         table = self._matcher.table
-        takes = self._taught.takes[gesture]
-        now = self._matcher.count - 1
+        takes = self._vocabulary.takes_by_gesture[gesture]
         rows = slice(EARLIEST_PREFIX, ROWS - 1)
-        means = table.cells[now % len(table.cells), rows][:, takes] / self._taught.search.totals[rows, takes]
-        row, nth = np.unravel_index(means.argmax(), means.shape)
-        [path] = paths_of(table, np.array([takes[nth]]), np.array([now]), EARLIEST_PREFIX + int(row))
+        column = table.cells[self._latest_frame % len(table.cells)]
+        scores = column[rows, takes] / self._vocabulary.search.share_totals[rows, takes]  # as if each were a whole take
+        best_row, best_take = np.unravel_index(scores.argmax(), scores.shape)
+        take = takes[best_take]
+        [path] = paths_of(table, np.array([take]), np.array([self._latest_frame]), EARLIEST_PREFIX + int(best_row))
         start, end = self._times[path[[0, -1]] % KEPT].tolist()
-        odds = float(rough_odds(means[row, nth])) - PREFIX_DOUBT
-        return Prefix(gesture, self.first_model + takes[nth], start, len(path) / ROWS, odds, end, patience=math.inf)
+        odds = float(rough_odds(scores[best_row, best_take])) - PREFIX_PENALTY
+        return Prefix(gesture, self.first_model + take, start, len(path) / ROWS, odds, end, patience=math.inf)
 
-    def lately(self, gesture: str) -> float:
-        """Its best score in the table, among the latest frames."""
-        frames = np.arange(self._matcher.count - LATELY, self._matcher.count) % KEPT
-        return float(self._matcher.table.scores[frames][:, self._taught.takes.get(gesture, [])].max(initial=0))
+    def recent_score(self, gesture: str) -> float:
+        """Return a gesture's best score in the table among the latest frames, or 0 if it has no templates."""
+        frames = np.arange(self._matcher.count - RECENT_FRAMES, self._matcher.count) % KEPT
+        takes = self._vocabulary.takes_by_gesture.get(gesture, [])
+        return float(self._matcher.table.scores[frames][:, takes].max(initial=0))
 
     def leading_prefix(self) -> Prefix | None:
-        prefixes = self._matcher.table.prefixes[(self._matcher.count - 1) % KEPT, : len(self.names)]
-        return self.prefix(self.names[int(prefixes.argmax())])
+        """Return the prefix of the gesture that is likeliest to be under way."""
+        scores = self._matcher.table.prefixes[self._latest_frame % KEPT, : len(self.names)]
+        return self.prefix(self.names[int(scores.argmax())])
 
     def traces(self) -> Mapping[str, float]:
+        """Return each gesture's log odds for display: the verifier's if it has them, or else a guess from the table."""
         if not self._resampler:
             return {}
-        scores = self._matcher.table.scores[(self._matcher.count - 1 - LOOK_AHEAD) % KEPT, : len(self.names)]
-        odds = rough_odds(np.maximum.reduceat(scores, self._taught.firsts)) - UNVERIFIED
-        return dict(zip(self._taught.takes, odds.tolist(), strict=True)) | self._verified
+        scores = self._matcher.table.scores[(self._latest_frame - LOOK_AHEAD) % KEPT, : len(self.names)]
+        best_of_gestures = np.maximum.reduceat(scores, self._vocabulary.first_takes)
+        odds = rough_odds(best_of_gestures) - UNVERIFIED_PENALTY
+        return dict(zip(self._vocabulary.takes_by_gesture, odds.tolist(), strict=True)) | self._verified_odds
+
+    @property
+    def _latest_frame(self) -> int:
+        """Return the number of the latest frame, counted from the stream's start."""
+        return self._matcher.count - 1
 
     def _cosines(self, step: Singles) -> Singles:
-        shares = self._taught.search.templates.shares.sum(axis=2)
+        shares = self._vocabulary.search.templates.shares.sum(axis=2)
         return np.asarray((step.T / shares)[: len(self.names)])
 
     def _add_blanks(self, count: int, t: float) -> None:
         if count > 0:
-            self._add([t] * count, blank_frames(count, self._taught.search.hands))
+            self._add_frames([t] * count, blank_frames(count, self._vocabulary.search.hands))
 
-    def _add(self, times: Sequence[float], frames: Singles) -> Singles:
+    def _add_frames(self, times: Sequence[float], frames: Singles) -> Singles:
+        """Give frames to the matcher, and offer the matches that it then verifies. Return the rows' gains."""
         places = np.arange(self._matcher.count, self._matcher.count + len(frames)) % KEPT
         self._times[places] = times
         self._frames[places] = frames
         with one_thread():
             gains = self._matcher.extend(frames)
             matches = self._matcher.newest(len(frames))
-        self._verified = {}
+        self._verified_odds = {}
         if matches:
-            matches = doubted(matches, self._taught.search.templates)
+            matches = penalised(matches, self._vocabulary.search.templates)
             for row, (take, odds) in enumerate(zip(matches.takes.tolist(), matches.odds.tolist(), strict=True)):
-                self._verified[self.names[take]] = odds
-                if odds > self._taught.thresholds[take] - NEAR:
+                self._verified_odds[self.names[take]] = odds
+                if odds > self._vocabulary.thresholds[take] - NEAR_MISS_RANGE:
                     self._offer(matches, row)
         return gains
 
-    def _offer(self, matches: Matches, row: int) -> None:
+    def _offer(self, matches: LearnedMatches, row: int) -> None:
+        """Add one match to `scored_matches`, unless it is a pose that isn't held yet, or has no time or no hand."""
         take = int(matches.takes[row])
         path = matches.paths[row]
         odds = float(matches.odds[row])
         name = self.names[take]
-        example = self._taught.examples[take]
+        example = self._vocabulary.examples[take]
         times = self._times[path % KEPT]
-        margin = odds - self._taught.thresholds[take]
+        margin = odds - self._vocabulary.thresholds[take]
         start = float(times[0])
         end = float(times[-1])
         if example.is_pose and margin > 0:
-            if not self._is_held(take, int(path[-1]), margin):
+            hold = self._extend_hold(name, end)
+            if self._hangs(take, int(path[-1])) or not _is_long_enough(hold, margin):
                 return
-            start = min(start, self._holds[name][0] - POSE_FRAMES * FRAME_S / 2)
-        first = max(path[0] - LOOK_BACK[1], path[-1] - OLDEST, 0)
+            start = min(start, hold.since - POSE_FRAMES * FRAME_S / 2)
+        # `explain` needs the match's frames, with some before and after.
+        first = max(path[0] - LOOK_BACK_1S, path[-1] - OLDEST, 0)
         frames = self._frames[np.arange(first, path[-1] + LOOK_AHEAD + 1) % KEPT]
-        if start == end or not is_seen(frames[path - first, 0]).any():
+        path_in_frames = path - first
+        if start == end or not is_seen(frames[path_in_frames, 0]).any():
             return
         self._note_match(take, times, odds)
-        contender = Contender(
-            name,
-            start,
-            end,
-            self.first_model + take,
-            "pose" if example.is_pose else "motion",
-            odds,
-            margin,
-            why_not=functools.partial(explain, self._taught.search, take, example, frames, path - first),
+        match = ScoredMatch(
+            gesture=name,
+            start=start,
+            end=end,
+            model=self.first_model + take,
+            kind="pose" if example.is_pose else "motion",
+            odds=odds,
+            margin=margin,
+            why_not=functools.partial(explain, self._vocabulary.search, take, example, frames, path_in_frames),
             refused=margin > 0 and is_refused(self._matcher, matches, row),
-            is_paired=example.frames.shape[1] > 1,
+            is_paired=example.hands > 1,
         )
-        self.contenders.append(contender if example.is_pose or margin <= 0 else self._with_motion(contender, path))
+        self.scored_matches.append(match if example.is_pose or margin <= 0 else self._with_motion(match, path))
 
-    def _is_held(self, take: int, frame: int, margin: float) -> bool:
-        """A pose must go on matching, the longer the more doubtful it is; and a hand that hangs is only at rest."""
-        name = self.names[take]
-        now = float(self._times[frame % KEPT])
-        since, until = self._holds.get(name, (now, -math.inf))
+    def _extend_hold(self, pose: str, now: float) -> Hold:
+        """Note that a pose matches now, and return its hold. After a gap, a new one begins."""
+        since, until = self._holds.get(pose, Hold(now, -math.inf))
         if now - until >= SAME_HOLD_S:
             since = now
-        self._holds[name] = since, now
-        taught = self._taught.search.templates.looks[take, -1, 0]
-        hangs = _droop(self._matcher.features[frame % KEPT, 0]) > max(HANGING, _droop(taught) + LOWER)
-        return not hangs and now - since > HELD_S + DOUBTED_S * max(1 - margin / SURE_MARGIN, 0)
+        self._holds[pose] = Hold(since, now)
+        return self._holds[pose]
 
-    def _with_motion(self, contender: Contender, path: Ints) -> Contender:
-        """Its chord and speed are the fingertip's, as a stroke's are, but only so far as that is what moves."""
-        tips = self._matcher.trail["path"][path % KEPT, 0, 2:]
-        looks = np.hstack([tips, self._matcher.features[path % KEPT, 0, DISTANCES:NORMAL] / 5])
-        travel = np.append(0, np.linalg.norm(np.diff(looks, axis=0), axis=1).cumsum()) + 1e-6
-        tip_travel = max(np.linalg.norm(np.diff(tips, axis=0), axis=1).sum(), 0.7 * travel[-1])
-        began, ended = np.interp([travel[-1] / 4, 3 * travel[-1] / 4], travel, path * FRAME_S)
+    def _hangs(self, take: int, frame: int) -> bool:
+        """Return whether the hand hangs down, and clearly more than in the take. It is then only at rest."""
+        taught_droop = _droop(self._vocabulary.search.templates.looks[take, -1, 0])
+        droop = _droop(self._matcher.features[frame % KEPT, 0])
+        return droop > max(HANGING_DROOP, taught_droop + EXTRA_DROOP)
+
+    def _with_motion(self, match: ScoredMatch, path: Ints) -> ScoredMatch:
+        """Return a motion's match with its length, chord, change and speed.
+
+        The chord and the speed are the fingertip's, as a stroke's are, but only so far as that is what moves.
+        """
+        tips = self._matcher.trail["path"][path % KEPT, 0, FINGERTIP_XY]
+        fingers = self._matcher.features[path % KEPT, 0, DISTANCES:NORMAL] / 5
+        states = np.hstack([tips, fingers])
+        state_steps = np.linalg.norm(np.diff(states, axis=0), axis=1)
+        travel = np.append(0, state_steps.cumsum()) + 1e-6  # up to each row
+        total_travel = travel[-1]
+        tip_steps = np.linalg.norm(np.diff(tips, axis=0), axis=1)
+        tip_travel = max(tip_steps.sum(), 0.7 * total_travel)
+        middle_start, middle_end = np.interp([total_travel / 4, 3 * total_travel / 4], travel, path * FRAME_S)
         across, down = (tips[-1] - tips[0]) / tip_travel
         return replace(
-            contender,
-            length=USUAL_PALM * travel[-1],
+            match,
+            length=USUAL_PALM * total_travel,
             chord=(across, down),
-            change=looks[-1] - looks[0],
-            speed=USUAL_PALM * tip_travel / 2 / max(ended - began, FRAME_S),
+            change=states[-1] - states[0],
+            speed=USUAL_PALM * tip_travel / 2 / max(middle_end - middle_start, FRAME_S),
         )
+
+
+def _is_long_enough(hold: Hold, margin: float) -> bool:
+    """Return whether a pose has matched for long enough to fire. The more doubtful it is, the longer that takes."""
+    doubt = max(1 - margin / SURE_MARGIN, 0)
+    return hold.until - hold.since > HELD_S + DOUBTFUL_HELD_S * doubt
 
 
 def _droop(features: Singles) -> float:
-    """The downward share of the way from the wrist to the middle knuckle."""
-    shape = features[SHAPE:DISTANCES].reshape(-1, 3)
-    way = shape[9] - shape[0]
-    return float(way[1] / (np.linalg.norm(way) + 1e-9))
+    """Return the downward share of the way from the wrist to the middle knuckle: 1 if the hand points straight down."""
+    landmarks = features[SHAPE:DISTANCES].reshape(-1, 3)
+    wrist_to_knuckle = landmarks[9] - landmarks[0]
+    _, down, _ = wrist_to_knuckle
+    return float(down / (np.linalg.norm(wrist_to_knuckle) + 1e-9))

@@ -9,34 +9,39 @@ from spotting.motion.hands import FRAME_S
 from spotting.motion.paths import MAX_GAP_S
 from spotting.track import LANDMARKS, PALM, Track
 
-TIPS = np.array([4, 8, 12, 16, 20])
+TIPS = np.array([4, 8, 12, 16, 20])  # the landmarks of the fingertips, from the thumb to the little finger
 
 
 def blank_frames(count: int, hands: int) -> Singles:
+    """Return frames in which no hand is seen."""
     return np.full((count, hands, *LANDMARKS), np.nan, np.float32)
 
 
 def is_seen(hands: Singles) -> Bools:
+    """Return whether each hand is seen. The last two axes, of landmarks and coordinates, are dropped."""
     return ~np.isnan(hands[..., 0, 0])
 
 
 def palm_of(hand: Singles) -> Singles:
-    """Its centre, as one more landmark."""
+    """Return the palm's centre in each frame, shaped as a hand of one landmark."""
     return np.asarray(hand[..., PALM, :].mean(axis=-2, keepdims=True))
 
 
 def size_of(hand: Singles) -> float:
-    """The usual length of the palm, in the frames of one hand."""
+    """Return the median length of the palm, over the frames of one hand."""
     seen = hand[is_seen(hand)]
-    lengths = np.linalg.norm(seen[:, PALM[1:]] - seen[:, :1], axis=-1).mean(axis=-1)
+    knuckles = seen[:, PALM[1:]]
+    wrists = seen[:, :1]
+    lengths = np.linalg.norm(knuckles - wrists, axis=-1).mean(axis=-1)
     return max(float(np.median(lengths)), 1e-3)
 
 
 def frames_of(hands: Sequence[Track], times: Floats | None = None) -> Singles:
-    """The frames of one or two hands. Without `times`, they last for as long as the first is seen."""
+    """Return the frames of one or two hands. Without `times`, they last for as long as the first hand is seen."""
     known = [hand[hand.has_landmarks] for hand in hands]
     if times is None:
-        times = np.arange(known[0].t[0], known[0].t[-1] + FRAME_S / 2, FRAME_S)
+        first_hand = known[0]
+        times = np.arange(first_hand.t[0], first_hand.t[-1] + FRAME_S / 2, FRAME_S)
     frames = blank_frames(len(times), len(hands))
     for n, hand in enumerate(known):
         if hand.landmarks is not None and len(hand):
@@ -45,7 +50,7 @@ def frames_of(hands: Sequence[Track], times: Floats | None = None) -> Singles:
 
 
 def _resampled(t: Floats, landmarks: Singles, times: Floats) -> Singles:
-    """A short gap is bridged with a straight line."""
+    """Return the landmarks at `times`. A short gap is bridged with a straight line, and a long one is NaN."""
     after = np.searchsorted(t, times).clip(max=len(t) - 1)
     before = (after - 1).clip(min=0)
     gap = t[after] - t[before]
@@ -61,19 +66,19 @@ class Resampler:
     """Makes the frames of one unbroken path, as its samples come."""
 
     def __init__(self, t: float, hands: Singles) -> None:
-        self._due = t
-        self._t = t
-        self._hands = hands
+        self._due = t  # the time of the next frame
+        self._previous_t = t
+        self._previous_hands = hands
 
     def advance(self, t: float, hands: Singles) -> list[tuple[float, Singles]]:
-        """The frames up to this sample, each with its time. Give it the first sample too."""
+        """Return the frames up to this sample, each with its time. Give it the first sample too."""
         frames = []
-        back = self._hands - hands
-        back[np.isnan(back)] = 0
+        to_previous = self._previous_hands - hands
+        to_previous[np.isnan(to_previous)] = 0  # a hand that has just appeared isn't interpolated
         while self._due <= t + FRAME_S / 4:
-            share = (t - self._due) / (t - self._t) if self._due < t else 0.0
-            frames.append((min(self._due, t), hands + share * back))
+            share = (t - self._due) / (t - self._previous_t) if self._due < t else 0.0
+            frames.append((min(self._due, t), hands + share * to_previous))
             self._due += FRAME_S
-        self._t = t
-        self._hands = hands
+        self._previous_t = t
+        self._previous_hands = hands
         return frames

@@ -1,6 +1,11 @@
-"""A negative example is one more rival, so it costs only what is far nearer to it than to a take."""
+"""Negative examples for the learned matcher.
+
+What matched in one becomes one more rival template, so it costs only the matches that are far nearer to it than to
+their take.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,67 +13,94 @@ from spotting.arrays import Floats, Singles
 from spotting.motion.partner import partner_of
 from spotting.motion.seats import each_hand
 from spotting.spotters.shape.learned.frames import frames_of, is_seen
-from spotting.spotters.shape.learned.matcher import Matcher, Matches, Search, matches_in
-from spotting.spotters.shape.learned.measure import LATELY, MEASURES, ROW_MEASURES
+from spotting.spotters.shape.learned.matcher import LearnedMatches, Matcher, Search, matches_in
+from spotting.spotters.shape.learned.measure import MEASURES, RECENT_FRAMES, ROW_MEASURES
 from spotting.spotters.shape.learned.table import KEPT
 from spotting.spotters.shape.learned.templates import NEGATIVE, Example, held
 from spotting.track import Track
 
-# stretches, and the frames between the ends of one gesture's
-MOST_A_HAND = 8
-APART = 2
-COMPARED = 3  # with a match, of those that score highest
-NEARER = 0.8  # a match is refused if it is at most this share as far from one of them as from its take
-REPEAT = 0.6  # and no further than this: beside a starter's takes, any real hand is near any other
-# in that distance, against the difference in the hand's shape
-SCORE_WEIGHT = 2.0
-PATH_WEIGHT = 0.3
+MOST_PER_HAND = 8  # stretches that are kept, for each hand of a negative example
+LEAST_FRAMES_APART = 2  # between the ends of two kept stretches that are like the same gesture
+MOST_COMPARED = 3  # a match is compared with so many of the stretches: those that score highest
+NEARER = 0.8  # a match is refused if its distance to one of them is less than this share of that to its take
+FURTHEST_REPEAT = 0.6  # a match that is further is no repeat: beside a starter's takes, any real hand is near any other
+SCORE_WEIGHT = 2.0  # the weight of the table's score in that distance, against the difference in the hand's shape
+PATH_WEIGHT = 0.3  # the weight of the differences in the path's form and size
 
 
-def refused_examples(negatives: Sequence[Track], search: Search) -> list[Example]:
-    """The stretches of the negative examples that are like a take. Cut from their stream, their odds say little."""
+class _Stretch(NamedTuple):
+    """The frames of a negative example that match a take. Stretches sort by their scores."""
+
+    score: float
+    take: int
+    start: int
+    end: int
+
+
+def negative_examples(negatives: Sequence[Track], search: Search) -> list[Example]:
+    """Return the stretches of the negative examples that are like a take.
+
+    They are chosen by their scores in the table: cut from their stream, their odds say little.
+    """
     examples: list[Example] = []
     for negative in negatives:
         hands = [hand for hand in each_hand(negative) if hand.has_landmarks.sum() > 1]
         for hand in hands:
             partner = partner_of(hand, hands)
-            examples += _matched(frames_of([hand, partner] if partner else [hand]), search)
+            examples += _best_stretches(frames_of([hand, partner] if partner else [hand]), search)
+    # Each is a variant of its own, so that none is taken for another's sibling.
     return [example._replace(variant=str(n)) for n, example in enumerate(examples)]
 
 
-def is_refused(matcher: Matcher, matches: Matches, row: int) -> bool:
-    """Whether a match is a repeat of a negative example, and nearer to that than to its take."""
+def is_refused(matcher: Matcher, matches: LearnedMatches, row: int) -> bool:
+    """Return whether a match is a repeat of a negative example, and nearer to that than to its take."""
     negatives = np.flatnonzero(matcher.search.templates.gesture == NEGATIVE)
     if not len(negatives):
         return False
-    ends = np.arange(max(matches.paths[row, -1] - LATELY, 0), matches.paths[row, -1] + 1)
-    scores = matcher.table.scores[ends % KEPT][:, negatives]
-    nearest = np.argsort(-scores.max(axis=0))[:COMPARED]
-    rivals = matcher.verified(negatives[nearest], ends[scores.argmax(axis=0)[nearest]])
-    return bool(_distances(rivals).min() < min(NEARER * _distances(matches)[row], REPEAT))
+    end = matches.paths[row, -1]
+    recent_frames = np.arange(max(end - RECENT_FRAMES, 0), end + 1)
+    scores = matcher.table.scores[recent_frames % KEPT][:, negatives]
+    nearest = np.argsort(-scores.max(axis=0))[:MOST_COMPARED]
+    best_ends = recent_frames[scores.argmax(axis=0)[nearest]]
+    rivals = matcher.verified(negatives[nearest], best_ends)
+    distance_to_negative = _distances(rivals).min()
+    distance_to_take = _distances(matches)[row]
+    return bool(distance_to_negative < min(NEARER * distance_to_take, FURTHEST_REPEAT))
 
 
-def _distances(matches: Matches) -> Floats:
-    """The encoder overlooks tilt and size, which may be all that tells a false alarm from the gesture."""
+def _distances(matches: LearnedMatches) -> Floats:
+    """Return each match's distance to its template, by its score and by the first hand's plain geometry.
+
+    The encoder overlooks tilt and size, which may be all that tells a false alarm from the gesture.
+    """
     rows = matches.row_measures.view(ROW_MEASURES)[:, :, 0, 0]
-    sizes = matches.measures.view(MEASURES)["uneven_size"][:, 0]
-    plain = rows["shape"].mean(axis=1) + PATH_WEIGHT * (rows["strays"].mean(axis=(1, 2)) + sizes.mean(axis=1))
-    return np.asarray(SCORE_WEIGHT * (1 - matches.scores) + plain, float)
+    size_errors = matches.measures.view(MEASURES)["uneven_size"][:, 0]
+    path_errors = rows["position_error"].mean(axis=(1, 2)) + size_errors.mean(axis=1)
+    geometry = rows["shape"].mean(axis=1) + PATH_WEIGHT * path_errors
+    return np.asarray(SCORE_WEIGHT * (1 - matches.scores) + geometry, float)
 
 
-def _matched(frames: Singles, search: Search) -> Iterator[Example]:
-    """Several of each gesture's, since a repeat may be reported before its best end."""
-    taught = search.templates
+def _best_stretches(frames: Singles, search: Search) -> Iterator[Example]:
+    """Yield the stretches of these frames that match best.
+
+    A gesture may get several, since a repeat may be reported before its best end.
+    """
+    templates = search.templates
     found = [
-        (score, take, max(path[0], 0), path[-1])
+        _Stretch(score, take, start=max(path[0], 0), end=path[-1])
         for matches in matches_in(frames, search)
         for take, path, score in zip(matches.takes, matches.paths, matches.scores, strict=True)
     ]
-    kept: list[tuple[int, int]] = []
+    kept: list[tuple[int, int]] = []  # the gesture and the end of each
     for _, take, start, end in sorted(found, reverse=True):
-        is_new = not any(gesture == taught.gesture[take] and abs(end - other) < APART for gesture, other in kept)
-        stretch = frames[start : end + 1, : 1 + taught.is_paired[take]]
-        if is_new and len(kept) < MOST_A_HAND and is_seen(stretch[:, 0]).any():
-            kept.append((taught.gesture[take], end))
-            stretch = held(stretch[is_seen(stretch[:, 0])]) if taught.is_pose[take] else stretch
-            yield Example(NEGATIVE, stretch, taught.is_pose[take])
+        gesture = templates.gesture[take]
+        is_duplicate = any(
+            kept_gesture == gesture and abs(end - kept_end) < LEAST_FRAMES_APART for kept_gesture, kept_end in kept
+        )
+        hands = 2 if templates.is_paired[take] else 1
+        stretch = frames[start : end + 1, :hands]
+        if not is_duplicate and len(kept) < MOST_PER_HAND and is_seen(stretch[:, 0]).any():
+            kept.append((gesture, end))
+            if templates.is_pose[take]:
+                stretch = held(stretch[is_seen(stretch[:, 0])])
+            yield Example(NEGATIVE, stretch, templates.is_pose[take])

@@ -4,39 +4,52 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from spotting.arrays import Singles
 from spotting.spotters.shape.learned.frames import blank_frames
 from spotting.spotters.shape.learned.matcher import Matcher, Search
 from spotting.spotters.shape.learned.table import KEPT
 from spotting.spotters.shape.learned.templates import Example
 
-PLAYED = 3  # takes of each gesture, at most; and fewer in a large vocabulary,
-BUDGET = 300_000  # so that they times all the templates are no more than this
-INSIDE = 0.78  # the mean score in those from which a gesture is part of another
-PROPER_PART = 0.7  # of the rows' weight in the outer take, that lies before the inner one's end at most
+MOST_PLAYED = 3  # takes of each gesture
+BUDGET = 300_000  # bounds the takes played times all the templates, so a large vocabulary plays fewer
+INSIDE_SCORE = 0.78  # the mean score in the played takes from which a gesture is part of another
+PROPER_PART = 0.7  # an inner gesture must end before this share of the outer take's rows, by their weight
+LEAD_IN = 10  # frames for which a take's first frame is held before it is played
 
 
-def nested(examples: Sequence[Example], search: Search) -> Iterator[tuple[int, int]]:
-    """The numbers of an inner gesture and of its outer one."""
-    taught = search.templates
-    gestures = np.unique(taught.gesture[taught.gesture >= 0])
-    count = int(np.clip(BUDGET // (len(gestures) * len(taught.gesture)), 1, PLAYED))
+def nested_gestures(examples: Sequence[Example], search: Search) -> Iterator[tuple[int, int]]:
+    """Yield pairs of gestures' numbers: an inner gesture, and an outer one that contains it."""
+    templates = search.templates
+    gestures = np.unique(templates.gesture[templates.gesture >= 0])
+    affordable = BUDGET // (len(gestures) * len(templates.gesture))
+    played = int(np.clip(affordable, 1, MOST_PLAYED))
     for outer in gestures:
-        takes = np.flatnonzero(taught.gesture == outer)[:count]
-        if not taught.is_pose[takes[0]] or taught.is_paired[takes[0]]:
-            scores = np.mean([_scores_within(examples[take], take, search) for take in takes], axis=0)
-            yield from ((inner, outer) for inner in np.unique(taught.gesture[scores > INSIDE]) if 0 <= inner != outer)
+        takes = np.flatnonzero(templates.gesture == outer)[:played]
+        if templates.is_pose[takes[0]] and not templates.is_paired[takes[0]]:
+            continue  # nothing lies inside a pose of one hand
+        scores = np.mean([_scores_within(examples[take], take, search) for take in takes], axis=0)
+        for inner in np.unique(templates.gesture[scores > INSIDE_SCORE]):
+            if inner >= 0 and inner != outer:
+                yield inner, outer
 
 
-def _scores_within(outer: Example, take: int, search: Search) -> np.ndarray:
-    """Each template's best. One hand of two is a part however long it lasts, and a motion may begin with a pose."""
-    taught = search.templates
+def _scores_within(outer: Example, take: int, search: Search) -> Singles:
+    """Return each template's best score as a part of the outer take.
+
+    One hand of two is a part however long it lasts. Any other part must end early, and a motion may begin with a pose.
+    """
+    templates = search.templates
     matcher = Matcher(search)
-    lead_in = 10
-    shown = outer.frames[np.arange(-lead_in, len(outer.frames)).clip(0)][:KEPT]
-    frames = blank_frames(len(shown), search.hands)
-    frames[:, : shown.shape[1]] = shown
+    with_lead_in = np.arange(-LEAD_IN, len(outer.frames)).clip(min=0)
+    played = outer.frames[with_lead_in][:KEPT]
+    frames = blank_frames(len(played), search.hands)
+    frames[:, : outer.hands] = played
     matcher.extend(frames)
     scores = matcher.table.scores[: len(frames)]
-    rows = np.searchsorted(search.totals[:, take], PROPER_PART)
-    early = scores[: lead_in + 1 + taught.gaps[take, :rows].sum()].max(axis=0) * (not outer.is_pose)
-    return np.where(taught.is_paired[take] & ~taught.is_paired, scores.max(axis=0), early)
+    early_rows = np.searchsorted(search.share_totals[:, take], PROPER_PART)
+    early_frames = LEAD_IN + 1 + templates.gaps[take, :early_rows].sum()
+    best_early = scores[:early_frames].max(axis=0)
+    if outer.is_pose:
+        best_early[:] = 0
+    is_one_hand_of_two = templates.is_paired[take] & ~templates.is_paired
+    return np.where(is_one_hand_of_two, scores.max(axis=0), best_early)

@@ -10,17 +10,17 @@ import numpy as np
 from spotting.arrays import Codes, Ints, Singles
 from spotting.kernels import kernel
 
-ROWS = 16
+ROWS = 16  # the frames that stand for each take
 STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 13])  # the frames that may lie between two rows
 UNEVENNESS = 0.4  # the weight of the squared log ratio of a step to the take's own
-KEPT = 256  # frames: the longest path, what is measured before it, and a block after it
+KEPT = 256  # frames in a ring buffer: the longest path, what is measured before it, and a block after it
 COLUMNS_KEPT = 16  # more than the longest step
-PREFIX_ROWS = (7, 11)  # at which a take is said to be under way
-NOWHERE = -9.0
+PREFIX_ROWS = (7, 11)  # the rows at which a take is said to be under way
+UNREACHABLE = -9.0  # the score of a cell that no path leads to
 
 
 class Table(NamedTuple):
-    """Each array is a ring of frames, and has the takes last, so that the loops over them are vectorised."""
+    """The DP's state. Each array is a ring buffer of frames, with the takes last so that their loops are vectorised."""
 
     cells: Singles  # (COLUMNS_KEPT, ROWS, takes)
     steps: Codes  # (KEPT, ROWS, takes): how many frames earlier the path was in the row below
@@ -30,51 +30,68 @@ class Table(NamedTuple):
 
 
 def empty_table(takes: int) -> Table:
-    cells = np.full((COLUMNS_KEPT, ROWS, takes), NOWHERE, np.float32)
+    cells = np.full((COLUMNS_KEPT, ROWS, takes), UNREACHABLE, np.float32)
     scores, prefixes = np.zeros((2, KEPT, takes), np.float32)
     return Table(cells, np.zeros((KEPT, ROWS, takes), np.int8), scores, prefixes, np.zeros(KEPT, np.int64))
 
 
 def penalties_of(gaps: Ints) -> Singles:
-    """(ROWS − 1, STEPS, takes), from the (takes, ROWS − 1) frames between each take's rows."""
+    """Return the penalty for reaching each row by each of STEPS, as (ROWS − 1, STEPS, takes).
+
+    `gaps` is (takes, ROWS − 1): the frames between each take's own rows.
+    """
     ratios = (STEPS[:, None] + 1) / (gaps.T[:, None] + 1)
     return np.ascontiguousarray(UNEVENNESS * np.log(ratios) ** 2 / ROWS, np.float32)
 
 
 @kernel
-def advance(table: Table, first: int, gains: Singles, penalties: Singles, totals: Singles, gestures: Ints) -> None:
-    """Add a column for each frame of `gains`, which is (frames, ROWS, takes). `totals` sums the rows' shares."""
+def advance(
+    table: Table, first: int, gains: Singles, penalties: Singles, share_totals: Singles, gestures: Ints
+) -> None:
+    """Add a column for each frame of `gains`, which is (frames, ROWS, takes), starting at the frame `first`.
+
+    `share_totals` has the sum of each take's shares up to each row. A take with a negative number in `gestures`
+    is never the leader.
+    """
     for n in range(len(gains)):
         frame = first + n
         column = table.cells[frame % COLUMNS_KEPT]
         for row in range(ROWS):
             best = column[row]
-            taken = table.steps[frame % KEPT, row]
-            best[:] = NOWHERE if row else 0
-            for way, step in enumerate(STEPS[: len(STEPS) if row else 0]):
-                _relax(best, taken, table.cells[(frame - step) % COLUMNS_KEPT, row - 1], penalties[row - 1, way], step)
+            best_steps = table.steps[frame % KEPT, row]
+            # A path may start at any frame, so the first row begins at 0 and has no steps to try.
+            best[:] = UNREACHABLE if row else 0
+            for step_index, step in enumerate(STEPS[: len(STEPS) if row else 0]):
+                _relax(
+                    best,
+                    best_steps,
+                    table.cells[(frame - step) % COLUMNS_KEPT, row - 1],
+                    penalties[row - 1, step_index],
+                    step,
+                )
             for take in range(len(best)):
                 best[take] += gains[n, row, take]
         for take in range(column.shape[1]):
             table.scores[frame % KEPT, take] = max(column[-1, take], 0)
             early, late = PREFIX_ROWS
-            prefix = max(column[early, take] / totals[early, take], column[late, take] / totals[late, take])
+            prefix = max(column[early, take] / share_totals[early, take], column[late, take] / share_totals[late, take])
             table.prefixes[frame % KEPT, take] = max(prefix, 0)
         table.leaders[frame % KEPT] = (table.scores[frame % KEPT] * (gestures >= 0)).argmax()
 
 
 @kernel
-def _relax(best: Singles, taken: Codes, below: Singles, penalty: Singles, step: int) -> None:
+def _relax(best: Singles, best_steps: Codes, below: Singles, penalty: Singles, step: int) -> None:
+    """For each take, come from the cell `below` by this step, if that beats the best way so far."""
     for take in range(len(best)):
         score = below[take] - penalty[take]
         is_better = score > best[take]
-        taken[take] = np.int8(step) if is_better else taken[take]
+        best_steps[take] = np.int8(step) if is_better else best_steps[take]
         best[take] = score if is_better else best[take]
 
 
 @kernel
 def paths_of(table: Table, takes: Ints, ends: Ints, top: int) -> Ints:
-    """For each match, the frames of its rows, up to the `top` one at its end."""
+    """Trace each match back from its end in the row `top`, and return the frame of each of its rows."""
     paths = np.empty((len(takes), top + 1), np.int64)
     for n in range(len(takes)):
         paths[n, top] = ends[n]
@@ -85,7 +102,10 @@ def paths_of(table: Table, takes: Ints, ends: Ints, top: int) -> Ints:
 
 @kernel
 def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float) -> tuple[Ints, Ints]:
-    """The takes and ends of matches: at each end, the best take of each of the `count` best gestures."""
+    """Return the takes and ends of matches: at each end, the best take of each of the `count` best gestures.
+
+    A match must score above `least`. Takes with a negative number in `gestures` are left out.
+    """
     takes = []
     found_ends = []
     for end in ends:
@@ -95,5 +115,5 @@ def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float
             if scores[take] > least:
                 takes.append(take)
                 found_ends.append(end)
-                scores *= gestures != gestures[take]
+                scores *= gestures != gestures[take]  # its gesture is out of the running
     return np.array(takes, np.int64), np.array(found_ends, np.int64)

@@ -1,4 +1,7 @@
-"""How briskly the hand has moved lately. A meant gesture stands out from that, as it would from a threshold model."""
+"""Background motion: how briskly the hand has moved lately.
+
+A gesture that is meant stands out from that, as it would from a threshold model.
+"""
 
 import math
 
@@ -7,44 +10,52 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.kernels import kernel
 
-WINDOW_S = 0.095  # speeds are taken over at least this time
-SHORT_S = 6.0
-LONG_S = 15.0
-KEPT = 256  # speeds; enough for LONG_S before a long gesture
-STILL = 0.2  # palm lengths a second, added to speeds so that those within the tracker's noise are alike
+WINDOW_S = 0.095  # each speed is taken over at least this time
+SHORT_S = 6.0  # the shorter of the two periods before a match with which it is compared
+LONG_S = 15.0  # the longer period
+KEPT_SPEEDS = 256  # enough for LONG_S before a long gesture
+SPEED_FLOOR = 0.2  # palm lengths a second, added to speeds so that those within the tracker's noise are alike
 
 
-class Bustle:
-    """It outlasts a path: someone who talks is as lively after a change of hand as before it."""
+class BackgroundMotion:
+    """The hand's latest speeds, oldest first.
+
+    It outlasts a path: someone who talks is as lively after a change of hand as before it.
+    """
 
     def __init__(self) -> None:
-        self.speeds = np.zeros((KEPT, 2))  # the time, and palm lengths a second
-        self._since = -math.inf
-        self._travel = 0.0
+        self.speeds = np.zeros((KEPT_SPEEDS, 2))  # each row has a time, and palm lengths a second
+        self._window_start = -math.inf
+        self._window_travel = 0.0
 
     def add(self, t: float, travel: float) -> None:
-        self._travel += travel
-        if t - self._since > WINDOW_S:
+        """Note that by the time `t` the hand has moved another `travel` palm lengths."""
+        self._window_travel += travel
+        if t - self._window_start > WINDOW_S:
             self.speeds[:-1] = self.speeds[1:]
-            self.speeds[-1] = t, self._travel / (t - self._since)
-            self._since = t
-            self._travel = 0.0
+            self.speeds[-1] = t, self._window_travel / (t - self._window_start)
+            self._window_start = t
+            self._window_travel = 0.0
 
 
 @kernel
-def bustle_before(speeds: Floats, start: float, explained: float, speed: float) -> tuple[float, float, float]:
-    """The peak and the RMS speed over SHORT_S, and the RMS over LONG_S, each as a log ratio to a match's `speed`.
+def background_before(speeds: Floats, start: float, reported_until: float, speed: float) -> tuple[float, float, float]:
+    """Return the peak and the RMS speed over the SHORT_S before a match's `start`, and the RMS over the LONG_S.
 
-    Motion up to the time `explained` doesn't count, since a gesture was reported then.
+    Each is a log ratio to the match's own `speed`. Motion up to the time `reported_until` doesn't count, since a
+    gesture was reported then.
     """
-    peak = short = long = 0.0
+    peak = short_mean_square = long_mean_square = 0.0
     for n in range(len(speeds)):
         t = speeds[n, 0]
-        past = speeds[n, 1]
-        if max(start - LONG_S, explained) < t <= start:
-            long += past * past * WINDOW_S / LONG_S
+        past_speed = speeds[n, 1]
+        if max(start - LONG_S, reported_until) < t <= start:
+            long_mean_square += past_speed * past_speed * WINDOW_S / LONG_S
             if t > start - SHORT_S:
-                peak = max(peak, past)
-                short = short + past * past * WINDOW_S / SHORT_S
-    own = math.log(speed + STILL)
-    return math.log(peak + STILL) - own, math.log(short**0.5 + STILL) - own, math.log(long**0.5 + STILL) - own
+                peak = max(peak, past_speed)
+                short_mean_square += past_speed * past_speed * WINDOW_S / SHORT_S
+    log_speed = math.log(speed + SPEED_FLOOR)
+    peak_ratio = math.log(peak + SPEED_FLOOR) - log_speed
+    short_ratio = math.log(short_mean_square**0.5 + SPEED_FLOOR) - log_speed
+    long_ratio = math.log(long_mean_square**0.5 + SPEED_FLOOR) - log_speed
+    return peak_ratio, short_ratio, long_ratio

@@ -7,27 +7,34 @@ from spotting.spotters.shape.strokes.score import Perceptron, likeliest_cause
 
 
 def explain(perceptron: Perceptron, measures: Measures) -> str:
-    m = dict(zip(MEASURES, measures.tolist(), strict=True))
-    mended = {
-        f"much {'smaller' if m['size'] < 0 else 'larger'} than taught": {
+    """Return, in words for the user, the likeliest reason why a match with these measures fell short."""
+    actual = dict(zip(MEASURES, measures.tolist(), strict=True))
+    size = actual["size"]
+    time = actual["time"]
+    pause = actual["pause"]
+    extra_pause = actual["extra_pause"]
+    pause_at_taught_pace = pause * math.exp(-max(time, 0))  # a slow hand's every step is long
+    wrong_size = "much smaller than taught" if size < 0 else "much larger than taught"
+    wrong_pace = "much quicker than taught" if time < 0 else "much slower than taught"
+    is_tilted = actual["tilt"] > actual["distortion"]
+    wrong_form = "more tilted than taught" if is_tilted else "wider or narrower than taught"
+
+    # For each possible cause, the measures that the match would have had without it.
+    corrections = {
+        wrong_size: {
             "size": 0,
-            "radius": m["radius"] - m["size"],
-            "time": m["time"] if m["time"] * m["size"] < 0 else 0,  # a smaller stroke is also over sooner
+            "radius": actual["radius"] - size,
+            "time": time if time * size < 0 else 0,  # a smaller stroke is also over sooner
         },
-        f"much {'quicker' if m['time'] < 0 else 'slower'} than taught": {
+        wrong_pace: {
             "time": 0,
-            "duration": m["duration"] - m["time"],
-            "pause": m["pause"] * math.exp(-max(m["time"], 0)),  # a slow hand's every step is long
-            "extra_pause": max(m["pause"] * math.exp(-max(m["time"], 0)) - m["pause"] + m["extra_pause"], 0),
+            "duration": actual["duration"] - time,
+            "pause": pause_at_taught_pace,
+            "extra_pause": max(pause_at_taught_pace - pause + extra_pause, 0),
         },
-        "the hand stopped in the middle": {"pause": m["pause"] - m["extra_pause"], "extra_pause": 0, "stall": 0.2},
+        "the hand stopped in the middle": {"pause": pause - extra_pause, "extra_pause": 0, "stall": 0.2},
         "it ran on from other motion; pause before you start": {"slow_start": 2, "busy_1s": 0, "busy_4s": 0},
-        "the hand ran on at the end": {"slow_end": max(m["slow_end"], 0.5), "run_on": 0, "onward": 0},
-        "more tilted than taught" if m["tilt"] > m["distortion"] else "wider or narrower than taught": {
-            "tilt": 0,
-            "distortion": 0,
-            "position": m["fitted"],
-            "direction": m["fitted_direction"],
-        },
+        "the hand ran on at the end": {"slow_end": max(actual["slow_end"], 0.5), "run_on": 0, "onward": 0},
+        wrong_form: {"tilt": 0, "distortion": 0, "position": actual["fitted"], "direction": actual["fitted_direction"]},
     }
-    return likeliest_cause(perceptron, m, mended) or "its shape differs from what was taught"
+    return likeliest_cause(perceptron, actual, corrections) or "its shape differs from what was taught"

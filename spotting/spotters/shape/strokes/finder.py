@@ -1,4 +1,4 @@
-"""Joins the stages for strokes."""
+"""Joins the stages for strokes, and turns their matches into scored ones for the decider."""
 
 import functools
 from collections.abc import Callable, Mapping
@@ -10,11 +10,11 @@ from spotting.arrays import Floats, Records
 from spotting.motion.forms import straightness
 from spotting.motion.hands import Frames
 from spotting.motion.outline import POINTS
-from spotting.spotters.shape.finder import NEAR, STRAIGHT, Contender, Finder, Lesson
-from spotting.spotters.shape.strokes.bustle import Bustle
+from spotting.spotters.shape.finder import NEAR_MISS_RANGE, STRAIGHT, Finder, PreparedVocabulary, ScoredMatch
+from spotting.spotters.shape.strokes.bustle import BackgroundMotion
 from spotting.spotters.shape.strokes.explain import explain
-from spotting.spotters.shape.strokes.looks import Looks
-from spotting.spotters.shape.strokes.matcher import Matcher, Matches
+from spotting.spotters.shape.strokes.looks import TaughtLooks
+from spotting.spotters.shape.strokes.matcher import StrokeMatcher, StrokeMatches
 from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, MEASURES
 from spotting.spotters.shape.strokes.negatives import Negatives
 from spotting.spotters.shape.strokes.prefixes import Prefixes
@@ -27,149 +27,162 @@ from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import Reading
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-OTHER_START = 1.5  # how much better a loop must match if it is begun elsewhere than taught
-# of the taught size; log odds
-SMALLEST_USUAL = 0.45
-RESTLESS = 3.0
-# between these scores, the learned matcher adds up to so many log odds
-SECONDED = (0.65, 0.85)
-MOST_SECONDED = 3.0
-FADING = 8.0  # log odds a second
-
-LEFT_TO_MOTIONS = 2.0  # log odds; a swipe's path says little, and the learned matcher sees the whole hand
-SWIPE_S = 1.2  # a straight stroke that is taught in less time is one
+OTHER_START_PENALTY = 1.5  # log odds by which a loop must match better if it is begun elsewhere than taught
+SMALLEST_USUAL_SIZE = 0.45  # as a share of the taught size; a smaller match amid other motion is marked down
+SMALL_MATCH_PENALTY = 3.0  # log odds, for each unit of the log ratio by which it is smaller still
+AGREEING_SCORES = (0.65, 0.85)  # the learned matcher's scores between which its bonus rises from nothing to all
+AGREEMENT_BONUS = 3.0  # the most log odds that a stroke gains if the learned matcher finds it too
+TRACE_FADING = 8.0  # log odds a second
+SWIPE_PENALTY = 2.0  # log odds; a swipe's path says little, and the learned matcher sees the whole hand
+SWIPE_S = 1.2  # a straight stroke that is taught in less time is a swipe
 
 
 @functools.cache
 def fitted() -> dict[str, Perceptron]:
-    """`whole` says whether this is the gesture, and `prefix` whether the gesture is under way."""
+    """Return the shipped perceptrons: `whole` says whether a match is the gesture, `prefix` whether it is under way."""
     return read_weights(WEIGHTS, MEASURES)
 
 
 def strokes_of(readings: Mapping[str, Reading]) -> Vocabulary:
-    """The takes that are looked for as strokes. Of a wave these are three legs, from either side."""
-    gestures = {
-        gesture: {
-            name + ", from the other side" * n: take.track.between(*span)
-            for name, take in reading.takes.items()
-            if take.drawn
-            for n, span in enumerate(take.bouts())
-        }
-        for gesture, reading in readings.items()
-    }
-    return Vocabulary({gesture: takes for gesture, takes in gestures.items() if takes})
+    """Return the takes that are looked for as strokes. A wave's take gives three legs, begun from either side."""
+    gestures = {}
+    for gesture, reading in readings.items():
+        takes = {}
+        for name, take in reading.takes.items():
+            if not take.drawn:
+                continue
+            for n, (start, end) in enumerate(take.bouts()):
+                label = f"{name}, from the other side" if n else name
+                takes[label] = take.track.between(start, end)
+        if takes:
+            gestures[gesture] = takes
+    return Vocabulary(gestures)
 
 
 class StrokeFinder(Finder):
-    def __init__(self, lesson: Lesson, weights: Mapping[str, Perceptron]) -> None:
-        vocabulary = strokes_of(lesson.readings)
-        self._whole = weights["whole"]
+    """Finds what a fingertip draws, by comparing the outline of its path with those of the takes."""
+
+    def __init__(self, prepared: PreparedVocabulary, perceptrons: Mapping[str, Perceptron]) -> None:
+        vocabulary = strokes_of(prepared.readings)
+        self._whole_perceptron = perceptrons["whole"]
         takes = vocabulary.takes()
         self._templates = make_templates(vocabulary)
-        names, labels = ([takes[source][n] for source in self._templates.source] for n in (0, 1))
-        labels[len(takes) :] = [f"{label}, begun elsewhere" for label in labels[len(takes) :]]
+        sources = [takes[source] for source in self._templates.source]
+        names = [gesture for gesture, _, _ in sources]
+        labels = [take_name for _, take_name, _ in sources]
+        begun_elsewhere = slice(len(takes), None)  # the templates that are made from loops
+        labels[begun_elsewhere] = [f"{label}, begun elsewhere" for label in labels[begun_elsewhere]]
         super().__init__(names, labels, self._templates.points[:, WHOLE], first_model=0, first_row=0)
-        self._thresholds = np.array([lesson.thresholds[name] for name in names], float)
-        self._thresholds[len(takes) :] += OTHER_START
-        self._negatives = Negatives(lesson.negatives, self._templates, self._whole)
-        self._looks = {name: Looks(lesson.readings[name]) for name in vocabulary.gestures}
-        quick = self._templates.clocks[:, WHOLE, -1] < SWIPE_S
-        self._swipes = quick & (straightness(self._templates.points[:, WHOLE]) > STRAIGHT)
-        self.prefixes = Prefixes(self._templates, names, weights["prefix"])
-        self.cells = self.pruned = 0  # of the DP that proposes
+        self._thresholds = np.array([prepared.thresholds[name] for name in names], float)
+        self._thresholds[begun_elsewhere] += OTHER_START_PENALTY
+        self._negatives = Negatives(prepared.negatives, self._templates, self._whole_perceptron)
+        self._looks = {name: TaughtLooks(prepared.readings[name]) for name in vocabulary.gestures}
+        is_quick = self._templates.clocks[:, WHOLE, -1] < SWIPE_S
+        self._is_swipe = is_quick & (straightness(self._templates.points[:, WHOLE]) > STRAIGHT)
+        self.prefixes = Prefixes(self._templates, names, perceptrons["prefix"])
+        # How many cells the DP in `propose` has had, and how many of them it has pruned.
+        self.all_cells = 0
+        self.pruned_cells = 0
         self.begin_stream()
 
     def begin_stream(self) -> None:
-        self._bustle = Bustle()
-        self._peaks: dict[str, tuple[float, float]] = {}  # each gesture's latest odds, and their time
+        self._background = BackgroundMotion()
+        self._latest_odds: dict[str, tuple[float, float]] = {}  # each gesture's, with their time
 
-    def begin(self, first: Sample) -> None:
-        self._matcher = Matcher(self._templates, first, self._bustle)
+    def begin_path(self, first: Sample) -> None:
+        self._matcher = StrokeMatcher(self._templates, first, self._background)
 
-    def follow(self, sample: Sample, explained: float) -> None:
-        self._matcher.explained = explained
+    def follow(self, sample: Sample, reported_until: float) -> None:
+        """Take the path's next sample. `reported_until` is the time at which the last reported gesture ended."""
+        self._matcher.reported_until = reported_until
         if prefixes := self._matcher.advance(sample):
-            self.prefixes.note(prefixes)
-        if self._matcher.columns:
-            self.steps += self._matcher.columns
-            self.cells += self._matcher.cost.size
-            self.pruned += int(np.count_nonzero(self._matcher.cost == np.inf))
+            self.prefixes.update(prefixes)
+        if self._matcher.new_steps:
+            self.steps += self._matcher.new_steps
+            self.all_cells += self._matcher.cost.size
+            self.pruned_cells += int(np.count_nonzero(self._matcher.cost == np.inf))
 
     def traces(self, now: float) -> dict[str, float]:
-        """A stroke has odds only where a match of it ends. From there they fade."""
-        return {name: odds - FADING * (now - t) for name, (odds, t) in self._peaks.items()}
+        """Return each stroke's log odds for display. It has them only where a match ends, and from there they fade."""
+        return {name: odds - TRACE_FADING * (now - t) for name, (odds, t) in self._latest_odds.items()}
 
     def _cosines(self, step: Floats) -> Floats:
         return self._templates.directions[:, WHOLE] @ step
 
-    def ripen(self, now: float, frames: Frames | None, learned: Callable[[str], float] | None) -> None:
-        """Score the matches whose ends are far enough behind. `learned` gives a gesture's score in that matcher."""
-        for matches in self._matcher.ripe(now):
-            takes = matches.found["take"]
-            own = self._whole(matches.measures) - restlessness(matches.measures)
-            odds = own.copy()
-            for row in np.flatnonzero(own > self._thresholds[takes] - NEAR).tolist():
-                odds[row] -= (doubt := self._doubt(matches, row, frames))
-                if learned and doubt < LEFT_TO_MOTIONS:
-                    odds[row] += np.interp(learned(self.names[takes[row]]), SECONDED, (0, MOST_SECONDED))
-                self.contenders.append(self._contender(matches, row, odds[row], own[row]))
-            self._peaks |= {
-                self.names[takes[row]]: (float(odds[row]), matches.end + LOOK_AHEAD_S)
-                for row in odds.argsort().tolist()
-            }
+    def score_ready_matches(
+        self, now: float, frames: Frames | None, learned_score: Callable[[str], float] | None
+    ) -> None:
+        """Score the matches whose ends are far enough behind, and add the good ones to `scored_matches`.
 
-    def doubt_of_look(self, span: Span, frames: Frames | None) -> float:
-        """Log odds against a stroke, if the hand looked unlike its takes'."""
+        `learned_score` gives a gesture's recent score in the learned matcher.
+        """
+        for matches in self._matcher.pop_ready(now):
+            takes = matches.found["take"]
+            path_odds = self._whole_perceptron(matches.measures) - _small_match_penalty(matches.measures)
+            odds = path_odds.copy()
+            for row in np.flatnonzero(path_odds > self._thresholds[takes] - NEAR_MISS_RANGE).tolist():
+                penalty = self._hand_penalty(matches, row, frames)
+                odds[row] -= penalty
+                if learned_score and penalty < SWIPE_PENALTY:
+                    score = learned_score(self.names[takes[row]])
+                    odds[row] += np.interp(score, AGREEING_SCORES, (0, AGREEMENT_BONUS))
+                self.scored_matches.append(self._scored_match(matches, row, odds[row], path_odds[row]))
+            for row in odds.argsort().tolist():  # a gesture's best comes last, and so is the one that stays
+                self._latest_odds[self.names[takes[row]]] = float(odds[row]), matches.end + LOOK_AHEAD_S
+
+    def look_penalty(self, span: Span, frames: Frames | None) -> float:
+        """Return the log odds against a stroke, if the hand looked unlike its takes' during the span."""
         if not frames or span.gesture not in self._looks or frames.t[-1] < span.start:
             return 0
         first, last = np.searchsorted(frames.t, [span.start, span.end])
-        return self._looks[span.gesture].doubt(frames.values[first : last + 1])
+        return self._looks[span.gesture].penalty(frames.values[first : last + 1])
 
-    def _doubt(self, matches: Matches, row: int, frames: Frames | None) -> float:
+    def _hand_penalty(self, matches: StrokeMatches, row: int, frames: Frames | None) -> float:
+        """Return the log odds that a match loses where there are landmarks: for its look, and for being a swipe."""
         take = matches.found["take"][row]
-        is_left = frames and self._swipes[take] and self._looks[self.names[take]].known
-        span = Span(self.names[take], matches.starts[row], matches.end)
-        return self.doubt_of_look(span, frames) + LEFT_TO_MOTIONS * bool(is_left)
+        gesture = self.names[take]
+        penalty = self.look_penalty(Span(gesture, matches.starts[row], matches.end), frames)
+        if frames and self._is_swipe[take] and self._looks[gesture].of_takes:
+            penalty += SWIPE_PENALTY
+        return penalty
 
-    def _contender(self, matches: Matches, row: int, odds: float, own: float) -> Contender:
-        """`own` are its odds by its path alone."""
+    def _scored_match(self, matches: StrokeMatches, row: int, odds: float, path_odds: float) -> ScoredMatch:
+        """Describe one match for the decider, and note it for the snapshot. `path_odds` are by its path alone."""
         take = matches.found["take"][row]
         stretch = matches.stretch(row)
-        start = float(matches.starts[row])
         length = STEP * (len(stretch) - 1)
         margin = odds - self._thresholds[take]
-        dx, dy = (float(stretch[axis][-1] - stretch[axis][0]) / length for axis in "xy")
+        across = float(stretch["x"][-1] - stretch["x"][0]) / length
+        down = float(stretch["y"][-1] - stretch["y"][0]) / length
 
         def why_not() -> str:
-            by_path = own <= self._thresholds[take]
-            return explain(self._whole, matches.measures[row]) if by_path else "the fingers or the wrist differed"
+            if path_odds <= self._thresholds[take]:
+                return explain(self._whole_perceptron, matches.measures[row])
+            return "the fingers or the wrist differed"
 
-        self._note_match(
-            int(take), np.interp(np.linspace(0, len(stretch) - 1, POINTS), range(len(stretch)), stretch["t"]), odds
-        )
-        refused = margin > 0 and self._negatives.refuse(matches, row, own)
-        began, ended = np.percentile(stretch["t"], [25, 75])
-        speed = length / 2 / max(ended - began, 0.02)
-        return Contender(
-            self.names[take],
-            start,
-            matches.end,
-            int(take),
-            "stroke",
-            odds,
-            margin,
-            why_not,
-            refused,
-            length,
-            (dx, dy),
-            speed=speed,
+        outline_places = np.linspace(0, len(stretch) - 1, POINTS)
+        self._note_match(int(take), np.interp(outline_places, range(len(stretch)), stretch["t"]), odds)
+        middle_start, middle_end = np.percentile(stretch["t"], [25, 75])
+        return ScoredMatch(
+            gesture=self.names[take],
+            start=float(matches.starts[row]),
+            end=matches.end,
+            model=int(take),
+            kind="stroke",
+            odds=odds,
+            margin=margin,
+            why_not=why_not,
+            refused=margin > 0 and self._negatives.refuses(matches, row, path_odds),
+            length=length,
+            chord=(across, down),
+            speed=length / 2 / max(middle_end - middle_start, 0.02),
         )
 
 
-def restlessness(measures: Records) -> Floats:
-    """Log odds against a match that is far smaller than taught, in the thick of other motion.
+def _small_match_penalty(measures: Records) -> Floats:
+    """Return the log odds against each match that is far smaller than taught, in the thick of other motion.
 
     A restless hand passes through small shapes of every kind, more often than the fit's recordings can show.
     """
-    shrunk = np.maximum(np.log(SMALLEST_USUAL) - measures["size"], 0)
-    return np.asarray(RESTLESS * shrunk * np.minimum(measures["busy_4s"], 1.5))
+    shrunk = np.maximum(np.log(SMALLEST_USUAL_SIZE) - measures["size"], 0)
+    return np.asarray(SMALL_MATCH_PENALTY * shrunk * np.minimum(measures["busy_4s"], 1.5))

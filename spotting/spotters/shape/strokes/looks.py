@@ -1,4 +1,4 @@
-"""How the hand looks in a stroke's takes, which is further evidence for or against a match of its path."""
+"""How the hand looks in a stroke's takes: its shape and facing. A match with another look is less likely."""
 
 import math
 from itertools import pairwise
@@ -9,22 +9,27 @@ from spotting.arrays import Floats
 from spotting.motion.hands import FACING, SHAPE, apart, turned
 from spotting.vocabulary.kinds import Reading
 
-# A match is marked down, by so many log odds a unit, for a hand that looks further from the takes' than is usual.
-OTHER_LOOK = 12.0
-USUAL_LOOK = 0.45
+USUAL_DISTANCE = 0.45  # how far a hand's look may be from the nearest take's without a penalty
+LOOK_PENALTY = 12.0  # log odds for each unit of distance beyond that
 
 
-class Looks:
+class TaughtLooks:
+    """The hand's mean features in each take of one gesture. There are none unless every take has landmarks."""
+
     def __init__(self, reading: Reading) -> None:
         takes = [take.frames for take in reading.takes.values()]
-        self.known = [frames.values.mean(axis=0) for frames in takes if frames] if all(takes) else []
-        self._spread = np.mean([_unlike(*pair) for pair in pairwise(self.known)] or [USUAL_LOOK / 2])
+        self.of_takes: list[Floats] = []
+        if all(takes):
+            self.of_takes = [frames.values.mean(axis=0) for frames in takes if frames]
+        distances = [_distance(a, b) for a, b in pairwise(self.of_takes)]
+        self._spread = np.mean(distances) if distances else USUAL_DISTANCE / 2  # takes that vary allow for more
 
-    def doubt(self, values: Floats) -> float:
-        """Log odds against a match in which the hand had these features."""
-        nearest = min((_unlike(values.mean(axis=0), own) for own in self.known), default=0)
-        return OTHER_LOOK * float(max(nearest - USUAL_LOOK - self._spread / 2, 0))
+    def penalty(self, values: Floats) -> float:
+        """Return the log odds against a match in whose frames the hand had these features."""
+        nearest = min((_distance(values.mean(axis=0), look) for look in self.of_takes), default=0)
+        return LOOK_PENALTY * float(max(nearest - USUAL_DISTANCE - self._spread / 2, 0))
 
 
-def _unlike(a: Floats, b: Floats) -> float:
+def _distance(a: Floats, b: Floats) -> float:
+    """Return how far two looks differ in shape and facing, if one of them may be the other hand's."""
     return math.hypot(apart(a, b, SHAPE, FACING), turned(a, b))

@@ -9,42 +9,84 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import kernel, norm
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
-from spotting.spotters.shape.strokes.bustle import bustle_before
+from spotting.spotters.shape.strokes.bustle import background_before
 from spotting.spotters.shape.strokes.stretch import partners, stretched
-from spotting.spotters.shape.strokes.templates import FRACTIONS, Templates
-from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, set_off
+from spotting.spotters.shape.strokes.templates import FRACTIONS, StrokeTemplates
+from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, start_time
 from spotting.track import USUAL_PALM
 
-# What each measure means is said where it is taken. `weights.json` has a row of weights for each, in this order.
+# `weights.json` has these names, and a row of weights for each, in this order. A pace is the seconds for each step.
 MEASURES = [
-    *("position", "direction", "fitted", "fitted_direction", "worst", "head", "tail", "tilt", "distortion"),
-    *("rhythm", "stall", "size", "time", "radius", "duration", "wiggle", "extra_turning", "pause", "extra_pause"),
-    *("stride", "turning", "length", "vertical", "downward", "lone_take", "spread", "fraction"),
-    *("slow_start", "slow_end", "busy_1s", "busy_4s", "run_up", "wind_up", "fall", "run_on", "onward"),
-    *("briskest", "bustle", "long_bustle"),
+    # From `_measure_form`. Distances between points are in radii.
+    "position",  # the mean distance between the two outlines' points, after warping
+    "direction",  # the same for their directions
+    "fitted",  # `position`, after the affine map that best lays the template on the match
+    "fitted_direction",  # `direction`, after that map
+    "worst",  # the largest distance between two paired points, after that map
+    "head",  # the distance between the first points, after that map
+    "tail",  # the distance between the last points, after that map
+    "tilt",  # the map's rotation, in radians
+    "distortion",  # how much the map widens or shears
+    # From `_measure_rhythm`.
+    "rhythm",  # the mean difference in the share of the duration that has passed at paired points
+    "stall",  # the log of how much slower than taught the slowest place is
+    # From `_measure_scale`.
+    "size",  # the log ratio of the radius to that of the gesture's takes
+    "time",  # the log ratio of the duration to that of the gesture's takes
+    "radius",  # the log of the radius itself
+    "duration",  # the log of the duration itself
+    "wiggle",  # the log of how much longer than the template the path is, for its size
+    "extra_turning",  # the log ratio of its turning to the template's
+    "pause",  # the seconds of its longest pause
+    "extra_pause",  # the seconds by which that is longer than the take's
+    "stride",  # the longest leap between two samples, as a share of the length
+    # From `_measure_template`. These describe the template alone.
+    "turning",  # the log of one more than the radians that it turns
+    "length",  # the log of its length in radii
+    "vertical",  # the absolute value of `downward`
+    "downward",  # how far below its start it ends, as a share of its length
+    "lone_take",  # 1 if its gesture has only one take
+    "spread",  # how unlike each other its gesture's takes are
+    "fraction",  # how much of its take it covers
+    # From `_measure_before`.
+    "slow_start",  # the log ratio of the pace around the start to the match's own
+    "slow_end",  # the same for the last few steps
+    "busy_1s",  # how far the hand travelled in the second before, against the match's length
+    "busy_4s",  # the same for the four seconds before
+    "run_up",  # how far the hand's approach already went the way of the first steps
+    "wind_up",  # how far the hand moved along the match's chord in the second before; negative if it drew back
+    "fall",  # how far it moved down in that second
+    # From `measure_after`.
+    "run_on",  # how far the hand travelled after the end
+    "onward",  # how far it went straight on
+    # From `background_before`. Each is a log ratio to the match's speed.
+    "briskest",  # the peak speed of the background motion
+    "bustle",  # its RMS speed over the shorter period
+    "long_bustle",  # its RMS speed over the longer period
 ]
 MEASURE_FIELDS = np.dtype([(name, float) for name in MEASURES])
-Measures = Any  # one record of those
+Measures = Any  # one record of MEASURE_FIELDS
 
 LOOK_AHEAD_S = 0.1  # how long the hand is watched after a gesture's end; it adds to every delay
-# added before a log, so that tiny values make no great one
-FLOOR_SHARE = 0.02
+# These are added before a log is taken, so that tiny values make no great one.
+FLOOR_SHARE = 0.02  # of a duration
 FLOOR_S = 0.05
-FLOOR_TURNING = 2.0
-# log paces; beyond these a rest is a rest
+FLOOR_TURNING = 2.0  # radians
+# These bound the log ratios of paces, since beyond them a rest is a rest.
 SLOWEST_START = 2.0
 SLOWEST_END = 1.5
-QUICKEST = -1.0
-RESTED = 4  # times a match's pace, from which the hand had no run-up
+QUICKEST = -1.0  # at either end
+RESTED = 4  # if the pace around the start is so many times the match's, the hand had no run-up
 
 
 @kernel
 def measure(
-    steps: Records, templates: Templates, found: Records, speeds: Floats, explained: float
+    steps: Records, templates: StrokeTemplates, found: Records, speeds: Floats, reported_until: float
 ) -> tuple[Floats, Records]:
-    """The start time and the measures of each match that ends at the last step, but for those of `measure_after`.
+    """Return the start time and the measures of each match that ends at the last step, but for `measure_after`'s.
 
-    Motion up to the time `explained` was a reported gesture, so it doesn't count as other motion.
+    `speeds` are those of the background motion. Motion up to the time `reported_until` was a reported gesture,
+    so it doesn't count as other motion.
     """
     starts = np.empty(len(found))
     measures = np.zeros(len(found), MEASURE_FIELDS)
@@ -53,36 +95,38 @@ def measure(
         take = found[row]["take"]
         part = found[row]["part"]
         start = len(steps) - 1 - found[row]["length"]
-        starts[row] = set_off(steps[start:])
+        starts[row] = start_time(steps[start:])
         radius = outline(steps[start:], points)
         directions = headings(points)
         times = clock(steps[start:])
-        partner = _form(measures[row], points, directions, templates.points[take, part])
-        _rhythm(measures[row], times, templates.clocks[take, part], partner)
-        _scale(measures[row], steps[start:], radius, directions, times[-1], templates, take, part)
-        _kind(measures[row], templates, take, part)
-        _before(measures[row], steps, start, times[-1], explained)
-        m = measures[row]
+        partner = _measure_form(measures[row], points, directions, templates.points[take, part])
+        _measure_rhythm(measures[row], times, templates.clocks[take, part], partner)
+        _measure_scale(measures[row], steps[start:], radius, directions, times[-1], templates, take, part)
+        _measure_template(measures[row], templates, take, part)
+        _measure_before(measures[row], steps, start, times[-1], reported_until)
+        record = measures[row]
         speed = STEP * found[row]["length"] / times[-1] / USUAL_PALM
-        m.briskest, m.bustle, m.long_bustle = bustle_before(speeds, starts[row], explained, speed)
+        record.briskest, record.bustle, record.long_bustle = background_before(
+            speeds, starts[row], reported_until, speed
+        )
     return starts, measures
 
 
 @kernel
-def _form(m: Measures, points: Floats, directions: Floats, taught: Floats) -> Ints:
-    """Distances in radii, before and after fitting a stretch. Returns the partner of each taught point."""
+def _measure_form(record: Measures, points: Floats, directions: Floats, taught: Floats) -> Ints:
+    """Fill in the outlines' distances, before and after an affine fit. Return each taught point's partner."""
     table = warp(taught, points, BAND)
-    m.position = table[-1, -1] / POINTS
-    m.direction = warped_distance(headings(taught), directions)
-    fitted, m.tilt, m.distortion = stretched(taught, points, partners(table))
+    record.position = table[-1, -1] / POINTS
+    record.direction = warped_distance(headings(taught), directions)
+    fitted, record.tilt, record.distortion = stretched(taught, points, partners(table))
     table = warp(fitted, points, BAND)
-    m.fitted = table[-1, -1] / POINTS
-    m.fitted_direction = warped_distance(headings(fitted), directions)
-    m.head = _distance(fitted[0], points[0])
-    m.tail = _distance(fitted[-1], points[-1])
+    record.fitted = table[-1, -1] / POINTS
+    record.fitted_direction = warped_distance(headings(fitted), directions)
+    record.head = _distance(fitted[0], points[0])
+    record.tail = _distance(fitted[-1], points[-1])
     partner = partners(table)
     for i in range(POINTS):
-        m.worst = max(m.worst, _distance(fitted[i], points[partner[i]]))
+        record.worst = max(record.worst, _distance(fitted[i], points[partner[i]]))
     return partner
 
 
@@ -92,94 +136,103 @@ def _distance(a: Floats, b: Floats) -> float:
 
 
 @kernel
-def _rhythm(m: Measures, times: Floats, taught: Floats, partner: Ints) -> None:
-    """How far the timing differs along the way, and how much slower than taught the slowest place is."""
+def _measure_rhythm(record: Measures, times: Floats, taught: Floats, partner: Ints) -> None:
+    """Fill in how far the timing differs along the way, and how much slower than taught the slowest place is."""
     stall = 1.0
     for i, j in enumerate(partner):
-        m.rhythm += abs(taught[i] / taught[-1] - times[j] / times[-1]) / POINTS
+        record.rhythm += abs(taught[i] / taught[-1] - times[j] / times[-1]) / POINTS
         if min(i, j) >= 3 and max(i, j) < POINTS - 3:
             share = (times[j + 2] - times[j - 2]) / times[-1]
             taught_share = (taught[i + 2] - taught[i - 2]) / taught[-1]
             stall = max(stall, (share + FLOOR_SHARE) / (taught_share + FLOOR_SHARE))
-    m.stall = math.log(stall)
+    record.stall = math.log(stall)
 
 
 @kernel
-def _scale(
-    m: Measures,
+def _measure_scale(
+    record: Measures,
     steps: Records,
     radius: float,
     directions: Floats,
     seconds: float,
-    taught: Templates,
+    taught: StrokeTemplates,
     take: int,
     part: int,
 ) -> None:
-    """Size and duration as logs, against the takes and outright; detours, pauses and leaps."""
+    """Fill in size and duration as logs, against the takes and outright; and detours, pauses and leaps."""
     size = math.log(radius / taught.radius[take, part])
-    m["size"] = size + taught.oversize[take]
-    m.time = math.log(seconds / taught.clocks[take, part, -1]) + taught.overtime[take]
-    m.radius = math.log(radius)
-    m.duration = math.log(seconds + FLOOR_S)
-    m.wiggle = math.log((len(steps) - 1) / taught.steps[take, part]) - size
-    m.extra_turning = math.log((FLOOR_TURNING + turning(directions)) / (FLOOR_TURNING + taught.turning[take, part]))
-    m.pause = longest_pause(steps)
-    m.extra_pause = max(m.pause - taught.pause[take], 0.0)
-    m.stride = min(steps["stride"][1:].max() / (STEP * (len(steps) - 1)), 1.0)
+    record["size"] = size + taught.oversize[take]
+    record.time = math.log(seconds / taught.clocks[take, part, -1]) + taught.overtime[take]
+    record.radius = math.log(radius)
+    record.duration = math.log(seconds + FLOOR_S)
+    record.wiggle = math.log((len(steps) - 1) / taught.steps[take, part]) - size
+    turning_ratio = (FLOOR_TURNING + turning(directions)) / (FLOOR_TURNING + taught.turning[take, part])
+    record.extra_turning = math.log(turning_ratio)
+    record.pause = longest_pause(steps)
+    record.extra_pause = max(record.pause - taught.pause[take], 0.0)
+    record.stride = min(steps["stride"][1:].max() / (STEP * (len(steps) - 1)), 1.0)
 
 
 @kernel
-def _kind(m: Measures, taught: Templates, take: int, part: int) -> None:
-    """How often such a template happens by chance, as simple and vertical ones do; and how exact the takes are."""
+def _measure_template(record: Measures, taught: StrokeTemplates, take: int, part: int) -> None:
+    """Fill in how prone the template is to happen by chance, as simple and vertical ones are, and how exact it is."""
     points = taught.points[take, part]
     length = STEP * taught.steps[take, part] / taught.radius[take, part]
-    m.turning = math.log1p(taught.turning[take, part])
-    m.length = math.log(length)
-    m.downward = (points[-1, 1] - points[0, 1]) / length
-    m.vertical = abs(m.downward)
-    m.lone_take = taught.siblings[take] == 1
-    m.spread = taught.spread[take]
-    m.fraction = FRACTIONS[part]
+    record.turning = math.log1p(taught.turning[take, part])
+    record.length = math.log(length)
+    record.downward = (points[-1, 1] - points[0, 1]) / length
+    record.vertical = abs(record.downward)
+    record.lone_take = taught.take_count[take] == 1
+    record.spread = taught.spread[take]
+    record.fraction = FRACTIONS[part]
 
 
 @kernel
-def _before(m: Measures, steps: Records, start: int, seconds: float, explained: float) -> None:
-    """People slow down at a gesture's ends, and seldom make one in the thick of other motion."""
+def _measure_before(record: Measures, steps: Records, start: int, seconds: float, reported_until: float) -> None:
+    """Fill in the pace at the match's ends, and how the hand moved before it.
+
+    People slow down at a gesture's ends, and seldom make one in the thick of other motion.
+    """
     last = len(steps) - 1
     length = last - start
     pace = seconds / length
-    reach = 1 + length // 16
+    reach = 1 + length // 16  # the steps that count as near an end
     first = max(start - reach, 0)
+    # At the path's first step there is no approach, which counts as a rest.
     start_pace = (steps[start + reach].t - steps[first].t) / (start + reach - first) if first else np.inf
     end_pace = (steps[last].t - steps[last - reach].t) / reach
-    m.slow_start = min(max(math.log((start_pace + 1e-4) / pace), QUICKEST), SLOWEST_START)
-    m.slow_end = min(max(math.log((end_pace + 1e-4) / pace), QUICKEST), SLOWEST_END)
+    start_slowness = math.log((start_pace + 1e-4) / pace)
+    record.slow_start = min(max(start_slowness, QUICKEST), SLOWEST_START)
+    end_slowness = math.log((end_pace + 1e-4) / pace)
+    record.slow_end = min(max(end_slowness, QUICKEST), SLOWEST_END)
     if start_pace < RESTED * pace:
-        m.run_up = _along(steps, first, start, start, start + reach) / (STEP * reach)
+        record.run_up = _moved_along(steps, first, start, start, start + reach) / (STEP * reach)
     began = steps[start + 1].t
-    second_ago = min(int(np.searchsorted(steps["t"], max(began - 1, explained))), start)
-    seconds_ago = min(int(np.searchsorted(steps["t"], max(began - 4, explained))), start)
-    m.busy_1s = math.log1p((start - second_ago) / length)
-    m.busy_4s = math.log1p((start - seconds_ago) / length)
-    m.wind_up = math.tanh(_along(steps, second_ago, start, start, last) / (STEP * length))
-    m.fall = math.tanh((steps[start].y - steps[second_ago].y) / (STEP * length))
+    step_1s_before = min(int(np.searchsorted(steps["t"], max(began - 1, reported_until))), start)
+    step_4s_before = min(int(np.searchsorted(steps["t"], max(began - 4, reported_until))), start)
+    record.busy_1s = math.log1p((start - step_1s_before) / length)
+    record.busy_4s = math.log1p((start - step_4s_before) / length)
+    record.wind_up = math.tanh(_moved_along(steps, step_1s_before, start, start, last) / (STEP * length))
+    record.fall = math.tanh((steps[start].y - steps[step_1s_before].y) / (STEP * length))
 
 
 @kernel
-def _along(steps: Records, a: int, b: int, c: int, d: int) -> float:
-    """How far the move from step a to b goes in the direction from c to d."""
-    dx = steps[d].x - steps[c].x
-    dy = steps[d].y - steps[c].y
-    moved = (steps[b].x - steps[a].x) * dx + (steps[b].y - steps[a].y) * dy
+def _moved_along(steps: Records, move_from: int, move_to: int, axis_from: int, axis_to: int) -> float:
+    """Return how far the move between two steps goes along the axis between two others, in frame heights."""
+    dx = steps[axis_to].x - steps[axis_from].x
+    dy = steps[axis_to].y - steps[axis_from].y
+    moved = (steps[move_to].x - steps[move_from].x) * dx + (steps[move_to].y - steps[move_from].y) * dy
     return float(moved / (norm(dx, dy) + 1e-9))
 
 
 @kernel
 def measure_after(steps: Records, end: int, lengths: Ints, starts: Floats, measures: Records) -> None:
-    """For matches that ended at step `end`: how far the hand ran on, and how far straight on."""
+    """Fill in how far the hand ran on, and how far straight on, after the matches that ended at step `end`."""
     last = int(np.searchsorted(steps["t"], steps[end].t + LOOK_AHEAD_S, side="right")) - 1
     for row, length in enumerate(lengths):
-        usual = length * LOOK_AHEAD_S / max(steps[end].t - starts[row], LOOK_AHEAD_S) + 0.5
-        onward = _along(steps, end, last, max(end - 1 - length // 10, 0), end) / STEP
-        measures[row].run_on = math.log1p((last - end) / usual)
-        measures[row].onward = math.tanh(onward / usual)
+        # The steps that the hand would have made in LOOK_AHEAD_S, had it kept the match's pace.
+        usual_steps = length * LOOK_AHEAD_S / max(steps[end].t - starts[row], LOOK_AHEAD_S) + 0.5
+        last_tenth = max(end - 1 - length // 10, 0)  # the step at which it begins
+        onward_steps = _moved_along(steps, end, last, last_tenth, end) / STEP
+        measures[row].run_on = math.log1p((last - end) / usual_steps)
+        measures[row].onward = math.tanh(onward_steps / usual_steps)

@@ -13,21 +13,17 @@ from spotting.vocabulary import Pair, Vocabulary
 from spotting.vocabulary.kinds import Reading
 from spotting.vocabulary.supergestures import Match, Part, learn_parts
 
-ALIKE = 0.5  # the distance in position and direction up to which a part is the inner gesture
-SIZES = 0.75  # and the log ratio of sizes
-PROPER_PART = 0.8  # of the outer gesture's length
-ENDS_TRIED = 20  # along each take
+MOST_DISTANCE = 0.5  # in position and direction, up to which a part of a take is the inner gesture
+MOST_SIZE_RATIO = 0.75  # as a log, up to which it is
+PROPER_PART = 0.8  # an inner gesture covers less than this share of the outer one's length
+ENDS_TRIED = 20  # how many times along each take the matcher searches
 
 
 def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
-    """By shape alone, with the first take of each form standing for it."""
-    strokes = {
-        gesture: {name: take.track for name, take in reading.takes.items() if take.drawn}
-        for gesture, reading in readings.items()
-    }
-    firsts = Vocabulary({g: dict(next(iter(f.items())) for f in forms(t)) for g, t in strokes.items() if t})
-    templates = make_templates(firsts)
-    gestures = list(firsts.gestures)
+    """Return the pairs of an inner stroke and an outer one, and where the inner one lies. It goes by shape alone."""
+    vocabulary = _first_take_of_each_form(readings)
+    templates = make_templates(vocabulary)
+    gestures = list(vocabulary.gestures)
     shortlist = Shortlist(list(templates.points[:, WHOLE]), anchored=False)
 
     def find(take: Track) -> Iterator[Match]:
@@ -36,7 +32,24 @@ def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
         wholes, _ = matches_in(take, templates.only(chosen), every_s=take.seen().duration / ENDS_TRIED)
         for matches in wholes:
             distances = matches.measures["position"] + matches.measures["direction"]
-            for row in np.flatnonzero((distances < ALIKE) & (abs(matches.measures["size"]) < SIZES)):
-                yield names[matches.found["take"][row]], matches.stretch(int(row))["t"][0], matches.end, distances[row]
+            is_alike = (distances < MOST_DISTANCE) & (abs(matches.measures["size"]) < MOST_SIZE_RATIO)
+            for row in np.flatnonzero(is_alike):
+                inner = names[matches.found["take"][row]]
+                start = matches.stretch(int(row))["t"][0]
+                yield inner, start, matches.end, distances[row]
 
-    return learn_parts(firsts, find, PROPER_PART)
+    return learn_parts(vocabulary, find, PROPER_PART)
+
+
+def _first_take_of_each_form(readings: Mapping[str, Reading]) -> Vocabulary:
+    """Return a vocabulary of the strokes, in which one take stands for each form that a gesture is drawn in."""
+    gestures: dict[str, dict[str, Track]] = {}
+    for gesture, reading in readings.items():
+        drawn = {name: take.track for name, take in reading.takes.items() if take.drawn}
+        if not drawn:
+            continue
+        gestures[gesture] = {}
+        for form in forms(drawn):
+            first = next(iter(form))
+            gestures[gesture][first] = form[first]
+    return Vocabulary(gestures)

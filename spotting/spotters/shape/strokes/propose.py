@@ -8,22 +8,25 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Singles
 from spotting.kernels import kernel
 
-# A cell is pruned if its cost exceeds a slack plus so much for each cell on its path. Tighter values verify fewer
+# A cell is pruned if its cost exceeds SLACK plus MEAN_COST for each cell on its path. Tighter values verify fewer
 # templates, and lose more sloppy gestures.
 SLACK = np.float32(1.5)
 MEAN_COST = np.float32(0.2)
 PRUNED = np.float32(np.inf)
-ONE = np.float32(1)
+ONE = np.float32(1)  # a plain 1 would make the sums double precision
 
 
 def empty_column(rows: int, takes: int) -> tuple[Singles, Singles]:
-    """Its cells' costs, and their paths' lengths. The takes come last, so that the loops over them are vectorised."""
+    """Return the costs of a column whose cells are all pruned, and the lengths of their paths.
+
+    The takes come last, so that the loops over them are vectorised.
+    """
     return np.full((rows, takes), PRUNED), np.zeros((rows, takes), np.float32)
 
 
 @kernel
 def advance(directions: Singles, step: Floats, cost: Singles, length: Singles) -> None:
-    """Replace the column with the next, for a unit step. `directions` is (rows, axes, takes)."""
+    """Replace the column in `cost` and `length` with the next, for a unit step. `directions` is (rows, axes, takes)."""
     takes = cost.shape[1]
     across = np.float32(step[0])
     down = np.float32(step[1])
@@ -32,34 +35,38 @@ def advance(directions: Singles, step: Floats, cost: Singles, length: Singles) -
     lower_length = np.zeros(takes, np.float32)
     for row in range(len(cost)):
         for take in range(takes):
-            left = cost[row, take]
+            left = cost[row, take]  # the same row, in the column before
             left_length = length[row, take]
             best_length = left_length if left < lower[take] else lower_length[take]
             cosine = directions[row, 0, take] * across + directions[row, 1, take] * down
-            new = min(left, lower[take]) + ONE - cosine
+            new_cost = min(left, lower[take]) + ONE - cosine
             new_length = best_length + ONE
-            new = new if new <= SLACK + MEAN_COST * new_length else PRUNED
-            cost[row, take] = new
+            new_cost = new_cost if new_cost <= SLACK + MEAN_COST * new_length else PRUNED
+            cost[row, take] = new_cost
             length[row, take] = new_length
-            lower[take] = min(new, left)
-            lower_length[take] = new_length if new < left else left_length
+            lower[take] = min(new_cost, left)
+            lower_length[take] = new_length if new_cost < left else left_length
 
 
 @kernel
 def proposals(cost: Singles, length: Singles, rows: Ints, most: int) -> tuple[Ints, Ints]:
-    """The takes and parts whose cells are alive; `rows` has the row of each part. Of many, the cheapest for a cell."""
+    """Return the takes and parts whose cells aren't pruned. `rows` has the row at which each part ends.
+
+    If a part has more than `most` such takes, those are kept whose paths have the lowest mean cost.
+    """
     takes = np.empty(cost.shape[1] * len(rows), np.int64)
     parts = np.empty(cost.shape[1] * len(rows), np.int64)
-    means = np.empty(len(takes), np.float32)
+    mean_costs = np.empty(len(takes), np.float32)
     count = 0
     for part, row in enumerate(rows):
         first = count
         for take in range(cost.shape[1]):
+            # Every take is written, and stays only if the count then moves on. That saves a branch.
             takes[count] = take
-            means[count] = cost[row, take] / length[row, take]
+            mean_costs[count] = cost[row, take] / length[row, take]
             count += cost[row, take] < PRUNED
         if count - first > most:
-            cheapest = means[first:count] <= np.partition(means[first:count], most - 1)[most - 1]
+            cheapest = mean_costs[first:count] <= np.partition(mean_costs[first:count], most - 1)[most - 1]
             takes[first : first + most] = takes[first:count][cheapest][:most]
             count = first + most
         parts[first:count] = part

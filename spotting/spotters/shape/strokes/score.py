@@ -14,7 +14,7 @@ CLEAR_GAIN = 1.0  # log odds; without a cause that is worth this much, a miss is
 
 
 class Perceptron(NamedTuple):
-    """One hidden layer of rectified units."""
+    """A network with one hidden layer of rectified units. Calling it gives the log odds of each row of measures."""
 
     hidden: Floats  # (measures, units)
     hidden_bias: Floats
@@ -28,7 +28,10 @@ class Perceptron(NamedTuple):
 
 @kernel
 def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> Floats:
-    """Without BLAS, which would spin up a thread on every core for a large vocabulary."""
+    """Return each row's output, before its bias.
+
+    These are plain loops, since BLAS would spin up a thread on every core for a large vocabulary.
+    """
     odds = np.zeros(len(measures))
     units = np.empty(len(bias))
     for row in range(len(measures)):
@@ -42,6 +45,7 @@ def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> 
 
 
 def read_weights(file: Path, measures: Sequence[str]) -> dict[str, Perceptron]:
+    """Return a file's perceptrons by name, after checking that they were fitted to these measures in this order."""
     weights = json.loads(file.read_bytes())
     if weights.pop("measures") != list(measures):
         raise RuntimeError(f"{file} was fitted to other measures than this code takes; fit it again")
@@ -49,9 +53,12 @@ def read_weights(file: Path, measures: Sequence[str]) -> dict[str, Perceptron]:
 
 
 def likeliest_cause(
-    perceptron: Perceptron, m: Mapping[str, float], mended: Mapping[str, Mapping[str, float]]
+    perceptron: Perceptron, measures: Mapping[str, float], corrections: Mapping[str, Mapping[str, float]]
 ) -> str | None:
-    """Why a match scored too low: of the causes, the one whose changes to the measures would have raised it most."""
-    odds = perceptron(np.array([list({**m, **changes}.values()) for changes in [{}, *mended.values()]], float))
+    """Return the cause whose corrections to the measures would have raised the score most, if it is a clear gain."""
+    causes = list(corrections)
+    corrected = [{**measures, **corrections[cause]} for cause in causes]
+    rows = [list(variant.values()) for variant in [measures, *corrected]]
+    odds = perceptron(np.array(rows, float))
     gains = odds[1:] - odds[0]
-    return list(mended)[gains.argmax()] if gains.max() > CLEAR_GAIN else None
+    return causes[gains.argmax()] if gains.max() > CLEAR_GAIN else None

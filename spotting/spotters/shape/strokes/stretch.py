@@ -1,4 +1,4 @@
-"""Lays one outline on another."""
+"""Lays one outline on another, with the affine map that fits best."""
 
 import math
 
@@ -9,12 +9,12 @@ from spotting.kernels import kernel, norm
 from spotting.motion.align import best_path
 from spotting.motion.outline import POINTS
 
-STIFFNESS = 0.08  # pulls the fitted stretch towards none, which also keeps it defined for straight strokes
+STIFFNESS = 0.08  # pulls the fitted map towards the identity, which also keeps it defined for straight strokes
 
 
 @kernel
 def partners(table: Floats) -> Ints:
-    """For each point of the first outline, the middle one of the points that it is warped to."""
+    """Return each point's partner: the middle one of the second outline's points that `table` warps it to."""
     total = np.zeros(POINTS, np.int64)
     count = np.zeros(POINTS, np.int64)
     for i, j in best_path(table):
@@ -25,10 +25,11 @@ def partners(table: Floats) -> Ints:
 
 @kernel
 def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float]:
-    """`a` after the affine map that best lays it on `b`, and that map's rotation and distortion.
+    """Return `a` after the affine map that best lays it on `b`, and that map's rotation and distortion.
 
     People slant, widen and narrow a gesture far more than they change its form.
     """
+    # Ridge regression of the partners (u, v) on the points (x, y), which are centred. First the means of products.
     xx = yy = ux = vy = STIFFNESS
     xy = uy = vx = u_mean = v_mean = 0.0
     for i in range(POINTS):
@@ -36,15 +37,16 @@ def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float
         y = a[i, 1]
         u = b[partner[i], 0] / POINTS
         v = b[partner[i], 1] / POINTS
-        xx = xx + x * x / POINTS
-        xy = xy + x * y / POINTS
-        yy = yy + y * y / POINTS
-        ux = ux + u * x
-        uy = uy + u * y
-        vx = vx + v * x
-        vy = vy + v * y
-        u_mean = u_mean + u
-        v_mean = v_mean + v
+        xx += x * x / POINTS
+        xy += x * y / POINTS
+        yy += y * y / POINTS
+        ux += u * x
+        uy += u * y
+        vx += v * x
+        vy += v * y
+        u_mean += u
+        v_mean += v
+    # The map is the matrix [[p, q], [r, s]].
     determinant = xx * yy - xy * xy
     p = (ux * yy - uy * xy) / determinant
     q = (uy * xx - ux * xy) / determinant
@@ -54,4 +56,6 @@ def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float
     for i in range(POINTS):
         result[i, 0] = p * a[i, 0] + q * a[i, 1] + u_mean
         result[i, 1] = r * a[i, 0] + s * a[i, 1] + v_mean
-    return result, abs(math.atan2(r - q, p + s)), norm(p - s, q + r) / 2
+    rotation = abs(math.atan2(r - q, p + s))
+    distortion = norm(p - s, q + r) / 2
+    return result, rotation, distortion

@@ -12,7 +12,7 @@ LONGEST_STEP_S = 0.2  # a slower step is a pause, which doesn't count towards a 
 
 @kernel
 def clock(steps: Records) -> Floats:
-    """The seconds of motion that have passed at each point of the outline."""
+    """Return the seconds of motion that have passed at each point of the outline."""
     last = len(steps) - 1
     result = np.zeros(POINTS)
     below = 0
@@ -23,13 +23,13 @@ def clock(steps: Records) -> Floats:
             passed += min(steps[below + 1].t - steps[below].t, LONGEST_STEP_S)
             below += 1
         result[i] = passed + (place - below) * min(steps[below + 1].t - steps[below].t, LONGEST_STEP_S)
-    result[-1] += 1e-3
+    result[-1] += 1e-3  # the duration is divided by, so it must not be 0
     return result
 
 
 @kernel
-def set_off(steps: Records) -> float:
-    """When the hand set off: after any pause in the first few steps, which were then still its approach."""
+def start_time(steps: Records) -> float:
+    """Return when the hand set off: after any pause in the first few steps, which were then still its approach."""
     start = steps[0].t
     for i in range(min(2 + len(steps) // 12, len(steps) // 2)):
         if steps[i + 1].t - steps[i].t > LONGEST_STEP_S:
@@ -39,7 +39,7 @@ def set_off(steps: Records) -> float:
 
 @kernel
 def longest_pause(steps: Records) -> float:
-    """Seconds, away from the two ends."""
+    """Return the seconds of the slowest step away from the two ends, but no more than 1."""
     margin = 1 + len(steps) // 12
     longest = 0.0
     for i in range(margin, len(steps) - 1 - margin):
