@@ -13,7 +13,8 @@ import numpy as np
 
 from spotting.evaluation.grades import Grades
 from spotting.formats.labels import IGNORE, Label, Recording, parse_labels
-from spotting.formats.tracks import parse_track, read_samples
+from spotting.formats.track_csv import parse_track
+from spotting.formats.tracks import read_samples
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary

@@ -3,9 +3,9 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from numbers import Real
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -229,6 +229,21 @@ class Track:
         frame_has_hand = seen.reshape(-1, hand_count).any(axis=1).repeat(hand_count)
         marks_blank_frame = (hand_numbers == 0) & ~frame_has_hand
         return _checked_times(track[seen | marks_blank_frame])
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Track"]) -> Self:
+        """Return the samples of tracks that have the same columns, one after another."""
+        columns: dict[str, Any] = {}
+        for field in fields(cls):
+            arrays = [getattr(part, field.name) for part in parts]
+            columns[field.name] = None if arrays[0] is None else np.concatenate(arrays)
+        return cls(**columns)
+
+    def without_empty_columns(self) -> Self:
+        """Return the track with None for its landmarks if no sample has any, and likewise for its sides."""
+        landmarks = self.landmarks if self.has_landmarks.any() else None
+        sides = self.sides if self.sides is not None and self.sides.any() else None
+        return replace(self, landmarks=landmarks, sides=sides)
 
     def __len__(self) -> int:
         return len(self.t)

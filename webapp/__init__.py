@@ -6,6 +6,9 @@ import os
 
 ORIGINAL_ENVIRONMENT = dict(os.environ)  # users' programs get this, without what handspot and its libraries add
 
+# The matrices are small. NumPy's further threads would only spin while a command starts, and take memory.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # Importing makes a million objects and no garbage. Collecting meanwhile would take a fifth of a command's start.
 _USUAL_THRESHOLD = gc.get_threshold()
 gc.set_threshold(100_000)

@@ -16,7 +16,8 @@ from spotting.design import Design
 from spotting.errors import InputError
 from spotting.formats.folders import MAX_FILES, Name, is_clutter, loose_takes, may_be_take, read_layout
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, PairEntry, TakeEntry
-from spotting.formats.tracks import Progress, format_track, is_track, parse_track, silently, track_video
+from spotting.formats.track_csv import format_track, parse_track
+from spotting.formats.tracks import Progress, is_track, silently, track_video
 from spotting.track import Track
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting

@@ -4,18 +4,19 @@ import contextlib
 import csv
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from bs4 import UnicodeDammit
 
 from spotting.arrays import Floats
 from spotting.errors import InputError
 
 MAX_BYTES = 200_000_000  # four hours of a camera's track, with its landmarks
 MAX_COLUMNS = 500
+BATCH_ROWS = 1000  # that are held as text at once
 SEPARATORS = ",;\t|"
 TITLE_LINES = 20  # how far down the header may be
 BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}  # the cells that count as blank, in lower case
@@ -34,27 +35,59 @@ def text_of(data: bytes) -> str:
     """Decode a text file of unknown encoding, or raise InputError if it is too large."""
     if len(data) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    from bs4 import UnicodeDammit  # here, since most commands read no table, and importing it takes 50 ms
+
     # The encoding is the one that a BOM names, or else the first of these that fits.
     # A statistical guess garbles short files, even valid UTF-8.
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
 
 
-def read_table(data: bytes, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row that isn't empty, as its line number and its cells by lower-case column name."""
+@dataclass(frozen=True)
+class Rows:
+    """Some consecutive rows of a table, without the empty ones. They are read a column at a time, for speed."""
+
+    lines: Sequence[int]  # each row's number in the file
+    columns: Mapping[str, Sequence[str]]  # the cells, by their column's name in lower case
+
+    def texts(self, column: str) -> list[str]:
+        """Return a column's cells without the spaces round them. They are blank if there is no such column."""
+        return [cell.strip() for cell in self.columns.get(column, [""] * len(self.lines))]
+
+    def numbers(self, column: str) -> Floats:
+        """Return a column's numbers, which may have a decimal point or comma, with NaN for each blank."""
+        if column not in self.columns:
+            return np.full(len(self.lines), np.nan)
+        with contextlib.suppress(ValueError):  # most columns hold only plain numbers and empty cells
+            values = np.array([cell or "nan" for cell in self.columns[column]], float)
+            if not np.isinf(values).any():
+                return values
+        cells = zip(self.texts(column), self.lines, strict=True)
+        return np.array([_parse_number(cell, column, line) for cell, line in cells])
+
+
+def read_table(data: bytes, required: Sequence[str]) -> Iterator[Rows]:
+    """Yield the rows below the header, a batch at a time."""
     lines = io.TextIOWrapper(io.BytesIO(text_of(data).encode()), "utf-8")  # a StringIO takes four times the memory
     try:
         header_line, separator, header = _find_header(lines, required)
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        for row in rows:
-            line = header_line + rows.line_num
-            cells = [cell.strip() for cell in row]
-            if any(cells[len(header) :]):
-                raise InputError(f"line {line} has more cells than the header has columns")
-            if any(cells):
-                padded = cells + [""] * len(header)  # a short row's last cells are blank
-                yield line, dict(zip(header, padded, strict=False))
+        rows = _filled_rows(lines, separator, len(header), header_line)
+        while batch := list(islice(rows, BATCH_ROWS)):
+            line_numbers, cells = zip(*batch, strict=True)
+            columns = zip(*cells, strict=False)  # some rows have empty cells beyond the header's
+            yield Rows(line_numbers, dict(zip(header, columns, strict=False)))
     except csv.Error as error:
         raise InputError(f"not a CSV file: {error}") from error
+
+
+def _filled_rows(lines: Iterator[str], separator: str, width: int, header_line: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line number and the cells of each row that isn't empty. A short row is padded with blanks."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        line = header_line + reader.line_num
+        if "".join(cells[width:]).strip():
+            raise InputError(f"line {line} has more cells than the header has columns")
+        if any(map(str.strip, cells)):
+            yield line, cells + [""] * (width - len(cells))
 
 
 def _find_header(lines: Iterator[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -77,25 +110,13 @@ def _check_header(header: list[str]) -> None:
             raise InputError(f"the header has two columns named {name!r}")
 
 
-def number(row: dict[str, str], column: str, line: int) -> float:
-    """Return a cell's number, which may have a decimal point or comma, or NaN if the cell is blank or missing."""
-    cell = row.get(column, "")
+def _parse_number(cell: str, column: str, line: int) -> float:
     if cell.lower() in BLANKS:
         return math.nan
     try:
         value = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.inf  # refused below, as "inf" is
-    if not math.isfinite(value):
+    if math.isinf(value):
         raise InputError(f"line {line}: {column} is {cell[:30]!r}, which is not a number")
     return value
-
-
-def numbers(row: dict[str, str], columns: Sequence[str], line: int) -> Floats:
-    """Return the numbers in many cells of a row, as `number` would."""
-    # Plain numbers are converted all at once, for speed. Anything else is read cell by cell.
-    with contextlib.suppress(KeyError, ValueError):
-        values = np.array([row[column] for column in columns], float)
-        if np.isfinite(values).all():
-            return values
-    return np.array([number(row, column, line) for column in columns])

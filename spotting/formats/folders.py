@@ -12,7 +12,8 @@ from spotting.errors import InputError, blaming
 from spotting.formats.csv import read_table_bytes
 from spotting.formats.labels import LABELS_SUFFIX
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, TakeEntry, parse_manifest
-from spotting.formats.tracks import Progress, is_track, parse_track, track_video
+from spotting.formats.track_csv import parse_track
+from spotting.formats.tracks import Progress, is_track, track_video
 from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.tracking import Tracking

@@ -4,13 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from spotting.errors import InputError, blaming
-from spotting.formats.csv import number, read_table, read_table_bytes
+from spotting.formats.csv import read_table, read_table_bytes
 from spotting.formats.tracks import Progress, read_samples, silently
 from spotting.track import Track
 from spotting.tracking import Tracking
@@ -86,18 +86,24 @@ def parse_labels(data: bytes, is_ours: bool = False) -> list[Label]:
     `is_ours` says that handspot wrote the file, which then has no such row.
     """
     labels: list[Label] = []
-    for line, row in read_table(data, required=Label._fields):
-        start = number(row, "start", line)
-        end = number(row, "end", line)
-        if not is_ours and TOTAL.fullmatch(row["gesture"]) and _is_totals_row(labels, start, end):
+    for line, name, start, end in _label_rows(data):
+        if not is_ours and TOTAL.fullmatch(name) and _is_totals_row(labels, start, end):
             continue
-        if not row["gesture"] or math.isnan(start + end) or start >= end:
+        if not name or math.isnan(start + end) or start >= end:
             raise InputError(f"line {line}: a label needs a gesture, a start and a later end")
         if len(labels) == MAX_LABELS:
             raise InputError(f"it has more than the limit of {MAX_LABELS} labels")
-        gesture = clean_name(FORMULA_GUARD.sub("", row["gesture"]))
+        gesture = clean_name(FORMULA_GUARD.sub("", name))
         labels.append(Label(gesture, start, end))
     return sorted(labels, key=lambda label: label.start)
+
+
+def _label_rows(data: bytes) -> Iterator[tuple[int, str, float, float]]:
+    """Yield each row's line number, gesture, start and end."""
+    for rows in read_table(data, required=Label._fields):
+        starts = rows.numbers("start").tolist()
+        ends = rows.numbers("end").tolist()
+        yield from zip(rows.lines, rows.texts("gesture"), starts, ends, strict=True)
 
 
 def _is_totals_row(above: Sequence[Label], start: float, end: float) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats, Singles
-from spotting.kernels import kernel
+from spotting.kernels import kernel, subkernel
 from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_TIP, RING_TIP, THUMB_TIP, WRIST
 from spotting.track import INDEX_TIP, Sample, Track
 
@@ -168,7 +168,7 @@ def _update_features(points: Singles, elapsed_s: float, average_size: float, pal
     return average_size or size  # the first size starts the average
 
 
-@kernel
+@subkernel
 def _distance(points: Singles, a: int, b: int) -> float:
     dx = points[a, 0] - points[b, 0]
     dy = points[a, 1] - points[b, 1]

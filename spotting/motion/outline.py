@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats, Records
-from spotting.kernels import kernel, norm
+from spotting.kernels import kernel, norm, subkernel
 
 POINTS = 32
 
@@ -33,7 +33,7 @@ def outline(steps: Records, points: Floats) -> float:
     return radius
 
 
-@kernel
+@subkernel
 def headings(points: Floats) -> Floats:
     """Return the unit direction at each point of an outline."""
     result = np.empty((POINTS, 2))

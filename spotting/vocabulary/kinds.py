@@ -19,6 +19,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from spotting.memo import memoized
 from spotting.motion import waves
 from spotting.motion.hands import FEATURES, PLACE, SHAPE, Frames, fingertip, hand_frames
 from spotting.motion.holds import SAME_POSE, differ, held_pose, holds, look
@@ -111,6 +112,7 @@ def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
     return replace(vocabulary.only(gestures), gestures=gestures), unused
 
 
+@memoized
 def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
     """Decide one gesture's kind, and read its takes as that kind. `chosen` is the user's choice of kind, if any."""
     acting = {}

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from spotting.formats.tracks import parse_track
+from spotting.formats.track_csv import parse_track
 from spotting.spotters.registry import make_spotter
 from spotting.vocabulary.starters import starter
 from tests.support.glove import TRACKING

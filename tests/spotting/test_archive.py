@@ -15,7 +15,7 @@ from spotting import load, spot
 from spotting.errors import InputError
 from spotting.formats import archive
 from spotting.formats.archive import read_archive, write_archive
-from spotting.formats.tracks import format_track
+from spotting.formats.track_csv import format_track
 from tests.support.designs import DESIGN, EXPORT, NAMES, plain, zipped
 from tests.support.motion import GRAFFITI, HEART, Script, take
 

@@ -86,10 +86,10 @@ def test_windows_slow_transforms_are_off_before_opencv_is_imported():
     script = """
 import os, sys
 sys.addaudithook(lambda event, about: event == "import" and about[0] == "cv2" and print(os.environ.get(sys.argv[1])))
-import webapp.cli, webapp.headless.watch
+import webapp.cli, webapp.headless.run
 """
     done = subprocess.run(
-        [sys.executable, "-c", script, "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"], capture_output=True
+        [sys.executable, "-c", script, "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"], capture_output=True, check=True
     )
     assert done.stdout.split()[0] == b"0"
 

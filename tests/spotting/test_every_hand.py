@@ -8,7 +8,7 @@ import pytest
 from spotting import InputError, Sample, Track, Tracking, make_spotter, spot
 from spotting.advice.trials import still_fired_by
 from spotting.design import Design, Take
-from spotting.formats.tracks import format_track, parse_track
+from spotting.formats.track_csv import format_track, parse_track
 from spotting.motion.people import People
 from spotting.motion.teaching import Expected, find_take
 from spotting.synthetic.acting import Cue, acted

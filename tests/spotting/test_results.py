@@ -13,7 +13,7 @@ from spotting.advice.trials import play
 from spotting.design import Design
 from spotting.formats.archive import read_archive
 from spotting.formats.labels import parse_labels
-from spotting.formats.tracks import format_track, parse_track
+from spotting.formats.track_csv import format_track, parse_track
 from spotting.vocabulary.starters.hands import POSES
 from tests.support.hands import FLICK, amid_rests, performed, pose
 from tests.support.harness import handspot, save_track

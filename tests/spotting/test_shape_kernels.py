@@ -86,6 +86,6 @@ def test_the_search_finds_the_start_behind_an_approach():
     templates = make_templates(taught({"heart": HEART, "zigzag": ZIGZAG}))
     steps = steps_of(Script().rest(0.2, (0.1, 0.1)).draw(ZIGZAG, before=0).track, STEP)
     found, ranks = search.search(steps, templates, np.arange(2), np.full(2, WHOLE))
-    lengths = [length for take, part, length in found if (take, part) == (1, WHOLE)]
+    lengths = [length for take, part, length in found[ranks < np.inf] if (take, part) == (1, WHOLE)]
     assert lengths == pytest.approx([templates.steps[1, WHOLE]] * 3, rel=0.12)
-    assert search.best_of(found, ranks, np.ones(4, int)).tolist() == [found[ranks.argmin()].tolist()]
+    assert search.best_of(found, ranks, np.ones(4, int)).tolist() == [found.flat[ranks.argmin()].tolist()]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis.strategies import binary, integers, sampled_from
 
 from spotting.errors import InputError
-from spotting.formats.tracks import format_track, parse_track
+from spotting.formats.track_csv import format_track, parse_track
 from spotting.track import Sample, Track, rounded
 from tests.support.hands import GRAB, performed
 

@@ -12,7 +12,7 @@ import requests
 import socketio
 
 from spotting import Detection
-from spotting.formats.tracks import format_track
+from spotting.formats.track_csv import format_track
 from tests.support.needs import program
 from webapp.accounts import people
 from webapp.live.firing import Firing, Sighting, Source

@@ -16,7 +16,7 @@ import websocket
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from spotting.formats.tracks import format_track
+from spotting.formats.track_csv import format_track
 from tests.support.designs import EXPORT, zipped
 from tests.support.glove import TRACKING, Camera
 from tests.support.harness import Server

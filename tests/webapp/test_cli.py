@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from spotting.errors import InputError
-from spotting.formats.tracks import parse_track
+from spotting.formats.track_csv import parse_track
 from spotting.spotters.registry import METHODS
 from tests.support.glove import TRACKING, picture
 from tests.support.harness import HANDSPOT, handspot, save_folder, save_track

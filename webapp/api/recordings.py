@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.errors import InputError
 from spotting.evaluation.sample import sample_recording
 from spotting.formats.labels import Label, check_labels, parse_labels
-from spotting.formats.tracks import parse_track
+from spotting.formats.track_csv import parse_track
 from spotting.track import Track
 from spotting.vocabulary import clean_name
 from webapp.api.common import ById, api_blueprint

@@ -34,16 +34,18 @@ class Labelled(NamedTuple):
         """Read the file with its labels. A clip gets one label for its gesture, or none if nothing should fire."""
         if self.gesture is None:
             return read_recording(self.file, tracking, progress, mounting.mirrored, mounting.rotate)
-        names_by_casefold = {name.casefold(): name for name in design.vocabulary().gestures}
+        names = design.vocabulary().gestures
         gesture = clean_name(self.gesture)
-        is_known = gesture.casefold() in names_by_casefold
+        if gesture not in names:  # the folder's name may be in another letter case
+            gesture = next((name for name in names if name.casefold() == gesture.casefold()), gesture)
+        is_known = gesture in names
         if not is_known and gesture.casefold() not in NO_GESTURE:
             raise InputError(f"{self.file}: the vocabulary has no gesture named {gesture!r}")
         track = Track.of(read_samples(self.file, tracking, progress, mounting.mirrored, mounting.rotate))
         labels = []
         if is_known:
             start, end = span_of_gesture(track)
-            labels.append(Label(names_by_casefold[gesture.casefold()], start, end))
+            labels.append(Label(gesture, start, end))
         return Recording(str(self.file), track, labels)
 
 

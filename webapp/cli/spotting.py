@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from spotting.formats.tracks import format_track, read_samples
+from spotting.formats.track_csv import format_track
+from spotting.formats.tracks import read_samples
 from spotting.spotters.base import Detection
 from spotting.spotters.base import spot as spot_stream
 from spotting.spotters.registry import make_spotter

@@ -2,7 +2,6 @@
 
 import io
 
-import cv2
 import numpy as np
 from PIL import Image as Pillow
 
@@ -23,6 +22,7 @@ def decode(jpeg: bytes) -> Image:
         with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
             if min(picture.size) < LEAST_SIDE or max(picture.size) > MAX_SIDE:
                 raise InputError(f"a frame's sides must be from {LEAST_SIDE} to {MAX_SIDE} pixels")
-            return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+            coloured = picture if picture.mode == "RGB" else picture.convert("RGB")  # converting always copies
+            return np.frombuffer(coloured.tobytes("raw", "BGR"), np.uint8).reshape(picture.height, picture.width, 3)
     except (OSError, SyntaxError, Pillow.DecompressionBombError) as error:
         raise InputError("the frame is not a JPEG picture that can be read") from error

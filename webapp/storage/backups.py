@@ -20,6 +20,8 @@ OWNED = {
     "recordings": "user_id = :user",
     "tokens": "user_id = :user",
     "brokers": "user_id = :user",
+    "cameras": "user_id = :user",
+    "feeds": "user_id = :user",
     "users": "id = :user",
 }
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from spotting.formats.archive import namer, write_archive
 from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels
 from spotting.formats.manifest import Name
-from spotting.formats.tracks import format_track
+from spotting.formats.track_csv import format_track
 from webapp.actions.broker import Broker
 from webapp.actions.osc import FeedTarget
 from webapp.camera_address import CameraSettings
@@ -19,6 +19,7 @@ from webapp.storage.database import Database
 from webapp.storage.user_data import MAX_CAMERAS, MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store, is_starter
 
 INDEX = "account.json"
+COMPRESSION_LEVEL = 1  # the quickest; the usual one takes several times as long for a slightly smaller file
 
 Runner = Callable[..., Any]
 """`run(function, *arguments)` returns `function(store, *arguments)` for one user's `Store`, perhaps from a helper."""
@@ -75,7 +76,7 @@ def download(store: Store, run: Runner) -> Iterator[bytes]:
     """Yield the zip in pieces. Only one vocabulary or recording is in memory at a time."""
     index, items = _contents(store)
     pieces = _Pieces()
-    with zipfile.ZipFile(pieces, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(pieces, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION_LEVEL) as archive:
         for path, item in items.items():
             try:
                 files = run(item.make_files, path, item.key)

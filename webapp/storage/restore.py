@@ -13,7 +13,7 @@ from spotting.errors import InputError, blaming, first_problem
 from spotting.formats.archive import check_unpackable, files_of, opened_zip, read_archive
 from spotting.formats.csv import text_of
 from spotting.formats.labels import check_labels, parse_labels
-from spotting.formats.tracks import format_track, parse_track
+from spotting.formats.track_csv import format_track, parse_track
 from spotting.vocabulary import MAX_NAME
 from webapp.storage import brokers
 from webapp.storage.download import INDEX, CameraEntry, Entity, Index, Runner, direct_runner, labels_beside, seal_of

@@ -1,6 +1,6 @@
 """Gets each method ready when it is first wanted.
 
-Another process compiles it, since that takes Python's lock for most of a minute, and 300 MB that are never given back.
+Other processes compile it, since that takes Python's lock for many seconds, and 300 MB that are never given back.
 This one then loads it from numba's cache.
 """
 
@@ -19,6 +19,10 @@ from spotting.vocabulary.kinds import read_gestures
 from spotting.vocabulary.starters import starter
 
 DEFAULT_METHOD = "shape"
+# Starters, which need different kernels.
+STROKES = "slides"
+POSES = "poses"
+EVERY_KIND = "basics"
 
 
 @dataclass
@@ -67,27 +71,36 @@ class Compiler:
                 exercise(method)
                 return
             job.cache_checked.set()
-            with self._one_at_a_time:  # numba's cache can't take two writers
-                read_gestures(starter("basics"))  # compiles a few kernels in this process, as pages need them at once
-                _compile_in_subprocess(method)
+            with self._one_at_a_time:
+                _compile(method)
                 exercise(method)
         finally:
             job.done.set()
             job.cache_checked.set()
 
 
-def _compile_in_subprocess(method: str) -> None:
-    command = [sys.executable, "-P", "-m", __name__, method]
+def _compile(method: str) -> None:
+    """Fill numba's cache, on two cores. It can't take two writers of one kernel, so no two jobs here share any."""
+    children = [_exercise_in_subprocess(method, STROKES)]
+    read_gestures(starter(POSES))  # compiles the few kernels for landmarks here, as pages need them at once
+    if method == DEFAULT_METHOD:
+        children.append(_exercise_in_subprocess(method, POSES))
+    for child in children:
+        child.wait()
+
+
+def _exercise_in_subprocess(method: str, vocabulary: str) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-P", "-m", __name__, method, vocabulary]
     environment = {"PYTHONPATH": os.pathsep.join(sys.path)}
     child = subprocess.Popen(command, env=os.environ | environment, stdout=DEVNULL, stderr=DEVNULL)
     atexit.register(child.kill)
-    child.wait()
+    return child
 
 
-def exercise(method: str) -> None:
-    """Spot a starter's gestures with a method, so that each of its kernels is loaded or compiled."""
-    spotter = make_spotter(starter("basics"), method)
-    for takes in starter("basics").gestures.values():
+def exercise(method: str, vocabulary: str = EVERY_KIND) -> None:
+    """Spot a starter's gestures with a method, so that each kernel that they need is loaded or compiled."""
+    spotter = make_spotter(starter(vocabulary), method)
+    for takes in starter(vocabulary).gestures.values():
         for sample in takes["1"]:
             spotter.update(sample)
             spotter.snapshot()
@@ -95,4 +108,4 @@ def exercise(method: str) -> None:
 
 
 if __name__ == "__main__":
-    exercise(sys.argv[1])
+    exercise(*sys.argv[1:])

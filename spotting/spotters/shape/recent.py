@@ -10,7 +10,7 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.spotters.shape.finder import ScoredMatch
 from spotting.spotters.snapshot import Fate
-from spotting.track import USUAL_PALM, Sample
+from spotting.track import USUAL_PALM, Sample, Track
 from spotting.vocabulary import Vocabulary
 
 KEPT_S = 5.0  # how far back the hand's positions are kept
@@ -39,10 +39,18 @@ def taught_at_bottom(vocabulary: Vocabulary) -> set[str]:
     """Return the gestures whose takes mostly reach the bottom of the picture, which then says nothing against them."""
     gestures = set()
     for gesture, takes in vocabulary.gestures.items():
-        reaches_bottom = [max(map(_bottom, take.seen())) > BOTTOM for take in takes.values()]
+        reaches_bottom = [_bottom_of_take(take) > BOTTOM for take in takes.values()]
         if np.mean(reaches_bottom) > 0.5:
             gestures.add(gesture)
     return gestures
+
+
+def _bottom_of_take(take: Track) -> float:
+    """Return the y of the take's lowest point or landmark."""
+    lowest = np.fmax.reduce(take.xy[:, 1])  # which passes over NaN
+    if take.landmarks is not None:
+        lowest = np.fmax.reduce(take.landmarks[..., 1], axis=None, initial=lowest)
+    return float(lowest)
 
 
 def _bottom(sample: Sample) -> float:

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from spotting.arrays import Record, Records, Singles
-from spotting.kernels import kernel, norm
+from spotting.kernels import kernel, norm, subkernel
 from spotting.spotters.shape.learned.frames import TIPS
 from spotting.track import PALM
 
@@ -61,7 +61,7 @@ def describe(frames: Singles, first: int, features: Singles, trail: Records) -> 
                 _describe_hand(frames[n, hand], features[before, hand], features[now, hand], trail[now, hand])
 
 
-@kernel
+@subkernel
 def _describe_hand(points: Singles, before: Singles, features: Singles, trail: Record) -> None:
     """Fill in one hand's features from its landmarks and its features in the frame `before`, and move its trail on."""
     size = 0.001
@@ -92,7 +92,7 @@ def _describe_hand(points: Singles, before: Singles, features: Singles, trail: R
     _add_travel(trail)
 
 
-@kernel
+@subkernel
 def _describe_shape(features: Singles) -> None:
     """Fill in DISTANCES, BENDS and NORMAL from SHAPE."""
     shape = features[SHAPE:DISTANCES].reshape(-1, 3)
@@ -112,7 +112,7 @@ def _describe_shape(features: Singles) -> None:
         features[NORMAL + axis] -= (shape[5, b] - shape[0, b]) * (shape[17, a] - shape[0, a]) / 2
 
 
-@kernel
+@subkernel
 def _describe_change(step: Singles, before: Singles, features: Singles, trail: Record) -> None:
     """Fill in the features that compare this frame with the one before, and move the palm's path on by `step`."""
     for axis in range(3):
@@ -126,7 +126,7 @@ def _describe_change(step: Singles, before: Singles, features: Singles, trail: R
     trail.path[1] += step[1]
 
 
-@kernel
+@subkernel
 def _add_travel(trail: Record) -> None:
     """Move the smoothed paths on, and add the mean of the palm's move and the fingertip's to the travel."""
     for x in (0, 2):  # where the palm's x is in a path, and the fingertip's
@@ -137,14 +137,14 @@ def _add_travel(trail: Record) -> None:
         trail.travel += min(norm(across, down), 1.0) / 2
 
 
-@kernel
+@subkernel
 def _distance(points: Singles, a: int, b: int) -> float:
     return math.sqrt(
         (points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2 + (points[a, 2] - points[b, 2]) ** 2
     )
 
 
-@kernel
+@subkernel
 def _squashed(value: float) -> float:
     """Return the value compressed: near zero it is unchanged, and further out it grows as a square root."""
     return float(value / (1 + abs(value)) ** 0.5)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats, Ints, Record, Records, Singles
-from spotting.kernels import kernel, norm
+from spotting.kernels import kernel, norm, subkernel
 from spotting.spotters.shape.learned.features import DISTANCES, NORMAL, SEEN, SHAPE
 from spotting.spotters.shape.learned.table import KEPT, ROWS, Table
 from spotting.spotters.shape.learned.templates import LearnedTemplates
@@ -102,7 +102,7 @@ def measure(
     return rows, measures
 
 
-@kernel
+@subkernel
 def _best_scores(table: Table, first: int, last: int, best: Singles) -> None:
     """Fill `best` with each take's best score from the frame `first` to the frame `last`."""
     best[:] = 0
@@ -112,7 +112,7 @@ def _best_scores(table: Table, first: int, last: int, best: Singles) -> None:
             best[take] = max(best[take], scores[take])
 
 
-@kernel
+@subkernel
 def _measure_rivals(
     record: Record, taught: LearnedTemplates, table: Table, take: int, end: int, recent_best: Singles
 ) -> None:
@@ -141,13 +141,13 @@ def _measure_rivals(
     record.paired = taught.is_paired[take]
 
 
-@kernel
+@subkernel
 def _lead(score: float, other: float) -> float:
     """Return how far a score is above another, scaled and capped for the verifier."""
     return min(8 * (score - other), 2.5)
 
 
-@kernel
+@subkernel
 def _measure_earlier_matches(record: Record, taught: LearnedTemplates, table: Table, take: int, path: Ints) -> None:
     """Fill in what matched before the match began: it may be the way back from that, or what this hand always does."""
     score = table.scores[path[-1] % KEPT, take]
@@ -164,7 +164,7 @@ def _measure_earlier_matches(record: Record, taught: LearnedTemplates, table: Ta
     record.usual = 4 * (score - usual)
 
 
-@kernel
+@subkernel
 def _measure_surroundings(record: Record, trail: Records, path: Ints) -> None:
     """Fill in how the hand moved before and after the match: how briskly, how far down, and how far along its way."""
     start = trail[path[0] % KEPT, 0]
@@ -193,7 +193,7 @@ def _measure_surroundings(record: Record, trail: Records, path: Ints) -> None:
     record.blanks[2] = (after.blanks - end.blanks) / LOOK_AHEAD
 
 
-@kernel
+@subkernel
 def _measure_timing(record: Record, rows: Records, gaps: Ints, path: Ints) -> None:
     """Fill in the log ratios to the take's of the whole duration, and of the step to each row."""
     record.time = math.log((path[-1] - path[0] + 1) / (gaps.sum() + 1))
@@ -206,7 +206,7 @@ def _measure_timing(record: Record, rows: Records, gaps: Ints, path: Ints) -> No
             rows[row, hand].uneven = abs(pace)
 
 
-@kernel
+@subkernel
 def _measure_paths(record: Record, rows: Records, taught: Records, trail: Records, path: Ints) -> None:
     """Fill in how the paths of the palm and the fingertip agree with the take's, in size and in form."""
     forms = np.empty((2, ROWS, 2))  # the match's path, and the take's
@@ -228,7 +228,7 @@ def _measure_paths(record: Record, rows: Records, taught: Records, trail: Record
             record.form[point] += (actual[0] * wanted[0] + actual[1] * wanted[1]) / ROWS
 
 
-@kernel
+@subkernel
 def _normalise(points: Floats) -> float:
     """Centre the points in place, divide them by their RMS radius, and return that. It is at least LEAST_SIZE."""
     square = LEAST_SIZE**2
@@ -237,11 +237,14 @@ def _normalise(points: Floats) -> float:
         for row in range(ROWS):
             points[row, axis] -= mean
             square += points[row, axis] ** 2 / ROWS
-    points /= square**0.5
-    return float(square**0.5)
+    radius = square**0.5
+    for row in range(ROWS):
+        for axis in range(2):
+            points[row, axis] /= radius
+    return float(radius)
 
 
-@kernel
+@subkernel
 def _measure_looks(
     record: Record, rows: Records, taught: LearnedTemplates, take: int, hand: int, features: Singles, path: Ints
 ) -> None:
@@ -263,7 +266,7 @@ def _measure_looks(
     record.tilt = 2 * abs(math.atan2(sin, cos))
 
 
-@kernel
+@subkernel
 def _distance(a: Singles, b: Singles, first: int, end: int) -> float:
     """Return the distance between two frames, in the features from `first` up to `end`."""
     total = 0.0
@@ -272,7 +275,7 @@ def _distance(a: Singles, b: Singles, first: int, end: int) -> float:
     return float(total**0.5)
 
 
-@kernel
+@subkernel
 def _measure_partner(rows: Records, taught: Records, features: Singles, trail: Records, path: Ints) -> None:
     """Fill in how the partner's place beside the hand differs from the take's, and how its distance does."""
     for row in range(ROWS):
@@ -284,7 +287,7 @@ def _measure_partner(rows: Records, taught: Records, features: Singles, trail: R
                 rows[row, hand].distance = math.log((norm(across, down) + 1) / (norm(taught_across, taught_down) + 1))
 
 
-@kernel
+@subkernel
 def _partner_offset(hands: Records) -> tuple[float, float]:
     """Return how far across and down the second hand is from the first, in lengths of the larger palm."""
     size = max(hands[0]["size"], hands[1]["size"])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Codes, Ints, Singles
-from spotting.kernels import kernel
+from spotting.kernels import kernel, subkernel
 
 ROWS = 16  # the frames that stand for each take
 STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 13])  # the frames that may lie between two rows
@@ -17,6 +17,7 @@ KEPT = 256  # frames in a ring buffer: the longest path, what is measured before
 COLUMNS_KEPT = 16  # more than the longest step
 PREFIX_ROWS = (7, 11)  # the rows at which a take is said to be under way
 UNREACHABLE = -9.0  # the score of a cell that no path leads to
+NO_TAKE = -1
 
 
 class Table(NamedTuple):
@@ -76,10 +77,25 @@ def advance(
             early, late = PREFIX_ROWS
             prefix = max(column[early, take] / share_totals[early, take], column[late, take] / share_totals[late, take])
             table.prefixes[frame % KEPT, take] = max(prefix, 0)
-        table.leaders[frame % KEPT] = (table.scores[frame % KEPT] * (gestures >= 0)).argmax()
+        table.leaders[frame % KEPT] = max(_best_take(table.scores[frame % KEPT], gestures, gestures[:0]), 0)
 
 
-@kernel
+@subkernel
+def _best_take(scores: Singles, gestures: Ints, passed_over: Ints) -> int:
+    """Return the take with the best score, leaving out negative examples and the gestures that are passed over.
+
+    If none of the others has a score above 0, return NO_TAKE.
+    """
+    best = NO_TAKE
+    best_score = 0.0
+    for take in range(len(scores)):
+        if scores[take] > best_score and gestures[take] >= 0 and gestures[take] not in passed_over:
+            best = take
+            best_score = scores[take]
+    return best
+
+
+@subkernel
 def _relax(best: Singles, best_steps: Codes, below: Singles, penalty: Singles, step: int) -> None:
     """For each take, come from the cell `below` by this step, if that beats the best way so far."""
     for take in range(len(best)):
@@ -106,14 +122,17 @@ def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float
 
     A match must score above `least`. Takes with a negative number in `gestures` are left out.
     """
-    takes = []
-    found_ends = []
+    takes = np.empty(len(ends) * count, np.int64)
+    found_ends = np.empty(len(ends) * count, np.int64)
+    found_gestures = np.empty(len(ends) * count, np.int64)
+    found = 0
     for end in ends:
-        scores = table.scores[end % KEPT] * (gestures >= 0)
+        first = found
         for _ in range(count):
-            take = scores.argmax()
-            if scores[take] > least:
-                takes.append(take)
-                found_ends.append(end)
-                scores *= gestures != gestures[take]  # its gesture is out of the running
-    return np.array(takes, np.int64), np.array(found_ends, np.int64)
+            take = _best_take(table.scores[end % KEPT], gestures, found_gestures[first:found])
+            if take != NO_TAKE and table.scores[end % KEPT, take] > least:
+                takes[found] = take
+                found_ends[found] = end
+                found_gestures[found] = gestures[take]
+                found += 1
+    return takes[:found], found_ends[:found]

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.kernels import kernel
+from spotting.kernels import subkernel
 
 WINDOW_S = 0.095  # each speed is taken over at least this time
 SHORT_S = 6.0  # the shorter of the two periods before a match with which it is compared
@@ -38,7 +38,7 @@ class BackgroundMotion:
             self._window_travel = 0.0
 
 
-@kernel
+@subkernel
 def background_before(speeds: Floats, start: float, reported_until: float, speed: float) -> tuple[float, float, float]:
     """Return the peak and the RMS speed over the SHORT_S before a match's `start`, and the RMS over the LONG_S.
 

@@ -35,6 +35,8 @@ AGREEMENT_BONUS = 3.0  # the most log odds that a stroke gains if the learned ma
 TRACE_FADING = 8.0  # log odds a second
 SWIPE_PENALTY = 2.0  # log odds; a swipe's path says little, and the learned matcher sees the whole hand
 SWIPE_S = 1.2  # a straight stroke that is taught in less time is a swipe
+OUTLINE_SHARES = np.linspace(0, 1, POINTS)  # of a stretch's length, at which its outline has its points
+MIDDLE_HALF = np.array([0.25, 0.75])  # of a stretch, in which its speed is measured
 
 
 @functools.cache
@@ -107,7 +109,7 @@ class StrokeFinder(Finder):
         return {name: odds - TRACE_FADING * (now - t) for name, (odds, t) in self._latest_odds.items()}
 
     def _cosines(self, step: Floats) -> Floats:
-        return self._templates.directions[:, WHOLE] @ step
+        return self._templates.directions @ step
 
     def score_ready_matches(
         self, now: float, frames: Frames | None, learned_score: Callable[[str], float] | None
@@ -160,9 +162,8 @@ class StrokeFinder(Finder):
                 return explain(self._whole_perceptron, matches.measures[row])
             return "the fingers or the wrist differed"
 
-        outline_places = np.linspace(0, len(stretch) - 1, POINTS)
-        self._note_match(int(take), np.interp(outline_places, range(len(stretch)), stretch["t"]), odds)
-        middle_start, middle_end = np.percentile(stretch["t"], [25, 75])
+        self._note_match(int(take), _times_along(stretch, OUTLINE_SHARES), odds)
+        middle_start, middle_end = _times_along(stretch, MIDDLE_HALF)
         return ScoredMatch(
             gesture=self.names[take],
             start=float(matches.starts[row]),
@@ -177,6 +178,11 @@ class StrokeFinder(Finder):
             chord=(across, down),
             speed=length / 2 / max(middle_end - middle_start, 0.02),
         )
+
+
+def _times_along(stretch: Records, shares: Floats) -> Floats:
+    """Return the times at which the hand had covered these shares of the stretch."""
+    return np.asarray(np.interp(shares * (len(stretch) - 1), np.arange(len(stretch)), stretch["t"]))
 
 
 def _small_match_penalty(measures: Records) -> Floats:

@@ -26,7 +26,8 @@ class TaughtLooks:
 
     def penalty(self, values: Floats) -> float:
         """Return the log odds against a match in whose frames the hand had these features."""
-        nearest = min((_distance(values.mean(axis=0), look) for look in self.of_takes), default=0)
+        mean = values.mean(axis=0)
+        nearest = min((_distance(mean, look) for look in self.of_takes), default=0)
         return LOOK_PENALTY * float(max(nearest - USUAL_DISTANCE - self._spread / 2, 0))
 
 

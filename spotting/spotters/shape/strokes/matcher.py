@@ -68,7 +68,7 @@ class StrokeMatcher:
         self._templates = templates
         self._background = background
         self._every_s = every_s
-        self._directions = np.ascontiguousarray(templates.directions[:, WHOLE].transpose(1, 2, 0), np.float32)
+        self._directions = np.ascontiguousarray(templates.directions.transpose(1, 2, 0), np.float32)
         self._stepper = Stepper(STEP, first)
         self._steps = np.empty(2 * STEPS_KEPT, STEP_FIELDS)
         self._steps[0] = first.t, first.x, first.y, 0

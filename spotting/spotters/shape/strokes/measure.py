@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spotting.arrays import Floats, Ints, Records
-from spotting.kernels import kernel, norm
+from spotting.kernels import bisect_left, bisect_right, kernel, norm, subkernel
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
 from spotting.spotters.shape.strokes.bustle import background_before
@@ -112,7 +112,7 @@ def measure(
     return starts, measures
 
 
-@kernel
+@subkernel
 def _measure_form(record: Measures, points: Floats, directions: Floats, taught: Floats) -> Ints:
     """Fill in the outlines' distances, before and after an affine fit. Return each taught point's partner."""
     table = warp(taught, points, BAND)
@@ -130,12 +130,12 @@ def _measure_form(record: Measures, points: Floats, directions: Floats, taught: 
     return partner
 
 
-@kernel
+@subkernel
 def _distance(a: Floats, b: Floats) -> float:
     return norm(a[0] - b[0], a[1] - b[1])
 
 
-@kernel
+@subkernel
 def _measure_rhythm(record: Measures, times: Floats, taught: Floats, partner: Ints) -> None:
     """Fill in how far the timing differs along the way, and how much slower than taught the slowest place is."""
     stall = 1.0
@@ -148,7 +148,7 @@ def _measure_rhythm(record: Measures, times: Floats, taught: Floats, partner: In
     record.stall = math.log(stall)
 
 
-@kernel
+@subkernel
 def _measure_scale(
     record: Measures,
     steps: Records,
@@ -173,7 +173,7 @@ def _measure_scale(
     record.stride = min(steps["stride"][1:].max() / (STEP * (len(steps) - 1)), 1.0)
 
 
-@kernel
+@subkernel
 def _measure_template(record: Measures, taught: StrokeTemplates, take: int, part: int) -> None:
     """Fill in how prone the template is to happen by chance, as simple and vertical ones are, and how exact it is."""
     points = taught.points[take, part]
@@ -187,7 +187,7 @@ def _measure_template(record: Measures, taught: StrokeTemplates, take: int, part
     record.fraction = FRACTIONS[part]
 
 
-@kernel
+@subkernel
 def _measure_before(record: Measures, steps: Records, start: int, seconds: float, reported_until: float) -> None:
     """Fill in the pace at the match's ends, and how the hand moved before it.
 
@@ -208,15 +208,15 @@ def _measure_before(record: Measures, steps: Records, start: int, seconds: float
     if start_pace < RESTED * pace:
         record.run_up = _moved_along(steps, first, start, start, start + reach) / (STEP * reach)
     began = steps[start + 1].t
-    step_1s_before = min(int(np.searchsorted(steps["t"], max(began - 1, reported_until))), start)
-    step_4s_before = min(int(np.searchsorted(steps["t"], max(began - 4, reported_until))), start)
+    step_1s_before = min(bisect_left(steps["t"], max(began - 1, reported_until)), start)
+    step_4s_before = min(bisect_left(steps["t"], max(began - 4, reported_until)), start)
     record.busy_1s = math.log1p((start - step_1s_before) / length)
     record.busy_4s = math.log1p((start - step_4s_before) / length)
     record.wind_up = math.tanh(_moved_along(steps, step_1s_before, start, start, last) / (STEP * length))
     record.fall = math.tanh((steps[start].y - steps[step_1s_before].y) / (STEP * length))
 
 
-@kernel
+@subkernel
 def _moved_along(steps: Records, move_from: int, move_to: int, axis_from: int, axis_to: int) -> float:
     """Return how far the move between two steps goes along the axis between two others, in frame heights."""
     dx = steps[axis_to].x - steps[axis_from].x
@@ -228,7 +228,7 @@ def _moved_along(steps: Records, move_from: int, move_to: int, axis_from: int, a
 @kernel
 def measure_after(steps: Records, end: int, lengths: Ints, starts: Floats, measures: Records) -> None:
     """Fill in how far the hand ran on, and how far straight on, after the matches that ended at step `end`."""
-    last = int(np.searchsorted(steps["t"], steps[end].t + LOOK_AHEAD_S, side="right")) - 1
+    last = bisect_right(steps["t"], steps[end].t + LOOK_AHEAD_S) - 1
     for row, length in enumerate(lengths):
         # The steps that the hand would have made in LOOK_AHEAD_S, had it kept the match's pace.
         usual_steps = length * LOOK_AHEAD_S / max(steps[end].t - starts[row], LOOK_AHEAD_S) + 0.5

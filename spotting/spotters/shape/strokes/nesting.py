@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from spotting.memo import memoized
 from spotting.motion.forms import forms
 from spotting.motion.shortlist import Shortlist
 from spotting.spotters.shape.strokes.matcher import matches_in
-from spotting.spotters.shape.strokes.templates import WHOLE, make_templates
+from spotting.spotters.shape.strokes.templates import WHOLE, StrokeTemplates, make_templates
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
 from spotting.vocabulary.kinds import Reading
@@ -29,16 +30,24 @@ def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
     def find(take: Track) -> Iterator[Match]:
         chosen = shortlist.inside(take.seen().xy)
         names = [gestures[gesture] for gesture in templates.gesture[chosen]]
-        wholes, _ = matches_in(take, templates.only(chosen), every_s=take.seen().duration / ENDS_TRIED)
-        for matches in wholes:
-            distances = matches.measures["position"] + matches.measures["direction"]
-            is_alike = (distances < MOST_DISTANCE) & (abs(matches.measures["size"]) < MOST_SIZE_RATIO)
-            for row in np.flatnonzero(is_alike):
-                inner = names[matches.found["take"][row]]
-                start = matches.stretch(int(row))["t"][0]
-                yield inner, start, matches.end, distances[row]
+        for template, start, end, distance in _alike_stretches(take, templates.only(chosen)):
+            yield names[template], start, end, distance
 
     return learn_parts(vocabulary, find, PROPER_PART)
+
+
+@memoized
+def _alike_stretches(take: Track, templates: StrokeTemplates) -> list[tuple[int, float, float, float]]:
+    """Return the template, the start, the end and the distance of each stretch of the take that is like a template."""
+    found = []
+    wholes, _ = matches_in(take, templates, every_s=take.seen().duration / ENDS_TRIED)
+    for matches in wholes:
+        distances = matches.measures["position"] + matches.measures["direction"]
+        is_alike = (distances < MOST_DISTANCE) & (abs(matches.measures["size"]) < MOST_SIZE_RATIO)
+        for row in np.flatnonzero(is_alike).tolist():
+            start = float(matches.stretch(row)["t"][0])
+            found.append((int(matches.found["take"][row]), start, matches.end, float(distances[row])))
+    return found
 
 
 def _first_take_of_each_form(readings: Mapping[str, Reading]) -> Vocabulary:

@@ -48,26 +48,15 @@ def advance(directions: Singles, step: Floats, cost: Singles, length: Singles) -
             lower_length[take] = new_length if new_cost < left else left_length
 
 
-@kernel
 def proposals(cost: Singles, length: Singles, rows: Ints, most: int) -> tuple[Ints, Ints]:
     """Return the takes and parts whose cells aren't pruned. `rows` has the row at which each part ends.
 
     If a part has more than `most` such takes, those are kept whose paths have the lowest mean cost.
     """
-    takes = np.empty(cost.shape[1] * len(rows), np.int64)
-    parts = np.empty(cost.shape[1] * len(rows), np.int64)
-    mean_costs = np.empty(len(takes), np.float32)
-    count = 0
-    for part, row in enumerate(rows):
-        first = count
-        for take in range(cost.shape[1]):
-            # Every take is written, and stays only if the count then moves on. That saves a branch.
-            takes[count] = take
-            mean_costs[count] = cost[row, take] / length[row, take]
-            count += cost[row, take] < PRUNED
-        if count - first > most:
-            cheapest = mean_costs[first:count] <= np.partition(mean_costs[first:count], most - 1)[most - 1]
-            takes[first : first + most] = takes[first:count][cheapest][:most]
-            count = first + most
-        parts[first:count] = part
-    return takes[:count], parts[:count]
+    mean_costs = cost[rows] / length[rows]  # (parts, takes)
+    is_proposed = mean_costs < PRUNED
+    if mean_costs.shape[1] > most:
+        dearest = mean_costs.argpartition(most, axis=1)[:, most:]
+        np.put_along_axis(is_proposed, dearest, False, axis=1)
+    parts, takes = np.divmod(np.flatnonzero(is_proposed), max(mean_costs.shape[1], 1))
+    return takes, parts

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats, Records
-from spotting.kernels import kernel
+from spotting.kernels import copy_into, kernel
 
 CLEAR_GAIN = 1.0  # log odds; without a cause that is worth this much, a miss is for its shape
 
@@ -35,7 +35,7 @@ def _forward(measures: Floats, hidden: Floats, bias: Floats, output: Floats) -> 
     odds = np.zeros(len(measures))
     units = np.empty(len(bias))
     for row in range(len(measures)):
-        units[:] = bias
+        copy_into(units, bias)
         for column in range(len(hidden)):
             for unit in range(len(units)):
                 units[unit] += measures[row, column] * hidden[column, unit]

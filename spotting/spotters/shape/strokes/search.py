@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from spotting.arrays import Floats, Ints, Records, Singles
-from spotting.kernels import kernel
+from spotting.arrays import Bools, Floats, Ints, Records, Singles
+from spotting.kernels import argmax, bisect_left, bisect_right, kernel, subkernel
 from spotting.motion.outline import POINTS, outline
 from spotting.spotters.shape.strokes.templates import WHOLE, StrokeTemplates
 
@@ -32,17 +32,22 @@ FOUND_FIELDS = np.dtype([("take", int), ("part", int), ("length", int)])
 
 @kernel
 def search(steps: Records, templates: StrokeTemplates, takes: Ints, parts: Ints) -> tuple[Records, Floats]:
-    """Return each gesture's best few matches among the proposed takes and parts, and their ranks. Lower is better."""
-    count = int(np.searchsorted(LENGTHS, len(steps) - 1, side="right"))
+    """Return each gesture's best few matches among the proposed takes and parts, and their ranks.
+
+    Both have a row of slots for each gesture. A lower rank is better, and an empty slot's is infinite.
+    """
+    count = bisect_right(LENGTHS, len(steps) - 1.0)
     lengths = _lengths_to_try(steps, count)
     outlines, log_radii, rest_bonus = _outlines(steps, lengths)
-    gesture_count = templates.gesture.max() + 1 if len(templates.gesture) else 0
+    gesture_count = 0
+    for gesture in templates.gesture:
+        gesture_count = max(gesture_count, gesture + 1)
     ranks = np.full((gesture_count, SLOTS[-1, 1]), np.inf)
     found = np.zeros((gesture_count, SLOTS[-1, 1]), FOUND_FIELDS)
     squared_distances = np.empty(count, np.float32)
     for take, part in zip(takes, parts):  # noqa: B905, since numba's zip has no `strict`
-        low = int(np.searchsorted(LENGTHS, templates.steps[take, part] * SHORTEST_SCALE))
-        high = min(int(np.searchsorted(LENGTHS, templates.steps[take, part] * LONGEST_SCALE)), count)
+        low = bisect_left(LENGTHS, templates.steps[take, part] * SHORTEST_SCALE)
+        high = min(bisect_left(LENGTHS, templates.steps[take, part] * LONGEST_SCALE), count)
         _squared_distances(templates.points[take, part], outlines, low, high, squared_distances)
         gesture = templates.gesture[take]
         first_slot, end_slot = SLOTS[part]
@@ -52,30 +57,35 @@ def search(steps: Records, templates: StrokeTemplates, takes: Ints, parts: Ints)
             if squared_distances[k] < worst**2:
                 size_penalty = SIZE_WEIGHT * abs(log_radii[k] - log_radius)
                 rank = math.sqrt(squared_distances[k]) + size_penalty - rest_bonus[k]
-                slot = first_slot + ranks[gesture, first_slot:end_slot].argmax()  # that of the worst match so far
+                slot = first_slot + argmax(ranks[gesture, first_slot:end_slot])  # that of the worst match so far
                 if rank < ranks[gesture, slot]:
                     ranks[gesture, slot] = rank
                     match = found[gesture, slot]
                     match["take"] = take
                     match["part"] = part
                     match["length"] = lengths[k]
-    is_found = ranks.ravel() < np.inf
-    return found.ravel()[is_found], ranks.ravel()[is_found]
+    return found, ranks
 
 
-@kernel
 def best_of(found: Records, ranks: Floats, most: Ints) -> Records:
-    """Return the best matches among all gestures. `most` says how many are kept for each range in SLOTS."""
-    room = most.copy()
-    is_kept = np.zeros(len(found), np.bool_)
-    for row in np.argsort(ranks):
-        slot = SLOTS[found[row]["part"], 0]
-        is_kept[row] = room[slot] > 0
-        room[slot] -= 1
+    """Return the best of the matches from `search`. `most` says how many are kept for each range in SLOTS."""
+    is_filled = ranks < np.inf
+    found = found[is_filled]
+    is_kept = np.zeros(len(found), bool)
+    _keep_first(found, ranks[is_filled].argsort(), most.copy(), is_kept)
     return found[is_kept]
 
 
 @kernel
+def _keep_first(found: Records, order: Ints, room: Ints, is_kept: Bools) -> None:
+    """Mark the matches as kept, in this order, for as long as there is `room` in their range of SLOTS."""
+    for row in order:
+        slot = SLOTS[found[row]["part"], 0]
+        is_kept[row] = room[slot] > 0
+        room[slot] -= 1
+
+
+@subkernel
 def _lengths_to_try(steps: Records, count: int) -> Ints:
     """Return a length for each of the first `count` of LENGTHS.
 
@@ -92,7 +102,7 @@ def _lengths_to_try(steps: Records, count: int) -> Ints:
     return lengths
 
 
-@kernel
+@subkernel
 def _outlines(steps: Records, lengths: Ints) -> tuple[Singles, Floats, Floats]:
     """Return the outline of the path's end at each length, its log radius, and its bonus for starting from a rest.
 
@@ -116,7 +126,7 @@ def _outlines(steps: Records, lengths: Ints) -> tuple[Singles, Floats, Floats]:
     return outlines, log_radii, rest_bonus
 
 
-@kernel
+@subkernel
 def _squared_distances(points: Floats, outlines: Singles, low: int, high: int, result: Singles) -> None:
     """Fill `result[low:high]` with the mean squared distance between a template's points and each of those outlines."""
     total = result[low:high]

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats, Ints
-from spotting.kernels import kernel, norm
+from spotting.kernels import norm, subkernel
 from spotting.motion.align import best_path
 from spotting.motion.outline import POINTS
 
 STIFFNESS = 0.08  # pulls the fitted map towards the identity, which also keeps it defined for straight strokes
 
 
-@kernel
+@subkernel
 def partners(table: Floats) -> Ints:
     """Return each point's partner: the middle one of the second outline's points that `table` warps it to."""
     total = np.zeros(POINTS, np.int64)
@@ -20,10 +20,12 @@ def partners(table: Floats) -> Ints:
     for i, j in best_path(table):
         total[i] += j
         count[i] += 1
-    return total // count
+    for i in range(POINTS):
+        total[i] //= count[i]
+    return total
 
 
-@kernel
+@subkernel
 def stretched(a: Floats, b: Floats, partner: Ints) -> tuple[Floats, float, float]:
     """Return `a` after the affine map that best lays it on `b`, and that map's rotation and distortion.
 

@@ -1,17 +1,20 @@
 """What the stroke finder derives from the takes: an outline of each, and of its beginnings."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from spotting.arrays import Floats, Ints, Records
-from spotting.kernels import kernel
+from spotting.kernels import copy_into, kernel
+from spotting.memo import memoized
 from spotting.motion.align import unlikeness
 from spotting.motion.outline import POINTS, headings, outline, turning
 from spotting.motion.steps import steps_of
 from spotting.spotters.shape.strokes.loops import started_elsewhere
 from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause
+from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 
 # How much of the take each of its templates covers. The last is the whole; the rest are prefixes.
@@ -30,7 +33,7 @@ class StrokeTemplates(NamedTuple):
     source: Ints  # (takes,): which of the vocabulary's takes it is, or is made from
     gesture: Ints  # (takes,): the number of its gesture
     points: Floats  # (takes, fractions, POINTS, 2): the outline
-    directions: Floats  # (takes, fractions, POINTS, 2): the unit direction at each point
+    directions: Floats  # (takes, POINTS, 2): the unit direction at each point of the whole take
     clocks: Floats  # (takes, fractions, POINTS): the seconds of motion up to each point
     steps: Floats  # (takes, fractions): the length in steps
     radius: Floats  # (takes, fractions): frame heights
@@ -48,70 +51,67 @@ class StrokeTemplates(NamedTuple):
         return chosen._replace(gesture=renumbered)
 
 
-class _Path(NamedTuple):
-    """The steps that one take's templates are made from."""
-
-    source: int  # which of the vocabulary's takes they come from
-    steps: Records
-
-
 def make_templates(vocabulary: Vocabulary) -> StrokeTemplates:
     """Return the templates of every take in a vocabulary of strokes, and of its loops begun elsewhere."""
-    take_counts = np.array([len(takes) for takes in vocabulary.gestures.values()], dtype=np.int64)
-    gesture_of_take = np.repeat(np.arange(len(take_counts)), take_counts)
-    paths = [_Path(n, steps_of(take, STEP)) for n, (_, _, take) in enumerate(vocabulary.takes())]
-    paths += _loops_begun_elsewhere(paths, gesture_of_take)
-    source = np.array([path.source for path in paths], dtype=np.int64)
-    gesture = gesture_of_take[source]
-    shape = (len(gesture), len(FRACTIONS))
-    templates = StrokeTemplates(
-        source,
-        gesture,
+    own = []
+    loops = []
+    first_take = 0
+    for gesture, takes in enumerate(vocabulary.gestures.values()):
+        templates = _templates_of_gesture(list(takes.values()))
+        templates = templates._replace(source=templates.source + first_take, gesture=templates.gesture + gesture)
+        own.append([field[: len(takes)] for field in templates])
+        loops.append([field[len(takes) :] for field in templates])
+        first_take += len(takes)
+    return StrokeTemplates._make(map(np.concatenate, zip(_blank_templates(0), *own, *loops, strict=True)))
+
+
+@memoized
+def _templates_of_gesture(takes: list[Track]) -> StrokeTemplates:
+    """Return one gesture's templates, as if it were the vocabulary's only one."""
+    paths = [steps_of(take, STEP) for take in takes]
+    sources = list(range(len(takes)))
+    for source in range(len(takes)):
+        if loops := started_elsewhere(paths[source]):  # only the first take that is a round loop gets such copies
+            paths += loops
+            sources += [source] * len(loops)
+            break
+    templates = _blank_templates(len(paths))
+    for index, steps in enumerate(paths):
+        _fill(templates, index, steps)
+    own = slice(len(takes))
+    log_radii = np.log(templates.radius[:, WHOLE])
+    log_durations = np.log(templates.clocks[:, WHOLE, -1])
+    templates.source[:] = sources
+    templates.oversize[:] = log_radii - log_radii[own].mean()
+    templates.overtime[:] = log_durations - log_durations[own].mean()
+    templates.take_count[:] = len(takes)
+    templates.spread[:] = _spread(templates.points[own, WHOLE])
+    return templates
+
+
+def _blank_templates(count: int) -> StrokeTemplates:
+    shape = (count, len(FRACTIONS))
+    return StrokeTemplates(
+        source=np.zeros(count, np.int64),
+        gesture=np.zeros(count, np.int64),
         points=np.zeros((*shape, POINTS, 2)),
-        directions=np.zeros((*shape, POINTS, 2)),
+        directions=np.zeros((count, POINTS, 2)),
         clocks=np.zeros((*shape, POINTS)),
         steps=np.zeros(shape),
         radius=np.zeros(shape),
         turning=np.zeros(shape),
-        pause=np.zeros(len(gesture)),
-        oversize=np.zeros(len(gesture)),
-        overtime=np.zeros(len(gesture)),
-        spread=np.zeros(len(gesture)),
-        take_count=take_counts[gesture].astype(float),
+        pause=np.zeros(count),
+        oversize=np.zeros(count),
+        overtime=np.zeros(count),
+        take_count=np.zeros(count),
+        spread=np.zeros(count),
     )
-    for index, path in enumerate(paths):
-        _fill(templates, index, path.steps)
-
-    def above_gesture_mean(values: Floats) -> Floats:
-        """Subtract from each value the mean of its gesture's own takes, which leaves out the loops made from them."""
-        sums = np.bincount(gesture_of_take, values[: len(gesture_of_take)])
-        return values - sums[gesture] / templates.take_count
-
-    templates.oversize[:] = above_gesture_mean(np.log(templates.radius[:, WHOLE]))
-    templates.overtime[:] = above_gesture_mean(np.log(templates.clocks[:, WHOLE, -1]))
-    for n, (end, count) in enumerate(zip(take_counts.cumsum(), take_counts, strict=True)):
-        outlines = np.ascontiguousarray(templates.points[end - count : end, WHOLE])
-        templates.spread[gesture == n] = _spread(outlines)
-    return templates
 
 
-def _loops_begun_elsewhere(paths: list[_Path], gesture_of_take: Ints) -> list[_Path]:
-    """Return, for each gesture's first take that is a round loop, the copies of it that begin elsewhere."""
-    loops: dict[int, list[_Path]] = {}
-    for source, steps in paths:
-        gesture = gesture_of_take[source]
-        if not loops.get(gesture):
-            loops[gesture] = [_Path(source, other) for other in started_elsewhere(steps)]
-    return [loop for of_gesture in loops.values() for loop in of_gesture]
-
-
-@kernel
 def _spread(outlines: Floats) -> float:
     """Return the mean distance between each of a gesture's outlines and the next."""
-    total = 0.0
-    for n in range(1, len(outlines)):
-        total += min(unlikeness(outlines[n - 1], outlines[n]), WIDEST_SPREAD)
-    return total / max(len(outlines) - 1, 1)
+    distances = [min(unlikeness(one, following), WIDEST_SPREAD) for one, following in pairwise(outlines)]
+    return sum(distances) / max(len(distances), 1)
 
 
 @kernel
@@ -121,7 +121,9 @@ def _fill(templates: StrokeTemplates, take: int, steps: Records) -> None:
     for part, fraction in enumerate(FRACTIONS):
         stretch = steps[: 1 + math.ceil(fraction * (len(steps) - 1))]
         templates.radius[take, part] = outline(stretch, templates.points[take, part])
-        templates.directions[take, part] = headings(templates.points[take, part])
-        templates.clocks[take, part] = clock(stretch)
+        directions = headings(templates.points[take, part])
+        if part == WHOLE:
+            copy_into(templates.directions[take].ravel(), directions.ravel())
+        copy_into(templates.clocks[take, part], clock(stretch))
         templates.steps[take, part] = len(stretch) - 1
-        templates.turning[take, part] = turning(templates.directions[take, part])
+        templates.turning[take, part] = turning(directions)

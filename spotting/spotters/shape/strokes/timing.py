@@ -3,14 +3,14 @@
 import numpy as np
 
 from spotting.arrays import Floats, Records
-from spotting.kernels import kernel
+from spotting.kernels import subkernel
 from spotting.motion.outline import POINTS
 
 STEP = 0.015  # frame heights; shorter steps follow smaller gestures, and more of the tracker's jitter
 LONGEST_STEP_S = 0.2  # a slower step is a pause, which doesn't count towards a gesture's duration
 
 
-@kernel
+@subkernel
 def clock(steps: Records) -> Floats:
     """Return the seconds of motion that have passed at each point of the outline."""
     last = len(steps) - 1
@@ -27,7 +27,7 @@ def clock(steps: Records) -> Floats:
     return result
 
 
-@kernel
+@subkernel
 def start_time(steps: Records) -> float:
     """Return when the hand set off: after any pause in the first few steps, which were then still its approach."""
     start = steps[0].t
@@ -37,7 +37,7 @@ def start_time(steps: Records) -> float:
     return float(start)
 
 
-@kernel
+@subkernel
 def longest_pause(steps: Records) -> float:
     """Return the seconds of the slowest step away from the two ends, but no more than 1."""
     margin = 1 + len(steps) // 12
