@@ -2,7 +2,7 @@
 
 import { find } from "./lib/dom.js";
 import { cache, html, render } from "./lib/lit.js";
-import { drawn, drawWith, redraw, refresh, refusal } from "./lib/state.js";
+import { drawWith, queryError, redraw, refresh, whenDrawn } from "./lib/state.js";
 import { sentence } from "./lib/words.js";
 import { actions } from "./pages/actions/page.js";
 import { evaluate } from "./pages/evaluate/page.js";
@@ -12,7 +12,7 @@ import { present } from "./pages/present/page.js";
 import { drawPresenter } from "./pages/present/presenter.js";
 import { studio } from "./pages/studio/page.js";
 import { arming } from "./shell/arming.js";
-import { cameraCard } from "./shell/card.js";
+import { cameraCard } from "./shell/camera-card.js";
 import { chooser } from "./shell/chooser.js";
 import { pin } from "./shell/pin.js";
 import { followShownCamera } from "./shell/saved-cameras.js";
@@ -36,11 +36,12 @@ const PAGES = {
 
 let page = PAGES[location.pathname];
 
+/** Draws the header's controls and the current page, and then opens the spotter that the page wants. */
 function draw() {
   chooser.follow(page);
   arming.follow(page);
   followShownCamera();
-  const refused = refusal();
+  const refused = queryError();
   render(html`${arming.view()} ${soundSwitch()}`, find("#switches", HTMLElement));
   render(chooser.view(), find("#chooser", HTMLElement));
   render(
@@ -53,11 +54,12 @@ function draw() {
       <div class="bars">${unsavedBars()} ${undoBar()}</div>`,
     find("#page", HTMLElement),
   );
-  page.drawn?.();
+  page.afterDraw?.();
   drawPresenter(page === present);
   spotFor(page);
 }
 
+/** Switches to the page that the address names. */
 function arrive() {
   page = PAGES[location.pathname];
   document.title = `${page.title} · handspot`;
@@ -68,6 +70,7 @@ function arrive() {
   redraw();
 }
 
+/** Ends whatever is going on in the current page. */
 function leave() {
   teacher.finish();
   pin.forget();
@@ -77,8 +80,8 @@ function leave() {
 
 addEventListener("click", (event) => {
   const anchor = event.target instanceof Element ? event.target.closest("a") : null;
-  const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-  if (!plain || anchor?.origin !== location.origin || !Object.hasOwn(PAGES, anchor.pathname)) return;
+  const hasModifier = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (hasModifier || anchor?.origin !== location.origin || !Object.hasOwn(PAGES, anchor.pathname)) return;
   event.preventDefault();
   if (!mayLeave()) return;
   leave();
@@ -88,24 +91,26 @@ addEventListener("click", (event) => {
   arrive();
   scrollTo(0, 0);
   find("h1", HTMLElement).focus({ preventScroll: true });
-  if (anchor.hash) drawn().then(() => document.getElementById(anchor.hash.slice(1))?.scrollIntoView());
+  if (anchor.hash) whenDrawn().then(() => document.getElementById(anchor.hash.slice(1))?.scrollIntoView());
 });
 addEventListener("popstate", () => {
-  if (!mayLeave())
-    return history.pushState(
-      null,
-      "",
-      Object.keys(PAGES).find((path) => PAGES[path] === page),
-    );
+  if (!mayLeave()) {
+    // The browser has changed the address already, so it is put back.
+    const currentPath = Object.keys(PAGES).find((path) => PAGES[path] === page);
+    history.pushState(null, "", currentPath);
+    return;
+  }
   leave();
   arrive();
 });
-addEventListener("keydown", (event) => page.press?.(event));
+addEventListener("keydown", (event) => page.onKeyDown?.(event));
 link.results.listen(({ lanes: [{ detections }] }) => {
-  if (!teacher.busy && detections.some(({ gesture }) => page.heeds?.(gesture) ?? true)) sound("spotted");
+  if (!teacher.busy && detections.some(({ gesture }) => page.playsSoundFor?.(gesture) ?? true)) sound("spotted");
 });
 link.changed.listen(() => refresh());
-link.news.listen(({ event }) => event === "acted" && refresh("/actions", "/home-assistant", "/osc-feed", "/cameras"));
+link.news.listen(({ event }) => {
+  if (event === "acted") refresh("/actions", "/home-assistant", "/osc-feed", "/cameras");
+});
 
 chooser.readAddress();
 drawWith(draw);

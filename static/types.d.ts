@@ -14,18 +14,22 @@ type Take = Schemas["ShownTake"];
 type Setup = Schemas["Setup"];
 type Tracking = Schemas["Tracking"];
 type Recording = Schemas["ShownRecording"];
+/** One hand in one frame, as a tuple. lib/rows.js reads its fields. */
 type Row = Result["sample"];
+/** Enough of a motion to picture it: points of t, x and y, with landmarks too if it is shown by the whole hand. */
 type Sketch = Take["stroke"];
+/** A gesture's name, and the seconds at which it starts and ends in a recording. */
 type Label = Recording["labels"][0];
 
 type Command = NonNullable<Gesture["command"]>;
 type SavedCamera = Schemas["ShownCamera"];
 type Binding = Schemas["ShownBinding"];
 type Vocabulary = VocabularyEntry & Schemas["Shown"];
+/** A request to the API, as the arguments of `api`. */
 type Call = [method: string, path: string, body?: unknown];
 
 /** The socket's "open" message. */
-interface Opening {
+interface OpenMessage {
   vocabulary: string;
   lanes: { method: string; settings: object; tables?: [gesture: string, model: number][]; hand?: number | null }[];
   tracking: Tracking;
@@ -38,29 +42,35 @@ interface Opening {
 /** What main.js draws beside the camera. A page keeps its state while another is shown. */
 interface Page {
   title: string;
-  /** The vocabulary for a browser that remembers none. */
+  /** The vocabulary to start with, in a browser that remembers none. */
   starter: string;
-  /** The name under which its vocabulary is remembered, if that isn't the shared one. */
-  shelf?: string;
-  /** Whether its camera fires actions. */
-  acts?: boolean;
-  /** Whether it starts armed for its slides, whatever else is. */
-  ownSlides?: boolean;
-  /** Whether it chooses the methods itself. */
-  ownMethods?: boolean;
+  /** The name under which the browser remembers this page's vocabulary, if it isn't shared with the other pages. */
+  storageKey?: string;
+  /** Whether gestures before the camera fire actions while this page is shown. */
+  firesActions?: boolean;
+  /** Whether the page's slides are armed from the start, and apart from the other actions. */
+  armsOwnSlides?: boolean;
+  /** Whether the page has its own choice of methods, so that the camera's settings offer none. */
+  choosesMethods?: boolean;
+  /** Returns the page's main content. */
   view(): unknown;
-  /** What stands under the camera, and on its picture. */
+  /** Returns what stands under the camera. */
   beside?(): unknown;
+  /** Returns what lies over the camera's picture. */
   over?(): unknown;
-  /** What it wants of the spotter, beyond the vocabulary's settings; and the answer. */
-  opening?(): Partial<Opening>;
-  opened?(lanes: Schemas["Past"][]): void;
-  hear?(result: Result): void;
-  /** Whether a gesture deserves a sound. */
-  heeds?(gesture: string): boolean;
-  press?(event: KeyboardEvent): void;
+  /** Returns what the page wants of the spotter, beyond the vocabulary's settings. */
+  openOptions?(): Partial<OpenMessage>;
+  /** Is called with the server's answer when the spotter has been opened, or shows other tables. */
+  onOpened?(lanes: Schemas["Past"][]): void;
+  /** Is called with the result of each frame. */
+  onResult?(result: Result): void;
+  /** Returns whether a sound is played when this gesture is spotted. Without this function, one always is. */
+  playsSoundFor?(gesture: string): boolean;
+  onKeyDown?(event: KeyboardEvent): void;
+  /** Is called when the user comes to the page, before it is drawn. */
   enter?(): void;
-  drawn?(): void;
+  /** Is called each time that the page has been drawn. */
+  afterDraw?(): void;
   leave?(): void;
 }
 
@@ -79,6 +89,7 @@ interface Setting {
   format?: string;
 }
 
+/** A spotting method, with the schemas of its parameters and its named sets of values. */
 interface Method {
   name: string;
   title: string;

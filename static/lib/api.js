@@ -1,11 +1,11 @@
 import { proof } from "./proof.js";
 
-/** What the server says is wrong. */
-export class Refusal extends Error {
+/** An error that the server has answered with, in its own words. */
+export class ApiError extends Error {
   /**
    * @param {string} message
    * @param {number} status
-   * @param {string} [field] the name of the one at fault
+   * @param {string} [field] the name of the form's field that is at fault
    */
   constructor(message, status, field) {
     super(message);
@@ -19,7 +19,7 @@ export class Refusal extends Error {
  * @param {string} method
  * @param {string} path
  * @param {unknown} [body] sent as it is if it is a file, and otherwise as JSON
- * @param {AbortSignal} [signal] gives it up, so that the server can too
+ * @param {AbortSignal} [signal] aborts the request, so that the server can stop working on it
  * @returns {Promise<any>} what the answer's JSON holds, or a Blob if it isn't JSON
  */
 export async function api(method, path, body, signal) {
@@ -32,12 +32,12 @@ export async function api(method, path, body, signal) {
   const response = await fetch(`/api${path}`, { method, headers, body: content, signal }).catch(() => {
     throw new Error("The server can't be reached. Is handspot still running?");
   });
-  const answer = await (response.headers.get("Content-Type") === "application/json"
-    ? response.json()
-    : response.blob());
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  const answer = isJson ? await response.json() : await response.blob();
   if (response.ok) return answer;
-  const [place, cause] = answer.field ?? [undefined, answer.error ?? response.statusText];
-  if (body instanceof File)
-    throw new Refusal(`The file ${body.name} can't be used: ${answer.error ?? cause}`, response.status);
-  throw new Refusal(cause, response.status, place?.split(".").at(-1));
+  const [fieldPath, cause] = answer.field ?? [undefined, answer.error ?? response.statusText];
+  if (body instanceof File) {
+    throw new ApiError(`The file ${body.name} can't be used: ${answer.error ?? cause}`, response.status);
+  }
+  throw new ApiError(cause, response.status, fieldPath?.split(".").at(-1));
 }

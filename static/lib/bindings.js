@@ -1,5 +1,5 @@
 /**
- * The gestures that must come before its own.
+ * Returns the gestures that must be made before the binding's own gesture, in order.
  * @param {Binding} binding
  */
 export const earlierOf = ({ action }) => /** @type {string[]} */ (action.after);

@@ -1,8 +1,8 @@
 /**
- * A function that asks for `paint` to run at the next repaint, once, however often it is called.
+ * Returns a function that schedules `paint` for the next repaint: once, however often it is called until then.
  * @param {() => void} paint
  */
-export function painter(paint) {
+export function oncePerRepaint(paint) {
   let asked = false;
   return () => {
     if (asked) return;
@@ -15,34 +15,37 @@ export function painter(paint) {
 }
 
 /**
- * A cleared canvas at the screen's resolution, to be drawn on in CSS pixels.
+ * Clears a canvas and gives it the screen's resolution. Returns its context and size, both in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */
-export function sheet(canvas) {
+export function prepareCanvas(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const [columns, lines] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+  const columns = Math.round(width * devicePixelRatio);
+  const lines = Math.round(height * devicePixelRatio);
   if (canvas.width !== columns || canvas.height !== lines) Object.assign(canvas, { width: columns, height: lines });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.resetTransform();
-  pen.clearRect(0, 0, columns, lines);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.lineCap = pen.lineJoin = "round";
-  return { pen, width, height };
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  ctx.resetTransform();
+  ctx.clearRect(0, 0, columns, lines);
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  ctx.lineCap = ctx.lineJoin = "round";
+  return { ctx, width, height };
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
- * @param {number[][]} points of which one alone makes a dot
+ * Draws a line through the points. A single point makes a dot.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number[][]} points
  * @param {string} colour
  * @param {number} width
  */
-export function polyline(pen, points, colour, width) {
-  pen.beginPath();
-  for (const [x, y] of points) pen.lineTo(x, y);
-  if (points.length === 1) pen.lineTo(points[0][0] + width / 100, points[0][1]);
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.stroke();
+export function polyline(ctx, points, colour, width) {
+  ctx.beginPath();
+  for (const [x, y] of points) ctx.lineTo(x, y);
+  if (points.length === 1) {
+    const [x, y] = points[0];
+    ctx.lineTo(x + width / 100, y); // a line of no length isn't drawn
+  }
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = width;
+  ctx.stroke();
 }
-
-export const darkTheme = matchMedia("(prefers-color-scheme: dark)");

@@ -1,39 +1,51 @@
 // Controls that ask something of the server. Each is busy until it is answered, and a refusal stands beside it.
 
+import { showError } from "./errors.js";
 import { Directive, directive, html, noChange } from "./lit.js";
-import { complain } from "./problem.js";
 import { redraw } from "./state.js";
 
+/** A click that follows another within this time and distance is the second half of a double click. */
 const SECOND_CLICK = { ms: 600, pixels: 6 };
 
 /** @type {WeakMap<Element, Promise<void>>} The last work that each control has begun. */
 const working = new WeakMap();
-/** @type {WeakSet<EventTarget>} Those that the user is changing. */
+/** @type {WeakSet<EventTarget>} The controls that the user is in the middle of changing. */
 const touched = new WeakSet();
 /** @type {MouseEvent | undefined} */
 let lastClick;
 
-addEventListener("input", ({ target }) => target && touched.add(target), { capture: true });
+addEventListener(
+  "input",
+  ({ target }) => {
+    if (target) touched.add(target);
+  },
+  { capture: true },
+);
 addEventListener("click", (click) => {
   if (click.target instanceof HTMLInputElement && click.target.type === "checkbox") touched.add(click.target);
-  if (!isSecond(click)) lastClick = click;
+  if (!isSecondClick(click)) lastClick = click;
 });
-addEventListener("focusout", ({ target }) => target instanceof Element && !target.ariaBusy && touched.delete(target));
+addEventListener("focusout", ({ target }) => {
+  if (target instanceof Element && !target.ariaBusy) touched.delete(target);
+});
 
 /**
+ * Does a control's work, after any that it began earlier. The control is busy meanwhile, and an error is shown beside
+ * it.
  * @param {Element} control
  * @param {() => unknown} work
  */
 async function run(control, work) {
   control.ariaBusy = "true";
   const surroundings = control.contains(document.activeElement) ? ancestorsOf(control) : [];
-  const mine = (working.get(control) ?? Promise.resolve()).then(work).then(
+  const earlierWork = working.get(control) ?? Promise.resolve();
+  const thisWork = earlierWork.then(work).then(
     () => {},
-    (error) => complain(error, control),
+    (error) => showError(error, control),
   );
-  working.set(control, mine);
-  await mine;
-  if (working.get(control) !== mine) return;
+  working.set(control, thisWork);
+  await thisWork;
+  if (working.get(control) !== thisWork) return; // it stays busy until the later work is done
   control.ariaBusy = null;
   touched.delete(control);
   redraw();
@@ -48,7 +60,7 @@ async function run(control, work) {
 const ancestorsOf = ({ parentElement }) => (parentElement ? [parentElement, ...ancestorsOf(parentElement)] : []);
 
 /**
- * A control that has removed itself, as Delete does, leaves the focus on what is left of its place.
+ * If a control has removed itself, as Delete does, moves the focus to the nearest of its ancestors that is left.
  * @param {Element[]} surroundings
  */
 function keepFocusIn(surroundings) {
@@ -59,32 +71,32 @@ function keepFocusIn(surroundings) {
 }
 
 /**
- * Whether it belongs to the click before it. By now another control may lie under the pointer.
+ * Returns whether a click is the second of a double click. By then another control may lie under the pointer.
  * @param {MouseEvent} click
  */
-function isSecond(click) {
+function isSecondClick(click) {
   if (!click.detail || !lastClick) return false; // the keyboard's clicks have no place
   const distance = Math.hypot(click.x - lastClick.x, click.y - lastClick.y);
   return click.timeStamp - lastClick.timeStamp < SECOND_CLICK.ms && distance < SECOND_CLICK.pixels;
 }
 
 /**
- * A button's listener.
+ * Returns a button's listener, which runs `action` unless the button is busy or this is a double click's second half.
  * @param {() => unknown} action
  */
-export function clicks(action) {
+export function onClick(action) {
   return (/** @type {MouseEvent} */ click) => {
     const button = /** @type {Element} */ (click.currentTarget);
-    if (button.ariaBusy || isSecond(click)) return;
+    if (button.ariaBusy || isSecondClick(click)) return;
     run(button, action);
   };
 }
 
 /**
- * A form's listener, which hands what was typed to `action`.
+ * Returns a form's listener, which hands what was typed to `action` unless the form is busy.
  * @param {(typed: FormData, form: HTMLFormElement) => unknown} action
  */
-export function submits(action) {
+export function onSubmit(action) {
   return (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
@@ -94,16 +106,17 @@ export function submits(action) {
 }
 
 /**
- * A field's listener. A change that comes while it is busy waits its turn.
+ * Returns a field's listener, which hands the field to `action`. A change that comes while it is busy waits its turn.
  * @param {(input: HTMLInputElement) => unknown} action
  */
-export function changes(action) {
+export function onChange(action) {
   return (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     run(input, () => action(input));
   };
 }
 
+/** The lit-html directive behind `saved`. */
 class Saved extends Directive {
   /** @param {unknown} value */
   render(value) {
@@ -125,6 +138,7 @@ class Saved extends Directive {
 export const saved = directive(Saved);
 
 /**
+ * Returns the options of a select.
  * @param {(string | [value: string, title: string])[]} choices
  * @param {string} chosen
  */
@@ -135,39 +149,40 @@ export function options(choices, chosen) {
 }
 
 /**
+ * Returns a labelled checkbox that shows a saved value.
  * @param {unknown} label
  * @param {boolean} on
  * @param {(on: boolean) => unknown} set
  */
 export function checkbox(label, on, set) {
   return html`<label class="inline">
-    <input type="checkbox" .checked=${saved(on)} @change=${changes((box) => set(box.checked))}>${label}</label>`;
+    <input type="checkbox" .checked=${saved(on)} @change=${onChange((box) => set(box.checked))}>${label}</label>`;
 }
 
 /**
- * A sensitivity, from −1 to 1.
+ * Returns a slider for a sensitivity, from −1 to 1.
  * @param {string} label
  * @param {number} value
  * @param {(value: number) => unknown} set
  */
 export function slider(label, value, set) {
   return html`<label class="inline grow">${label} <input type="range" min="-1" max="1" step="0.1"
-    .value=${saved(String(value))} @change=${changes((input) => set(input.valueAsNumber))}></label>`;
+    .value=${saved(String(value))} @change=${onChange((input) => set(input.valueAsNumber))}></label>`;
 }
 
 /**
- * A name that is saved when it is left or entered.
+ * Returns a field for a name, which is saved when the user leaves it or presses Enter.
  * @param {string} label
  * @param {string} name
  * @param {(name: string) => unknown} rename
  */
 export function nameField(label, name, rename) {
   return html`<input class="name grow" aria-label=${label} maxlength="60" autocomplete="off" .value=${saved(name)}
-    @change=${changes((input) => rename(input.value))}>`;
+    @change=${onChange((input) => rename(input.value))}>`;
 }
 
 /**
- * A button that opens files. The same ones can be picked again.
+ * Returns a button that lets the user pick files, and hands them to `action`.
  * @param {string} label
  * @param {(files: File[]) => unknown} action
  */
@@ -175,7 +190,7 @@ export function fileButton(label, action, { accept = "", multiple = false, folde
   const pick = (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     const files = [...(input.files ?? [])];
-    input.value = "";
+    input.value = ""; // so that the same files can be picked again
     if (files.length) run(input, () => action(files));
   };
   return html`<label class="button">${label}<input type="file" class="unseen" accept=${accept} ?multiple=${multiple}

@@ -1,5 +1,5 @@
 /**
- * The element that a template promises.
+ * Returns the first element that matches a selector. Throws if there is none, or it is of another type.
  * @template {Element} T
  * @param {string} selector
  * @param {new () => T} type

@@ -1,43 +1,44 @@
 /**
- * A list of listeners to one kind of news.
+ * One kind of event, with its listeners.
  * @template [T=void]
  */
 export class Signal {
-  /** @type {Set<(news: T) => unknown>} */
+  /** @type {Set<(value: T) => unknown>} */
   #listeners = new Set();
 
   /**
-   * @param {(news: T) => unknown} listener
-   * @returns {() => void} stops listening
+   * @param {(value: T) => unknown} listener
+   * @returns {() => void} a function that removes the listener
    */
   listen(listener) {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  /** @param {T} news */
-  tell(news) {
-    for (const listener of this.#listeners) listener(news);
+  /** @param {T} value */
+  emit(value) {
+    for (const listener of this.#listeners) listener(value);
   }
 }
 
 /**
- * Wraps slow work so that calls made while it runs come down to one more run after it.
+ * Wraps slow work so that all the calls made while it runs come down to one more run after it.
  * @param {() => Promise<void>} work
  */
-export function latest(work) {
-  let [running, again] = [false, false];
+export function coalesced(work) {
+  let isRunning = false;
+  let isWanted = false;
   return async () => {
-    again = true;
-    if (running) return;
-    running = true;
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
     try {
-      while (again) {
-        again = false;
+      while (isWanted) {
+        isWanted = false;
         await work();
       }
     } finally {
-      running = false;
+      isRunning = false;
     }
   };
 }

@@ -1,11 +1,28 @@
 import { polyline } from "./canvas.js";
 
-const FINGERS = [1, 5, 9, 13, 17].map((first) => [first, first + 1, first + 2, first + 3]);
-const BONES = [[0, ...FINGERS[0]], [0, ...FINGERS[1]], FINGERS[2], FINGERS[3], [0, ...FINGERS[4]], [5, 9, 13, 17]];
-const THICKNESS = 0.23; // of a finger, in palm lengths
-const STRETCHED = 1.15; // a finger whose tip is so many times as far from the wrist as its middle joint
+// A hand has 21 joints: the wrist, and then four for each finger, from the thumb on and from the palm outwards.
+export const JOINTS = 21;
+const WRIST = 0;
+const INDEX_KNUCKLE = 5;
+export const INDEX_TIP = 8;
+const MIDDLE_KNUCKLE = 9;
+const LITTLE_KNUCKLE = 17;
+const THUMB = [1, 2, 3, 4];
+const INDEX = [5, 6, 7, 8];
+const MIDDLE = [9, 10, 11, 12];
+const RING = [13, 14, 15, 16];
+const LITTLE = [17, 18, 19, 20];
+const KNUCKLES = [5, 9, 13, 17];
+const BONES = [[WRIST, ...THUMB], [WRIST, ...INDEX], MIDDLE, RING, [WRIST, ...LITTLE], KNUCKLES];
 
-/** The model hand as it points, in palm lengths from its fingertip. */
+// When the hand is drawn, the thumb's first bone belongs to the palm.
+const DRAWN_PALM = [...THUMB.slice(0, 2), ...KNUCKLES];
+const DRAWN_FINGERS = [THUMB.slice(1), INDEX, MIDDLE, RING, LITTLE];
+
+const THICKNESS = 0.23; // of a finger, in palm lengths
+const STRETCHED = 1.15; // a finger is stretched if its tip is so many times as far from the wrist as its middle joint
+
+/** The landmarks of the model hand as it points, in palm lengths from its fingertip. */
 // biome-ignore format: a row for the wrist, and one for each finger
 export const POINTING = [
   0.31, 1.87, 0.17,
@@ -17,6 +34,7 @@ export const POINTING = [
 ];
 
 /**
+ * Splits flat landmarks into an [x, y, z] for each joint.
  * @param {number[]} landmarks x, y and z of each in turn
  * @returns {number[][]}
  */
@@ -30,49 +48,55 @@ export const joints = (landmarks) =>
 const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
 
 /**
- * The lines of a hand's skeleton.
+ * Returns the lines of a hand's skeleton, each as a list of points.
  * @param {number[] | null | undefined} landmarks
  */
 export function bones(landmarks) {
-  const points = landmarks ? joints(landmarks) : [];
-  return landmarks ? BONES.map((bone) => bone.map((joint) => points[joint])) : [];
+  if (!landmarks) return [];
+  const points = joints(landmarks);
+  return BONES.map((bone) => bone.map((joint) => points[joint]));
 }
 
 /**
- * Whether the index finger is stretched, and the three beside it aren't.
+ * Returns whether the index finger is stretched, and the three beside it aren't.
  * @param {number[]} landmarks
  */
 export function isPointing(landmarks) {
   const points = joints(landmarks);
-  const reach = (/** @type {number} */ joint) => distance(points[joint], points[0]);
-  const [index, ...others] = FINGERS.slice(1).map(([, middle, , tip]) => reach(tip) > STRETCHED * reach(middle));
-  return index && !others.includes(true);
+  const reach = (/** @type {number} */ joint) => distance(points[joint], points[WRIST]);
+  const isStretched = (/** @type {number[]} */ [, middleJoint, , tip]) => reach(tip) > STRETCHED * reach(middleJoint);
+  return isStretched(INDEX) && ![MIDDLE, RING, LITTLE].some(isStretched);
 }
 
 /**
  * Draws a hand as a glove: the palm, and then the fingers from the furthest to the nearest.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {number[][]} points its joints, in pixels
  * @param {string} ink
  * @param {string} fill
  */
-export function drawHand(pen, points, ink, fill) {
-  const width = THICKNESS * Math.max(distance(points[0], points[9]), 1.4 * distance(points[5], points[17]));
+export function drawHand(ctx, points, ink, fill) {
+  const palmLength = distance(points[WRIST], points[MIDDLE_KNUCKLE]);
+  const palmWidth = distance(points[INDEX_KNUCKLE], points[LITTLE_KNUCKLE]);
+  const width = THICKNESS * Math.max(palmLength, 1.4 * palmWidth);
   const edge = Math.max(0.36 * width, 2.2);
-  const wrist = [0.3, -0.3].map((side) =>
-    [0, 1].map((axis) => points[0][axis] + side * (points[17][axis] - points[5][axis])),
-  );
-  const palm = [...wrist, ...[1, 2, 5, 9, 13, 17].map((joint) => points[joint]), wrist[0]];
-  polyline(pen, palm, ink, width + edge);
-  polyline(pen, palm, fill, width);
-  pen.fillStyle = fill;
-  pen.fill();
-  const fingers = FINGERS.map((finger) => finger.slice(finger[0] === 1 ? 1 : 0).map((joint) => points[joint]));
-  for (const finger of fingers.sort((a, b) => b[2][2] - a[2][2])) {
-    pen.lineCap = "butt"; // so that no outline parts it from the palm
-    polyline(pen, finger, ink, width + edge);
-    pen.lineCap = "round";
-    polyline(pen, finger.slice(-1), ink, width + edge);
-    polyline(pen, finger, fill, width);
+  const besideWrist = (/** @type {number} */ palmWidths) =>
+    [0, 1].map(
+      (axis) => points[WRIST][axis] + palmWidths * (points[LITTLE_KNUCKLE][axis] - points[INDEX_KNUCKLE][axis]),
+    );
+  const outerCorner = besideWrist(0.3);
+  const palm = [outerCorner, besideWrist(-0.3), ...DRAWN_PALM.map((joint) => points[joint]), outerCorner];
+  polyline(ctx, palm, ink, width + edge);
+  polyline(ctx, palm, fill, width);
+  ctx.fillStyle = fill;
+  ctx.fill();
+  const fingers = DRAWN_FINGERS.map((finger) => finger.map((joint) => points[joint]));
+  const depthOf = (/** @type {number[][]} */ [, , [, , z]]) => z; // at the third joint
+  for (const finger of fingers.sort((a, b) => depthOf(b) - depthOf(a))) {
+    ctx.lineCap = "butt"; // so that no outline parts it from the palm
+    polyline(ctx, finger, ink, width + edge);
+    ctx.lineCap = "round";
+    polyline(ctx, finger.slice(-1), ink, width + edge);
+    polyline(ctx, finger, fill, width);
   }
 }

@@ -1,14 +1,14 @@
 import { api } from "../lib/api.js";
-import { changes, options } from "../lib/controls.js";
+import { onChange, options } from "../lib/controls.js";
+import { showError } from "../lib/errors.js";
 import { Signal } from "../lib/events.js";
 import { html } from "../lib/lit.js";
-import { recall, remember } from "../lib/memory.js";
-import { complain } from "../lib/problem.js";
-import { ask, drawn, refresh } from "../lib/state.js";
-import { edit, say, undoWithin } from "./undo.js";
+import { ask, refresh, whenDrawn } from "../lib/state.js";
+import { recall, remember } from "../lib/storage.js";
+import { edit, showNotice, undoWithin } from "./undo.js";
 import { mayLeave } from "./unsaved.js";
 
-/** @type {Schemas["Shown"]} */
+/** @type {Schemas["Shown"]} What stands for a vocabulary's contents until they have come. */
 const NOT_LOADED = {
   gestures: [],
   negatives: 0,
@@ -17,40 +17,44 @@ const NOT_LOADED = {
 };
 
 /**
- * Of the user's copy of a starter, or of what someone shares.
+ * Returns the name of the user's copy of a starter, or of a vocabulary that someone shares.
  * @param {string} name
  */
 export const copyName = (name) => [...`my ${name}`].slice(0, 60).join("").trim();
 
-/** The vocabulary: chosen in the header or by the address, and remembered by the browser. */
+/** The current vocabulary: chosen in the header or by the address, and remembered by the browser. */
 class Chooser {
-  /** @type {VocabularyEntry[]} */
+  /** @type {VocabularyEntry[]} Every vocabulary that the user can choose. */
   entries = [];
   /** @type {Vocabulary} */
   current = { key: "", name: "", starter: true, bound: false, shared: false, ...NOT_LOADED };
-  /** Another has been chosen. Going from a starter to its copy doesn't count. */
+  /** Another vocabulary has been chosen. Going from a starter to its copy doesn't count. */
   switched = new Signal();
-  /** @type {Signal<{ from: string, to: string }>} A change to a starter goes into its copy. These are their keys. */
+  /** @type {Signal<{ from: string, to: string }>} A change has led from a starter to its copy, with these keys. */
   copied = new Signal();
 
-  /** @type {Record<string, string>} This tab's key for each shelf: Present has one, and the other pages share one. */
+  /**
+   * This tab's chosen key for each storage key: Present has one, and the other pages share one.
+   * @type {Record<string, string>}
+   */
   #keys = {};
-  #shelf = "";
-  /** @type {string | null} */
+  /** The name under which the browser remembers the current page's vocabulary. */
+  #storageKey = "";
+  /** @type {string | null} The name that the address asks for, until it has been looked up. */
   #named = null;
-  /** @type {Promise<string> | undefined} */
+  /** @type {Promise<string> | undefined} While a starter is being copied, the notice that will say so. */
   #copying;
 
   get loaded() {
     return this.current.revision >= 0;
   }
 
-  /** It differs once another is chosen, or any of the user's data has changed. */
+  /** A text that changes whenever another vocabulary is chosen, or any of the user's data has changed. */
   get version() {
     return `${this.current.key} ${this.current.revision}`;
   }
 
-  /** The API's, for this vocabulary. */
+  /** The current vocabulary's path in the API. */
   get path() {
     return `/vocabularies/${this.current.key}`;
   }
@@ -61,31 +65,32 @@ class Chooser {
   }
 
   /**
-   * The user's copy of a starter, or else the starter.
+   * Returns the user's copy of the starter with this name, or else the starter itself.
    * @param {string} starter
    */
   ownOr(starter) {
     return this.#find(copyName(starter)) ?? this.#find(starter);
   }
 
-  /** Call it when a link or the user has led to an address. */
+  /** Notes which vocabulary the address asks for. Call it when a link or the user has led to an address. */
   readAddress() {
     this.#named = new URLSearchParams(location.search).get("vocabulary");
   }
 
   /**
-   * Call it before a page is drawn.
+   * Brings `entries` and `current` up to date for a page. Call it before the page is drawn.
    * @param {Page} page
    */
-  follow({ shelf = "vocabulary", starter }) {
+  follow({ storageKey = "vocabulary", starter }) {
     const listed = ask("/vocabularies");
-    [this.#shelf, this.entries] = [shelf, listed.value ?? []];
+    this.#storageKey = storageKey;
+    this.entries = listed.value ?? [];
     if (listed.value && !listed.busy) this.#settle(starter);
-    const entry = this.#entry(this.#keys[shelf]);
+    const entry = this.#entry(this.#keys[storageKey]);
     if (!entry) return;
     if (entry.key !== this.current.key && !this.#copying) {
       this.current = { ...entry, ...NOT_LOADED };
-      this.switched.tell();
+      this.switched.emit();
     }
     const { value } = ask(`/vocabularies/${entry.key}`);
     if (value) this.current = { ...entry, ...value };
@@ -93,53 +98,66 @@ class Chooser {
     if (!this.#named) this.#writeAddress(entry);
   }
 
-  /** @param {string} key */
-  choose(key, shelf = this.#shelf) {
-    this.#keys[shelf] = key;
-    remember(shelf, key);
-    this.#noteChoice(this.#entry(key), shelf);
-    return drawn();
+  /**
+   * Chooses a vocabulary, and resolves once the page shows it.
+   * @param {string} key
+   */
+  choose(key, storageKey = this.#storageKey) {
+    this.#keys[storageKey] = key;
+    remember(storageKey, key);
+    this.#noteChoice(this.#entry(key), storageKey);
+    return whenDrawn();
   }
 
-  /** A function that chooses the current one again, for this page. */
+  /** Returns a function that chooses the current vocabulary again, for this page. */
   bookmark() {
-    const [{ key }, shelf] = [this.current, this.#shelf];
-    return () => this.choose(key, shelf);
+    const { key } = this.current;
+    const storageKey = this.#storageKey;
+    return () => this.choose(key, storageKey);
   }
 
   /**
    * Makes a vocabulary, and chooses it.
-   * @param {string} said
+   * @param {string} description
    * @param {Call} call
    */
-  make(said, call) {
-    const shelf = this.#shelf;
-    const show = (/** @type {{ id?: number }} */ { id }) => id && this.choose(String(id), shelf); // a download has many
-    return edit(said, call, this.bookmark(), show);
+  make(description, call) {
+    const storageKey = this.#storageKey;
+    const chooseIt = (/** @type {{ id?: number }} */ { id }) => {
+      // A restored download may hold many vocabularies, so its answer has no id.
+      return id ? this.choose(String(id), storageKey) : undefined;
+    };
+    return edit(description, call, this.bookmark(), chooseIt);
   }
 
   /**
    * Edits the vocabulary. The first change to a starter makes the user's copy, and later ones go there too.
-   * @param {string} said
-   * @param {() => Call | Promise<Call>} call is asked once the copy is the current one
+   * @param {string} description
+   * @param {() => Call | Promise<Call>} call gives the request, once the copy is the current vocabulary
+   * @returns {Promise<number>} the id of what was made or changed
    */
-  async change(said, call) {
+  async change(description, call) {
     if (this.current.starter) this.#copying ??= this.#goToCopy().finally(() => (this.#copying = undefined));
     const notice = await this.#copying;
-    const { id } = await edit(notice ? `${said} ${notice}` : said, await call());
-    return /** @type {number} */ (id);
+    const message = notice ? `${description} ${notice}` : description;
+    const { id } = await edit(message, await call());
+    return id;
   }
 
   /**
-   * @param {string} said
+   * Changes some fields of the gesture with this name.
+   * @param {string} description
    * @param {string} name
    * @param {object} fields
    */
-  changeGesture(said, name, fields) {
-    return this.change(said, () => ["PATCH", `/gestures/${this.gesture(name).id}`, fields]);
+  changeGesture(description, name, fields) {
+    return this.change(description, () => ["PATCH", `/gestures/${this.gesture(name).id}`, fields]);
   }
 
-  /** @param {string} name */
+  /**
+   * Returns the gesture with this name, and throws if there is none.
+   * @param {string} name
+   */
   gesture(name) {
     const gesture = this.current.gestures.find((gesture) => gesture.name === name);
     if (!gesture) throw new Error(`“${this.current.name}” has no gesture named “${name}”.`);
@@ -147,7 +165,7 @@ class Chooser {
   }
 
   /**
-   * A function that gives a gesture's name, also after it has been changed. Call that while drawing.
+   * Returns a function that gives a gesture's name, also after it has been renamed. Call that function while drawing.
    * @param {string} name
    */
   nameOf(name) {
@@ -155,8 +173,9 @@ class Chooser {
     let known = { id: null, name };
     const follow = () => {
       const { gestures } = this.current;
-      known =
-        gestures.find(({ id }) => id && id === known.id) ?? gestures.find(({ name }) => name === known.name) ?? known;
+      const byId = gestures.find(({ id }) => id && id === known.id);
+      const byName = gestures.find(({ name }) => name === known.name);
+      known = byId ?? byName ?? known;
       return known.name;
     };
     follow();
@@ -173,79 +192,100 @@ class Chooser {
       return html`<optgroup label=${label} ?hidden=${!some.length}>${choices}</optgroup>`;
     };
     return html`<label class="inline"><span>Vocabulary</span>
-      <select @change=${changes((select) => mayLeave() && this.choose(select.value))}>
+      <select @change=${onChange((select) => mayLeave() && this.choose(select.value))}>
         ${group("Yours", ({ starter }) => !starter)}
         ${group("Shared with you", ({ starter, shared }) => starter && shared)}
         ${group("Starters", ({ starter, shared }) => starter && !shared)}
       </select></label>`;
   }
 
+  /** Chooses the user's copy of the current starter, which it makes if need be. Returns the notice that says so. */
   async #goToCopy() {
-    const [{ key, name, shared }, shelf] = [this.current, this.#shelf];
+    const { key, name, shared } = this.current;
+    const storageKey = this.#storageKey;
     const body = { name: copyName(name), copy_of: key };
-    const copy = this.copy?.key ?? String((await api("POST", "/vocabularies", body)).id);
+    let copy = this.copy?.key;
+    if (copy === undefined) {
+      const made = await api("POST", "/vocabularies", body);
+      copy = String(made.id);
+    }
     await refresh();
-    await this.choose(copy, shelf);
-    this.copied.tell({ from: key, to: copy });
+    await this.choose(copy, storageKey);
+    this.copied.emit({ from: key, to: copy });
     const notice = `“${name}” is ${shared ? "someone else's" : "a starter"}, so your changes go into your copy, “${body.name}”.`;
-    say(notice);
+    showNotice(notice);
     return notice;
   }
 
   /**
-   * The address comes first, then this tab's choice, then the browser's.
+   * Decides which vocabulary the page has: the address comes first, then this tab's choice, then the browser's.
    * @param {string} starter
    */
   #settle(starter) {
-    const [name, shelf] = [this.#named, this.#shelf];
+    const name = this.#named;
+    const storageKey = this.#storageKey;
+    this.#named = null;
     const named = name ? this.#find(name) : undefined;
-    const last = this.#entry(this.#keys[shelf]) ?? this.#entry(recall(shelf));
-    const entry = named ?? (last && this.#newCopyOr(last, shelf)) ?? this.#usual(starter);
-    if (named) this.#noteChoice(named, shelf);
-    else if (last && entry !== last) remember(shelf, entry.key);
-    [this.#keys[shelf], this.#named] = [entry.key, null];
-    if (named) remember(shelf, named.key);
-    else if (name) complain(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
+    if (named) {
+      this.#noteChoice(named, storageKey);
+      this.#keys[storageKey] = named.key;
+      remember(storageKey, named.key);
+      return;
+    }
+    const last = this.#entry(this.#keys[storageKey]) ?? this.#entry(recall(storageKey));
+    const entry = last ? this.#newCopyOr(last, storageKey) : this.#defaultEntry(starter);
+    if (last && entry !== last) remember(storageKey, entry.key);
+    this.#keys[storageKey] = entry.key;
+    if (name) showError(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
   }
 
   /**
-   * A starter gives way to the user's copy, on whichever page that was made, unless it has been chosen since.
+   * Returns the user's copy of a starter, on whichever page that was made, unless they have chosen the starter since.
+   * Otherwise it returns the entry itself.
    * @param {VocabularyEntry} entry
-   * @param {string} shelf
+   * @param {string} storageKey
    */
-  #newCopyOr(entry, shelf) {
+  #newCopyOr(entry, storageKey) {
     const copy = this.#copyOf(entry);
-    return copy && recall(`${shelf} passed over`) !== copy.key ? copy : entry;
+    return copy && recall(`${storageKey} passed over`) !== copy.key ? copy : entry;
   }
 
   /**
+   * Remembers if the user has chosen a starter although they have a copy, so that `#newCopyOr` leaves it chosen.
    * @param {VocabularyEntry | undefined} entry
-   * @param {string} shelf
+   * @param {string} storageKey
    */
-  #noteChoice(entry, shelf) {
+  #noteChoice(entry, storageKey) {
     const copy = entry && this.#copyOf(entry);
-    if (copy) remember(`${shelf} passed over`, copy.key);
+    if (copy) remember(`${storageKey} passed over`, copy.key);
   }
 
-  /** @param {VocabularyEntry} entry */
+  /**
+   * Returns the user's copy of an entry, if that is a starter and has one.
+   * @param {VocabularyEntry} entry
+   */
   #copyOf({ starter, name }) {
     return starter ? this.#find(copyName(name)) : undefined;
   }
 
   /**
-   * In a browser that remembers none, the user's bindings and changes must not look lost.
+   * Returns the vocabulary for a page that has no choice to go by. In a browser that remembers none, the user's
+   * bindings and changes must not look lost, so a vocabulary with those comes before the starter.
    * @param {string} starter
    */
-  #usual(starter) {
-    const isNew = this.#shelf === "vocabulary" && !this.#keys[this.#shelf] && !recall(this.#shelf);
+  #defaultEntry(starter) {
+    const isNew = this.#storageKey === "vocabulary" && !this.#keys[this.#storageKey] && !recall(this.#storageKey);
     const bound = isNew ? this.entries.find(({ bound }) => bound) : undefined;
     return bound ?? this.ownOr(starter) ?? this.entries[0];
   }
 
-  /** @param {VocabularyEntry} entry */
+  /**
+   * Puts the vocabulary's name in the address, if the user has chosen it or the address names one already.
+   * @param {VocabularyEntry} entry
+   */
   #writeAddress({ key, name }) {
     const address = new URL(location.href);
-    if (key === recall(this.#shelf) || address.searchParams.has("vocabulary"))
+    if (key === recall(this.#storageKey) || address.searchParams.has("vocabulary"))
       address.searchParams.set("vocabulary", name);
     if (address.href !== location.href) history.replaceState(null, "", address);
   }

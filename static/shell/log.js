@@ -1,3 +1,5 @@
+// The log of the gestures that have been spotted, on any page.
+
 import { html, nothing, repeat } from "../lib/lit.js";
 import { redraw } from "../lib/state.js";
 import { link } from "../stream/link.js";
@@ -9,7 +11,8 @@ const MOST_ENTRIES = 200;
 let entries = [];
 
 link.results.listen(({ lanes: [{ detections }] }) => {
-  for (const { gesture, score, side } of teacher.busy ? [] : detections) {
+  if (teacher.busy) return;
+  for (const { gesture, score, side } of detections) {
     const title = `${new Date().toLocaleTimeString()}, score ${score.toFixed(2)}`;
     entries = [...entries.slice(1 - MOST_ENTRIES), { gesture, side, title }];
     redraw();
@@ -18,7 +21,7 @@ link.results.listen(({ lanes: [{ detections }] }) => {
 
 export const latestDetection = () => entries.at(-1);
 
-/** Newest last. Its box is laid out in reverse, which keeps the end in view. */
+/** Returns the log, with the newest entry last. Its box is laid out in reverse, which keeps the end in view. */
 export function log() {
   const entry = (/** @type {entries[0]} */ { gesture, side, title }) =>
     html`<span data-gesture=${gesture} data-side=${side ?? nothing} title=${title}>${gesture}</span>`;

@@ -1,15 +1,18 @@
 // The controls for how the camera is mounted: its rotation, and the zone in which hands count.
 
-import { changes, options } from "../lib/controls.js";
+import { onChange, options } from "../lib/controls.js";
+import { showingErrors } from "../lib/errors.js";
 import { html } from "../lib/lit.js";
-import { attempt } from "../lib/problem.js";
+import { clamp } from "../lib/numbers.js";
 import { redraw } from "../lib/state.js";
+import { zoneBetween } from "../stream/mounting.js";
 import { stage } from "./stage.js";
 
 /** @import { Zone } from "../stream/mounting.js" */
 
 const LEAST_SIDE = 0.08; // of the picture; a smaller zone is a slip of the pointer
-const [OWN, DRAW] = ["in the zone that I drew", "in a zone that I draw…"];
+const OWN = "in the zone that I drew";
+const DRAW = "in a zone that I draw…";
 
 /** @type {Record<string, Zone | null>} */
 const ZONES = {
@@ -30,29 +33,28 @@ const ROTATIONS = [
 /** @type {number[] | undefined} Where the pointer has come down. */
 let corner;
 
-/** @param {boolean} on */
+/**
+ * Starts or ends the mode in which a drag on the picture draws the zone.
+ * @param {boolean} on
+ */
 function setDrawing(on) {
   corner = undefined;
   stage.canvas.classList.toggle("zoning", on);
   stage.showZone(stage.mounting.zone);
-  stage.say({ prompt: on ? "Drag over the part in which hands count" : "" });
+  stage.setStatus({ prompt: on ? "Drag over the part in which hands count" : "" });
   redraw();
 }
 
 const isDrawing = () => stage.canvas.classList.contains("zoning");
 
-/** @param {PointerEvent} event */
+/**
+ * Returns where the pointer is, in shares of the picture's width and height.
+ * @param {PointerEvent} event
+ */
 function placeOf({ clientX, clientY }) {
   const { left, top, width, height } = stage.canvas.getBoundingClientRect();
-  return [(clientX - left) / width, (clientY - top) / height].map((share) => Math.max(0, Math.min(share, 1)));
+  return [(clientX - left) / width, (clientY - top) / height].map((share) => clamp(share, 0, 1));
 }
-
-/**
- * @param {number[]} from
- * @param {number[]} to
- * @returns {Zone}
- */
-const between = ([x0, y0], [x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
 
 stage.canvas.addEventListener(
   "pointerdown",
@@ -64,22 +66,28 @@ stage.canvas.addEventListener(
   },
   { capture: true },
 );
-stage.canvas.addEventListener("pointermove", (event) => corner && stage.showZone(between(corner, placeOf(event))));
+stage.canvas.addEventListener("pointermove", (event) => {
+  if (corner) stage.showZone(zoneBetween(corner, placeOf(event)));
+});
 stage.canvas.addEventListener("pointerup", (event) => {
   if (!corner) return;
-  const [left, top, right, bottom] = between(corner, placeOf(event));
+  const [left, top, right, bottom] = zoneBetween(corner, placeOf(event));
   const isLarge = Math.min(right - left, bottom - top) >= LEAST_SIDE;
-  if (isLarge) attempt(() => stage.mount({ zone: [left, top, right, bottom] }))();
+  if (isLarge) showingErrors(() => stage.mount({ zone: [left, top, right, bottom] }))();
   setDrawing(!isLarge);
 });
-addEventListener("keydown", ({ key }) => key === "Escape" && isDrawing() && setDrawing(false));
-stage.switched.listen(() => isDrawing() && setDrawing(false));
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && isDrawing()) setDrawing(false);
+});
+stage.switched.listen(() => {
+  if (isDrawing()) setDrawing(false);
+});
 
 /** @param {string} chosen */
 function chooseZone(chosen) {
-  const mounted = chosen in ZONES && stage.mount({ zone: ZONES[chosen] });
+  const saving = chosen in ZONES ? stage.mount({ zone: ZONES[chosen] }) : undefined;
   setDrawing(chosen === DRAW);
-  return mounted;
+  return saving;
 }
 
 export function mountingFields() {
@@ -89,9 +97,9 @@ export function mountingFields() {
   const isOff = !stage.isLive;
   const title = isOff ? "Start the camera first: this belongs to it." : "";
   return html`<div class="field"><label>Hands count
-      <select ?disabled=${isOff} title=${title} @change=${changes((select) => chooseZone(select.value))}>
+      <select ?disabled=${isOff} title=${title} @change=${onChange((select) => chooseZone(select.value))}>
         ${options(names, isDrawing() ? DRAW : name)}</select></label></div>
     <div class="field"><label>Turn the picture
-      <select ?disabled=${isOff} title=${title} @change=${changes((select) => stage.mount({ rotate: Number(select.value) }))}>
+      <select ?disabled=${isOff} title=${title} @change=${onChange((select) => stage.mount({ rotate: Number(select.value) }))}>
         ${options(ROTATIONS, String(rotate))}</select></label></div>`;
 }

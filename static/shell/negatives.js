@@ -1,7 +1,7 @@
 import { chooser } from "./chooser.js";
 
 /**
- * Saves motion that must not fire.
+ * Saves a motion that must not fire, and returns its id.
  * @param {Row[]} samples
  */
 export async function addNegative(samples) {

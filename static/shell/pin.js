@@ -1,21 +1,22 @@
 // Whose tables are shown when several hands are in view: the busiest hand's, unless the user has pinned one.
 
 import { html, nothing } from "../lib/lit.js";
-import { frameOf, handName, isSeen } from "../lib/rows.js";
+import { frameOf, handName, handOf, isSeen, timeOf } from "../lib/rows.js";
 import { redraw } from "../lib/state.js";
 import { link } from "../stream/link.js";
 import { stage } from "./stage.js";
 
-const OFFERED_S = 8; // after a hand has gone, since it may have gone to the mouse
+const OFFERED_S = 8; // for which a hand that has gone can still be pinned, since it may have gone to the mouse
 
+/** The pinned hand, and the buttons that offer the others. */
 class Pin {
-  /** @type {number | null} */
+  /** @type {number | null} The pinned hand's number, or null for the busiest hand. */
   hand = null;
   /** @type {Map<number, Row>} The last row of each hand that was lately in view with another. */
   #offered = new Map();
 
   constructor() {
-    link.results.listen((result) => this.#hear(result));
+    link.results.listen((result) => this.#onResult(result));
     stage.switched.listen(() => this.forget());
   }
 
@@ -24,13 +25,19 @@ class Pin {
     this.#offered.clear();
   }
 
-  /** @param {Row[]} frame the one that is on screen */
+  /**
+   * Brings the buttons up to date with the hands of a frame.
+   * @param {Row[]} frame the one that is on screen
+   */
   offer(frame) {
     const before = this.#names();
     const hands = frame.filter(isSeen);
-    for (const row of hands) if (hands.length > 1 || this.#offered.has(row[4])) this.#offered.set(row[4], row);
-    for (const [hand, [t]] of this.#offered) {
-      if (Math.abs(frame[0][0] - t) > OFFERED_S && hand !== this.hand) this.#offered.delete(hand);
+    for (const row of hands) {
+      if (hands.length > 1 || this.#offered.has(handOf(row))) this.#offered.set(handOf(row), row);
+    }
+    for (const [hand, lastRow] of this.#offered) {
+      const secondsAway = Math.abs(timeOf(frame[0]) - timeOf(lastRow));
+      if (secondsAway > OFFERED_S && hand !== this.hand) this.#offered.delete(hand);
     }
     if (this.#names() !== before) redraw();
   }
@@ -50,18 +57,17 @@ class Pin {
     return [...this.#offered.values()].map(handName).join();
   }
 
-  /**
-   * A hand that has been away comes back under a new number, and the server has kept the pin on it.
-   * @param {Result} result
-   */
-  #hear(result) {
+  /** @param {Result} result */
+  #onResult(result) {
     if (stage.showsPast) return;
-    const [frame, shown] = [frameOf(result), result.sample];
-    const isGone = this.hand !== null && !frame.some((row) => isSeen(row) && row[4] === this.hand);
-    if (isGone && isSeen(shown) && shown[4] === result.lanes[0].hand) {
+    const frame = frameOf(result);
+    const shown = result.sample;
+    const isGone = this.hand !== null && !frame.some((row) => isSeen(row) && handOf(row) === this.hand);
+    // A hand that has been away comes back under a new number, and the server has kept the pin on it.
+    if (isGone && isSeen(shown) && handOf(shown) === result.lanes[0].hand) {
       this.#offered.delete(/** @type {number} */ (this.hand));
-      this.#offered.set(shown[4], shown);
-      this.hand = shown[4];
+      this.#offered.set(handOf(shown), shown);
+      this.hand = handOf(shown);
       redraw();
     }
     this.offer(frame);

@@ -2,7 +2,10 @@
 
 import { api } from "../lib/api.js";
 
-/** @param {Schemas["Restored"]} restored */
+/**
+ * Returns what a restore has brought back, in sentences.
+ * @param {Schemas["Restored"]} restored
+ */
 export function summaryOf({ vocabularies = [], recordings = [], already_there = [], notes = [] }) {
   const listed = (/** @type {string} */ title, /** @type {string[]} */ names) =>
     names.length ? [`${title}: ${names.join(", ")}.`] : [];
@@ -15,5 +18,8 @@ export function summaryOf({ vocabularies = [], recordings = [], already_there = 
   return sentences.join(" ") || "The file holds no data.";
 }
 
-/** @param {File} file */
+/**
+ * Restores a download, and returns what has come back, in sentences.
+ * @param {File} file
+ */
 export const restore = async (file) => summaryOf(await api("POST", "/restore", file));

@@ -1,12 +1,16 @@
 // A take that waits to be kept: which kind it is taken as, and whether it agrees with the earlier ones.
 
 import { api } from "../lib/api.js";
-import { isPair } from "../lib/rows.js";
+import { isPair, landmarksOf, sideOf } from "../lib/rows.js";
 import { sentence } from "../lib/words.js";
 import { chooser } from "./chooser.js";
 
 /** @typedef {Schemas["Review"]["kind"]} Kind */
-/** @typedef {{ take: Row[], hold?: Row[] | null, motion?: Row[] | null }} Found */
+
+/**
+ * What has been recorded: the take, and how it would be cut as a pose (`hold`) or as anything else (`motion`).
+ * @typedef {{ take: Row[], hold?: Row[] | null, motion?: Row[] | null }} Found
+ */
 
 /** @type {Record<Kind, string>} */
 const MEANINGS = {
@@ -16,13 +20,13 @@ const MEANINGS = {
 };
 
 export class Review {
-  /** @type {Kind | undefined} Once the server has said. */
+  /** @type {Kind | undefined} The kind that the take is taken as, once the server has answered. */
   kind;
-  /** @type {Kind | undefined} If the user has overruled that. */
+  /** @type {Kind | undefined} The kind that the user says it is, if they have overruled the server. */
   chosen;
-  /** How it disagrees with the earlier takes, if it does. */
+  /** How the take disagrees with the earlier ones, if it does. */
   doubt = "";
-  /** Why it couldn't be judged or saved. */
+  /** Why the take couldn't be judged or saved, if it couldn't. */
   problem = "";
 
   #found;
@@ -36,48 +40,58 @@ export class Review {
     this.chosen = chosen;
   }
 
+  /** The take's rows, cut to suit the kind that the user has chosen. */
   get samples() {
     const { take, hold, motion } = this.#found;
     if (!this.chosen) return take;
     return (this.chosen === "pose" ? hold : motion) ?? take;
   }
 
+  /** A sentence that says which kind the take is taken as. */
   get words() {
     return this.kind ? MEANINGS[this.kind] : "";
   }
 
-  /** Which hand it is of, since there may be several in view. */
+  /** A sentence that says which hand the take is of, since there may be several in view. */
   get hand() {
     if (isPair(this.samples)) return "It is of both hands.";
-    const side = this.samples.at(-1)?.[6];
+    const lastRow = this.samples.at(-1);
+    const side = lastRow && sideOf(lastRow);
     return side ? `It is of a ${side} hand.` : "";
   }
 
-  /** Those that its gesture could be instead. Without landmarks, it can only be a stroke. */
+  /** The kinds that the user could make the gesture instead. Without landmarks, it can only be a stroke. */
   get otherKinds() {
+    if (!this.kind || !this.#found.take.some(landmarksOf)) return [];
     const kinds = /** @type {Kind[]} */ (Object.keys(MEANINGS));
-    return this.kind && this.#found.take.some((row) => row[5])
-      ? kinds.filter((kind) => this.doubt || kind !== this.kind)
-      : [];
+    // A doubtful take may differ in kind from its gesture, so then its own kind is a choice too.
+    return this.doubt ? kinds : kinds.filter((kind) => kind !== this.kind);
   }
 
   /**
-   * Whether it could be of this kind: a hand that was only held has made no motion.
+   * Returns whether the take could be of this kind: a hand that was only held has made no motion.
    * @param {Kind} kind
    */
   shows(kind) {
     return kind === "pose" || this.#found.motion !== null;
   }
 
-  /** @param {string} gesture */
+  /**
+   * Asks the server which kind the take is, and whether it agrees with the gesture's earlier takes.
+   * @param {string} gesture
+   */
   async judge(gesture) {
     const body = { gesture, samples: this.samples, kind: this.chosen ?? null };
     try {
       const { kind, doubt } = await api("POST", `${chooser.path}/reviews`, body);
-      const isAsChosen = this.chosen && this.shows(this.chosen);
-      this.kind = isAsChosen ? this.chosen : this.chosen ? "pose" : kind;
-      this.doubt = this.chosen && !isAsChosen ? `Your hand didn't move, so this take is no ${this.chosen}.` : doubt;
-      if (!isAsChosen) this.chosen = undefined;
+      if (this.chosen && !this.shows(this.chosen)) {
+        this.kind = "pose";
+        this.doubt = `Your hand didn't move, so this take is no ${this.chosen}.`;
+        this.chosen = undefined;
+      } else {
+        this.kind = this.chosen ?? kind;
+        this.doubt = doubt;
+      }
       this.problem = "";
     } catch (error) {
       this.problem = sentence(/** @type {Error} */ (error).message);

@@ -1,7 +1,7 @@
-// The cameras that the server watches, as any page's picture.
+// The saved cameras, which the server watches. Any page can show one in place of this browser's camera.
 
 import { api } from "../lib/api.js";
-import { clicks } from "../lib/controls.js";
+import { onClick } from "../lib/controls.js";
 import { html } from "../lib/lit.js";
 import { ask, refresh } from "../lib/state.js";
 import { chooser } from "./chooser.js";
@@ -30,7 +30,8 @@ export async function armCamera(id, on) {
 }
 
 /**
- * With the vocabulary that it spots, since that is what is to be taught and corrected through it.
+ * Shows a saved camera, and chooses the vocabulary that it spots, since that is what is taught and corrected through
+ * it.
  * @param {SavedCamera} camera
  */
 export async function showCamera(camera) {
@@ -39,34 +40,37 @@ export async function showCamera(camera) {
   stage.showSaved(camera);
 }
 
-/** Call it before a page is drawn. The picture follows how the camera is mounted, wherever that is changed. */
+/** Returns the saved camera whose picture is shown, if any is. */
+const shownCamera = () => savedCameras().find(({ id }) => id === stage.savedId);
+
+/** Has the picture follow how the shown camera is mounted, wherever that is changed. Call it before a page is drawn. */
 export function followShownCamera() {
-  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  const shown = shownCamera();
   if (shown && !ask("/cameras").busy) stage.followSaved(shown);
 }
 
 // What is taught through a camera goes into a starter's copy, which the camera must then spot.
 chooser.copied.listen(async ({ from, to }) => {
-  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  const shown = shownCamera();
   if (shown?.vocabulary === from) await changeCamera(shown.id, { vocabulary: to });
 });
 
-/** They stand beside the button that starts the browser's own camera. */
+/** Returns a button for each camera that is watched. They stand beside the one that starts the browser's own camera. */
 export function showButtons() {
   const button = (/** @type {SavedCamera} */ camera) =>
-    html`<button @click=${clicks(() => showCamera(camera))}>Show ${camera.name}</button>`;
+    html`<button @click=${onClick(() => showCamera(camera))}>Show ${camera.name}</button>`;
   return savedCameras()
     .filter(({ enabled }) => enabled)
     .map(button);
 }
 
-/** Says so if the camera that is shown spots another vocabulary than the page. */
+/** Returns a notice if the shown camera spots another vocabulary than the page does. */
 export function mismatch() {
-  const shown = savedCameras().find(({ id }) => id === stage.savedId);
+  const shown = shownCamera();
   if (!shown || !chooser.loaded || shown.vocabulary === chooser.current.key) return "";
   const { key, name } = chooser.current;
   return html`<div class="row small">
     <p class="quiet grow">With no page open, “${shown.name}” spots another vocabulary than this.</p>
-    <button @click=${clicks(() => changeCamera(shown.id, { vocabulary: key }))}>Give it “${name}”</button>
+    <button @click=${onClick(() => changeCamera(shown.id, { vocabulary: key }))}>Give it “${name}”</button>
   </div>`;
 }

@@ -1,15 +1,16 @@
-import { changes, saved } from "../lib/controls.js";
+import { onChange, saved } from "../lib/controls.js";
 import { html } from "../lib/lit.js";
-import { recall, remember } from "../lib/memory.js";
+import { recall, remember } from "../lib/storage.js";
 
 const TUNES = { tick: [520], go: [1040], spotted: [880, 1320], wake: [440, 554, 660] }; // in hertz
-const [NOTE_S, LOUDNESS] = [0.09, 0.12];
+const NOTE_S = 0.09; // from one note's start to the next; each fades for twice as long
+const LOUDNESS = 0.12;
 
 /** @type {AudioContext | undefined} */
 let speaker;
 
 /**
- * For someone who is too far away to read the page.
+ * Plays a short tune, for someone who is too far away to read the page.
  * @param {keyof TUNES} name
  */
 export function sound(name) {
@@ -20,7 +21,8 @@ export function sound(name) {
   if (speaker.state !== "running" && !navigator.userActivation.hasBeenActive) return;
   for (const [n, frequency] of TUNES[name].entries()) {
     const start = speaker.currentTime + n * NOTE_S;
-    const [note, volume] = [new OscillatorNode(speaker, { frequency }), new GainNode(speaker)];
+    const note = new OscillatorNode(speaker, { frequency });
+    const volume = new GainNode(speaker);
     volume.gain.setValueAtTime(LOUDNESS, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_S);
     note.connect(volume).connect(speaker.destination);
     note.start(start);
@@ -30,5 +32,5 @@ export function sound(name) {
 
 export function soundSwitch() {
   return html`<label class="inline switch"><input type="checkbox" role="switch" .checked=${saved(!recall("silent"))}
-    @change=${changes((box) => remember("silent", !box.checked))}>Sounds</label>`;
+    @change=${onChange((box) => remember("silent", !box.checked))}>Sounds</label>`;
 }

@@ -1,14 +1,14 @@
 import { api } from "../lib/api.js";
-import { painter } from "../lib/canvas.js";
+import { oncePerRepaint } from "../lib/canvas.js";
 import { Signal } from "../lib/events.js";
-import { recall, remember } from "../lib/memory.js";
-import { frameOf, isSeen } from "../lib/rows.js";
+import { frameOf, isSeen, timeOf } from "../lib/rows.js";
 import { redraw, refresh } from "../lib/state.js";
+import { recall, remember } from "../lib/storage.js";
 import { sentence } from "../lib/words.js";
 import { cameras, coloursAt, openCamera, sendCamera, sendFile } from "../stream/camera.js";
-import { faultOf, sendEveryFrame } from "../stream/decode.js";
+import { damageOf, sendEveryFrame } from "../stream/decode.js";
 import { link } from "../stream/link.js";
-import { mountingOf, rememberMounting, turned, turnVideo, UPRIGHT } from "../stream/mounting.js";
+import { mountingOf, rememberMounting, turnedSize, turnVideo, UPRIGHT } from "../stream/mounting.js";
 import { Pointer } from "../stream/pointer.js";
 import { sendSavedCamera } from "../stream/saved-camera.js";
 import { Meter } from "../widgets/meter.js";
@@ -17,6 +17,7 @@ import { Overlay } from "../widgets/overlay.js";
 /** @import { Mounting, Zone } from "../stream/mounting.js" */
 
 const NO_HAND_AFTER_S = 0.7;
+/** What to tell the user in each state of the connection. */
 const CONNECTION = {
   up: "",
   down: "The server is gone. Reconnecting…",
@@ -27,13 +28,15 @@ const CONNECTION = {
   full: "", // it comes with a reason of its own
 };
 
-/** The picture that all pages share. It feeds the link from a camera, a file or the pointer; card.js shows it. */
+/**
+ * The picture that all pages share. It feeds the link from a camera, a file or the pointer; camera-card.js shows it.
+ */
 class Stage {
   /** @type {"" | "camera" | "saved" | "file" | "pointer"} */
   source = "";
-  /** @type {number | undefined} That of the saved camera, if one is the source. */
+  /** @type {number | undefined} The id of the saved camera, if one is the source. */
   savedId;
-  /** Another source has started, or none. */
+  /** Another source has started, or the last one has stopped. */
   switched = new Signal();
   /** @type {Signal<Row[]>} A stroke drawn with the pointer. */
   strokes = new Signal();
@@ -47,21 +50,40 @@ class Stage {
   meter = new Meter();
   /** @type {{ chosen: string, all: MediaDeviceInfo[] }} */
   cameras = { chosen: "", all: [] };
-  /** That of the camera, while it runs. */
+  /** How the running camera is mounted. */
   mounting = UPRIGHT;
   /** Whether the next video file is a selfie that a phone has mirrored. */
   mirrored = false;
-  /** What is said large over the picture, what is wrong, the method that it waits for, and what the tracker sees. */
-  says = { prompt: "", connection: "", trouble: "", refusal: "", compiling: "", tracking: "", seesHand: false };
-  /** @type {Legend | undefined} */
+  /** What the camera's card says. Change it with `setStatus`. */
+  status = {
+    /** The large words over the picture. */
+    prompt: "",
+    /** What is wrong with the connection to the server. */
+    connection: "",
+    /** What is wrong with the source, or with its last frame. */
+    trouble: "",
+    /** Why the server hasn't opened the spotter. */
+    refusal: "",
+    /** The method that the server is still compiling. */
+    compiling: "",
+    /** What the tracker sees. */
+    tracking: "",
+    seesHand: false,
+  };
+  /** @type {Legend | undefined} What the open spotter says about itself. */
   legend;
 
   #overlay = new Overlay(this.canvas);
   #pointer = new Pointer(this.canvas);
+  /** Stops the current source. */
   #release = () => {};
+  /** Counts the changes of source, so that slow work can tell that it has been overtaken. */
   #switches = 0;
+  /** The server's words for the state of the shown saved camera. */
   #savedState = "";
-  #mountings = 0; // of a saved camera, that are on their way to the server
+  /** How many changes to a saved camera's mounting are on their way to the server. */
+  #pendingMountings = 0;
+  // When a hand, and when more than one, was last seen, on the source's clock.
   #seenAt = -Infinity;
   #sawSeveralAt = -Infinity;
 
@@ -72,11 +94,11 @@ class Stage {
     let wasFull = false;
     link.connection.listen((state) => {
       if (state === "refused") this.stop();
-      this.say({ connection: CONNECTION[state] });
-      if (state === "up" && wasFull && !this.source) this.say({ trouble: "" });
+      this.setStatus({ connection: CONNECTION[state] });
+      if (state === "up" && wasFull && !this.source) this.setStatus({ trouble: "" });
       if (state === "up" || state === "full") wasFull = state === "full";
     });
-    link.trouble.listen((message) => this.say({ trouble: sentence(message) }));
+    link.trouble.listen((message) => this.setStatus({ trouble: sentence(message) }));
 
     this.canvas.addEventListener("pointerdown", (event) => this.#draw(event));
     this.video.addEventListener("resize", () => this.#fitPicture());
@@ -93,20 +115,20 @@ class Stage {
     return this.isLive || this.source === "file";
   }
 
-  /** Whether they are a camera's: the browser's, or one that the server watches. */
+  /** Whether the pictures are a camera's: the browser's, or one that the server watches. */
   get isLive() {
     return this.source === "camera" || this.source === "saved";
   }
 
   /** The picture's width over its height, once it is upright. */
   get aspect() {
-    const [width, height] = turned(this.video.videoWidth, this.video.videoHeight, this.mounting.rotate);
+    const [width, height] = turnedSize(this.video.videoWidth, this.video.videoHeight, this.mounting.rotate);
     return width / height;
   }
 
   /** Why no gesture can be spotted, if there is a reason. */
   get trouble() {
-    return this.says.connection || this.says.trouble || this.says.refusal;
+    return this.status.connection || this.status.trouble || this.status.refusal;
   }
 
   /** Starts the camera again if it was running when this tab was last loaded. */
@@ -117,57 +139,68 @@ class Stage {
     else if (deviceId !== null) this.startCamera(deviceId);
   }
 
-  /** @param {Pick<SavedCamera, "id" | "rotate" | "zone">} camera */
+  /**
+   * Makes a saved camera the source.
+   * @param {Pick<SavedCamera, "id" | "rotate" | "zone">} camera
+   */
   showSaved({ id, rotate, zone }) {
     this.stop();
-    const tell = {
-      lacksPicture: () => this.say({ tracking: this.#savedState, seesHand: false }),
+    const callbacks = {
+      lacksPicture: () => this.setStatus({ tracking: this.#savedState, seesHand: false }),
       refused: (/** @type {string} */ why) => this.stop(sentence(why)),
     };
     this.savedId = id;
     this.#useMounting({ rotate, zone });
-    this.#switchTo("saved", sendSavedCamera(id, this.video, tell));
+    this.#switchTo("saved", sendSavedCamera(id, this.video, callbacks));
     remember("saved camera", { id, rotate, zone }, sessionStorage);
-    this.say({ tracking: "Waiting for its picture…" });
+    this.setStatus({ tracking: "Waiting for its picture…" });
   }
 
-  /** @param {SavedCamera} camera the one that is shown, as the server now has it */
+  /**
+   * Takes over the shown saved camera's state and mounting, unless a change to the mounting is still under way.
+   * @param {SavedCamera} camera the one that is shown, as the server now has it
+   */
   followSaved({ rotate, zone, state }) {
     this.#savedState = state;
     const mounting = { rotate, zone };
-    if (!this.#mountings && JSON.stringify(mounting) !== JSON.stringify(this.mounting)) this.#useMounting(mounting);
+    if (!this.#pendingMountings && JSON.stringify(mounting) !== JSON.stringify(this.mounting))
+      this.#useMounting(mounting);
   }
 
+  /** Makes one of this browser's cameras the source. If that fails, `trouble` says why. */
   async startCamera(deviceId = "") {
     this.stop();
-    const mine = this.#switches;
-    this.say({ tracking: "Waiting for the camera…" });
+    const switchCount = this.#switches;
+    this.setStatus({ tracking: "Waiting for the camera…" });
     try {
       const stream = await openCamera(deviceId);
       const [track] = stream.getVideoTracks();
       const all = await cameras();
-      if (mine !== this.#switches) return track.stop();
+      if (switchCount !== this.#switches) return track.stop();
       this.cameras = { chosen: track.getSettings().deviceId ?? "", all };
       this.#useMounting(mountingOf(this.cameras));
       track.addEventListener("ended", () => this.stop("The camera was unplugged or switched off."));
       this.#switchTo("camera", sendCamera(stream, this.video));
       remember("camera", deviceId, sessionStorage);
-      this.say({ tracking: "" });
+      this.setStatus({ tracking: "" });
     } catch (error) {
-      if (mine === this.#switches) this.stop(/** @type {Error} */ (error).message);
+      if (switchCount === this.#switches) this.stop(/** @type {Error} */ (error).message);
     }
   }
 
-  /** @param {Partial<Mounting>} changes to the running camera's, which are remembered for it */
-  async mount(changes) {
-    this.#useMounting({ ...this.mounting, ...changes });
+  /**
+   * Changes the running camera's mounting, and stores it: in this browser, or on the server for a saved camera.
+   * @param {Partial<Mounting>} fields
+   */
+  async mount(fields) {
+    this.#useMounting({ ...this.mounting, ...fields });
     if (this.source !== "saved") return rememberMounting(this.cameras, this.mounting);
-    this.#mountings += 1;
+    this.#pendingMountings += 1;
     try {
-      await api("PATCH", `/cameras/${this.savedId}`, { settings: changes });
+      await api("PATCH", `/cameras/${this.savedId}`, { settings: fields });
     } finally {
       await refresh("/cameras");
-      this.#mountings -= 1;
+      this.#pendingMountings -= 1;
     }
   }
 
@@ -177,7 +210,7 @@ class Stage {
     this.#repaint();
   }
 
-  /** Releases the camera. Nothing is reported after this. */
+  /** Stops the source, and shows `trouble` if that is why. No result is reported after this. */
   stop(trouble = "") {
     this.#release();
     remember("camera", null, sessionStorage);
@@ -192,22 +225,25 @@ class Stage {
     this.meter.clear();
     this.#repaint();
     this.#switchTo("", () => {});
-    this.say({ trouble, tracking: "", seesHand: false });
+    this.setStatus({ trouble, tracking: "", seesHand: false });
   }
 
-  /** @param {File} file a video */
+  /**
+   * Makes a video file the source, at its own speed.
+   * @param {File} file a video
+   */
   play(file) {
     this.stop();
     this.video.classList.toggle("mirrored", this.mirrored);
     this.#switchTo("file", sendFile(file, this.video, this.mirrored));
-    const mine = this.#switches;
-    faultOf(file).then(
-      (fault) => fault && mine === this.#switches && this.stop(`The file ${file.name} can't be used: ${fault}.`),
-    );
+    const switchCount = this.#switches;
+    damageOf(file).then((damage) => {
+      if (damage && switchCount === this.#switches) this.stop(`The file ${file.name} can't be used: ${damage}.`);
+    });
   }
 
   /**
-   * The samples of a track file, or of a video, whose every frame goes through the tracker.
+   * Returns the rows of a track file, or of a video or photograph, whose every frame goes through the tracker.
    * @param {File} file
    * @returns {Promise<Row[]>}
    */
@@ -236,16 +272,20 @@ class Stage {
     }
   }
 
-  /** @param {Partial<Stage["says"]>} news */
-  say(news) {
-    const says = { ...this.says, ...news };
-    if (JSON.stringify(says) !== JSON.stringify(this.says)) redraw();
-    this.says = says;
+  /**
+   * Changes some of `status`, and redraws if that makes a difference.
+   * @param {Partial<Stage["status"]>} fields
+   */
+  setStatus(fields) {
+    const status = { ...this.status, ...fields };
+    if (JSON.stringify(status) !== JSON.stringify(this.status)) redraw();
+    this.status = status;
   }
 
   /** @param {Legend} legend what the spotter has to say about where and what to draw */
   showLegend(legend) {
-    [this.legend, this.#overlay.guide] = [legend, legend.guide];
+    this.legend = legend;
+    this.#overlay.guide = legend.guide;
     this.#repaint();
     redraw();
   }
@@ -257,16 +297,17 @@ class Stage {
     this.#overlay.guide = guide;
   }
 
+  /** Whether the overlay shows a moment of a recording, in place of the live hand. */
   get showsPast() {
     return this.#overlay.past.length > 0;
   }
 
   /** @param {Row[]} rows the last moments of a recording, or none for the live hand */
   showPast(rows) {
-    const did = this.showsPast;
+    const showedPast = this.showsPast;
     this.#overlay.past = this.filming ? [] : rows;
-    if (did || this.showsPast) this.#repaint();
-    if (did !== this.showsPast) redraw();
+    if (showedPast || this.showsPast) this.#repaint();
+    if (showedPast !== this.showsPast) redraw();
   }
 
   /** @param {Mounting} mounting */
@@ -283,14 +324,17 @@ class Stage {
     if (this.aspect && this.filming) document.body.style.setProperty("--aspect", String(this.aspect));
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * Handles a press on the picture: it picks a colour from a video, and otherwise begins a stroke.
+   * @param {PointerEvent} event
+   */
   async #draw(event) {
     if (!event.isPrimary || event.button) return;
-    if (this.filming) return this.picks.tell(coloursAt(event, this.video, this.mounting.rotate));
+    if (this.filming) return this.picks.emit(coloursAt(event, this.video, this.mounting.rotate));
     if (!this.source) this.#switchTo("pointer", () => {});
     this.#overlay.clear();
-    this.drawing.tell();
-    this.strokes.tell(await this.#pointer.send(event));
+    this.drawing.emit();
+    this.strokes.emit(await this.#pointer.send(event));
   }
 
   /**
@@ -298,29 +342,42 @@ class Stage {
    * @param {() => void} release
    */
   #switchTo(source, release) {
-    [this.source, this.#release, this.#seenAt, this.#sawSeveralAt] = [source, release, -Infinity, -Infinity];
+    this.source = source;
+    this.#release = release;
+    this.#seenAt = -Infinity;
+    this.#sawSeveralAt = -Infinity;
     this.#switches += 1;
     this.#fitPicture();
-    this.switched.tell();
+    this.switched.emit();
     redraw();
   }
 
-  /** @param {Result} result */
+  /**
+   * Draws a frame's hands, and says what the tracker sees.
+   * @param {Result} result
+   */
   #show(result) {
-    const [[t], hands] = [result.sample, frameOf(result).filter(isSeen).length];
+    const t = timeOf(result.sample);
+    const hands = frameOf(result).filter(isSeen).length;
     this.#overlay.add(result);
     this.#repaint();
     if (hands) this.#seenAt = t;
     if (hands > 1) this.#sawSeveralAt = t;
     const seesHand = this.filming && t - this.#seenAt < NO_HAND_AFTER_S;
-    const following = t - this.#sawSeveralAt < NO_HAND_AFTER_S ? "Following every hand." : "Following your hand.";
-    const sight = seesHand
-      ? following
-      : `No hand in ${this.mounting.zone ? "the zone" : "view"}. Raise one, palm forwards.`;
-    this.say({ trouble: "", tracking: this.filming ? result.advice || sight : "", seesHand });
+    const tracking = result.advice || this.#describeSight(seesHand, t);
+    this.setStatus({ trouble: "", tracking: this.filming ? tracking : "", seesHand });
   }
 
-  #repaint = painter(() => {
+  /**
+   * @param {boolean} seesHand
+   * @param {number} t
+   */
+  #describeSight(seesHand, t) {
+    if (!seesHand) return `No hand in ${this.mounting.zone ? "the zone" : "view"}. Raise one, palm forwards.`;
+    return t - this.#sawSeveralAt < NO_HAND_AFTER_S ? "Following every hand." : "Following your hand.";
+  }
+
+  #repaint = oncePerRepaint(() => {
     const fading = this.#overlay.draw();
     this.meter.painted();
     if (fading && this.source === "pointer") this.#repaint();

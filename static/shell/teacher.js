@@ -1,10 +1,10 @@
-import { clicks, submits } from "../lib/controls.js";
+import { onClick, onSubmit } from "../lib/controls.js";
 import { Signal } from "../lib/events.js";
 import { html, nothing } from "../lib/lit.js";
-import { drawn, redraw } from "../lib/state.js";
+import { redraw, whenDrawn } from "../lib/state.js";
 import { sentence } from "../lib/words.js";
+import { silenceActions } from "../stream/action-lock.js";
 import { link } from "../stream/link.js";
-import { silenceActions } from "../stream/turn.js";
 import { picture } from "../widgets/picture.js";
 import { sketchOf } from "../widgets/sketch.js";
 import { chooser } from "./chooser.js";
@@ -17,7 +17,7 @@ import { Verdict } from "./verdict.js";
 const COUNTDOWN_S = 3;
 const KEEP_AFTER_S = 5; // so that someone across the room needn't come back to the keyboard
 const TAKES = 3;
-const GIVE_UP_S = 45; // without a take, or it would record whatever came next
+const GIVE_UP_S = 45; // teaching stops after so long without a take, or it would record whatever came next
 
 /** @import { Found, Kind } from "./review.js" */
 /** @typedef {"idle" | "countdown" | "drawing" | "review" | "saving"} Phase */
@@ -32,9 +32,11 @@ class Teacher {
   #phase = "idle";
   /** Gives the gesture's name, which may be changed meanwhile. */
   #name = () => "";
-  /** @type {Kind | undefined} If the user has said which it is. */
+  /** @type {Kind | undefined} The gesture's kind, if the user has said which it is. */
   #chosenKind;
+  /** Whether the last teaching has stopped because no take was seen. */
   #gaveUp = false;
+  // How many takes are to be recorded, and how many of those have been saved.
   #wanted = 0;
   #kept = 0;
   /** How many takes the gesture had before. */
@@ -42,14 +44,22 @@ class Teacher {
   #take = new Review({ take: [] });
   #timer = 0;
   #unsilence = () => {};
-  /** @type {Element | null} */
+  /** @type {Element | null} The element that gets the focus back when teaching ends. */
   #cameFrom = null;
 
   constructor() {
-    link.results.listen(({ take, hold, motion }) => take && this.#review({ take, hold, motion }));
-    stage.strokes.listen((take) => take.length > 2 && this.#review({ take }));
-    stage.switched.listen(() => ["countdown", "drawing"].includes(this.#phase) && this.#next());
-    link.connection.listen((state) => state === "up" && this.#phase === "drawing" && this.#next());
+    link.results.listen(({ take, hold, motion }) => {
+      if (take) this.#review({ take, hold, motion });
+    });
+    stage.strokes.listen((take) => {
+      if (take.length > 2) this.#review({ take });
+    });
+    stage.switched.listen(() => {
+      if (this.#phase === "countdown" || this.#phase === "drawing") this.#next();
+    });
+    link.connection.listen((state) => {
+      if (state === "up" && this.#phase === "drawing") this.#next(); // a new connection isn't recording
+    });
     chooser.switched.listen(() => {
       this.finish();
       this.#gaveUp = false;
@@ -66,17 +76,20 @@ class Teacher {
     return Boolean(document.querySelector("#new-name:is(:focus, :not(:placeholder-shown))"));
   }
 
-  /** Of the last take, once there is no other to come. */
+  /** What the spotter makes of the last take, once teaching has ended. */
   get verdict() {
     return this.busy || this.#gaveUp ? "" : this.#verdict.text;
   }
 
-  /** Whether one isn't saved yet. */
+  /** Whether a take has been recorded, but isn't saved yet. */
   get hasTake() {
     return this.#phase === "review" || this.#phase === "saving";
   }
 
-  /** @param {string} gesture */
+  /**
+   * Starts recording takes of a gesture, which may be a new one.
+   * @param {string} gesture
+   */
   async teach(gesture, takes = TAKES) {
     this.#name = chooser.nameOf(gesture);
     this.#wanted = takes;
@@ -87,21 +100,24 @@ class Teacher {
     this.#cameFrom = document.activeElement;
     if (!this.busy) this.#unsilence = silenceActions();
     this.#next();
-    await drawn();
+    await whenDrawn();
     stage.canvas.scrollIntoView({ block: "nearest" });
     /** @type {HTMLElement | null} */ (document.querySelector("#stage [name=finish]"))?.focus({ preventScroll: true });
   }
 
+  /** Ends the teaching. A take that isn't saved yet is lost. */
   finish() {
     if (!this.busy) return;
     this.#enter("idle");
     this.#unsilence();
-    drawn().then(() => this.#cameFrom instanceof HTMLElement && this.#cameFrom.focus({ preventScroll: true }));
+    whenDrawn().then(() => {
+      if (this.#cameFrom instanceof HTMLElement) this.#cameFrom.focus({ preventScroll: true });
+    });
   }
 
-  /** Asks for a new gesture's name. */
+  /** Returns the form that asks for a new gesture's name. */
   form() {
-    const submit = submits((typed, form) => {
+    const submit = onSubmit((typed, form) => {
       form.reset();
       return this.teach(String(typed.get("gesture")).trim());
     });
@@ -112,27 +128,31 @@ class Teacher {
     </form>`;
   }
 
-  /** What stands under the picture while it teaches. */
+  /** Returns what stands under the picture while a gesture is taught. */
   panel() {
-    if (this.#gaveUp) return this.#apology();
+    if (this.#gaveUp) return this.#gaveUpNotice();
     if (!this.busy) return nothing;
     const count = this.#wanted > 1 ? `, take ${this.#kept + 1} of ${this.#wanted}` : "";
-    const keep = this.#take.problem ? "Try again" : this.#take.doubt ? "Keep it anyway" : "Keep";
     return html`<div class="row teaching">
       ${this.hasTake ? picture(sketchOf(this.#take.samples), "The take") : nothing}
-      <p class="grow"><strong>${this.#name()}</strong>${count}${this.#adding()}<br>${this.hasTake ? this.#question() : this.#advice()}</p>
-      <button class="primary" ?hidden=${!this.hasTake} @click=${clicks(() => this.#keep())}>${keep}</button>
+      <p class="grow"><strong>${this.#name()}</strong>${count}${this.#existsNotice()}<br>${this.hasTake ? this.#question() : this.#advice()}</p>
+      <button class="primary" ?hidden=${!this.hasTake} @click=${onClick(() => this.#keep())}>${this.#keepLabel()}</button>
       <button ?hidden=${!this.hasTake} ?disabled=${this.#phase === "saving"} @click=${() => this.#next()}>Redo</button>
       <button name="finish" @click=${() => this.finish()}>${this.#kept && !this.hasTake ? "Done" : "Cancel"}</button>
     </div>
     ${this.hasTake ? this.#otherKinds() : nothing}`;
   }
 
-  #adding() {
+  #keepLabel() {
+    if (this.#take.problem) return "Try again";
+    return this.#take.doubt ? "Keep it anyway" : "Keep";
+  }
+
+  /** Returns a notice if the gesture had takes already. */
+  #existsNotice() {
+    if (!this.#earlier) return nothing;
     const takes = this.#earlier === 1 ? "its take" : `its ${this.#earlier} takes`;
-    return this.#earlier
-      ? html` <span class="adding">This gesture exists already, so this adds to ${takes}.</span>`
-      : nothing;
+    return html` <span class="adding">This gesture exists already, so this adds to ${takes}.</span>`;
   }
 
   #advice() {
@@ -142,6 +162,7 @@ class Teacher {
     return html`<span class="quiet">${words}</span>`;
   }
 
+  /** Returns what the take was taken as, and asks whether that was meant. */
   #question() {
     const { words, hand, doubt, problem } = this.#take;
     if (problem) return html`<span class="bad" role="alert">${problem}</span>`;
@@ -149,6 +170,7 @@ class Teacher {
       <span class=${doubt ? "bad" : "quiet"} role=${doubt ? "alert" : nothing}>${doubt} Is this what you meant?</span>`;
   }
 
+  /** Returns the buttons with which the user says that the take is of another kind. */
   #otherKinds() {
     /** @param {Kind} kind */
     const label = (kind) => {
@@ -156,24 +178,26 @@ class Teacher {
       return this.#take.doubt ? `Make the gesture a ${kind}` : `No, it's a ${kind}`;
     };
     const button = (/** @type {Kind} */ kind) =>
-      html`<button ?disabled=${this.#phase === "saving"} @click=${clicks(() => this.#choose(kind))}>${label(kind)}</button>`;
+      html`<button ?disabled=${this.#phase === "saving"} @click=${onClick(() => this.#choose(kind))}>${label(kind)}</button>`;
     return html`<div class="row small" ?hidden=${!this.#take.otherKinds.length}>${this.#take.otherKinds.map(button)}</div>`;
   }
 
-  #apology() {
+  /** Returns the notice that teaching has stopped because no take was seen. */
+  #gaveUpNotice() {
     return html`<div class="row teaching">
       <p class="grow" role="alert">No take of <strong>${this.#name()}</strong> was seen in ${GIVE_UP_S} seconds, so teaching
         has stopped. Keep your whole hand in view, and hold it still before and after the gesture.</p>
-      <button class="primary" @click=${clicks(() => this.teach(this.#name(), this.#wanted - this.#kept))}>Try again</button>
+      <button class="primary" @click=${onClick(() => this.teach(this.#name(), this.#wanted - this.#kept))}>Try again</button>
       <button @click=${() => (this.#gaveUp = false)}>Close</button>
     </div>`;
   }
 
-  /** Of the gesture's takes so far, or as its user has said. */
+  /** The gesture's kind: as its user has said, or else as its takes so far show. */
   get #kind() {
     return this.#chosenKind ?? chooser.current.gestures.find(({ name }) => name === this.#name())?.kind;
   }
 
+  /** Asks for the next take: after a countdown before a camera, and otherwise at once. */
   #next() {
     if (!stage.filming) return this.#enter("drawing", "Draw it here");
     this.#enter("countdown");
@@ -193,7 +217,10 @@ class Teacher {
     this.#gaveUp = true;
   }
 
-  /** @param {Found} found */
+  /**
+   * Shows a take that has just been recorded. Before a camera, one that raises no doubt is saved after a countdown.
+   * @param {Found} found
+   */
   async #review(found) {
     if (this.#phase !== "drawing") return;
     const take = new Review(found, this.#chosenKind);
@@ -203,7 +230,7 @@ class Teacher {
     await take.judge(this.#name());
     redraw();
     if (!this.#awaitsAnswerOn(take) || !stage.filming || take.problem) return;
-    if (take.doubt) return stage.say({ prompt: "Unlike the others. Keep it, or redo it?" });
+    if (take.doubt) return stage.setStatus({ prompt: "Unlike the others. Keep it, or redo it?" });
     this.#count(
       KEEP_AFTER_S,
       (left) => `Got a ${take.kind}. Saving in ${left}`,
@@ -211,13 +238,16 @@ class Teacher {
     );
   }
 
-  /** @param {Review} take */
+  /**
+   * Returns whether this take is still the one that the user is being asked about.
+   * @param {Review} take
+   */
   #awaitsAnswerOn(take) {
     return take === this.#take && this.#phase === "review";
   }
 
   /**
-   * The user is at the keyboard, so nothing is kept until they say.
+   * Takes the user's word for the gesture's kind. They are at the keyboard, so nothing is saved until they say so.
    * @param {Kind} kind
    */
   async #choose(kind) {
@@ -228,9 +258,11 @@ class Teacher {
     await this.#take.judge(this.#name());
   }
 
+  /** Saves the take, and goes on to the next or finishes. If saving fails, the take stays under review. */
   async #keep() {
     if (this.#phase !== "review") return;
-    const [gesture, { samples, chosen: kind = null }] = [this.#name(), this.#take];
+    const gesture = this.#name();
+    const { samples, chosen: kind = null } = this.#take;
     this.#enter("saving");
     try {
       const known = chooser.current.gestures.find(({ name }) => name === gesture);
@@ -247,13 +279,14 @@ class Teacher {
       if (this.busy) this.#enter("review");
       return;
     }
-    this.taught.tell(gesture);
+    this.taught.emit(gesture);
     this.#kept += 1;
     if (this.#kept < this.#wanted && this.busy) this.#next();
     else this.finish();
   }
 
   /**
+   * Goes to another phase, and tells the server whether to look for a take.
    * @param {Phase} phase
    * @param {string} prompt
    */
@@ -262,11 +295,12 @@ class Teacher {
     this.#phase = phase;
     const wanted = { on: phase === "drawing" && stage.filming, gesture: this.#name(), kind: this.#chosenKind ?? null };
     link.post({ type: "call", event: "record", data: wanted });
-    stage.say({ prompt });
+    stage.setStatus({ prompt });
     redraw();
   }
 
   /**
+   * Counts down over the picture, and then calls `then`. A change of phase cancels it.
    * @param {number} seconds
    * @param {(left: number) => string} prompt
    * @param {() => void} then
@@ -274,7 +308,7 @@ class Teacher {
   #count(seconds, prompt, then) {
     if (!seconds) return then();
     if (this.#phase === "countdown") sound("tick");
-    stage.say({ prompt: prompt(seconds) });
+    stage.setStatus({ prompt: prompt(seconds) });
     this.#timer = setTimeout(() => this.#count(seconds - 1, prompt, then), 1000);
   }
 }

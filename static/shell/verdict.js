@@ -2,31 +2,37 @@ import { ask } from "../lib/state.js";
 import { quoted } from "../lib/words.js";
 import { chooser } from "./chooser.js";
 
+/** @typedef {(fired: string[], failing: string[]) => string} Wording Puts the outcome of a playback into words. */
+
 /** What the spotter makes of a take or a negative example that has just been saved. Any later change ends it. */
 export class Verdict {
-  /** @type {{ about: string, path: string, saved: string, words: (fired: string[], failing: string[]) => string } | undefined} */
-  #case;
+  /** @type {{ version: string, path: string, saved: string, words: Wording } | undefined} */
+  #subject;
 
   /**
-   * @param {string} path of what was saved
+   * Has something that was just saved played back, the next time that `text` is read.
+   * @param {string} path its path in the API
    * @param {string} saved what to say until it has been played back
-   * @param {(fired: string[], failing: string[]) => string} words and then
+   * @param {Wording} words what to say after that
    */
   open(path, saved, words) {
-    this.#case = { about: chooser.version, path, saved, words };
+    this.#subject = { version: chooser.version, path, saved, words };
   }
 
   close() {
-    this.#case = undefined;
+    this.#subject = undefined;
   }
 
+  /** The verdict in words, or "" if there is none. Read it while drawing. */
   get text() {
-    if (this.#case?.about !== chooser.version) return "";
-    const { value } = ask(`${this.#case.path}/trial`, true);
-    return value ? this.#case.words(value.fired, value.failing) : this.#case.saved;
+    if (this.#subject?.version !== chooser.version) return "";
+    const { path, saved, words } = this.#subject;
+    const { value } = ask(`${path}/trial`, true);
+    return value ? words(value.fired, value.failing) : saved;
   }
 
   /**
+   * Opens a verdict on whether a new take fires its own gesture, and the other takes still do.
    * @param {number} id
    * @param {string} gesture
    */

@@ -2,13 +2,14 @@
 
 import { link } from "./link.js";
 
-const MISSING_S = 0.25; // less may be the last frame's own length
-const [PHOTOGRAPH_S, PHOTOGRAPH_FPS] = [1.5, 20];
+const MISSING_S = 0.25; // a video may end this much early, which may be the last frame's own length
+const PHOTOGRAPH_S = 1.5; // for which a photograph is shown to the tracker
+const PHOTOGRAPH_FPS = 20;
 
 const mediabunny = () => import("../vendor/mediabunny/dist/bundles/mediabunny.min.mjs");
 
 /**
- * The video stays on this computer's disk, and in this page.
+ * Sends each frame of a video or photograph, and waits for its result. The file itself never leaves this page.
  * @param {File} file
  * @param {HTMLVideoElement} video shows the frames as they go
  * @param {boolean} mirrored whether a phone has saved it as a mirror shows it
@@ -22,8 +23,8 @@ export async function sendEveryFrame(file, video, mirrored, stopped) {
   try {
     const track = await input.getPrimaryVideoTrack().catch(() => null);
     if (!track || !(await track.canDecode())) throw new Error("it is no track, nor a video that this browser can read");
-    const fault = await faultOf(file);
-    if (fault) throw new Error(fault);
+    const damage = await damageOf(file);
+    if (damage) throw new Error(damage);
     let first;
     for await (const { canvas, timestamp } of new CanvasSink(track, { poolSize: 1 }).canvases()) {
       const picture = await createImageBitmap(canvas);
@@ -38,22 +39,25 @@ export async function sendEveryFrame(file, video, mirrored, stopped) {
 }
 
 /**
- * Says so if a video's pictures end before its header says that they do. A browser would play those without a word.
+ * Returns a complaint if a video's packets end before its header says that they do, and otherwise "". A browser would
+ * play such a video without a word.
  * @param {File} file
  */
-export async function faultOf(file) {
+export async function damageOf(file) {
   const { ALL_FORMATS, BlobSource, EncodedPacketSink, Input } = await mediabunny();
   const input = new Input({ source: new BlobSource(file), formats: ALL_FORMATS });
   try {
-    let [ofVideo, ofAny] = [0, 0]; // where the packets end; a file's length may be that of its sound
+    // The seconds at which the packets end. A file's length may be that of its sound, so every track counts.
+    let videoEnd = 0;
+    let fileEnd = 0;
     for (const track of await input.getTracks()) {
       for await (const { timestamp, duration } of new EncodedPacketSink(track).packets()) {
-        ofAny = Math.max(ofAny, timestamp + duration);
-        if (track.isVideoTrack()) ofVideo = Math.max(ofVideo, timestamp + duration);
+        fileEnd = Math.max(fileEnd, timestamp + duration);
+        if (track.isVideoTrack()) videoEnd = Math.max(videoEnd, timestamp + duration);
       }
     }
     const promised = (await input.getDurationFromMetadata()) ?? 0;
-    return ofAny < promised - MISSING_S ? `the video is cut off or damaged at ${ofVideo.toFixed(1)} s` : "";
+    return fileEnd < promised - MISSING_S ? `the video is cut off or damaged at ${videoEnd.toFixed(1)} s` : "";
   } catch {
     return ""; // whoever plays or decodes it finds that out
   } finally {
@@ -62,7 +66,7 @@ export async function faultOf(file) {
 }
 
 /**
- * As if the hand in it were held still.
+ * Sends a photograph again and again, as if the hand in it were held still.
  * @param {File} file
  * @param {boolean} mirrored
  * @param {AbortSignal} stopped
@@ -78,6 +82,7 @@ async function sendPhotograph(file, mirrored, stopped) {
 }
 
 /**
+ * Has a video element show whatever is drawn on a canvas.
  * @param {HTMLCanvasElement} canvas
  * @param {HTMLVideoElement} video
  */

@@ -1,3 +1,4 @@
+import { clamp } from "../lib/numbers.js";
 import { link } from "./link.js";
 
 const REPEAT_MS = 33; // a pointer that is held still sends no events, but the spotter needs time to pass
@@ -6,6 +7,7 @@ const REACH = 9; // picture heights; the server refuses positions much further o
 
 /** Sends strokes of the mouse or a finger, each as a hand that appears, moves and leaves. */
 export class Pointer {
+  /** The stream time of the latest row, in seconds. */
   #t = 0;
   #hand = 0;
   #surface;
@@ -16,6 +18,7 @@ export class Pointer {
   }
 
   /**
+   * Sends the stroke that begins with this event, as it is drawn.
    * @param {PointerEvent} down
    * @returns {Promise<Row[]>} the stroke, once the pointer is lifted
    */
@@ -23,11 +26,11 @@ export class Pointer {
     const offset = this.#t + BETWEEN_STROKES_S - down.timeStamp / 1000;
     /** @type {Row[]} */
     const stroke = [];
-    let latest = down;
-    /** @param {[PointerEvent, number][]} moments */
+    let lastEvent = down;
+    /** @param {{ event: PointerEvent, ms: number }[]} moments */
     const add = (moments) => {
-      const rows = moments.map(([event, ms]) => this.#row(event, ms / 1000 + offset));
-      [[latest]] = moments.slice(-1);
+      const rows = moments.map(({ event, ms }) => this.#row(event, ms / 1000 + offset));
+      lastEvent = moments[moments.length - 1].event;
       stroke.push(...rows);
       this.#post(rows);
     };
@@ -35,36 +38,43 @@ export class Pointer {
     return new Promise((resolve) => {
       const done = new AbortController();
       const repeat = setInterval(() => {
-        if (performance.now() - latest.timeStamp > 2 * REPEAT_MS) add([[latest, performance.now() - REPEAT_MS]]);
+        const isStill = performance.now() - lastEvent.timeStamp > 2 * REPEAT_MS;
+        if (isStill) add([{ event: lastEvent, ms: performance.now() - REPEAT_MS }]);
       }, REPEAT_MS);
       /** @param {PointerEvent} event */
       const move = (event) => {
         if (event.pointerId !== down.pointerId) return;
-        const events = event.getCoalescedEvents?.() ?? [];
-        add((events.length ? events : [event]).map((one) => [one, one.timeStamp]));
+        const merged = event.getCoalescedEvents?.() ?? [];
+        const events = merged.length ? merged : [event];
+        add(events.map((event) => ({ event, ms: event.timeStamp })));
       };
       const lift = () => {
         clearInterval(repeat);
         done.abort();
         this.#hand += 1; // a change of hand ends the path at once, where a missing hand would be waited for
-        this.#post([this.#row(latest, this.#t + 0.01), [this.#t, null, null, null, this.#hand, null, null]]);
+        const otherHand = this.#row(lastEvent, this.#t + 0.01);
+        /** @type {Row} */
+        const noHand = [this.#t, null, null, null, this.#hand, null, null];
+        this.#post([otherHand, noHand]);
         resolve(stroke);
       };
       this.#surface.setPointerCapture(down.pointerId);
       this.#surface.addEventListener("pointermove", move, done);
       this.#surface.addEventListener("lostpointercapture", lift, done);
-      add([[down, down.timeStamp]]);
+      add([{ event: down, ms: down.timeStamp }]);
     });
   }
 
   /**
+   * Returns the row for the pointer's place at time `t`, and moves the stream's clock on. Time never runs backwards.
    * @param {PointerEvent} event
    * @param {number} t
    * @returns {Row}
    */
   #row({ clientX, clientY }, t) {
     const { left, top, height } = this.#surface.getBoundingClientRect();
-    const [x, y] = [clientX - left, clientY - top].map((pixels) => Math.max(-REACH, Math.min(pixels / height, REACH)));
+    const x = clamp((clientX - left) / height, -REACH, REACH);
+    const y = clamp((clientY - top) / height, -REACH, REACH);
     this.#t = Math.max(this.#t, t);
     return [this.#t, x, y, null, this.#hand, null, null];
   }

@@ -5,14 +5,18 @@ const SHOW_EVERY_MS = 500;
 export class Meter {
   element = Object.assign(document.createElement("span"), { className: "rate quiet" });
 
-  /** @type {number[]} */
+  /** @type {number[]} When each of the recent frames was answered. */
   #handled = [];
-  /** @type {number[]} */
+  /** @type {number[]} The lags in milliseconds since the figures were last shown. */
   #lags = [];
+  /** The capture time of the latest frame, until its overlay is painted; and then 0. */
   #unpainted = 0;
   #shownAt = 0;
 
-  /** @param {number} captured epoch milliseconds */
+  /**
+   * Counts a frame that the server has answered, and now and then shows the figures.
+   * @param {number} captured epoch milliseconds
+   */
   handled(captured) {
     const now = performance.now();
     this.#unpainted = captured;
@@ -20,10 +24,12 @@ export class Meter {
     if (now - this.#shownAt < SHOW_EVERY_MS || this.#handled.length < 2) return;
     const fps = Math.round(((this.#handled.length - 1) * 1000) / (now - this.#handled[0]));
     const lags = this.#lags.splice(0).sort((a, b) => a - b);
-    this.element.textContent = `${fps} fps${lags.length ? ` · ${Math.round(lags[lags.length >> 1])} ms lag` : ""}`;
+    const medianLag = lags[Math.floor(lags.length / 2)];
+    this.element.textContent = lags.length ? `${fps} fps · ${Math.round(medianLag)} ms lag` : `${fps} fps`;
     this.#shownAt = now;
   }
 
+  /** Notes that the overlay has been painted, which ends the latest frame's lag. */
   painted() {
     if (this.#unpainted) this.#lags.push(performance.timeOrigin + performance.now() - this.#unpainted);
     this.#unpainted = 0;

@@ -1,14 +1,17 @@
-import { polyline, sheet } from "../lib/canvas.js";
+import { polyline, prepareCanvas } from "../lib/canvas.js";
 import { bones } from "../lib/hand.js";
-import { byHand, frameOf, handName, isSeen } from "../lib/rows.js";
+import { byHand, frameOf, handName, isSeen, landmarksOf, positionOf, timeOf } from "../lib/rows.js";
 
 const TRAIL_S = 2.5;
 const TRAIL_BANDS = 10; // of equal opacity; drawing each segment by itself costs far more
-const GAP_S = 0.45;
+const GAP_S = 0.45; // points that are further apart in time aren't joined
 
 /** Draws the hands and their fading trails over the picture. */
 export class Overlay {
-  /** @type {{ t: number, x: number, y: number, hand: number, shown: number, spotted: boolean }[]} */
+  /**
+   * The trail's points. `t` is on the source's clock; `shown`, from which a point fades, is on the page's.
+   * @type {{ t: number, x: number, y: number, hand: number, shown: number, spotted: boolean }[]}
+   */
   #trail = [];
   /** @type {Result | undefined} */
   #latest;
@@ -27,7 +30,10 @@ export class Overlay {
     this.#canvas = canvas;
   }
 
-  /** @param {Result} result */
+  /**
+   * Adds a frame's hands to the trail, and highlights the part of it that has been spotted.
+   * @param {Result} result
+   */
   add(result) {
     const now = performance.now() / 1000;
     this.#latest = result;
@@ -49,24 +55,30 @@ export class Overlay {
     this.#latest = undefined;
   }
 
-  /** @returns {boolean} whether something is still fading */
+  /**
+   * Paints everything anew.
+   * @returns {boolean} whether something is still fading
+   */
   draw() {
-    const { pen, width, height } = sheet(this.#canvas);
+    const { ctx, width, height } = prepareCanvas(this.#canvas);
     const now = performance.now() / 1000;
-    pen.globalAlpha = 0.65;
-    if (this.#mask && this.#latest?.mask) pen.drawImage(this.#mask, 0, 0, width, height);
-    pen.globalAlpha = 1;
-    if (this.zone) drawZone(pen, this.zone, width, height);
-    if (this.guide) drawGuide(pen, this.guide, height);
-    pen.scale(height, height);
-    if (this.past.length) return drawPast(pen, this.past);
+    ctx.globalAlpha = 0.65;
+    if (this.#mask && this.#latest?.mask) ctx.drawImage(this.#mask, 0, 0, width, height);
+    ctx.globalAlpha = 1;
+    if (this.zone) drawZone(ctx, this.zone, width, height);
+    if (this.guide) drawGuide(ctx, this.guide, height);
+    ctx.scale(height, height);
+    if (this.past.length) {
+      drawPast(ctx, this.past);
+      return false;
+    }
     const runs = this.#runs(now);
     for (const { points, fade, spotted } of runs) {
-      pen.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;
-      polyline(pen, points, spotted ? "#ffc857" : "#4fd1c5", spotted ? 0.016 : 0.004 + 0.009 * fade);
+      ctx.globalAlpha = spotted ? Math.min(2 * fade, 1) : fade;
+      polyline(ctx, points, spotted ? "#ffc857" : "#4fd1c5", spotted ? 0.016 : 0.004 + 0.009 * fade);
     }
-    pen.globalAlpha = 1;
-    drawHands(pen, this.#latest ? frameOf(this.#latest) : []);
+    ctx.globalAlpha = 1;
+    drawHands(ctx, this.#latest ? frameOf(this.#latest) : []);
     return runs.length > 0;
   }
 
@@ -79,7 +91,7 @@ export class Overlay {
   }
 
   /**
-   * The trail in pieces that are each drawn in one style.
+   * Returns the trail in pieces that are each drawn in one style.
    * @param {number} now
    */
   #runs(now) {
@@ -89,107 +101,103 @@ export class Overlay {
     trail.forEach((point, index) => {
       const fade = Math.ceil((1 - (now - point.shown) / TRAIL_S) * TRAIL_BANDS) / TRAIL_BANDS;
       if (fade <= 0) return;
-      const [before, run] = [trail[index - 1], runs.at(-1)];
+      const before = trail[index - 1];
+      const run = runs.at(-1);
       const joined = before && before.hand === point.hand && Math.abs(point.t - before.t) < GAP_S;
-      if (joined && run?.fade === fade && run.spotted === point.spotted) run.points.push([point.x, point.y]);
-      else
-        runs.push({
-          points: (joined ? [before, point] : [point]).map(({ x, y }) => [x, y]),
-          fade,
-          spotted: point.spotted,
-        });
+      if (joined && run?.fade === fade && run.spotted === point.spotted) {
+        run.points.push([point.x, point.y]);
+      } else {
+        const firstPoints = joined ? [before, point] : [point];
+        runs.push({ points: firstPoints.map(({ x, y }) => [x, y]), fade, spotted: point.spotted });
+      }
     });
     return runs;
   }
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * Draws the hands of the rows' last frame, each with its path since its last gap.
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Row[]} rows
  */
-function drawPast(pen, rows) {
-  const now = rows[rows.length - 1][0];
-  for (const hand of byHand(rows).filter((hand) => hand[hand.length - 1][0] === now)) {
-    const lastGap = hand.findLastIndex(([t], n) => n > 0 && t - hand[n - 1][0] >= GAP_S);
-    polyline(
-      pen,
-      hand.slice(Math.max(lastGap, 0)).map(([, x, y]) => [Number(x), Number(y)]),
-      "#4fd1c5",
-      0.01,
-    );
+function drawPast(ctx, rows) {
+  const now = timeOf(rows[rows.length - 1]);
+  for (const hand of byHand(rows)) {
+    if (timeOf(hand[hand.length - 1]) !== now) continue;
+    const lastGap = hand.findLastIndex((row, n) => n > 0 && timeOf(row) - timeOf(hand[n - 1]) >= GAP_S);
+    polyline(ctx, hand.slice(Math.max(lastGap, 0)).map(positionOf), "#4fd1c5", 0.01);
   }
-  drawHands(
-    pen,
-    rows.filter(([t]) => t === now),
-  );
-  return false;
+  const lastFrame = rows.filter(([t]) => t === now);
+  drawHands(ctx, lastFrame);
 }
 
 /**
- * Of several, each has its name at its wrist.
- * @param {CanvasRenderingContext2D} pen in frame heights
+ * Draws each hand's skeleton and tracked point. If there are several, each has its name at its wrist.
+ * @param {CanvasRenderingContext2D} ctx in frame heights
  * @param {Row[]} frame
  */
-function drawHands(pen, frame) {
+function drawHands(ctx, frame) {
   const hands = frame.filter(isSeen);
   for (const row of hands) {
-    const [, x, y, , , landmarks] = row;
-    for (const bone of bones(landmarks)) polyline(pen, bone, "#fffb", 0.005);
-    polyline(pen, [[Number(x), Number(y)]], "#fff", 0.028);
-    if (hands.length > 1) drawName(pen, handName(row), landmarks ?? [Number(x), Number(y)]);
+    const landmarks = landmarksOf(row);
+    const position = positionOf(row);
+    for (const bone of bones(landmarks)) polyline(ctx, bone, "#fffb", 0.005);
+    polyline(ctx, [position], "#fff", 0.028);
+    if (hands.length > 1) drawName(ctx, handName(row), landmarks ?? position); // landmarks begin with the wrist
   }
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen in frame heights
+ * @param {CanvasRenderingContext2D} ctx in frame heights
  * @param {string} name
  * @param {number[]} place
  */
-function drawName(pen, name, [x, y]) {
-  pen.save();
-  pen.translate(x, Math.min(y + 0.06, 0.98));
-  pen.scale(0.002, 0.002); // browsers don't draw fonts of less than a pixel
-  Object.assign(pen, {
+function drawName(ctx, name, [x, y]) {
+  ctx.save();
+  ctx.translate(x, Math.min(y + 0.06, 0.98));
+  ctx.scale(0.002, 0.002); // browsers don't draw fonts of less than a pixel
+  Object.assign(ctx, {
     font: "600 22px system-ui",
     textAlign: "center",
     fillStyle: "#fff",
     strokeStyle: "#000a",
     lineWidth: 5,
   });
-  pen.strokeText(name, 0, 0);
-  pen.fillText(name, 0, 0);
-  pen.restore();
+  ctx.strokeText(name, 0, 0);
+  ctx.fillText(name, 0, 0);
+  ctx.restore();
 }
 
 /**
- * Dims what lies outside it.
- * @param {CanvasRenderingContext2D} pen
+ * Outlines the zone in which hands count, and dims what lies outside it.
+ * @param {CanvasRenderingContext2D} ctx
  * @param {number[]} edges left, top, right and bottom, as shares
  * @param {number} width
  * @param {number} height
  */
-function drawZone(pen, [left, top, right, bottom], width, height) {
-  pen.beginPath();
-  pen.rect(left * width, top * height, (right - left) * width, (bottom - top) * height);
-  Object.assign(pen, { lineWidth: 2, strokeStyle: "#4fd1c5", fillStyle: "#0009" });
-  pen.stroke();
-  pen.rect(0, 0, width, height);
-  pen.fill("evenodd");
+function drawZone(ctx, [left, top, right, bottom], width, height) {
+  ctx.beginPath();
+  ctx.rect(left * width, top * height, (right - left) * width, (bottom - top) * height);
+  Object.assign(ctx, { lineWidth: 2, strokeStyle: "#4fd1c5", fillStyle: "#0009" });
+  ctx.stroke();
+  ctx.rect(0, 0, width, height);
+  ctx.fill("evenodd");
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * Draws the box in which the methods that go by place want a stroke drawn.
+ * @param {CanvasRenderingContext2D} ctx
  * @param {number[]} edges left, top, right and bottom, in frame heights
  * @param {number} height
  */
-function drawGuide(pen, edges, height) {
+function drawGuide(ctx, edges, height) {
   const [left, top, right, bottom] = edges.map((edge) => edge * height);
-  pen.setLineDash([6, 6]);
-  pen.lineWidth = 2;
-  pen.strokeStyle = pen.fillStyle = "#ffc857";
-  pen.strokeRect(left, top, right - left, bottom - top);
-  pen.setLineDash([]);
-  pen.font = "600 14px system-ui";
-  pen.textAlign = "center";
-  pen.fillText("Draw here, at this size", (left + right) / 2, Math.max(top - 8, 14));
+  ctx.setLineDash([6, 6]);
+  ctx.lineWidth = 2;
+  ctx.strokeStyle = ctx.fillStyle = "#ffc857";
+  ctx.strokeRect(left, top, right - left, bottom - top);
+  ctx.setLineDash([]);
+  ctx.font = "600 14px system-ui";
+  ctx.textAlign = "center";
+  ctx.fillText("Draw here, at this size", (left + right) / 2, Math.max(top - 8, 14));
 }

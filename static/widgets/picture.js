@@ -1,17 +1,19 @@
-import { darkTheme, polyline, sheet } from "../lib/canvas.js";
-import { drawHand, joints, POINTING } from "../lib/hand.js";
+import { polyline, prepareCanvas } from "../lib/canvas.js";
+import { drawHand, INDEX_TIP, JOINTS, joints, POINTING } from "../lib/hand.js";
 import { html } from "../lib/lit.js";
+import { boundsOf, clamp, extentOf } from "../lib/numbers.js";
+import { darkTheme } from "../lib/theme.js";
+import { showsHand } from "./sketch.js";
 
-const JOINTS = 21;
-const INDEX_TIP = 8;
-const MOST_TRAVEL = 0.5; // of a hand's own size
+const MOST_TRAVEL = 0.5; // how far a hand may move in its picture, as a share of its own size
 const LOOP_MS = 2600;
-const [SETS_OFF, ARRIVES] = [0.15, 0.7]; // shares of the loop
+const SETS_OFF = 0.15; // the share of the loop at which the motion starts
+const ARRIVES = 0.7; // the share of the loop at which it ends
 const STEP_MS = 80; // each costs a repaint that the camera's frames compete with
 const PALM = 0.17; // of the hand that draws a stroke, as a share of the picture's side
 
 const reducedMotion = matchMedia("(prefers-reduced-motion)");
-/** @type {Set<Picture>} */
+/** @type {Set<Picture>} The pictures that are on screen or near it. Only these are painted. */
 const inView = new Set();
 const watcher = new IntersectionObserver(
   (entries) => {
@@ -25,7 +27,8 @@ const watcher = new IntersectionObserver(
   { rootMargin: "100%" },
 );
 setInterval(() => {
-  for (const picture of document.hidden ? [] : inView) picture.paint();
+  if (document.hidden) return;
+  for (const picture of inView) picture.paint();
 }, STEP_MS);
 darkTheme.addEventListener("change", paintAnew);
 addEventListener("resize", paintAnew);
@@ -35,7 +38,7 @@ function paintAnew() {
 }
 
 /**
- * A gesture as it is made: a small hand, with its trail if it is a stroke.
+ * Returns an animated picture of a gesture: a small hand, with its trail if it is a stroke.
  * @param {Sketch} sketch
  * @param {string} label
  * @param {{ plain?: boolean, marked?: [number, number] | null }} [manner] a plain stroke is only its trail, of which
@@ -46,13 +49,14 @@ export function picture(sketch, label, { plain = false, marked = null } = {}) {
   </gesture-picture>`;
 }
 
-/** Its CSS `color`, `fill` and `stroke` are those of the lines, the hand and the mark. */
+/** The element behind `picture`. Its CSS `color`, `fill` and `stroke` are those of the lines, the hand and the mark. */
 class Picture extends HTMLElement {
   /** @type {[number, number] | null} */
   marked = null;
   /** @type {Sketch} */
   #sketch = [];
   #canvas = document.createElement("canvas");
+  /** The index of the sketch's point that was painted last. */
   #painted = -1;
 
   /** @param {Sketch} sketch */
@@ -72,62 +76,72 @@ class Picture extends HTMLElement {
     inView.delete(this);
   }
 
+  /** Paints the current moment of the loop, unless that is on the canvas already and `anew` is false. */
   paint(anew = false) {
     const sketch = this.#sketch;
-    const moves = sketch.length > 1 && (sketch[0][3] || !this.hasAttribute("plain")) && !reducedMotion.matches;
-    const share = moves ? ((performance.now() % LOOP_MS) / LOOP_MS - SETS_OFF) / (ARRIVES - SETS_OFF) : 1;
-    const now = Math.round(Math.max(0, Math.min(share, 1)) * (sketch.length - 1));
-    if (!inView.has(this) || !sketch.length || (now === this.#painted && !anew)) return;
+    if (!inView.has(this) || !sketch.length) return;
+    const now = Math.round(this.#progress() * (sketch.length - 1));
+    if (now === this.#painted && !anew) return;
     this.#painted = now;
-    const { pen, width } = sheet(this.#canvas);
-    if (sketch[0][3]) this.#paintHand(pen, width, now);
-    else this.#paintStroke(pen, width, now);
+    const { ctx, width } = prepareCanvas(this.#canvas);
+    if (showsHand(sketch)) this.#paintHand(ctx, width, now);
+    else this.#paintStroke(ctx, width, now);
+  }
+
+  /** Returns how far the motion has got, from 0 to 1. A picture that doesn't move shows its end. */
+  #progress() {
+    const isPlainStroke = this.hasAttribute("plain") && !showsHand(this.#sketch);
+    if (isPlainStroke || reducedMotion.matches) return 1;
+    const shareOfLoop = (performance.now() % LOOP_MS) / LOOP_MS;
+    return clamp((shareOfLoop - SETS_OFF) / (ARRIVES - SETS_OFF), 0, 1);
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * Paints the hand at the sketch's point `now`, over a faint one at its start, with the fingertip's path so far.
+   * @param {CanvasRenderingContext2D} ctx
    * @param {number} side
    * @param {number} now
    */
-  #paintHand(pen, side, now) {
+  #paintHand(ctx, side, now) {
     const { color, fill, stroke } = getComputedStyle(this);
-    const hands = drawnTogether(this.#sketch.map((point) => joints(point[3] ?? [])));
+    const hands = withShortTravel(this.#sketch.map(([, , , landmarks]) => joints(landmarks ?? [])));
     const fit = fitter(hands.flat(), 0.82 * side, [side / 2, side / 2]);
     /** @param {number[][]} points of one hand, or of two */
     const draw = (points) => {
-      for (let n = 0; n < points.length; n += JOINTS) drawHand(pen, points.slice(n, n + JOINTS).map(fit), color, fill);
+      for (let n = 0; n < points.length; n += JOINTS) drawHand(ctx, points.slice(n, n + JOINTS).map(fit), color, fill);
     };
-    pen.globalAlpha = 0.25;
+    ctx.globalAlpha = 0.25;
     if (now) draw(hands[0]);
-    pen.globalAlpha = 1;
+    ctx.globalAlpha = 1;
     draw(hands[now]);
     const tips = hands.slice(0, now + 1).map((hand) => fit(hand[INDEX_TIP]));
-    if (now) polyline(pen, tips, stroke, Math.max(0.02 * side, 1.5));
+    if (now) polyline(ctx, tips, stroke, Math.max(0.02 * side, 1.5));
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * Paints the whole stroke faintly, and strongly up to its point `now`, where a pointing hand draws it.
+   * @param {CanvasRenderingContext2D} ctx
    * @param {number} side
    * @param {number} now
    */
-  #paintStroke(pen, side, now) {
-    const [{ color, fill, stroke }, plain] = [getComputedStyle(this), this.hasAttribute("plain")];
+  #paintStroke(ctx, side, now) {
+    const { color, fill, stroke } = getComputedStyle(this);
+    const plain = this.hasAttribute("plain");
     const places = this.#sketch.map(([, x, y]) => [x, y]);
-    const trail = places.map(
-      plain
-        ? fitter(places, 0.74 * side, [side / 2, side / 2])
-        : fitter(places, 0.56 * side, [0.45 * side, 0.34 * side]),
-    );
+    const fit = plain
+      ? fitter(places, 0.74 * side, [side / 2, side / 2])
+      : fitter(places, 0.56 * side, [0.45 * side, 0.34 * side]); // which leaves room for the hand below
+    const trail = places.map(fit);
     const width = Math.max(0.028 * side, 2);
-    pen.globalAlpha = 0.35;
-    polyline(pen, trail, color, width);
-    pen.globalAlpha = 1;
-    polyline(pen, trail.slice(0, now + 1), color, width);
-    if (this.marked) polyline(pen, partOf(trail, this.marked), stroke, 2 * width);
-    polyline(pen, trail.slice(0, 1), color, 2.8 * width);
+    ctx.globalAlpha = 0.35;
+    polyline(ctx, trail, color, width);
+    ctx.globalAlpha = 1;
+    polyline(ctx, trail.slice(0, now + 1), color, width);
+    if (this.marked) polyline(ctx, partOf(trail, this.marked), stroke, 2 * width);
+    polyline(ctx, trail.slice(0, 1), color, 2.8 * width);
     const tip = [...trail[now], 0];
     const hand = joints(POINTING).map((joint) => joint.map((value, axis) => tip[axis] + PALM * side * value));
-    if (!plain) drawHand(pen, hand, color, fill);
+    if (!plain) drawHand(ctx, hand, color, fill);
   }
 }
 customElements.define("gesture-picture", Picture);
@@ -136,42 +150,50 @@ customElements.define("gesture-picture", Picture);
  * Shortens a long way that the hand goes, so that its fingers stay large enough to see.
  * @param {number[][][]} hands the joints at each moment
  */
-function drawnTogether(hands) {
-  /** @param {number[][]} points */
-  const extent = (points) =>
-    Math.max(
-      ...[0, 1].map((axis) => Math.max(...points.map((p) => p[axis])) - Math.min(...points.map((p) => p[axis]))),
-    );
-  const centres = hands.map((hand) => [0, 1, 2].map((axis) => hand.reduce((sum, p) => sum + p[axis], 0) / hand.length));
-  const excess = 1 - Math.min((MOST_TRAVEL * Math.max(...hands.map(extent))) / (extent(centres) + 1e-6), 1);
+function withShortTravel(hands) {
+  const centres = hands.map(centreOf);
+  const allowedTravel = MOST_TRAVEL * Math.max(...hands.map(extentOf));
+  const travel = extentOf(centres) + 1e-6;
+  const excess = 1 - Math.min(allowedTravel / travel, 1);
   return hands.map((hand, n) => hand.map((joint) => joint.map((value, axis) => value - excess * centres[n][axis])));
 }
 
 /**
- * A function that moves and scales points, so that these fill a square round a centre.
+ * Returns the mean x, y and z of some points.
+ * @param {number[][]} points
+ */
+function centreOf(points) {
+  return [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+}
+
+/**
+ * Returns a function that moves and scales any point, such that the given ones fill a square round a centre.
  * @param {number[][]} points
  * @param {number} side
  * @param {number[]} centre
  */
-function fitter(points, side, centre) {
-  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+function fitter(points, side, [centreX, centreY]) {
+  const { left, right, top, bottom } = boundsOf(points);
   const scale = side / Math.max(right - left, bottom - top, 1e-3);
   return (/** @type {number[]} */ [x, y, z = 0]) => [
-    centre[0] + (x - (left + right) / 2) * scale,
-    centre[1] + (y - (top + bottom) / 2) * scale,
+    centreX + (x - (left + right) / 2) * scale,
+    centreY + (y - (top + bottom) / 2) * scale,
     z * scale,
   ];
 }
 
 /**
+ * Returns the points of a trail that lie between two shares of its length.
  * @param {number[][]} trail
  * @param {number[]} shares of its length
  */
 function partOf(trail, [from, to]) {
   let length = 0;
   const travelled = trail.map(([x, y], n) => {
-    length += n && Math.hypot(x - trail[n - 1][0], y - trail[n - 1][1]);
+    if (n > 0) {
+      const [lastX, lastY] = trail[n - 1];
+      length += Math.hypot(x - lastX, y - lastY);
+    }
     return length;
   });
   return trail.filter((_, n) => from * length <= travelled[n] && travelled[n] <= to * length);

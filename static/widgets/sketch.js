@@ -1,43 +1,74 @@
-import { byHand, isPair } from "../lib/rows.js";
+import { extentOf } from "../lib/numbers.js";
+import { byHand, isPair, landmarksOf, positionOf, sideOf, sizeOf, timeOf } from "../lib/rows.js";
 
-const BY_HAND = 3; // palm lengths; a take within which the fingertip stays is pictured by the hand, not by its path
+// A take is pictured by the whole hand, and not by its path, if it stays within both of these, in palm lengths.
+const FINGERTIP_REACH = 3;
+const WRIST_REACH = 1.5;
+const MOST_HANDS = 12; // moments at which the whole hand is kept
 
 /** @type {WeakMap<Row[], Sketch>} */
 const known = new WeakMap();
 
 /**
- * Enough of some samples to picture them. It is the same object each time, so their picture isn't painted anew.
+ * Returns enough of some rows to picture them. It is the same object each time, so their picture isn't painted anew.
  * @param {Row[]} rows
  */
 export function sketchOf(rows) {
-  const sketch = known.get(rows) ?? make(rows);
+  const sketch = known.get(rows) ?? makeSketch(rows);
   known.set(rows, sketch);
   return sketch;
 }
 
-const span = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
-
-/** @param {Row[]} hand */
-const reachOf = (hand) => Math.max(...[1, 2].map((axis) => span(hand.map((row) => Number(row[axis])))));
+/**
+ * Returns whether a sketch shows the whole hand, and not only a path.
+ * @param {Sketch} sketch with at least one point
+ */
+export function showsHand(sketch) {
+  const [, , , landmarks] = sketch[0];
+  return Boolean(landmarks);
+}
 
 /**
- * Of several hands, it shows a left and a right one together, or else the one that goes furthest.
+ * Makes a sketch. Of several hands, it shows a left and a right one together, or else the one that goes furthest.
  * @param {Row[]} rows
  * @returns {Sketch}
  */
-function make(rows) {
-  const seen = /** @type {[number, number, number, number | null, number, number[], null][]} */ (
-    byHand(rows).sort((a, b) => reachOf(b) - reachOf(a))[0] ?? []
-  );
-  const hands = seen.filter((row) => row[5]);
-  const partner = isPair(rows) ? rows.filter((row) => row[5] && row[6] !== seen[0][6]) : [];
-  const shown = hands.filter((_, n) => n % Math.ceil(hands.length / 12) === 0);
-  const beside = (/** @type {number} */ t) => (partner.find((row) => row[0] >= t) ?? partner.at(-1))?.[5] ?? [];
-  if (partner.length) return shown.map(([t, x, y, , , all]) => [t, x, y, [...all, ...beside(t)]]);
-  const wrists = hands.map(([, , , , , [x, y]]) => Math.hypot(x - hands[0][5][0], y - hands[0][5][1]));
-  const palm = hands[0]?.[3] ?? 0;
-  if (!palm || reachOf(seen) > BY_HAND * palm || span(wrists) > 1.5 * palm) {
-    return seen.map(([t, x, y]) => [t, x, y]);
+function makeSketch(rows) {
+  const [mainHand = []] = byHand(rows).sort((a, b) => reachOf(b) - reachOf(a));
+  const withLandmarks = mainHand.filter(landmarksOf);
+  const stride = Math.ceil(withLandmarks.length / MOST_HANDS);
+  const shown = withLandmarks.filter((_, n) => n % stride === 0);
+  const partner = isPair(rows) ? rows.filter((row) => landmarksOf(row) && sideOf(row) !== sideOf(mainHand[0])) : [];
+  if (partner.length) {
+    return shown.map((row) => {
+      const beside = partner.find((other) => timeOf(other) >= timeOf(row)) ?? partner[partner.length - 1];
+      return [...pointOf(row), [...jointsOf(row), ...jointsOf(beside)]];
+    });
   }
-  return shown.map(([t, x, y, , , all]) => [t, x, y, all]);
+  if (staysInPlace(mainHand, withLandmarks)) return shown.map((row) => [...pointOf(row), jointsOf(row)]);
+  return mainHand.map(pointOf);
 }
+
+/**
+ * Returns whether a hand moves so little that its fingers say more than its path.
+ * @param {Row[]} hand
+ * @param {Row[]} withLandmarks those of its rows that have any
+ */
+function staysInPlace(hand, withLandmarks) {
+  const palm = withLandmarks.length ? sizeOf(withLandmarks[0]) : null;
+  if (!palm) return false;
+  const [firstX, firstY] = jointsOf(withLandmarks[0]); // the wrist comes first
+  const wristDistances = withLandmarks.map(jointsOf).map(([x, y]) => Math.hypot(x - firstX, y - firstY));
+  return reachOf(hand) <= FINGERTIP_REACH * palm && Math.max(...wristDistances) <= WRIST_REACH * palm;
+}
+
+/** Returns how far a hand's tracked point ranges, across or up, in frame heights. */
+const reachOf = (/** @type {Row[]} */ hand) => extentOf(hand.map(positionOf));
+
+const jointsOf = (/** @type {Row} */ row) => landmarksOf(row) ?? [];
+
+/**
+ * @param {Row} row that has a hand
+ * @returns {[t: number, x: number, y: number]}
+ */
+const pointOf = ([t, x, y]) => [t, Number(x), Number(y)];

@@ -1,3 +1,5 @@
+// The Account page: restoring a download, and guarding its forms against a second click.
+
 import { fileButton } from "../../lib/controls.js";
 import { find } from "../../lib/dom.js";
 import { render } from "../../lib/lit.js";

@@ -1,3 +1,3 @@
-// The last user's open PDF and running camera aren't the next one's.
+// Forgets the last user's open PDF and running camera, so that they don't become the next user's.
 
 sessionStorage.clear();

@@ -1,7 +1,7 @@
 // The saved cameras, which the server watches with no page open; and starting the server at login.
 
 import { api } from "../../lib/api.js";
-import { changes, checkbox, clicks, options, saved, submits } from "../../lib/controls.js";
+import { checkbox, onChange, onClick, onSubmit, options, saved } from "../../lib/controls.js";
 import { html, keyed, repeat } from "../../lib/lit.js";
 import { ask, refresh } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
@@ -12,10 +12,12 @@ import { inputs, valuesOf } from "./fields.js";
 
 /** @import { Field } from "./fields.js" */
 
+// A camera's place is on the network, or else the number under which it is plugged into the server.
 const ON_NETWORK = "";
 const OWN_CAMERAS = ["0", "1", "2", "3"];
 
 /**
+ * Returns a field as the server would describe it, so that fields.js can draw it.
  * @param {string} name
  * @param {string} title
  * @param {Partial<Setting>} rest
@@ -40,15 +42,17 @@ export const forgetCameraForm = () => (open = undefined);
 /** @returns {Schemas["Autostart"] | undefined} */
 const autostart = () => ask("/autostart").value;
 
-/** @param {SavedCamera} [camera] */
+const isPluggedIn = (/** @type {SavedCamera} */ { address }) => /^\d+$/.test(address);
+
+/** @param {SavedCamera} [camera] the one to edit, or none for a new one */
 function openForm(camera) {
-  open = { camera, place: camera && /^\d+$/.test(camera.address) ? camera.address : ON_NETWORK };
+  open = { camera, place: camera && isPluggedIn(camera) ? camera.address : ON_NETWORK };
 }
 
 /** @param {NonNullable<typeof open>} opened */
 function form(opened) {
   const { camera, place } = opened;
-  const save = submits(async (typed) => {
+  const save = onSubmit(async (typed) => {
     const settings = place === ON_NETWORK ? valuesOf(NETWORK_FIELDS, typed) : { address: place };
     if (settings.address === camera?.address) delete settings.address; // a part of it may be hidden
     const body = { name: typed.get("name"), settings };
@@ -63,13 +67,13 @@ function form(opened) {
   /** @type {[string, string][]} */
   const places = [[ON_NETWORK, "on the network"]];
   for (const number of OWN_CAMERAS) places.push([number, `plugged into the server, number ${number}`]);
-  const shown = camera && !/^\d+$/.test(camera.address) ? camera : undefined;
+  const shown = camera && !isPluggedIn(camera) ? camera : undefined;
   return html`<form class="binder stack" aria-label="Saved camera" novalidate @submit=${save}
     @input=${() => (opened.typed = true)}>
     <div class="fields">
       ${inputs([NAME], camera)}
       <div class="field" ?hidden=${!autostart()?.offered}><label>It is
-        <select @change=${changes((select) => (opened.place = select.value))}>${options(places, place)}</select></label></div>
+        <select @change=${onChange((select) => (opened.place = select.value))}>${options(places, place)}</select></label></div>
     </div>
     <div class="fields" ?hidden=${place !== ON_NETWORK}>${inputs(NETWORK_FIELDS, shown, shown?.has_password)}</div>
     <div class="row">
@@ -81,7 +85,7 @@ function form(opened) {
 /** @param {SavedCamera} camera */
 function row(camera) {
   const { id, name, vocabulary, enabled, armed, state } = camera;
-  const arm = changes(({ checked }) => armCamera(id, checked));
+  const arm = onChange(({ checked }) => armCamera(id, checked));
   const remove = async () => {
     if (!confirm(`Delete the camera “${name}” for good?`)) return;
     if (stage.savedId === id) stage.stop();
@@ -98,19 +102,19 @@ function row(camera) {
         .checked=${saved(armed)} @change=${arm}>${armed ? "Armed: its gestures fire" : "Disarmed"}</label>
     </div>
     <div class="row">
-      <label class="inline grow">Spots <select @change=${changes(({ value }) => changeCamera(id, { vocabulary: value }))}>
+      <label class="inline grow">Spots <select @change=${onChange(({ value }) => changeCamera(id, { vocabulary: value }))}>
         ${options(vocabularies, vocabulary)}</select></label>
       ${checkbox("Watch it", enabled, (on) => changeCamera(id, { enabled: on }))}
-      <button ?disabled=${!enabled} aria-pressed=${stage.savedId === id} @click=${clicks(() => showCamera(camera))}>Show</button>
+      <button ?disabled=${!enabled} aria-pressed=${stage.savedId === id} @click=${onClick(() => showCamera(camera))}>Show</button>
       <button @click=${() => openForm(camera)}>Edit</button>
-      <button @click=${clicks(remove)}>Delete</button>
+      <button @click=${onClick(remove)}>Delete</button>
     </div>
   </li>`;
 }
 
 function startAtLogin() {
   const { on = false, offered = false } = autostart() ?? {};
-  const change = changes(async ({ checked }) => {
+  const change = onChange(async ({ checked }) => {
     await api("PUT", "/autostart", { on: checked });
     await refresh();
   });

@@ -5,24 +5,33 @@ import { ask } from "../../lib/state.js";
 import { keyField } from "./keys.js";
 
 /** @typedef {[name: string, schema: Setting]} Field */
-/** @typedef {{ kind: string, title: string, fields: Field[], broker: string[], needs_pose: boolean }} Kind */
+
+/**
+ * A kind of action. `broker` names those of its fields that a saved broker fills in.
+ * @typedef {{ kind: string, title: string, fields: Field[], broker: string[], needs_pose: boolean }} Kind
+ */
 
 /** @returns {Kind[]} */
 export const kinds = () => ask("/action-kinds").value ?? [];
 
 /**
+ * Returns a labelled control for each field, filled in from what is saved.
  * @param {Field[]} fields
  * @param {Record<string, unknown>} [saved]
  * @param {boolean} [hasPassword] whether one is saved, which the server never shows
  */
 export function inputs(fields, saved, hasPassword = false) {
   return fields.map((field) => {
-    const isKept = hasPassword && field[1].format === "password";
-    return html`<div class="field" data-name=${field[0]}>${isKept ? keptPassword(field) : input(field, saved)}</div>`;
+    const [name, { format }] = field;
+    const isKept = hasPassword && format === "password";
+    return html`<div class="field" data-name=${name}>${isKept ? keptPassword(field) : input(field, saved)}</div>`;
   });
 }
 
-/** @param {Field} field */
+/**
+ * Returns the controls for a password that is saved: it can be left, replaced or removed.
+ * @param {Field} field
+ */
 function keptPassword([name, { title }]) {
   return html`<label>${title} <input name=${name} type="password" placeholder="unchanged" autocomplete="new-password"></label>
     <label class="inline"><input type="checkbox" name="remove ${name}">Remove it</label>
@@ -30,7 +39,8 @@ function keptPassword([name, { title }]) {
 }
 
 /**
- * A password that is left empty stays as it is, unless it is to be removed.
+ * Returns what was typed, by field. An empty password is left out, so that it stays as it is, unless it is to be
+ * removed.
  * @param {Field[]} fields
  * @param {FormData} typed
  */
@@ -66,14 +76,15 @@ function input([name, schema], saved) {
   }
   if (format === "lines")
     return html`<label>${title} <textarea name=${name} rows="1" placeholder=${hint} .value=${shown}></textarea></label>`;
-  return html`<label>${title} <input name=${name} type=${secret ? "password" : ["string", "array"].includes(String(type)) ? "text" : "number"}
+  const plainType = ["string", "array"].includes(String(type)) ? "text" : "number";
+  return html`<label>${title} <input name=${name} type=${secret ? "password" : plainType}
     value=${shown} spellcheck="false" placeholder=${hint}
     autocomplete=${secret ? "new-password" : "off"}></label>
     <small class="quiet">${description}</small>`;
 }
 
 /**
- * As the server reads it from a line.
+ * Returns a program's argument, quoted if need be, so that the server reads it back from a command line.
  * @param {string} argument
  */
 function quotedArgument(argument) {

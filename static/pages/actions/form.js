@@ -1,14 +1,23 @@
 import { earlierOf } from "../../lib/bindings.js";
-import { submits } from "../../lib/controls.js";
+import { onSubmit } from "../../lib/controls.js";
 import { html, keyed, repeat } from "../../lib/lit.js";
-import { drawn } from "../../lib/state.js";
+import { whenDrawn } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { askBeforeLeaving } from "../../shell/unsaved.js";
 import { brokers } from "./brokers.js";
 import { inputs, kinds, valuesOf } from "./fields.js";
 import { sequenceField } from "./sequence.js";
 
-/** @typedef {{ gesture: string, binding?: Binding, earlier: string[], typed?: boolean, broker?: number }} Opened */
+/** @import { Field, Kind } from "./fields.js" */
+
+/**
+ * @typedef {object} Opened
+ * @property {string} gesture
+ * @property {Binding} [binding] the one that is being changed; a new one has none
+ * @property {string[]} earlier the gestures that must come before this one
+ * @property {boolean} [typed] whether the user has changed a field, so that closing would lose something
+ * @property {number} [broker] the id of the broker that the user has chosen
+ */
 
 const ANOTHER = 0; // in place of a saved broker's id
 
@@ -16,8 +25,9 @@ const ANOTHER = 0; // in place of a saved broker's id
 class Form {
   /** @type {Opened | undefined} */
   #open;
+  /** The chosen kind of action, which the next new binding starts with too. */
   #kind = "keys";
-  /** @type {Element | null} */
+  /** @type {Element | null} The element that gets the focus back when the form closes. */
   #cameFrom = null;
 
   constructor() {
@@ -26,6 +36,7 @@ class Form {
   }
 
   /**
+   * Opens the form, for a new binding of a gesture or for one that it has.
    * @param {string} gesture
    * @param {Binding} [binding]
    */
@@ -34,7 +45,7 @@ class Form {
     this.#open = { gesture, binding, earlier: binding ? [...earlierOf(binding)] : [] };
     this.#kind = String(binding?.action.kind ?? this.#kind);
     this.#cameFrom = document.activeElement;
-    await drawn();
+    await whenDrawn();
     /** @type {HTMLElement | null} */ (document.querySelector(".binder select:enabled, .binder input"))?.focus();
   }
 
@@ -42,12 +53,18 @@ class Form {
     this.#open = undefined;
   }
 
-  /** @param {Binding} binding */
+  /**
+   * Returns whether the form is open on this binding.
+   * @param {Binding} binding
+   */
   edits({ id }) {
     return this.#open?.binding?.id === id;
   }
 
-  /** @param {string} gesture */
+  /**
+   * Returns whether the form is open for a new binding of this gesture.
+   * @param {string} gesture
+   */
   addsTo(gesture) {
     return this.#open?.gesture === gesture && !this.#open.binding;
   }
@@ -60,14 +77,8 @@ class Form {
     if (!kind) return "";
     const saved = kind.broker.length ? brokers() : [];
     const broker = saved.length ? (open.broker ?? open.binding?.broker ?? saved[0].id) : ANOTHER;
-    const canHold = isPose || (open.binding?.action.when ?? "once") !== "once";
-    const hidden = [
-      ...(broker ? kind.broker : []),
-      ...(canHold ? [] : ["when", "every"]),
-      ...(open.earlier.length ? [] : ["within"]),
-    ];
-    const fields = kind.fields.filter(([name]) => !hidden.includes(name));
-    const save = submits((typed) =>
+    const fields = shownFields(kind, open, { isPose, hasSavedBroker: broker !== ANOTHER });
+    const save = onSubmit((typed) =>
       this.#save(open, { action: { kind: kind.kind, ...valuesOf(fields, typed) }, broker: broker || null }),
     );
     return html`<form class="binder stack" novalidate @submit=${save}>
@@ -83,17 +94,7 @@ class Form {
           </select></label></div>
       </div>
       <div class="fields" @input=${() => (open.typed = true)}>
-        ${keyed(
-          kind.kind,
-          repeat(
-            fields,
-            ([name]) => name,
-            (field) =>
-              field[1].format === "gestures"
-                ? sequenceField(field, open.earlier)
-                : inputs([field], open.binding?.action, open.binding?.has_password),
-          ),
-        )}
+        ${keyed(kind.kind, controlsOf(fields, open))}
       </div>
       <div class="row">
         <button class="primary">${open.binding ? "Save" : "Bind"}</button>
@@ -117,6 +118,37 @@ class Form {
     else await chooser.change(`Bound “${gesture}”.`, () => ["POST", `${chooser.path}/actions`, { gesture, ...body }]);
     this.#close();
   }
+}
+
+/**
+ * Returns those fields of a kind of action that mean something for this binding.
+ * @param {Kind} kind
+ * @param {Opened} open
+ * @param {{ isPose: boolean, hasSavedBroker: boolean }} circumstances
+ */
+function shownFields(kind, { binding, earlier }, { isPose, hasSavedBroker }) {
+  const canHold = isPose || (binding?.action.when ?? "once") !== "once";
+  /** @type {string[]} */
+  const hidden = [];
+  if (hasSavedBroker) hidden.push(...kind.broker);
+  if (!canHold) hidden.push("when", "every");
+  if (!earlier.length) hidden.push("within");
+  return kind.fields.filter(([name]) => !hidden.includes(name));
+}
+
+/**
+ * Returns the fields' controls. They are keyed by name, so that what is typed stays when others come or go.
+ * @param {Field[]} fields
+ * @param {Opened} open
+ */
+function controlsOf(fields, { binding, earlier }) {
+  /** @param {Field} field */
+  const control = (field) => {
+    const [, { format }] = field;
+    if (format === "gestures") return sequenceField(field, earlier);
+    return inputs([field], binding?.action, binding?.has_password);
+  };
+  return repeat(fields, ([name]) => name, control);
 }
 
 export const form = new Form();

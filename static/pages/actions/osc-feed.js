@@ -1,7 +1,7 @@
 // The switch that sends every gesture by OSC.
 
 import { api } from "../../lib/api.js";
-import { changes, checkbox, saved } from "../../lib/controls.js";
+import { checkbox, onChange, saved } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
 import { ask, refresh } from "../../lib/state.js";
 
@@ -19,14 +19,14 @@ export function oscFeed() {
   const about = "It sends /handspot/gesture with the name, the score, the side, x and y, for every vocabulary.";
   return html`<section class="card" aria-label="OSC feed">
     <label class="inline switch"><input type="checkbox" role="switch" .checked=${saved(on)}
-      @change=${changes(({ checked }) => change({ on: checked }))}>Send every gesture by OSC</label>
+      @change=${onChange(({ checked }) => change({ on: checked }))}>Send every gesture by OSC</label>
     ${
       on
         ? html`<div class="row small">
           <label class="inline">To <input aria-label="The feed's host" size="14" spellcheck="false" .value=${saved(host)}
-            @change=${changes(({ value }) => change({ host: value.trim() }))}></label>
+            @change=${onChange(({ value }) => change({ host: value.trim() }))}></label>
           <label class="inline">port <input aria-label="The feed's port" size="5" inputmode="numeric"
-            .value=${saved(String(port))} @change=${changes(({ value }) => change({ port: value.trim() }))}></label>
+            .value=${saved(String(port))} @change=${onChange(({ value }) => change({ port: value.trim() }))}></label>
           ${checkbox("And the hands, in every frame", hands, (checked) => change({ hands: checked }))}
         </div>
         <p class="quiet ${problem ? "bad" : ""}" role="status">${problem || about}</p>`

@@ -15,7 +15,7 @@ import { tokens } from "./tokens.js";
 export const actions = {
   title: "Actions",
   starter: "basics",
-  acts: true,
+  firesActions: true,
   leave() {
     form.forget();
     forgetCameraForm();

@@ -29,10 +29,11 @@ export const PERMISSIONS = {
   },
 };
 
-/** @type {Set<string>} Those that are about to be asked for again. */
+/** @type {Set<string>} The permissions whose state is about to be asked for again. */
 const watched = new Set();
 
 /**
+ * Returns a permission's state. While it is on but meets an obstacle, it is asked for again and again.
  * @param {string} name
  * @returns {Schemas["ShownPermission"] | undefined}
  */
@@ -40,12 +41,16 @@ export function permission(name) {
   const state = ask(`/${name}`).value;
   if (state?.on && state.obstacle && !watched.has(name)) {
     watched.add(name);
-    setTimeout(() => watched.delete(name) && refresh(`/${name}`), ASK_AGAIN_MS);
+    setTimeout(() => {
+      watched.delete(name);
+      refresh(`/${name}`);
+    }, ASK_AGAIN_MS);
   }
   return state;
 }
 
 /**
+ * Switches a permission on or off.
  * @param {string} name
  * @param {boolean} on
  */

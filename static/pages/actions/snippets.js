@@ -1,6 +1,6 @@
 // What a new token is shown with: the shortest page and program that listen.
 
-import { clicks } from "../../lib/controls.js";
+import { onClick } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
 
 /** @param {string} path */
@@ -17,7 +17,7 @@ for line in server.getresponse():
     if line.startswith(b"data:"): print(json.loads(line[5:]), flush=True)`,
 });
 
-let copied = "";
+let copied = ""; // the text that was last put on the clipboard
 
 /**
  * @param {string} title
@@ -31,13 +31,16 @@ function copyable(title, text) {
   return html`<div class="snippet" role="group" aria-label=${title}>
     <div class="row small">
       <strong class="grow">${title}</strong>
-      <button ?hidden=${!navigator.clipboard} @click=${clicks(copy)}>${copied === text ? "Copied" : "Copy"}</button>
+      <button ?hidden=${!navigator.clipboard} @click=${onClick(copy)}>${copied === text ? "Copied" : "Copy"}</button>
     </div>
     <pre><code>${text}</code></pre>
   </div>`;
 }
 
-/** @param {string} token */
+/**
+ * Returns a token that has just been made, and the snippets that use it, each with a button to copy it.
+ * @param {string} token
+ */
 export function freshToken(token) {
   const examples = Object.entries(snippets(`/events?token=${token}`));
   return html`<div class="stack fresh">

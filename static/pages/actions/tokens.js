@@ -1,17 +1,17 @@
 // The tokens with which programs listen to the event stream.
 
 import { api } from "../../lib/api.js";
-import { clicks, submits } from "../../lib/controls.js";
+import { onClick, onSubmit } from "../../lib/controls.js";
 import { html, repeat } from "../../lib/lit.js";
 import { ask, refresh } from "../../lib/state.js";
 import { freshToken } from "./snippets.js";
 
 /** @typedef {Schemas["ShownToken"]} Token */
 
-/** @type {Token | undefined} */
+/** @type {Token | undefined} The token that has just been made. Its secret is known only this once. */
 let fresh;
 
-const make = submits(async (typed, form) => {
+const make = onSubmit(async (typed, form) => {
   fresh = await api("POST", "/tokens", { name: typed.get("program") });
   form.reset();
   await refresh();
@@ -26,7 +26,7 @@ function row({ id, name }) {
   };
   return html`<li class="row small" aria-label=${name}>
     <span class="grow">${name}</span>
-    <button @click=${clicks(revoke)}>Revoke</button>
+    <button @click=${onClick(revoke)}>Revoke</button>
     ${id === fresh?.id ? freshToken(String(fresh.token)) : ""}
   </li>`;
 }

@@ -1,14 +1,15 @@
-import { clicks, submits } from "../../lib/controls.js";
+import { onClick, onSubmit } from "../../lib/controls.js";
 import { html } from "../../lib/lit.js";
-import { frameOf } from "../../lib/rows.js";
+import { frameOf, timeOf } from "../../lib/rows.js";
 import { redraw } from "../../lib/state.js";
 import { chooser } from "../../shell/chooser.js";
 import { sound } from "../../shell/sounds.js";
 import { stage } from "../../shell/stage.js";
 import { askBeforeClosing, saveRecording } from "../../shell/unsaved.js";
+import { silenceActions } from "../../stream/action-lock.js";
 import { link } from "../../stream/link.js";
-import { silenceActions } from "../../stream/turn.js";
 import { picture } from "../../widgets/picture.js";
+import { GESTURE, labelOf } from "./labels.js";
 
 const READY_MS = 2500; // in which the hand moves freely to the next start, as the papers' non-gestures do
 const MARGIN_S = 0.1; // that a cut take has on each side of its motion
@@ -20,7 +21,10 @@ const WORDS = {
   wave: { verb: "Wave", how: " a few times, and then pause" },
 };
 
-/** @param {Gesture} gesture */
+/**
+ * Returns how to ask for a gesture: the verb before its name, and the words after it.
+ * @param {Gesture} gesture
+ */
 function wordsFor({ kind, waves, paired }) {
   const { verb, how } = WORDS[waves ? "wave" : (kind ?? "stroke")];
   return { verb, how: paired ? ` with both hands${how}` : how };
@@ -28,37 +32,45 @@ function wordsFor({ kind, waves, paired }) {
 
 /** Makes a labelled recording by asking for the gestures in random order. */
 export class Prompter {
-  /** @type {Gesture[]} Still to be drawn. */
+  /** @type {Gesture[]} The gestures that are still to be made, beginning with the one that is asked for. */
   #queue = [];
   /** @type {Row[]} */
   #rows = [];
   /** @type {Label[]} */
   #labels = [];
-  /** @type {Gesture | undefined} That of the last label. */
+  /** @type {Gesture | undefined} The gesture of the last label, while it can be redone. */
   #last;
+  /** Whether a take is expected now, and not only being announced. */
   #drawing = false;
   #timer = 0;
   #unsilence = () => {};
 
   constructor() {
-    // Once the stroke's own samples have come back.
-    stage.strokes.listen(
-      (take) => this.#drawing && take.length > 2 && link.call("record", { on: false }).then(() => this.#label(take, 0)),
-    );
-    // Another source has another clock.
-    stage.switched.listen(() => this.#queue.length && (this.#labels.length ? this.finish() : this.#begin()));
+    stage.strokes.listen(async (take) => {
+      if (!this.#drawing || take.length <= 2) return;
+      await link.call("record", { on: false }); // by its answer, the stroke's own samples have come back
+      this.#label(take, 0);
+    });
+    // Another source has another clock, so the recording can't go on.
+    stage.switched.listen(() => {
+      if (!this.#queue.length) return;
+      if (this.#labels.length) this.finish();
+      else this.#begin();
+    });
     chooser.switched.listen(() => this.finish());
-    link.connection.listen((state) => state === "up" && this.#queue.length && this.#ask()); // a server forgets
+    link.connection.listen((state) => {
+      if (state === "up" && this.#queue.length) this.#ask(); // a new connection isn't recording
+    });
     askBeforeClosing(() => this.#labels.length);
   }
 
   /** @param {Result} result */
-  hear(result) {
+  onResult(result) {
     if (this.#queue.length) this.#rows.push(...frameOf(result));
     if (result.take) this.#label(result.take, MARGIN_S);
   }
 
-  #start = submits((typed) => {
+  #start = onSubmit((typed) => {
     const rounds = Number(typed.get("rounds"));
     const gestures = chooser.current.gestures.filter(({ stroke }) => stroke);
     if (!gestures.length) throw new Error("This vocabulary has no gestures yet.");
@@ -74,34 +86,34 @@ export class Prompter {
     this.#ask();
   }
 
+  /** Asks for the first gesture in the queue: after a pause before a camera, and otherwise at once. */
   #ask() {
     const [gesture] = this.#queue;
     const { name, kind } = gesture;
     const handsFree = stage.filming;
     const go = () => {
       this.#drawing = true;
-      stage.say({ prompt: `${wordsFor(gesture).verb} ${name}` });
+      stage.setStatus({ prompt: `${wordsFor(gesture).verb} ${name}` });
       if (handsFree) sound("go");
       link.post({ type: "call", event: "record", data: { on: handsFree, gesture: name, kind } });
     };
     clearTimeout(this.#timer);
     this.#drawing = false;
     link.post({ type: "call", event: "record", data: { on: false } });
-    stage.say({ prompt: `Get ready: ${name}` });
+    stage.setStatus({ prompt: `Get ready: ${name}` });
     if (handsFree) this.#timer = setTimeout(go, READY_MS);
     else go();
     redraw();
   }
 
   /**
+   * Labels a take as the gesture that was asked for, and goes on.
    * @param {Row[]} take
    * @param {number} margin
    */
   #label(take, margin) {
     if (!this.#drawing) return;
-    const [start, end] = [take[0][0], take[take.length - 1][0]];
-    const inset = Math.min(margin, (end - start) / 4);
-    this.#labels.push([this.#queue[0].name, start + inset, end - inset]);
+    this.#labels.push(labelOf(this.#queue[0].name, take, margin));
     this.#last = this.#queue[0];
     this.#goOn();
   }
@@ -112,11 +124,11 @@ export class Prompter {
     this.#ask();
   }
 
-  /** The last one is asked for again. What was made of it counts neither way. */
+  /** Asks for the last gesture again. What was made of it counts neither as a gesture nor as a false alarm. */
   #redo() {
     const label = this.#labels.at(-1);
     if (!label || !this.#last) return;
-    label[0] = "ignore";
+    label[GESTURE] = "ignore";
     this.#queue.unshift(this.#last);
     this.#last = undefined;
     this.#ask();
@@ -128,17 +140,19 @@ export class Prompter {
     return gestures.some(({ kind }) => kind === "stroke");
   }
 
+  /** Stops asking, and saves the recording if it has any label. Its times then start at zero. */
   async finish() {
     if (!this.#queue.length) return;
     clearTimeout(this.#timer);
-    [this.#queue, this.#drawing] = [[], false];
+    this.#queue = [];
+    this.#drawing = false;
     this.#unsilence();
-    stage.say({ prompt: "" });
+    stage.setStatus({ prompt: "" });
     link.call("record", { on: false });
     redraw();
     if (!this.#labels.length) return;
     const name = `${chooser.current.name.slice(0, 30)}, ${new Date().toLocaleString()}`;
-    const origin = this.#rows[0][0];
+    const origin = timeOf(this.#rows[0]);
     /** @type {Row[]} */
     const samples = this.#rows.map(([t, ...rest]) => [t - origin, ...rest]);
     /** @type {Label[]} */
@@ -157,9 +171,9 @@ export class Prompter {
       ${picture(next.stroke ?? [], `How to make ${next.name}`)}
       <p class="grow">${wordsFor(next).verb} <strong id="wanted">${next.name}</strong>${wordsFor(next).how}. ${this.#queue.length} to go.<br>
         <span class="quiet" ?hidden=${!stage.legend?.guide || !this.wantsGuide}>Fill the box on the picture, since the cdp methods go by position.</span></p>
-      <button ?disabled=${!this.#last} title="Ask for the last one again" @click=${clicks(() => this.#redo())}>Redo</button>
-      <button @click=${clicks(() => this.#goOn())}>Skip</button>
-      <button @click=${clicks(() => this.finish())}>Finish</button>
+      <button ?disabled=${!this.#last} title="Ask for the last one again" @click=${onClick(() => this.#redo())}>Redo</button>
+      <button @click=${onClick(() => this.#goOn())}>Skip</button>
+      <button @click=${onClick(() => this.finish())}>Finish</button>
     </div>`;
     return next ? prompt() : form;
   }

@@ -3,22 +3,27 @@ import { html } from "../../lib/lit.js";
 /**
  * @typedef {object} Outcome
  * @property {string} title of the method
- * @property {[title: string, text: string][]} text
+ * @property {[title: string, text: string][]} text its figures, in the same order for every method
  * @property {[drawn: string | null, reported: string | null, count: number][]} confusion
  * @property {string} [plot] its address
  */
 
-/** @param {Outcome[]} outcomes */
+/**
+ * Returns the table of every method's figures, and each method's confusions and plot.
+ * @param {Outcome[]} outcomes
+ */
 export function results(outcomes) {
+  const titles = outcomes[0].text.map(([title]) => title);
+  const columns = outcomes.map(({ text }) => text.map(([, figure]) => figure));
+  /** @type {(title: string, index: number) => unknown} */
+  const row = (title, index) =>
+    html`<tr><th scope="row">${title}</th>${columns.map((figures) => html`<td>${figures[index]}</td>`)}</tr>`;
   return html`<h2>Results</h2>
     <div class="scrolls" tabindex="0" role="group" aria-label="Figures">
       <table>
         <thead><tr><td></td>${outcomes.map(({ title }) => html`<th scope="col">${title}</th>`)}</tr></thead>
         <tbody>
-          ${outcomes[0].text.map(
-            ([title], row) =>
-              html`<tr><th scope="row">${title}</th>${outcomes.map(({ text }) => html`<td>${text[row][1]}</td>`)}</tr>`,
-          )}
+          ${titles.map(row)}
         </tbody>
       </table>
     </div>
@@ -30,7 +35,10 @@ export function results(outcomes) {
     )}`;
 }
 
-/** @param {Outcome} outcome */
+/**
+ * Returns the table of how often each gesture was reported as each other one, or as nothing.
+ * @param {Outcome} outcome
+ */
 function confusion({ title, confusion }) {
   const gestures = new Set(confusion.flat().filter((name) => typeof name === "string"));
   const names = [null, ...[...gestures].sort()];

@@ -1,43 +1,35 @@
 import { api } from "../../lib/api.js";
-import { darkTheme, polyline, sheet } from "../../lib/canvas.js";
-import { changes, clicks, saved } from "../../lib/controls.js";
-import { latest } from "../../lib/events.js";
+import { polyline, prepareCanvas } from "../../lib/canvas.js";
+import { onChange, onClick, saved } from "../../lib/controls.js";
+import { showError } from "../../lib/errors.js";
+import { coalesced } from "../../lib/events.js";
 import { downloadLabels, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
-import { complain } from "../../lib/problem.js";
-import { byHand } from "../../lib/rows.js";
-import { drawn, redraw, refresh } from "../../lib/state.js";
+import { clamp } from "../../lib/numbers.js";
+import { byHand, isSeen, positionOf, timeOf } from "../../lib/rows.js";
+import { redraw, refresh, whenDrawn } from "../../lib/state.js";
+import { darkTheme } from "../../lib/theme.js";
 import { chooser } from "../../shell/chooser.js";
 import { picture } from "../../widgets/picture.js";
 import { sketchOf } from "../../widgets/sketch.js";
+import { differ, END, GESTURE, grabAt, nearest, START, without } from "./labels.js";
 
 const SPAN_S = 30; // on screen at once
 const TICK_S = 5;
-const GRIP_PX = 8;
-const SHORTEST_S = 0.05;
+const GRIP_PX = 8; // how near to a label's edge a press takes hold of it
+const SHORTEST_S = 0.05; // of a label that is dragged
 
 const names = () => chooser.current.gestures.map(({ name }) => name);
-
-/**
- * @param {Label[]} labels
- * @param {Label[]} others each of which takes one that is like it away
- */
-function without(labels, others) {
-  const left = Map.groupBy(others, String);
-  return labels.filter((label) => !left.get(String(label))?.pop());
-}
-
-const differ = (/** @type {Label[]} */ some, /** @type {Label[]} */ others) =>
-  some.length !== others.length || without(some, others).length > 0;
 
 /** Corrects a recording's labels: drag an edge, drag in a gap to add one, or type. Every change is saved. */
 export class Timeline {
   /** @type {Recording & { samples: Row[] }} */
   #recording = { id: 0, name: "", seconds: 0, labels: [], samples: [] };
-  /** @type {Label | undefined} */
+  /** @type {Label | undefined} The label whose fields are shown. */
   #chosen;
+  /** The time at the timeline's left edge. */
   #from = 0;
-  /** @type {Label[]} As the server has them. */
+  /** @type {Label[]} The labels as the server has them. */
   #saved = [];
   #isSaving = false;
 
@@ -53,14 +45,17 @@ export class Timeline {
   async open(id) {
     this.#recording = await api("GET", `/recordings/${id}`);
     this.#saved = structuredClone(this.#recording.labels);
-    this.#from = this.#recording.samples[0][0];
+    this.#from = timeOf(this.#recording.samples[0]);
     this.#choose(this.#recording.labels[0]);
-    await drawn();
+    await whenDrawn();
     document.querySelector("#timeline")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** Only what has changed is sent, so that another tab's changes stand. One that is refused is taken back. */
-  #save = latest(async () => {
+  /**
+   * Sends the labels that have changed, and no others, so that another tab's changes stand. A change that is refused is
+   * taken back.
+   */
+  #save = coalesced(async () => {
     const recording = this.#recording;
     const sent = structuredClone(recording.labels);
     const change = { remove: without(this.#saved, sent), add: without(sent, this.#saved) };
@@ -70,7 +65,7 @@ export class Timeline {
       await api("PATCH", `/recordings/${recording.id}`, change);
       if (recording === this.#recording) this.#saved = sent;
     } catch (error) {
-      complain(error, document.querySelector("#timeline .row") ?? undefined);
+      showError(error, document.querySelector("#timeline .row") ?? undefined);
       if (recording === this.#recording) this.#show(this.#saved);
     }
     await refresh("/recordings");
@@ -87,54 +82,67 @@ export class Timeline {
     if (!isEditing && differ(labels, this.#saved)) this.#show(labels);
   }
 
-  /** @param {Label[]} labels as they are saved */
+  /**
+   * Shows the labels as they are saved, and chooses the one that stands for the chosen one among them.
+   * @param {Label[]} labels
+   */
   #show(labels) {
-    const [, start, end] = this.#chosen ?? ["", 0, 0];
-    const away = (/** @type {Label} */ label) => Math.min(Math.abs(label[1] - start), Math.abs(label[2] - end));
     this.#saved = structuredClone(labels);
     this.#recording.labels = structuredClone(labels);
-    this.#choose(this.#recording.labels.toSorted((a, b) => away(a) - away(b))[0]); // an edit moves only one edge
+    this.#choose(nearest(this.#recording.labels, this.#chosen ?? ["", 0, 0]));
   }
 
+  /** The seconds that are on screen. */
   get #span() {
     return Math.max(Math.min(SPAN_S, this.#recording.seconds), 0.1);
   }
 
-  /** @param {Label | undefined} label */
+  /**
+   * Chooses a label, and scrolls to it if it is out of view.
+   * @param {Label | undefined} label
+   */
   #choose(label) {
     this.#chosen = label;
-    if (label && (label[2] < this.#from || label[1] > this.#from + this.#span)) this.#from = label[1] - 2;
+    if (label) {
+      const [, start, end] = label;
+      if (end < this.#from || start > this.#from + this.#span) this.#from = start - 2;
+    }
     redraw();
   }
 
   /**
+   * Adds a label with the chosen one's gesture, and returns it.
    * @param {number} start
    * @param {number} end
    */
   #add(start, end) {
     /** @type {Label} */
-    const label = [this.#chosen?.[0] ?? names()[0] ?? "ignore", start, end];
+    const label = [this.#chosen?.[GESTURE] ?? names()[0] ?? "ignore", start, end];
     this.#recording.labels.push(label);
     return label;
   }
 
-  /** @param {PointerEvent} down */
+  /**
+   * Chooses the label under a press, and lets the pointer drag its edge or draw a new label. That is saved on release.
+   * @param {PointerEvent} down
+   */
   #drag(down) {
     const canvas = /** @type {HTMLCanvasElement} */ (down.target);
     const perPixel = this.#span / canvas.clientWidth;
-    const timeOf = (/** @type {PointerEvent} */ event) =>
-      this.#from + Math.max(0, Math.min(event.offsetX * perPixel, this.#span));
-    const [t, grip] = [timeOf(down), GRIP_PX * perPixel];
-    let label = this.#recording.labels.find(([, start, end]) => start - grip < t && t < end + grip);
+    const timeAt = (/** @type {PointerEvent} */ event) => this.#from + clamp(event.offsetX * perPixel, 0, this.#span);
+    const grabbed = grabAt(this.#recording.labels, timeAt(down), GRIP_PX * perPixel);
+    const { anchor } = grabbed;
+    let { label } = grabbed;
     this.#choose(label ?? this.#chosen);
-    if (label && t > label[1] + grip && t < label[2] - grip) return;
-    const anchor = !label ? t : t - label[1] < label[2] - t ? label[2] : label[1];
+    if (anchor === undefined) return;
     canvas.setPointerCapture(down.pointerId);
     canvas.onpointermove = (move) => {
-      const [start, end] = [Math.min(anchor, timeOf(move)), Math.max(anchor, timeOf(move))];
+      const start = Math.min(anchor, timeAt(move));
+      const end = Math.max(anchor, timeAt(move));
       if (end - start < SHORTEST_S) return;
       label ??= this.#add(start, end);
-      [label[1], label[2]] = [start, end];
+      label[START] = start;
+      label[END] = end;
       this.#choose(label);
     };
     canvas.onlostpointercapture = () => {
@@ -143,7 +151,10 @@ export class Timeline {
     };
   }
 
-  /** @param {() => Label | undefined} change returns the label to choose */
+  /**
+   * Returns a listener that makes a change to the labels, and saves it.
+   * @param {() => Label | undefined} change returns the label to choose
+   */
   #edit(change) {
     return () => {
       this.#choose(change());
@@ -156,16 +167,17 @@ export class Timeline {
     this.#follow(listed.labels);
     const { name } = listed;
     const { samples, labels, seconds } = this.#recording;
-    labels.sort((a, b) => a[1] - b[1]);
+    labels.sort((a, b) => a[START] - b[START]);
     const at = this.#chosen ? labels.indexOf(this.#chosen) : -1;
-    const scroll = (/** @type {any} */ event) => (this.#from = samples[0][0] + event.target.valueAsNumber);
+    const origin = timeOf(samples[0]);
+    const scroll = (/** @type {any} */ event) => (this.#from = origin + event.target.valueAsNumber);
     const middle = () => this.#from + this.#span / 2;
     return html`<section id="timeline" class="card" aria-label="Labels">
         <h2>Labels of ${name} <span class="quiet">drag an edge, or drag in a gap to add one</span></h2>
         <canvas class="timeline" role="img" aria-label="The hand's x and y through time, with the labels"
           @pointerdown=${(/** @type {PointerEvent} */ event) => this.#drag(event)}></canvas>
         <input type="range" aria-label="Scroll the timeline" min="0" max=${seconds - this.#span} step="0.1"
-          ?hidden=${seconds <= SPAN_S} .value=${this.#from - samples[0][0]} @input=${scroll}>
+          ?hidden=${seconds <= SPAN_S} .value=${this.#from - origin} @input=${scroll}>
         <div class="row teaching">${this.#chosen && this.#fields(this.#chosen)}</div>
         <div class="row">
           <button ?disabled=${at < 1} @click=${() => this.#choose(labels[at - 1])}>Previous label</button>
@@ -177,14 +189,17 @@ export class Timeline {
       </section>`;
   }
 
-  /** @param {Label} label */
+  /**
+   * Returns a picture of a label's motion, and the fields that change the label.
+   * @param {Label} label
+   */
   #fields(label) {
     const { labels, samples } = this.#recording;
-    const sketch = sketchOf(samples.filter(([t]) => label[1] <= t && t <= label[2]));
+    const sketch = sketchOf(samples.filter(([t]) => label[START] <= t && t <= label[END]));
     const set = (/** @type {number} */ field, /** @type {string | number} */ value) =>
       this.#edit(() => Object.assign(label, { [field]: value }))();
     const time = (/** @type {string} */ title, /** @type {1 | 2} */ field) => {
-      const typed = changes(({ valueAsNumber }) => {
+      const typed = onChange(({ valueAsNumber }) => {
         if (Number.isNaN(valueAsNumber)) throw new Error("give a time in seconds, such as 2.5");
         set(field, valueAsNumber);
       });
@@ -196,43 +211,48 @@ export class Timeline {
       labels.splice(at, 1);
       return labels[at] ?? labels.at(-1);
     });
-    const choices = [...new Set([...names(), "ignore", label[0]])];
+    const choices = [...new Set([...names(), "ignore", label[GESTURE]])];
     return html`${sketch.length ? picture(sketch, "The labelled motion", { plain: true }) : ""}
-      <label class="inline">Gesture <select @change=${changes((select) => set(0, select.value))}>
-        ${choices.map((name) => html`<option .selected=${name === label[0]} value=${name}>${name}</option>`)}
+      <label class="inline">Gesture <select @change=${onChange((select) => set(GESTURE, select.value))}>
+        ${choices.map((name) => html`<option .selected=${name === label[GESTURE]} value=${name}>${name}</option>`)}
       </select></label>
-      ${time("Start", 1)} ${time("End", 2)}
-      <button @click=${clicks(remove)}>Remove label</button>`;
+      ${time("Start", START)} ${time("End", END)}
+      <button @click=${onClick(remove)}>Remove label</button>`;
   }
 
+  /** Draws the labels, each hand's x and y through time, and the seconds. */
   paint() {
     const canvas = document.querySelector("canvas.timeline");
     if (!(canvas instanceof HTMLCanvasElement)) return;
-    const { pen, width, height } = sheet(canvas);
+    const { ctx, width, height } = prepareCanvas(canvas);
     const x = (/** @type {number} */ t) => ((t - this.#from) / this.#span) * width;
-    pen.font = "600 13px system-ui";
+    ctx.font = "600 13px system-ui";
     for (const label of this.#recording.labels) {
-      pen.fillStyle = label === this.#chosen ? "#ffc85799" : "#ffc85738";
-      pen.fillRect(x(label[1]), 0, x(label[2]) - x(label[1]), height);
-      pen.fillStyle = darkTheme.matches ? "#fff" : "#000";
-      pen.fillText(label[0], x(label[1]) + 4, 15);
+      const [gesture, start, end] = label;
+      ctx.fillStyle = label === this.#chosen ? "#ffc85799" : "#ffc85738";
+      ctx.fillRect(x(start), 0, x(end) - x(start), height);
+      ctx.fillStyle = darkTheme.matches ? "#fff" : "#000";
+      ctx.fillText(gesture, x(start) + 4, 15);
     }
-    const seen = this.#recording.samples.filter(([t, across]) => across !== null && x(t) >= 0 && x(t) <= width);
-    const values = seen.flatMap(([, x, y]) => [Number(x), Number(y)]);
-    const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.03];
+    const isInView = (/** @type {Row} */ [t]) => x(t) >= 0 && x(t) <= width;
+    const seen = this.#recording.samples.filter((row) => isSeen(row) && isInView(row));
+    const values = seen.flatMap(positionOf);
+    const low = Math.min(...values) - 0.1; // which leaves room for the labels' names
+    const high = Math.max(...values) + 0.03;
+    const y = (/** @type {number} */ value) => (height * (value - low)) / (high - low);
     for (const [axis, colour] of ["#2a9d94", "#8a7fd7"].entries()) {
       for (const hand of byHand(seen)) {
-        const line = hand.map((point) => [x(point[0]), (height * (Number(point[axis + 1]) - low)) / (high - low)]);
-        polyline(pen, line, colour, 1.5);
+        const line = hand.map((row) => [x(timeOf(row)), y(positionOf(row)[axis])]);
+        polyline(ctx, line, colour, 1.5);
       }
-      pen.fillStyle = colour;
-      pen.fillText("xy"[axis], width - 28 + 14 * axis, 15);
+      ctx.fillStyle = colour;
+      ctx.fillText("xy"[axis], width - 28 + 14 * axis, 15);
     }
-    pen.font = "11px system-ui";
-    pen.fillStyle = getComputedStyle(canvas).color;
+    ctx.font = "11px system-ui";
+    ctx.fillStyle = getComputedStyle(canvas).color;
     for (let t = TICK_S * Math.ceil(this.#from / TICK_S); x(t) < width; t += TICK_S) {
-      pen.fillRect(x(t), height - 12, 1, 12);
-      pen.fillText(`${t} s`, x(t) + 3, height - 3);
+      ctx.fillRect(x(t), height - 12, 1, 12);
+      ctx.fillText(`${t} s`, x(t) + 3, height - 3);
     }
   }
 }

@@ -2,7 +2,7 @@ import { html, svg } from "../../lib/lit.js";
 import { WINDOW_S } from "../../widgets/trace.js";
 
 /**
- * A tick for each second of the window that ends now.
+ * Returns an axis with a tick for each second of the window that ends now.
  * @param {number} now
  */
 export function timeAxis(now) {

@@ -1,29 +1,35 @@
 import { api } from "../../lib/api.js";
+import { timeOf } from "../../lib/rows.js";
 import { chooser } from "../../shell/chooser.js";
 import { pin } from "../../shell/pin.js";
 import { WINDOW_S } from "../../widgets/trace.js";
 import { KEPT_S } from "./tape.js";
 
 /** @import { Tape } from "./tape.js" */
-/** @typedef {Schemas["Past"] & { from: number, to: number }} Reel Views that cover a span of time. */
+/** @typedef {Schemas["Past"] & { from: number, to: number }} ViewRange The views from one time to another. */
 
 const LEAD_IN_S = 120; // replayed before what is shown; no spotter remembers more
-const AHEAD_S = 2; // before the tables run out, the next are asked for
+const AHEAD_S = 2; // while the tape plays, the next tables are asked for this long before these run out
 const MOST_REPLAYED = 2400; // samples; the server's limit is a little higher
 
 /** One method on the tape: what the user has chosen for it, and what it made of each sample. */
 export class Lane {
-  /** @type {Record<string, Setting["default"]>} */
+  /** @type {Record<string, Setting["default"]>} The parameters that the user has set here. */
   settings = {};
   /** @type {Map<string, number>} Which of a gesture's models its table shows. */
   models = new Map();
-  /** @type {Reel | undefined} */
+  /** @type {ViewRange | undefined} The views that have come over the socket. */
   #live;
-  /** @type {Reel | undefined} */
+  /**
+   * The views for a tape that isn't live: a copy of the live ones, or what a replay has given.
+   * @type {ViewRange | undefined}
+   */
   #held;
   /** @type {Row[] | undefined} The rows that `#held` is of. */
   #heldRows;
+  /** The JSON of all that the views depend on, by which a change is noticed. */
   #choices = "";
+  /** Counts the changes, so that a replay that one has overtaken is thrown away. */
   #version = 0;
   #fetching = false;
 
@@ -37,7 +43,10 @@ export class Lane {
     return { sensitivity: chooser.current.setup.sensitivity, ...this.settings };
   }
 
-  /** @param {string[]} gestures */
+  /**
+   * Returns this lane as the server is told of it, with a table for each of these gestures.
+   * @param {string[]} gestures
+   */
   choice(gestures) {
     /** @type {[string, number][]} */
     const tables = gestures.map((gesture) => [gesture, this.models.get(gesture) ?? 0]);
@@ -45,7 +54,8 @@ export class Lane {
   }
 
   /**
-   * Call it whenever the page is drawn. What was worked out for other choices is taken off the screen at once.
+   * Takes the views off the screen at once if they were worked out for other choices. Call it whenever the page is
+   * drawn.
    * @param {string[]} gestures
    */
   follow(gestures) {
@@ -54,50 +64,61 @@ export class Lane {
     this.#choices = choices;
     this.#version += 1;
     this.forget();
-    this.#held &&= { legend: this.#held.legend, views: [], from: Infinity, to: -Infinity };
+    if (this.#held) this.#held = { legend: this.#held.legend, views: [], from: Infinity, to: -Infinity };
   }
 
-  /** @param {Schemas["Past"]} answer of the socket, after a change */
+  /**
+   * Starts the live views anew.
+   * @param {Schemas["Past"]} answer of the socket, after a change
+   */
   restart({ legend, views }) {
     this.#live = { legend, views, from: views.length ? views[0].t : -Infinity, to: Infinity };
   }
 
-  /** What is held must be replayed. It stays on screen until then. */
+  /** Marks the held views as needing a replay. They stay on screen until then. */
   outdate() {
     this.#version += 1;
     if (this.#held) this.#held.to = -Infinity;
   }
 
+  /** Empties the live views. */
   forget() {
     if (this.#live) this.restart({ legend: this.#live.legend, views: [] });
   }
 
-  /** @param {View} view */
+  /**
+   * Adds a live view, and drops those that are older than the tape keeps.
+   * @param {View} view
+   */
   add(view) {
     const views = this.#live?.views ?? [];
     views.push(view);
     while (views[0].t < view.t - KEPT_S) views.shift();
   }
 
-  /** @param {Tape} tape */
-  reel(tape) {
+  /**
+   * Returns the views that go with the tape's rows, if there are any yet.
+   * @param {Tape} tape
+   */
+  viewsFor(tape) {
     if (tape.live) return this.#live;
     if (tape.rows !== this.#heldRows) {
       this.outdate();
       this.#heldRows = tape.rows;
-      this.#held = tape.isLatest && this.#live ? { ...this.#live, views: [...this.#live.views] } : undefined;
+      const live = tape.isLatest ? this.#live : undefined;
+      this.#held = live && { ...live, views: [...live.views] };
       if (tape.recorded) this.outdate(); // the server has forgotten a source that has ended, so its views may be none
     }
     return this.#held;
   }
 
   /**
-   * Whether it has the tables of the moment that is on screen.
+   * Returns whether the lane has the tables of the moment that is on screen.
    * @param {Tape} tape
    */
   isReady(tape) {
-    const reel = this.reel(tape);
-    return Boolean(reel && tape.now <= reel.to);
+    const range = this.viewsFor(tape);
+    return Boolean(range && tape.now <= range.to);
   }
 
   /**
@@ -108,14 +129,23 @@ export class Lane {
    * @returns {Promise<boolean>} whether there is anything new
    */
   async fetch(tape, vocabulary, gestures) {
-    const [reel, { rows, now, cursor }, version] = [this.reel(tape), tape, this.#version];
+    const range = this.viewsFor(tape);
+    const version = this.#version;
+    const { rows, now, cursor } = tape;
     if (cursor === null || this.#fetching) return false;
-    const back = (/** @type {number} */ seconds, /** @type {number} */ samples) =>
-      Math.max(now - seconds, rows[Math.max(cursor - samples, 0)][0]);
-    const next = rows[Math.min(cursor + MOST_REPLAYED / 12, rows.length - 1)][0];
-    const needed = tape.playing ? (rows.findLast(([t]) => t <= Math.min(now + AHEAD_S, next))?.[0] ?? now) : now;
-    if (reel && reel.from <= back(WINDOW_S, MOST_REPLAYED / 3) && needed <= reel.to) return false;
-    const from = back(2 * WINDOW_S, MOST_REPLAYED / 2);
+    // Each span is limited in rows as well as in seconds, since a fast mouse gives very many rows a second.
+    const timeBefore = (/** @type {number} */ seconds, /** @type {number} */ mostRows) =>
+      Math.max(now - seconds, timeOf(rows[Math.max(cursor - mostRows, 0)]));
+    const timeAfter = (/** @type {number} */ seconds, /** @type {number} */ mostRows) => {
+      const limit = Math.min(now + seconds, timeOf(rows[Math.min(cursor + mostRows, rows.length - 1)]));
+      const lastRow = rows.findLast(([t]) => t <= limit);
+      return lastRow ? timeOf(lastRow) : now;
+    };
+    const neededFrom = timeBefore(WINDOW_S, MOST_REPLAYED / 3);
+    const neededTo = tape.playing ? timeAfter(AHEAD_S, MOST_REPLAYED / 12) : now;
+    if (range && range.from <= neededFrom && neededTo <= range.to) return false;
+    // More than is needed is replayed, so that a small move of the tape needs no other replay.
+    const from = timeBefore(2 * WINDOW_S, MOST_REPLAYED / 2);
     const samples = rows
       .slice(0, cursor + MOST_REPLAYED / 2)
       .filter(([t]) => from - LEAD_IN_S <= t && t <= now + WINDOW_S);
@@ -129,7 +159,7 @@ export class Lane {
         since: from,
         ends,
       });
-      if (version === this.#version) this.#held = { ...answer, from, to: samples[samples.length - 1][0] };
+      if (version === this.#version) this.#held = { ...answer, from, to: timeOf(samples[samples.length - 1]) };
     } finally {
       this.#fetching = false;
     }

@@ -1,12 +1,13 @@
 import { api } from "../../lib/api.js";
-import { darkTheme, painter } from "../../lib/canvas.js";
-import { changes, checkbox, clicks, fileButton, options } from "../../lib/controls.js";
+import { oncePerRepaint } from "../../lib/canvas.js";
+import { checkbox, fileButton, onChange, onClick, options } from "../../lib/controls.js";
 import { find } from "../../lib/dom.js";
+import { showingErrors } from "../../lib/errors.js";
 import { download, downloadTrack } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
-import { attempt } from "../../lib/problem.js";
 import { frameOf } from "../../lib/rows.js";
 import { ask, redraw, refresh } from "../../lib/state.js";
+import { darkTheme } from "../../lib/theme.js";
 import { chooser } from "../../shell/chooser.js";
 import { pin } from "../../shell/pin.js";
 import { chooseSampleVocabulary, SAMPLE } from "../../shell/sample.js";
@@ -19,23 +20,27 @@ import { Tape } from "./tape.js";
 
 const FIRST_TABLES = 10;
 const MOST_TABLES = 12;
-const TRAIL_S = 2;
-const MOMENT_S = 3; // after a moment that the address names, where the tape is held
-const [LIVE, FILE] = ["", "file"]; // the inputs that aren't a recording's id
+const TRAIL_S = 2; // of a recording's path, on the camera's picture
+const MOMENT_S = 3; // the tape is held this long after a moment that the address names, so that its motion is in view
+
+// The input is one of these, or else a recording's id.
+const LIVE = "";
+const FILE = "file";
 
 const tape = new Tape();
 const lanes = [new Lane("shape"), new Lane("hmm")];
-const panels = lanes.map((lane, n) => new Panel(lane, tape, `${n ? "Second" : "First"} method`));
-let compares = false;
-let failed = false; // the last replay, which is tried again only when the user does something
+const panels = ["First method", "Second method"].map((label, n) => new Panel(lanes[n], tape, label));
+let compares = false; // both lanes are shown
+let failed = false; // the last replay has failed; it is tried again only when the user does something
 let input = LIVE;
 /** @type {string[]} The gestures whose tables are on screen. */
 let watched = [];
 
+/** Returns the lanes that are on screen. */
 const shown = () => lanes.slice(0, compares ? 2 : 1);
 const isStored = () => input !== LIVE && input !== FILE;
 
-const replay = attempt(async (/** @type {Lane} */ lane) => {
+const replay = showingErrors(async (/** @type {Lane} */ lane) => {
   try {
     if (await lane.fetch(tape, chooser.current.key, watched)) repaint();
   } catch (error) {
@@ -44,15 +49,17 @@ const replay = attempt(async (/** @type {Lane} */ lane) => {
     throw error;
   }
 });
-const repaint = painter(() => {
+
+/** Paints the moment at which the tape stands, and asks for the tables that are missing. */
+const repaint = oncePerRepaint(() => {
   if (!panels[0].element.isConnected) return;
   shown().forEach((lane, n) => {
     panels[n].paint();
     if (!tape.live && chooser.loaded && !failed) replay(lane);
   });
   tape.waiting = !shown().every((lane) => lane.isReady(tape));
-  find("#working", HTMLElement).textContent =
-    tape.waiting && !stage.trouble && !failed ? "Working out the tables…" : "";
+  const isWorking = tape.waiting && !stage.trouble && !failed;
+  find("#working", HTMLElement).textContent = isWorking ? "Working out the tables…" : "";
   stage.showPast(tape.live ? [] : tape.rows.filter(([t]) => tape.now - TRAIL_S < t && t <= tape.now));
   if (!tape.live && tape.rows.length) pin.offer(tape.rows.filter(([t]) => t === tape.now));
   const time = find("#time", HTMLInputElement);
@@ -74,19 +81,25 @@ stage.switched.listen(() => {
 stage.drawing.listen(() => openInput(LIVE));
 chooser.switched.listen(() => (watched = []));
 
-/** @param {string} chosen */
+/**
+ * Puts the live input or a recording on the tape.
+ * @param {string} chosen
+ */
 async function openInput(chosen) {
   if (chosen === LIVE) {
     tape.goLive();
     if (!stage.source) tape.end();
-  } else tape.load((await api("GET", `/recordings/${chosen}`)).samples);
+  } else {
+    const { samples } = await api("GET", `/recordings/${chosen}`);
+    tape.load(samples);
+  }
   if (chosen === SAMPLE) await chooseSampleVocabulary();
   if (chosen !== input) pin.forget();
   input = chosen;
   redraw();
 }
 
-/** So that a reload opens the recording that is on screen, and no other. */
+/** Puts the recording that is on screen in the address, so that a reload opens that one and no other. */
 function writeAddress() {
   const address = new URL(location.href);
   address.searchParams.delete("t");
@@ -116,6 +129,7 @@ async function keepAsRecording() {
   input = String(id);
 }
 
+/** Returns the card on which the input is chosen and saved. */
 function inputs() {
   const listed = ask("/recordings");
   /** @type {Recording[]} */
@@ -131,24 +145,30 @@ function inputs() {
   return html`<section id="input" class="card small">
     <h2>Input</h2>
     <div class="row">
-      <select class="grow" aria-label="Input" @change=${changes((select) => openInput(select.value))}>${options(choices, input)}</select>
+      <select class="grow" aria-label="Input" @change=${onChange((select) => openInput(select.value))}>${options(choices, input)}</select>
       ${fileButton("Open a file", openFile)}
-      <button class=${tape.rows.length ? "" : "primary"} @click=${clicks(playSample)}>Play the sample</button>
+      <button class=${tape.rows.length ? "" : "primary"} @click=${onClick(playSample)}>Play the sample</button>
     </div>
     <div class="row">
       <button @click=${() => downloadTrack("track.csv", tape.rows)}>Save track</button>
-      <button @click=${clicks(savePicture)}>Save picture</button>
-      <button ?disabled=${isStored()} @click=${clicks(keepAsRecording)}>Keep as a recording</button>
+      <button @click=${onClick(savePicture)}>Save picture</button>
+      <button ?disabled=${isStored()} @click=${onClick(keepAsRecording)}>Keep as a recording</button>
     </div>
   </section>`;
 }
 
+/** Returns a checkbox for each gesture's table. */
 function tableChoice() {
   const names = chooser.current.gestures.map(({ name }) => name);
   if (!watched.length || watched.some((name) => !names.includes(name))) watched = names.slice(0, FIRST_TABLES);
-  const toggle = (/** @type {string} */ name) =>
-    (watched = names.filter((other) => watched.includes(other) !== (other === name)));
-  const isFixed = (/** @type {string} */ name) => watched.length === (watched.includes(name) ? 1 : MOST_TABLES);
+  /** @param {string} name */
+  const toggle = (name) => {
+    if (watched.includes(name)) watched = names.filter((other) => other !== name && watched.includes(other));
+    else watched = names.filter((other) => other === name || watched.includes(other));
+  };
+  /** The last table can't be taken away, and none can be added beyond the most. */
+  const isFixed = (/** @type {string} */ name) =>
+    watched.includes(name) ? watched.length === 1 : watched.length === MOST_TABLES;
   const box = (/** @type {string} */ name) => html`<label class="inline"><input type="checkbox"
     .checked=${watched.includes(name)} ?disabled=${isFixed(name)} @change=${() => toggle(name)}>${name}</label>`;
   return html`<div id="watch" class="row" role="group" aria-label="Tables to show">
@@ -178,19 +198,19 @@ function view() {
 export const inspect = {
   title: "Inspect",
   starter: "digits",
-  ownMethods: true,
-  opening: () => ({ lanes: shown().map((lane) => lane.choice(watched)) }),
-  opened(pasts) {
+  choosesMethods: true,
+  openOptions: () => ({ lanes: shown().map((lane) => lane.choice(watched)) }),
+  onOpened(pasts) {
     failed = false;
     for (const lane of lanes) lane.outdate();
     for (const [n, past] of pasts.entries()) lanes[n].restart(past);
     repaint();
   },
-  hear(result) {
+  onResult(result) {
     for (const [n, view] of result.lanes.entries()) lanes[n].add(view);
     tape.add(frameOf(result));
   },
-  enter: attempt(async () => {
+  enter: showingErrors(async () => {
     const { recording, t } = Object.fromEntries(new URLSearchParams(location.search));
     if (recording) await openInput(recording);
     if (recording && t) tape.hold(tape.rows.findLastIndex(([time]) => time <= Number(t) + MOMENT_S));
@@ -199,7 +219,7 @@ export const inspect = {
     if (!tape.live) tape.hold();
     stage.showPast([]);
   },
-  drawn() {
+  afterDraw() {
     for (const lane of shown()) lane.follow(watched);
     writeAddress();
     repaint();

@@ -1,5 +1,6 @@
 import { find } from "../../lib/dom.js";
 import { html, render } from "../../lib/lit.js";
+import { clamp } from "../../lib/numbers.js";
 import { drawTable, shadeKey } from "../../widgets/table.js";
 import { drawTraces, swatch, WINDOW_S } from "../../widgets/trace.js";
 import { timeAxis } from "./axis.js";
@@ -16,15 +17,18 @@ const SHARES_EVERY_MS = 400;
 export class Panel {
   /** @type {Legend | undefined} */
   #legend;
-  /** @type {View[]} */
+  /** @type {View[]} The views in the window that is on screen. */
   #views = [];
-  /** @type {Column[][]} */
+  /** @type {Column[][]} Each table's columns in that window. */
   #tables = [];
+  /** Whether the traces are drawn relative to the threshold. */
   #level = false;
+  /** When the shares of blank cells were last shown. */
   #sharesAt = 0;
   /** @type {Method[]} */
   #methods = [];
-  #parts;
+  #lane;
+  #tape;
 
   /**
    * @param {Lane} lane
@@ -33,11 +37,12 @@ export class Panel {
    */
   constructor(lane, tape, label) {
     this.element = Object.assign(document.createElement("section"), { className: "card lane", ariaLabel: label });
-    this.#parts = { element: this.element, lane, tape };
+    this.#lane = lane;
+    this.#tape = tape;
   }
 
   /**
-   * It draws the rest itself, with every frame.
+   * Draws the controls, and returns the panel's element. What changes with every frame is left to `paint`.
    * @param {Method[]} methods
    */
   view(methods) {
@@ -46,9 +51,11 @@ export class Panel {
     return this.element;
   }
 
+  /** Draws the traces, tables and candidates for the moment at which the tape stands. */
   paint() {
-    const { element, lane, tape } = this.#parts;
-    const { legend, views = [] } = lane.reel(tape) ?? {};
+    const { element } = this;
+    const tape = this.#tape;
+    const { legend, views = [] } = this.#lane.viewsFor(tape) ?? {};
     if (legend !== this.#legend) {
       this.#legend = legend;
       this.#render();
@@ -71,27 +78,28 @@ export class Panel {
     if (!tape.playing || performance.now() - this.#sharesAt > SHARES_EVERY_MS) this.#showShares();
   }
 
+  /** Writes beside each table how much of it is blank. */
   #showShares() {
     this.#sharesAt = performance.now();
-    this.#parts.element.querySelectorAll(".share").forEach((share, table) => {
+    const wordForBlank = this.#legend?.blank;
+    this.element.querySelectorAll(".share").forEach((share, table) => {
       const cells = this.#tables[table].flatMap(({ cost }) => cost);
       const blank = cells.filter((cost) => cost === null).length;
-      share.textContent =
-        cells.length && this.#legend?.blank
-          ? `${Math.round((100 * blank) / cells.length)}% ${this.#legend?.blank}`
-          : "";
+      const percent = Math.round((100 * blank) / cells.length);
+      share.textContent = cells.length && wordForBlank ? `${percent}% ${wordForBlank}` : "";
     });
   }
 
+  /** Returns the list's items: the candidates that are waiting, and those that were lately reported or dropped. */
   #candidates() {
-    const recent = this.#views.filter(({ t }) => t > this.#parts.tape.now - FATES_S).reverse();
+    const recent = this.#views.filter(({ t }) => t > this.#tape.now - FATES_S).reverse();
     const reported = recent.flatMap(({ detections, fired }) =>
       detections.map(({ gesture }) => this.#reported(gesture, fired)),
     );
-    const fates = recent.flatMap(({ dropped, near_miss }) => [
-      ...(near_miss ? [near_miss] : []),
-      ...dropped.map(({ gesture, reason }) => `${gesture} ${reason}`),
-    ]);
+    const fates = recent.flatMap(({ dropped, near_miss }) => {
+      const reasons = dropped.map(({ gesture, reason }) => `${gesture} ${reason}`);
+      return near_miss ? [near_miss, ...reasons] : reasons;
+    });
     const waiting = this.#views.at(-1)?.waiting ?? [];
     if (!waiting.length && !fates.length && !reported.length) return html`<li class="quiet">No candidates.</li>`;
     return html`${waiting.map(({ gesture, reason }) => html`<li><strong>${gesture} ${reason}</strong></li>`)}
@@ -99,26 +107,32 @@ export class Panel {
   }
 
   /**
-   * It names the take that has fired, since the table may be another's.
+   * Returns the item for a reported gesture. It names the take that has fired, since the table may be another take's.
    * @param {string} gesture
    * @param {View["fired"]} fired
    */
   #reported(gesture, fired) {
     const { choice = 0, label = "" } = fired.find((one) => one.gesture === gesture) ?? {};
-    const { models } = this.#parts.lane;
-    const isOffered = label && this.#legend?.tables.some((table) => table.gesture === gesture);
-    return html`<li>${gesture} reported${label && `, by take ${label}`}
-      ${isOffered && choice !== (models.get(gesture) ?? 0) ? html`<button @click=${() => models.set(gesture, choice)}>Show its table</button>` : ""}</li>`;
-  }
-
-  /** @param {MouseEvent} event */
-  #pointed(event) {
-    const box = /** @type {Element} */ (event.target).getBoundingClientRect();
-    const t = this.#parts.tape.now - (WINDOW_S * (box.right - event.clientX)) / box.width;
-    return { t, up: Math.max(0, Math.min((box.bottom - event.clientY) / box.height, 0.999)) };
+    const { models } = this.#lane;
+    const hasTable = label && this.#legend?.tables.some((table) => table.gesture === gesture);
+    const showsOtherTake = hasTable && choice !== (models.get(gesture) ?? 0);
+    const button = html`<button @click=${() => models.set(gesture, choice)}>Show its table</button>`;
+    return html`<li>${gesture} reported${label ? `, by take ${label}` : ""}
+      ${showsOtherTake ? button : ""}</li>`;
   }
 
   /**
+   * Returns the time under the pointer on a chart, and how far up the chart it is, from 0 to just under 1.
+   * @param {MouseEvent} event
+   */
+  #pointed(event) {
+    const box = /** @type {Element} */ (event.target).getBoundingClientRect();
+    const t = this.#tape.now - (WINDOW_S * (box.right - event.clientX)) / box.width;
+    return { t, up: clamp((box.bottom - event.clientY) / box.height, 0, 0.999) };
+  }
+
+  /**
+   * Shows the cell of a table that is under the pointer.
    * @param {MouseEvent} event
    * @param {number} table
    */
@@ -126,10 +140,13 @@ export class Panel {
     const { t, up } = this.#pointed(event);
     const column = this.#tables[table]?.findLast((column) => column.t <= t);
     if (!column || !this.#legend) return;
-    showCell(this.#parts.tape.rows, column, this.#legend.tables[table], Math.floor(up * column.cost.length));
+    showCell(this.#tape.rows, column, this.#legend.tables[table], Math.floor(up * column.cost.length));
   }
 
-  /** @param {MouseEvent} event */
+  /**
+   * Shows the traces' values at the time that is under the pointer.
+   * @param {MouseEvent} event
+   */
   #probeTrace(event) {
     const { t } = this.#pointed(event);
     const view = this.#views.findLast((view) => view.t <= t);
@@ -141,13 +158,16 @@ export class Panel {
   }
 
   #render() {
-    const [{ element, lane }, methods] = [this.#parts, this.#methods];
+    const lane = this.#lane;
+    const methods = this.#methods;
     const method = methods.find(({ name }) => name === lane.method) ?? methods[0];
     /** @param {Partial<Lane>} change */
     const tune = (change) => Object.assign(lane, change);
     const choose = (/** @type {any} */ { target }) => {
-      const paper = isAsInPaper(method, lane.values) && methods[target.selectedIndex].presets.paper;
-      tune({ method: target.value, settings: paper || {}, models: new Map() });
+      // A method that is as in its paper gives way to the next one as that is in its own.
+      const { paper } = methods[target.selectedIndex].presets;
+      const settings = paper && isAsInPaper(method, lane.values) ? paper : {};
+      tune({ method: target.value, settings, models: new Map() });
     };
     const level = (/** @type {any} */ event) => {
       this.#level = event.target.checked;
@@ -179,7 +199,7 @@ export class Panel {
         </div>
         ${legend?.tables.map((table, index) => this.#table(table, index))}
         <div class="chart"><span class="quiet">seconds</span><div class="axis"></div></div>`,
-      element,
+      this.element,
     );
   }
 
@@ -188,7 +208,7 @@ export class Panel {
    * @param {number} index
    */
   #table({ gesture, choices, supergestures }, index) {
-    const { lane } = this.#parts;
+    const lane = this.#lane;
     const choose = (/** @type {any} */ event) => lane.models.set(gesture, event.target.selectedIndex);
     const chosen = lane.models.get(gesture) ?? 0;
     return html`<div class="chart">

@@ -1,7 +1,10 @@
-import { polyline, sheet } from "../../lib/canvas.js";
+// The card that explains the cell or the moment that the pointer is over.
+
+import { polyline, prepareCanvas } from "../../lib/canvas.js";
 import { find } from "../../lib/dom.js";
 import { html } from "../../lib/lit.js";
-import { byHand } from "../../lib/rows.js";
+import { boundsOf } from "../../lib/numbers.js";
+import { byHand, positionOf } from "../../lib/rows.js";
 
 const AROUND_S = 1.2; // of the hand's path, on each side of the cell
 
@@ -16,7 +19,10 @@ export function probe() {
   </section>`;
 }
 
-/** @param {string} text */
+/**
+ * Shows a text in the card.
+ * @param {string} text
+ */
 export function readOut(text) {
   find("#probe [role=status]", HTMLElement).textContent = text;
 }
@@ -30,9 +36,8 @@ export function readOut(text) {
  */
 export function showCell(rows, column, { gesture, points }, row) {
   const [hand, model] = find("#probe", HTMLElement).querySelectorAll("canvas");
-  const paths = byHand(rows.filter(([t]) => Math.abs(t - column.t) < AROUND_S)).map((hand) =>
-    hand.map(([, x, y]) => [Number(x), Number(y)]),
-  );
+  const nearby = rows.filter(([t]) => Math.abs(t - column.t) < AROUND_S);
+  const paths = byHand(nearby).map((handRows) => handRows.map(positionOf));
   const away = (/** @type {number[][]} */ path) =>
     Math.min(...path.map(([x, y]) => Math.hypot(x - column.x, y - column.y)));
   const [path = []] = paths.sort((a, b) => away(a) - away(b));
@@ -46,21 +51,19 @@ export function showCell(rows, column, { gesture, points }, row) {
 }
 
 /**
+ * Draws a path and one point, scaled to fill the canvas.
  * @param {HTMLCanvasElement} canvas
  * @param {number[][]} path
  * @param {number[]} point
  */
 function drawPlace(canvas, path, point) {
-  const { pen, width, height } = sheet(canvas);
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
-    const values = [...path, point].map((place) => place[axis]);
-    return [Math.min(...values), Math.max(...values)];
-  });
+  const { ctx, width, height } = prepareCanvas(canvas);
+  const { left, right, top, bottom } = boundsOf([...path, point]);
   const scale = (0.85 * Math.min(width, height)) / Math.max(right - left, bottom - top, 0.1);
   const fit = (/** @type {number[]} */ [x, y]) => [
     width / 2 + (x - (left + right) / 2) * scale,
     height / 2 + (y - (top + bottom) / 2) * scale,
   ];
-  polyline(pen, path.map(fit), "#2a9d94", 2);
-  polyline(pen, [fit(point)], "#e8590c", 10);
+  polyline(ctx, path.map(fit), "#2a9d94", 2);
+  polyline(ctx, [fit(point)], "#e8590c", 10);
 }

@@ -3,10 +3,11 @@ import { html } from "../../lib/lit.js";
 
 /** @typedef {Setting["default"]} Value */
 
-const LEFT_OPEN = ["sensitivity", "threshold", "p_tm", "report", "time_out", "wait", "still"]; // by the papers
+/** The parameters that the papers leave open, so that any value counts as theirs. */
+const LEFT_OPEN = ["sensitivity", "threshold", "p_tm", "report", "time_out", "wait", "still"];
 
 /**
- * A method's parameters as controls.
+ * Returns a control for each of a method's parameters.
  * @param {Method} method
  * @param {Record<string, Value>} values those that differ from the defaults
  * @param {(values: Record<string, Value>) => void} change
@@ -24,7 +25,7 @@ export function settingsForm(method, values, change) {
 }
 
 /**
- * The parameters that differ from the defaults, in words.
+ * Returns a sentence that names the parameters that differ from the defaults.
  * @param {Method} method
  * @param {Record<string, Value>} values
  */
@@ -36,7 +37,7 @@ export function summaryOf({ settings }, values) {
 }
 
 /**
- * A switch for the method as its paper has it, if it comes from one.
+ * Returns a switch for the method as its paper has it, if it comes from one.
  * @param {Method} method
  * @param {Record<string, Value>} values
  * @param {(values: Record<string, Value>) => void} change
@@ -47,6 +48,7 @@ export function paperSwitch(method, values, change) {
 }
 
 /**
+ * Returns whether every parameter that the method's paper fixes has the paper's value.
  * @param {Method} method
  * @param {Record<string, Value>} values
  */
@@ -86,10 +88,13 @@ function input({ type, enum: choices, minimum, maximum }, value, set) {
   }
   if (minimum === undefined || maximum === undefined) {
     // A probability, of which both ends matter: the slider is in decimal log odds.
-    return html`<input type="range" min="-10" max="5" step="0.25" .value=${Math.log10(+value / (1 - +value))}
+    const probability = Number(value);
+    const logOdds = Math.log10(probability / (1 - probability));
+    return html`<input type="range" min="-10" max="5" step="0.25" .value=${logOdds}
       @input=${on((slider) => 1 / (1 + 10 ** -slider.valueAsNumber))}>`;
   }
-  const step = type === "integer" ? 1 : 10 ** Math.floor(Math.log10((maximum - minimum) / 20));
+  const roundStep = 10 ** Math.floor(Math.log10((maximum - minimum) / 20)); // a power of ten that gives 20 or more
+  const step = type === "integer" ? 1 : roundStep;
   return html`<input type="range" min=${minimum} max=${maximum} step=${step} .value=${value}
     @input=${on((slider) => slider.valueAsNumber)}>`;
 }

@@ -1,30 +1,32 @@
 // Each gesture, with a bar that shows how near it is to firing.
 
-import { painter } from "../../lib/canvas.js";
+import { oncePerRepaint } from "../../lib/canvas.js";
 import { html, repeat } from "../../lib/lit.js";
+import { clamp } from "../../lib/numbers.js";
 import { chooser } from "../../shell/chooser.js";
-import { Pages } from "../../widgets/pages.js";
+import { Pager } from "../../widgets/pager.js";
 import { picture } from "../../widgets/picture.js";
 import { colourOf, MOST_TRACES } from "../../widgets/trace.js";
 
 const FALL_MS = 500; // from full to empty; a spotter says nothing of a gesture between two of its steps
-const FIRED_MS = 900;
+const FIRED_MS = 900; // for which a bar stays full after its gesture has fired
 const FEW = 12; // gestures; more get a search, and more room
-const SHORT_OF_FIRING = 0.92;
+const SHORT_OF_FIRING = 0.92; // the most of its bar that a gesture fills without firing
+const STEPS = 40; // in which a bar moves, so that it isn't changed at every repaint
 
 /** @type {Map<string, number>} When each bar will have fallen to nothing. */
 const emptyAt = new Map();
-const pages = new Pages(60);
-let sought = "";
-let enlarged = "";
+const pager = new Pager(60);
+let searchText = ""; // what is typed in the search
+let enlarged = ""; // the gesture whose picture is shown large
 
 chooser.switched.listen(() => {
-  sought = "";
-  pages.count = 1;
+  searchText = "";
+  pager.count = 1;
 });
 
 /**
- * The number of its trace, whose colour its bar has too.
+ * Returns the number of a gesture's trace, whose colour its bar has too. In a large vocabulary all share one.
  * @param {string} gesture
  */
 export function traceOf(gesture) {
@@ -32,8 +34,11 @@ export function traceOf(gesture) {
   return gestures.length > MOST_TRACES ? 0 : gestures.findIndex(({ name }) => name === gesture);
 }
 
-/** @param {Result} result */
-export function hear({ lanes: [{ nearness, detections }] }) {
+/**
+ * Raises the bars of the gestures that are near to firing, or have fired.
+ * @param {Result} result
+ */
+export function onResult({ lanes: [{ nearness, detections }] }) {
   const now = performance.now();
   for (const [gesture, share] of nearness) {
     emptyAt.set(gesture, Math.max(emptyAt.get(gesture) ?? 0, now + SHORT_OF_FIRING * share * FALL_MS));
@@ -42,11 +47,13 @@ export function hear({ lanes: [{ nearness, detections }] }) {
   if (emptyAt.size) repaint();
 }
 
-const repaint = painter(() => {
+/** Sets each bar's height, and goes on repainting until all have fallen. */
+const repaint = oncePerRepaint(() => {
   for (const bar of document.querySelectorAll("progress")) {
     if (bar.dataset.of === undefined) continue;
     const until = emptyAt.get(bar.dataset.of) ?? 0;
-    const share = Math.max(0, Math.min(Math.round((40 * (until - performance.now())) / FALL_MS) / 40, 1));
+    const stepsLeft = Math.round((STEPS * (until - performance.now())) / FALL_MS);
+    const share = clamp(stepsLeft / STEPS, 0, 1);
     if (bar.value === share) continue;
     bar.value = share;
     bar.parentElement?.classList.toggle("fired", share === 1);
@@ -72,18 +79,18 @@ export function view() {
   if (!gestures.length)
     return html`<p class="quiet" ?hidden=${!chooser.loaded}>No gestures yet. Teach the first one.</p>`;
   const isMany = gestures.length > FEW;
-  const found = gestures.filter(({ name }) => !isMany || folded(name).includes(folded(sought)));
+  const found = isMany ? gestures.filter(({ name }) => folded(name).includes(folded(searchText))) : gestures;
   return html`<input type="search" aria-label="Find a gesture" placeholder="Find one of the ${gestures.length} gestures"
-      ?hidden=${!isMany} .value=${sought} @input=${(/** @type {any} */ { target }) => (sought = target.value)}>
+      ?hidden=${!isMany} .value=${searchText} @input=${(/** @type {any} */ { target }) => (searchText = target.value)}>
     <ul class="plain nearness ${isMany ? "many" : ""}" aria-label="Gestures">
-      ${repeat(found.slice(0, pages.size * pages.count), ({ name }) => name, tile)}
+      ${repeat(found.slice(0, pager.limit), ({ name }) => name, tile)}
     </ul>
-    <p class="quiet" ?hidden=${found.length > 0}>No gesture's name has “${sought}” in it.</p>
-    ${pages.more(found.length)}`;
+    <p class="quiet" ?hidden=${found.length > 0}>No gesture's name has “${searchText}” in it.</p>
+    ${pager.more(found.length)}`;
 }
 
 /**
- * Without letter case or accents.
+ * Returns a text without letter case or accents, for searching.
  * @param {string} text
  */
 const folded = (text) =>

@@ -1,8 +1,9 @@
 // The leading gesture's DP table, every gesture's trace, and why the last motion didn't fire.
 
-import { darkTheme, painter } from "../../lib/canvas.js";
+import { oncePerRepaint } from "../../lib/canvas.js";
 import { html } from "../../lib/lit.js";
 import { redraw } from "../../lib/state.js";
+import { darkTheme } from "../../lib/theme.js";
 import { sentence } from "../../lib/words.js";
 import { pin } from "../../shell/pin.js";
 import { teacher } from "../../shell/teacher.js";
@@ -18,34 +19,49 @@ let matches = [];
 let views = [];
 /** @type {Legend | undefined} */
 let legend;
+/** The gesture whose table is shown. */
 let leading = "";
-export let thinking = "";
+/** Why the last motion hasn't fired, in a sentence. */
+export let explanation = "";
 
-/** @param {Legend} opened */
-export function open(opened) {
-  legend = opened;
-  [views, columns, matches] = [[], [], []];
-  leading = thinking = "";
+/**
+ * Empties the charts, for a spotter that has just been opened.
+ * @param {Legend} newLegend
+ */
+export function open(newLegend) {
+  legend = newLegend;
+  views = [];
+  columns = [];
+  matches = [];
+  leading = "";
+  explanation = "";
 }
 
-/** @param {Result} result */
-export function hear({ lanes: [view] }) {
+/**
+ * Adds a frame to the charts, and drops what has scrolled out of them.
+ * @param {Result} result
+ */
+export function onResult({ lanes: [view] }) {
   const { t, leader, detections, waiting, dropped, near_miss } = view;
-  const before = [leading, thinking];
+  const before = { leading, explanation };
   views = [...views.filter((old) => t - WINDOW_S < old.t && old.t <= t), view];
-  if (leader?.fresh) [columns, matches] = [[], []];
+  if (leader?.fresh) {
+    columns = [];
+    matches = [];
+  }
   const isRecent = (/** @type {number} */ then) => t - WINDOW_S - 1 < then && then <= t;
   columns = [...columns, ...(leader?.columns ?? [])].filter((column) => isRecent(column.t));
   matches = [...matches, ...(leader?.matches ?? [])].filter(({ times }) => isRecent(times[times.length - 1]));
   if (leader) leading = columns.length ? leader.gesture : "";
   const [candidate] = [...dropped, ...waiting];
-  if (detections.length || teacher.busy) thinking = "";
-  else if (near_miss || candidate) thinking = sentence(near_miss || `“${candidate.gesture}” ${candidate.reason}`);
-  if (leading !== before[0] || thinking !== before[1]) redraw();
+  if (detections.length || teacher.busy) explanation = "";
+  else if (near_miss) explanation = sentence(near_miss);
+  else if (candidate) explanation = sentence(`“${candidate.gesture}” ${candidate.reason}`);
+  if (leading !== before.leading || explanation !== before.explanation) redraw();
   repaint();
 }
 
-export const repaint = painter(() => {
+export const repaint = oncePerRepaint(() => {
   const [table, trace] = document.querySelectorAll(".charts canvas");
   if (!legend || !(table instanceof HTMLCanvasElement && trace instanceof HTMLCanvasElement)) return;
   const now = views.at(-1) ?? { t: 0, threshold: 0 };

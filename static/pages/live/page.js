@@ -11,13 +11,13 @@ import * as steps from "./steps.js";
 export const live = {
   title: "Live",
   starter: "basics",
-  acts: true,
-  opening: () => ({ motions: true }),
-  opened: ([{ legend }]) => charts.open(legend),
-  hear(result) {
-    for (const part of [bars, charts, motions, steps]) part.hear(result);
+  firesActions: true,
+  openOptions: () => ({ motions: true }),
+  onOpened: ([{ legend }]) => charts.open(legend),
+  onResult(result) {
+    for (const part of [bars, charts, motions, steps]) part.onResult(result);
   },
-  drawn: charts.repaint,
+  afterDraw: charts.repaint,
   over: steps.view,
   beside: motions.view,
   view: () => html`<section class="card">
@@ -26,7 +26,7 @@ export const live = {
       <p class="quiet" role="status" aria-label="Taught">${teacher.verdict}</p>
     </section>
     <section class="card">
-      <div class="row"><h2>Detections</h2><p class="quiet grow thinking">${charts.thinking}</p></div>
+      <div class="row"><h2>Detections</h2><p class="quiet grow thinking">${charts.explanation}</p></div>
       ${log()}
     </section>
     ${charts.view()}`,

@@ -4,7 +4,7 @@ const PDFJS = "/static/vendor/pdfjs-dist/";
 const MOST_PIXELS = 3840; // along a page's longer side
 
 /**
- * The user's PDF, read in this page and sent nowhere.
+ * Opens the user's PDF as a deck of slides. It is read in this page, and sent nowhere.
  * @param {File} file
  * @returns {Promise<Deck>}
  */
@@ -25,8 +25,9 @@ export async function openPdf(file) {
     const pixels = Math.min(Math.max(screen.width * devicePixelRatio, 1920), MOST_PIXELS);
     const viewport = page.getViewport({ scale: pixels / Math.max(width, height) });
     const canvas = Object.assign(document.createElement("canvas"), { role: "img", ariaLabel: `Page ${number}` });
-    [canvas.width, canvas.height] = [viewport.width, viewport.height];
-    // As for printing, it doesn't wait for repaints, which a covered window never gets.
+    canvas.width = viewport.width;
+    canvas.height = viewport.height;
+    // With the intent to print, pdf.js doesn't wait for repaints, which a covered window never gets.
     await page.render({ canvas, viewport, intent: document.hidden ? "print" : "display" }).promise;
     page.cleanup();
     return canvas;

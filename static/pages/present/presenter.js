@@ -1,17 +1,22 @@
 // The presenter's window. Its own script only calls out to this page, which draws it: also after either is reloaded.
 
 import { html, render } from "../../lib/lit.js";
-import { recall } from "../../lib/memory.js";
 import { redraw } from "../../lib/state.js";
+import { recall } from "../../lib/storage.js";
 import { stage } from "../../shell/stage.js";
 import { link } from "../../stream/link.js";
 import { turnVideo } from "../../stream/mounting.js";
-import { armed, cue, hand } from "./cue.js";
+import { armingStatus, cue, handStatus } from "./cue.js";
 import { laser } from "./laser.js";
-import { Projector, restartTimer, show } from "./show.js";
+import { Projector, restartTimer, slideshow } from "./slideshow.js";
 
-let [now, coming] = [new Projector(), new Projector(1)];
-/** @type {HTMLElement | undefined} */
+const COVERS = { "": "", blank: "The screen is black.", quit: "The talk has ended." };
+const HAND_CLASSES = { seen: "good", trouble: "bad", unseen: "", off: "" };
+const LEFT_PRESENT = { isArmed: false, words: "Gestures wait: the main window has left Present" };
+
+let current = new Projector();
+let coming = new Projector(1);
+/** @type {HTMLElement | undefined} The element in the presenter's window that this page draws into. */
 let root;
 let signedOut = false;
 
@@ -30,10 +35,12 @@ addEventListener("message", ({ origin, source, data }) => {
   if (root?.ownerDocument !== popup.document) {
     root = popup.document.createElement("div");
     main.replaceChildren(root);
-    [now, coming] = [new Projector(), new Projector(1)]; // a canvas goes blank with the window that it was in
-    popup.onkeydown = (event) => (event.key === "F5" ? event.preventDefault() : show.press(event));
+    // A canvas goes blank with the window that it was in, so a new window needs new ones.
+    current = new Projector();
+    coming = new Projector(1);
+    popup.onkeydown = (event) => (event.key === "F5" ? event.preventDefault() : slideshow.onKeyDown(event));
     if (!recall("began", sessionStorage)) restartTimer();
-    show.restore();
+    slideshow.restore();
   }
   redraw();
 });
@@ -41,7 +48,10 @@ addEventListener("message", ({ origin, source, data }) => {
 // Whoever uses this tab next may not be who uses it now. After a mere reload, the window is drawn again.
 addEventListener("pagehide", () => blank("Waiting for the main window…"));
 
-/** @param {string} words */
+/**
+ * Replaces all that the presenter's window shows by these words.
+ * @param {string} words
+ */
 function blank(words) {
   if (!root?.ownerDocument.defaultView) return;
   root.ownerDocument.defaultView.onkeydown = null;
@@ -67,21 +77,22 @@ function timer() {
   </div>`;
 }
 
-/** @param {boolean} presenting whether the main window is on Present */
+/**
+ * Draws the presenter's window, if it is open.
+ * @param {boolean} presenting whether the main window is on Present
+ */
 export function drawPresenter(presenting) {
   if (!root?.ownerDocument.defaultView) return;
-  const [[seen, ofHand], [isArmed, ofArming]] = [
-    hand(),
-    presenting ? armed() : [false, "Gestures wait: the main window has left Present"],
-  ];
-  const cover = { "": "", blank: "The screen is black.", quit: "The talk has ended." }[show.place.cover];
+  const hand = handStatus();
+  const arming = presenting ? armingStatus() : LEFT_PRESENT;
+  const cover = COVERS[slideshow.place.cover];
   render(
     html`<div class="presenter">
       <section class="card">
-        <h2>Slide <span role="status" aria-label="Slide">${show.position}</span> <span class="bad">${cover}</span></h2>
-        <div class="screen">${now.view()} ${laser.dots[1]}</div>
-        <p class="status ${seen === "seen" ? "good" : seen === "trouble" ? "bad" : ""}" role="status" aria-label="Hand">${ofHand}</p>
-        <p class="status ${isArmed ? "good" : "doubtful"}" role="status" aria-label="Arming">${ofArming}</p>
+        <h2>Slide <span role="status" aria-label="Slide">${slideshow.position}</span> <span class="bad">${cover}</span></h2>
+        <div class="screen">${current.view()} ${laser.presenterDot}</div>
+        <p class="status ${HAND_CLASSES[hand.state]}" role="status" aria-label="Hand">${hand.words}</p>
+        <p class="status ${arming.isArmed ? "good" : "doubtful"}" role="status" aria-label="Arming">${arming.words}</p>
         ${timer()}
       </section>
       <section class="card">

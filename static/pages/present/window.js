@@ -1,10 +1,10 @@
 // The presenter's window calls out to the page that opened it, which draws it and its timer. See presenter.js.
 
-const lonely = document.querySelector("#lonely");
+const noOpenerNotice = document.querySelector("#lonely");
 
 function callOut() {
   if (opener && !opener.closed) opener.postMessage("presenter", location.origin);
-  else if (lonely) document.querySelector("main")?.replaceChildren(lonely);
+  else if (noOpenerNotice) document.querySelector("main")?.replaceChildren(noOpenerNotice);
 }
 
 callOut();

@@ -2,15 +2,15 @@
 
 import { api } from "../../lib/api.js";
 import {
-  changes,
   checkbox,
-  clicks,
   fileButton,
   nameField,
+  onChange,
+  onClick,
+  onSubmit,
   options,
   saved,
   slider,
-  submits,
 } from "../../lib/controls.js";
 import { html, keyed } from "../../lib/lit.js";
 import { freeName } from "../../lib/words.js";
@@ -50,6 +50,14 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, pai
       await chooser.change(`Added ${file.name} to “${name}”.`, () => ["POST", `${chooser.path}/takes`, body]);
     }
   };
+  const foundKind = kind && !chosen_kind ? `: a ${kind}` : "";
+  /** @type {[string, string][]} */
+  const kindChoices = [
+    ["", `what its takes look like${foundKind}`],
+    ["pose", "a pose"],
+    ["motion", "a motion"],
+    ["stroke", "a stroke"],
+  ];
   return html`<div class="stack small" role="group" aria-label="The open gesture">
     <div class="row">
       <span aria-hidden="true">Name</span> ${nameField("Name of the gesture", name, (to) => change("Renamed", { name: to }))}
@@ -57,20 +65,12 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, pai
     </div>
     <div class="row">
       <label class="inline">Treat it as
-        <select @change=${changes((select) => change("Changed the kind of", { kind: select.value || null }))}>
-          ${options(
-            [
-              ["", `what its takes look like${kind && !chosen_kind ? `: a ${kind}` : ""}`],
-              ["pose", "a pose"],
-              ["motion", "a motion"],
-              ["stroke", "a stroke"],
-            ],
-            chosen_kind ?? "",
-          )}
+        <select @change=${onChange((select) => change("Changed the kind of", { kind: select.value || null }))}>
+          ${options(kindChoices, chosen_kind ?? "")}
         </select>
       </label>
       <label class="inline" ?hidden=${paired}>Made with
-        <select @change=${changes((select) => change("Changed the hand of", { side: select.value || null }))}>
+        <select @change=${onChange((select) => change("Changed the hand of", { side: select.value || null }))}>
           ${options(SIDES, side ?? "")}
         </select>
       </label>
@@ -79,21 +79,23 @@ export function gestureEditor({ name, sensitivity, kind, chosen_kind, waves, pai
     </div>
     <div class="row">
       ${fileButton("Add takes from files", addFiles, { multiple: true })}
-      <button @click=${clicks(copy)}>Copy gesture</button>
-      <button class="bad" @click=${clicks(() => change("Deleted", { deleted: true }))}>Delete gesture</button>
+      <button @click=${onClick(copy)}>Copy gesture</button>
+      <button class="bad" @click=${onClick(() => change("Deleted", { deleted: true }))}>Delete gesture</button>
     </div>
   </div>`;
 }
 
 /**
- * A take's place in the API. A starter's takes have none, so it is that of their namesake in the user's copy.
+ * Returns a take's path in the API. A starter's takes have none, so then it is that of their namesake in the user's
+ * copy.
  * @param {Gesture} gesture
  * @param {Take} take
  */
 async function pathOf(gesture, { id, name }) {
+  if (id) return `/takes/${id}`;
   /** @type {Take[]} */
-  const takes = id ? [] : await api("GET", `${chooser.path}/takes?${new URLSearchParams({ gesture: gesture.name })}`);
-  const found = id ?? takes.find((take) => take.name === name)?.id;
+  const takes = await api("GET", `${chooser.path}/takes?${new URLSearchParams({ gesture: gesture.name })}`);
+  const found = takes.find((take) => take.name === name)?.id;
   if (!found) throw new Error(`In “${chooser.current.name}”, “${gesture.name}” has no take ${name}.`);
   return `/takes/${found}`;
 }
@@ -108,32 +110,44 @@ export function takeEditor(gesture, take) {
     chooser.change(`${verb} take ${name}.`, async () => ["PATCH", await pathOf(gesture, take), fields]);
   const copy = () =>
     chooser.change(`Copied take ${name}.`, async () => ["POST", `${await pathOf(gesture, take)}/copies`]);
-  const move = submits((typed) =>
+  const move = onSubmit((typed) =>
     chooser.change(`Moved take ${name}.`, async () => [
       "PATCH",
       await pathOf(gesture, take),
       { gesture_id: chooser.gesture(String(typed.get("to"))).id },
     ]),
   );
-  const [ends, seconds] = [trim ?? span, span[1] - span[0]];
-  /** @param {number} end */
-  const trimmer = (end) => html`<label class="inline grow">${end ? "End" : "Start"}
-    <input type="range" .value=${saved(String(Math.round((100 * (ends[end] - span[0])) / seconds)))}
-      @change=${changes((input) => change("Trimmed", { trim: ends.with(end, span[0] + (input.valueAsNumber / 100) * seconds) }))}>
-  </label>`;
+  const [spanStart, spanEnd] = span;
+  const seconds = spanEnd - spanStart;
+  const ends = trim ?? span;
+  /**
+   * Returns a slider for one end of the trim, in percent of the whole take.
+   * @param {string} title
+   * @param {0 | 1} index which of `ends` it moves
+   */
+  const trimmer = (title, index) => {
+    const percent = Math.round((100 * (ends[index] - spanStart)) / seconds);
+    const slide = onChange((input) => {
+      const time = spanStart + (input.valueAsNumber / 100) * seconds;
+      return change("Trimmed", { trim: ends.with(index, time) });
+    });
+    return html`<label class="inline grow">${title}
+      <input type="range" .value=${saved(String(percent))} @change=${slide}>
+    </label>`;
+  };
   const others = chooser.current.gestures.filter((other) => other !== gesture);
   const controls = html`<div class="take small" role="group" aria-label="The open take">
     ${picture(stroke, "The take, as it is used")}
     <div class="stack">
-      <div class="row">${trimmer(0)} ${trimmer(1)}</div>
+      <div class="row">${trimmer("Start", 0)} ${trimmer("End", 1)}</div>
       <div class="row">
         <span aria-hidden="true">Take</span> ${nameField("Name of the take", name, (to) => change("Renamed", { name: to }))}
         ${checkbox("On", enabled, (on) => change(on ? "Switched on" : "Switched off", { enabled: on }))}
         ${checkbox("Mirrored", mirrored, (on) => change("Mirrored", { mirrored: on }))}
       </div>
       <form class="row" @submit=${move}>
-        <button type="button" @click=${clicks(copy)}>Copy take</button>
-        <button type="button" class="bad" @click=${clicks(() => change("Deleted", { deleted: true }))}>Delete take</button>
+        <button type="button" @click=${onClick(copy)}>Copy take</button>
+        <button type="button" class="bad" @click=${onClick(() => change("Deleted", { deleted: true }))}>Delete take</button>
         <button ?hidden=${!others.length}>Move to</button>
         <select name="to" aria-label="Another gesture" ?hidden=${!others.length}>
           ${others.map(({ name }) => html`<option value=${name}>${name}</option>`)}

@@ -1,10 +1,10 @@
 // Makes a vocabulary of a folder or a zip. Its videos and photographs are tracked here, so they stay in this browser;
 // the server gets a zip with their tracks in their places, and reads that as it does any other.
 
-import { clicks } from "../../lib/controls.js";
+import { onClick } from "../../lib/controls.js";
+import { showingErrors } from "../../lib/errors.js";
 import { trackFile } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
-import { attempt } from "../../lib/problem.js";
 import { isSeen } from "../../lib/rows.js";
 import { redraw } from "../../lib/state.js";
 import { freeName } from "../../lib/words.js";
@@ -12,11 +12,14 @@ import { chooser } from "../../shell/chooser.js";
 import { summaryOf } from "../../shell/restore.js";
 import { stage } from "../../shell/stage.js";
 import { askBeforeLeaving } from "../../shell/unsaved.js";
-import { isMedia, isTable, membersOfFolder, membersOfZip, zipOf } from "./members.js";
+import { isMedia, isReadByServer, membersOfFolder, membersOfZip, trackPathFor, zipOf } from "./members.js";
 
 /** @import { Member } from "./members.js" */
 
-/** @type {{ done: number, all: number, path: string, stopped: boolean } | undefined} */
+/**
+ * How far the import has got, while one runs.
+ * @type {{ done: number, all: number, path: string, stopped: boolean } | undefined}
+ */
 let progress;
 /** @type {string[]} What the last import left out, or what the last download brought back. */
 let notes = [];
@@ -31,55 +34,58 @@ export function stopImporting() {
 }
 
 /**
+ * Tracks the videos and photographs among some members, one after another.
  * @param {Member[]} members
- * @returns {Promise<{ tracks: Member[], skipped: string[] }>}
+ * @returns {Promise<{ tracks: Member[], skipped: string[] }>} what the server gets, and why anything is left out
  */
-async function tracked(members) {
+async function trackMedia(members) {
   const media = members.filter(isMedia);
-  const tracks = members.filter((member) => isTable(member) || /(^|\/)vocabulary\.json$/i.test(member.path));
+  const tracks = members.filter(isReadByServer);
   const skipped = [];
   const state = { done: 0, all: media.length, path: "", stopped: false };
   progress = state;
   for (const { path, read } of media) {
     state.path = path;
     redraw();
-    const rows = await read()
-      .then((file) => (state.stopped ? [] : stage.readTrack(file)))
-      .catch((error) => (error.cause ?? error).message);
-    if (state.stopped || stage.trouble || /stopped before|isn't answering/.test(String(rows)))
+    /** @type {Row[]} */
+    let rows = [];
+    /** @type {string | undefined} */
+    let failure;
+    try {
+      const file = await read();
+      if (!state.stopped) rows = await stage.readTrack(file);
+    } catch (/** @type {any} */ error) {
+      failure = (error.cause ?? error).message;
+    }
+    const wasInterrupted = /stopped before|isn't answering/.test(failure ?? ""); // which is no fault of this file
+    if (state.stopped || stage.trouble || wasInterrupted) {
       throw new Error(`Nothing was imported. ${stage.trouble || "It was stopped."}`);
-    if (typeof rows === "string") skipped.push(`${path}: ${rows}`);
+    }
+    if (failure !== undefined) skipped.push(`${path}: ${failure}`);
     else if (!rows.some(isSeen)) skipped.push(`${path}: no hand is seen in it`);
-    else tracks.push({ path: freePath(path, tracks), read: async () => trackFile(path, rows) });
+    else tracks.push({ path: trackPathFor(path, tracks), read: async () => trackFile(path, rows) });
     state.done += 1;
   }
   return { tracks, skipped };
 }
 
 /**
- * @param {string} path of a video or photograph
- * @param {Member[]} others
- */
-function freePath(path, others) {
-  const plain = path.replace(/\.[^.]*$/, ".csv");
-  return others.some((other) => other.path === plain) ? `${path}.csv` : plain;
-}
-
-/**
+ * Makes a vocabulary of the files of a folder or zip, and notes what was left out.
  * @param {string} title of the folder or zip
  * @param {Member[]} members
- * @param {File} [zip] that they are of
+ * @param {File} [zip] the zip that holds them, if one does
  */
 async function importMembers(title, members, zip) {
   if (progress) throw new Error("Wait until this import has finished, or stop it.");
   notes = [];
   try {
-    const isPlain = zip && !members.some(isMedia);
-    const { tracks, skipped } = isPlain ? { tracks: [], skipped: [] } : await tracked(members);
+    const hasMedia = members.some(isMedia);
+    const readyZip = hasMedia ? undefined : zip; // with nothing to track, it is sent as it is
+    const { tracks, skipped } = readyZip ? { tracks: [], skipped: [] } : await trackMedia(members);
     notes = skipped.map((why) => `Left out ${why}.`);
     const name = freeName(title.replace(/\.zip$/i, "").trim() || "imported", chooser.entries);
-    const query = new URLSearchParams({ name, skip_unusable: String(!isPlain && members.some(isMedia)) });
-    const file = isPlain ? zip : new File([await zipOf(tracks)], title);
+    const query = new URLSearchParams({ name, skip_unusable: String(hasMedia) });
+    const file = readyZip ?? new File([await zipOf(tracks)], title);
     const answer = await chooser.make(`Imported ${title}.`, ["POST", `/imports?${query}`, file]);
     if (!answer.id) notes = [summaryOf(answer)];
     for (const why of answer.unusable ?? []) notes.push(`Left out ${why.replace(/\.csv:/, ":")}.`);
@@ -102,7 +108,7 @@ export function importFolder(files) {
   return importMembers(members[0].path.split("/")[0], members);
 }
 
-const importDropped = attempt(async (/** @type {DataTransferItem[]} */ items) => {
+const importDropped = showingErrors(async (/** @type {DataTransferItem[]} */ items) => {
   const [zip] = items.flatMap((item) => item.getAsFile() ?? []).filter(({ name }) => /\.zip$/i.test(name));
   const entries = items.flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (zip && items.length === 1) return importZip([zip]);
@@ -116,12 +122,16 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   addEventListener(type, (event) => {
     if (location.pathname !== "/studio" || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (isDragging !== (type === "dragover")) redraw();
-    isDragging = type === "dragover";
+    const isOver = type === "dragover";
+    if (isOver !== isDragging) redraw();
+    isDragging = isOver;
     if (type === "drop") importDropped([...event.dataTransfer.items]);
   });
 }
 
+/**
+ * Returns the import's progress while one runs, and otherwise the hint to drop a folder, with the last import's notes.
+ */
 export function importing() {
   if (!progress) {
     return html`<p class="quiet drop ${isDragging ? "dragging" : ""}">Or drop a folder or a zip here, with a folder of
@@ -133,6 +143,6 @@ export function importing() {
   return html`<div class="row small" role="group" aria-label="Importing">
     <progress aria-label="Clips done" max=${all} value=${done}></progress>
     <p class="grow" role="status">${done < all ? `Following the hand in ${done + 1} of ${all}: ${path}` : "Saving…"}</p>
-    <button @click=${clicks(stopImporting)}>Stop importing</button>
+    <button @click=${onClick(stopImporting)}>Stop importing</button>
   </div>`;
 }

@@ -1,11 +1,12 @@
 import { html } from "../../lib/lit.js";
 import { chooser } from "../../shell/chooser.js";
 import { teacher } from "../../shell/teacher.js";
-import { deleted, negatives } from "./bins.js";
 import { cards } from "./cards.js";
+import { deleted } from "./deleted.js";
 import { summary } from "./health.js";
 import { importing, stopImporting } from "./importing.js";
-import { lists } from "./lists.js";
+import { negatives } from "./negatives.js";
+import { supergestures } from "./supergestures.js";
 import { talk } from "./talk.js";
 import { toolbar } from "./toolbar.js";
 
@@ -13,7 +14,7 @@ import { toolbar } from "./toolbar.js";
 export const studio = {
   title: "Studio",
   starter: "basics",
-  hear: (result) => talk.hear(result),
+  onResult: (result) => talk.onResult(result),
   leave() {
     talk.finish();
     stopImporting();
@@ -23,5 +24,5 @@ export const studio = {
       ${toolbar()} ${teacher.form()} ${importing()}
       <p class="quiet" role="status" aria-label="Taught">${teacher.verdict}</p>
     </section>
-    ${chooser.loaded ? [cards(), summary(), lists(), negatives(), deleted()] : ""}`,
+    ${chooser.loaded ? [cards(), summary(), supergestures(), negatives(), deleted()] : ""}`,
 };

@@ -1,5 +1,5 @@
 import { api } from "../../lib/api.js";
-import { checkbox, clicks, fileButton, nameField } from "../../lib/controls.js";
+import { checkbox, fileButton, nameField, onClick } from "../../lib/controls.js";
 import { download } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { refresh } from "../../lib/state.js";
@@ -15,6 +15,7 @@ let showsMore = false;
 let restored = ""; // what the last download brought back
 
 /**
+ * Makes a vocabulary under a free name like `wanted`: an empty one, or a copy of the one with this key.
  * @param {string} wanted
  * @param {string | null} copy_of
  */
@@ -31,45 +32,46 @@ async function restoreFile([file]) {
 
 const hasAccounts = () => Boolean(document.querySelector("header a[href='/account']"));
 
-/** With accounts, it is on the Account page. */
-function everything() {
+/** Returns the controls that download and restore all the data. With accounts they are on the Account page instead. */
+function allDataControls() {
   const save = async () => download("handspot-data.zip", await api("POST", "/download"));
   return html`<div class="row" ?hidden=${!showsMore || hasAccounts()}>
     <p class="quiet grow">All your vocabularies, recordings and actions, with their passwords:</p>
-    <button @click=${clicks(save)}>Download everything</button>
+    <button @click=${onClick(save)}>Download everything</button>
     ${fileButton("Restore a download", restoreFile, { accept: ".zip" })}
   </div>
   <p class="quiet" role="status" aria-label="Restored" ?hidden=${!showsMore || !restored}>${restored}</p>`;
 }
 
-/** What can be done to the vocabulary as a whole. */
+/** Returns the controls for the vocabulary as a whole. */
 export function toolbar() {
-  const [{ key, name, starter, shared }, { path, copy }] = [chooser.current, chooser];
+  const { key, name, starter, shared } = chooser.current;
+  const { path, copy } = chooser;
   const rename = (/** @type {string} */ to) => edit(`Renamed “${name}”.`, ["PATCH", path, { name: to }]);
   const remove = () => edit(`Deleted “${name}”.`, ["PATCH", path, { deleted: true }], chooser.bookmark());
   const share = (/** @type {boolean} */ on) =>
     edit(`${on ? "Shared" : "Stopped sharing"} “${name}”.`, ["PATCH", path, { shared: on }]);
+  const whose = shared ? "Someone shares this with everyone here." : "This is a starter.";
+  const whereChangesGo = copy
+    ? html`Changes go into your copy, <a href="/studio?${new URLSearchParams({ vocabulary: copy.name })}">${copy.name}</a>.`
+    : "Your first change makes your own copy.";
   const aStarter = html`<div class="grow"><h2 class="title">${name}</h2>
-    <p class="quiet">${shared ? "Someone shares this with everyone here." : "This is a starter."} ${
-      copy
-        ? html`Changes go into your copy, <a href="/studio?${new URLSearchParams({ vocabulary: copy.name })}">${copy.name}</a>.`
-        : "Your first change makes your own copy."
-    }</p></div>`;
+    <p class="quiet">${whose} ${whereChangesGo}</p></div>`;
   return html`<div class="row" ?inert=${teacher.hasTake}>
       ${starter ? aStarter : nameField("Name of the vocabulary", name, rename)}
-      <button @click=${clicks(() => create("untitled", null))}>New vocabulary</button>
+      <button @click=${onClick(() => create("untitled", null))}>New vocabulary</button>
       <button aria-expanded=${showsMore} @click=${() => (showsMore = !showsMore)}>Manage</button>
     </div>
     <div class="row" ?hidden=${!showsMore} ?inert=${teacher.hasTake}>
       ${sensitivity()}
-      <button @click=${clicks(() => create(starter ? copyName(name) : name, key))}>Copy vocabulary</button>
-      <button @click=${clicks(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
+      <button @click=${onClick(() => create(starter ? copyName(name) : name, key))}>Copy vocabulary</button>
+      <button @click=${onClick(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
       ${fileButton("Import", importZip, { accept: ".zip" })} ${fileButton("Import a folder", importFolder, { folder: true })}
-      <button class="bad" ?hidden=${starter} @click=${clicks(remove)}>Delete vocabulary</button>
+      <button class="bad" ?hidden=${starter} @click=${onClick(remove)}>Delete vocabulary</button>
     </div>
     <div class="row" ?hidden=${starter || !hasAccounts()}>
       ${checkbox("Share with everyone on this server", shared, share)}
       <p class="quiet grow">They can use and copy its gestures, and don't see its actions.</p>
     </div>
-    ${everything()}`;
+    ${allDataControls()}`;
 }

@@ -1,4 +1,4 @@
-import { clicks } from "../lib/controls.js";
+import { onClick } from "../lib/controls.js";
 import { html, keyed, nothing } from "../lib/lit.js";
 import { quoted } from "../lib/words.js";
 import { latestDetection } from "./log.js";
@@ -13,14 +13,14 @@ const GETTING_READY =
 let showsSettings = false;
 
 /**
- * The camera's picture, and what stands on it and under it.
+ * Returns the card with the camera's picture, and what stands on it and under it.
  * @param {Page} page
  */
 export function cameraCard(page) {
-  const { prompt, compiling, tracking, seesHand } = stage.says;
-  const [unused, flash] = [stage.legend?.unused ?? [], latestDetection()];
+  const { prompt, compiling, tracking } = stage.status;
+  const unused = stage.legend?.unused ?? [];
+  const flash = latestDetection();
   const inviting = !stage.source && !prompt && !stage.legend?.guide && !stage.showsPast;
-  const state = stage.trouble ? "bad" : seesHand ? "good" : "";
   return html`<section id="stage" class="card" aria-label="Camera" data-source=${stage.source}>
     <div class="picture ${inviting ? "inviting" : ""}">
       ${stage.video} ${stage.canvas} ${page.over?.()}
@@ -35,7 +35,7 @@ export function cameraCard(page) {
     <p class="waiting" role="status" aria-label="Waiting">${compiling && !stage.trouble ? GETTING_READY : nothing}</p>
     ${teacher.panel()} ${mismatch()}
     <div class="row">
-      <p class="status grow ${state}" role="status" aria-label="Tracking">${stage.trouble || tracking}</p>
+      <p class="status grow ${statusClass()}" role="status" aria-label="Tracking">${stage.trouble || tracking}</p>
       <button name="stop" ?hidden=${!stage.filming} @click=${() => stage.stop()}>Stop</button>
       <button aria-expanded=${showsSettings} @click=${() => (showsSettings = !showsSettings)}>Settings</button>
     </div>
@@ -44,4 +44,9 @@ export function cameraCard(page) {
   </section>`;
 }
 
-const start = clicks(() => stage.startCamera());
+function statusClass() {
+  if (stage.trouble) return "bad";
+  return stage.status.seesHand ? "good" : "";
+}
+
+const start = onClick(() => stage.startCamera());

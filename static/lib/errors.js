@@ -1,4 +1,4 @@
-import { Refusal } from "./api.js";
+import { ApiError } from "./api.js";
 import { find } from "./dom.js";
 import { sentence } from "./words.js";
 
@@ -9,9 +9,9 @@ const problem = Object.assign(document.createElement("p"), { id: "problem", role
  * @param {unknown} error
  * @param {Element} [control]
  */
-export function complain(error, control) {
-  const name = error instanceof Refusal && error.field;
-  const field = name ? control?.querySelector(`[name="${CSS.escape(name)}"]`) : undefined;
+export function showError(error, control) {
+  const fieldName = error instanceof ApiError ? error.field : undefined;
+  const field = fieldName ? control?.querySelector(`[name="${CSS.escape(fieldName)}"]`) : undefined;
   const place = control?.isConnected ? (field ?? control).closest(".field, .row, form") : null;
   problem.textContent = sentence(error instanceof Error ? error.message : String(error));
   if (place?.matches(".field, form")) place.append(problem);
@@ -22,17 +22,17 @@ export function complain(error, control) {
 }
 
 /**
- * Wraps work that no control stands for, so that the page says why it failed.
+ * Wraps work that no control has started, so that an error in it is shown above the page.
  * @template {unknown[]} A
  * @param {(...args: A) => unknown} work
  * @returns {(...args: A) => Promise<void>}
  */
-export function attempt(work) {
+export function showingErrors(work) {
   return async (...args) => {
     try {
       await work(...args);
     } catch (error) {
-      complain(error);
+      showError(error);
     }
   };
 }
