@@ -11,9 +11,9 @@ from dtaidistance.subsequence.dtw import subsequence_alignment
 
 from benchmarks import corpus
 from spotting.evaluation.grades import Grades
-from spotting.motion.seats import each_hand
+from spotting.motion.seats import split_by_hand
 from spotting.spotters.base import Detection
-from spotting.spotters.shape.learned.frames import frames_of, palm_of, size_of
+from spotting.spotters.shape.learned.frames import landmark_frames, palm_centre, size_of
 from training.trials import trials_of
 
 TASKS = ["ipn", "fingers", "both"]
@@ -27,9 +27,9 @@ def series_of(track, sides):
     times = np.arange(track.t[0], track.t[-1], FRAME_S)
     parts = []
     for side in sides:
-        hand = frames_of([track[track.sides == side] if side else each_hand(track)[0]], times)[:, 0]
+        hand = landmark_frames([track[track.sides == side] if side else split_by_hand(track)[0]], times)[:, 0]
         size = 1 if np.isnan(hand).all() else size_of(hand)
-        palm = palm_of(hand)
+        palm = palm_centre(hand)
         step = np.diff(palm[:, 0, :2], axis=0, prepend=palm[:1, 0, :2])
         parts += [(hand - palm).reshape(len(times), -1) / size, SPEED_WEIGHT * step / size]
     return times, np.nan_to_num(np.hstack(parts)).astype(float)

@@ -23,7 +23,7 @@ from spotting.spotters.base import Settings
 from spotting.spotters.every_hand import EveryHand
 from spotting.spotters.shape.spotter import ShapeSpotter, fitted
 from spotting.spotters.shape.strokes.finder import WEIGHTS
-from spotting.spotters.shape.strokes.matcher import matches_in
+from spotting.spotters.shape.strokes.matcher import stroke_matches_in
 from spotting.spotters.shape.strokes.measure import MEASURES
 from spotting.spotters.shape.strokes.templates import make_templates
 from spotting.track import Track
@@ -97,7 +97,7 @@ def collect(job):
     parts = [], []
     for stream in person.streams:
         labels = stream.labels
-        found = matches_in(stream.track, templates, ends=reported(labels, person.takes))
+        found = stroke_matches_in(stream.track, templates, ends=reported(labels, person.takes))
         for part, matches, whole in zip(parts, found, (True, False), strict=True):
             if matches:
                 part.append(likeliest(examples_from(matches, labels, names, weight, whole), 6 if whole else 2))
@@ -109,7 +109,7 @@ def with_talk(person, talks, fold=None, folds=None):
     return replace(person, task=f"{person.task}+talk", streams=streams)
 
 
-def disguised(stream, seed):
+def augmented(stream, seed):
     """Talk is scarce, so it is also played mirrored, backwards, larger and at other speeds."""
     rng = np.random.default_rng(seed)
     rows = stream.track.rows.copy()
@@ -139,7 +139,7 @@ def chat_jobs(people, chats):
         for v, one in enumerate([person, corpus.varied(person, shots=1), with_starter(person) or person]):
             start = rng.uniform(chat.track.t[0], chat.track.t[-1] - CHAT_S)
             piece = corpus.piece(chat, start, start + CHAT_S)
-            jobs[p, None, ("chat", c, v)] = with_talk(one, [disguised(piece, [p, c, v])]), TALK_WEIGHT
+            jobs[p, None, ("chat", c, v)] = with_talk(one, [augmented(piece, [p, c, v])]), TALK_WEIGHT
     return jobs
 
 
@@ -151,7 +151,7 @@ def gather(pool, people, talks, chats):
             jobs[p, None, v] = corpus.varied(person, **variant), 1.0
             for f, stream in enumerate(talks):
                 if (p + f + v) % 2:
-                    played = with_talk(person, [disguised(stream, [p, f, v])])
+                    played = with_talk(person, [augmented(stream, [p, f, v])])
                     jobs[p, f, v] = corpus.varied(played, **variant), TALK_WEIGHT
         if untaught := with_starter(person):
             jobs[p, None, "starter"] = untaught, 1.0

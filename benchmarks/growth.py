@@ -1,21 +1,26 @@
 """How the cost of preparing a vocabulary grows with ten times the gestures. Each time is the best of three."""
 
 import functools
+import gc
 import time
 import timeit
 
 from benchmarks import synthetic_hands
 from spotting import make_spotter
-from spotting.advice.nesting import parts_of
+from spotting.memo import forget_all
 from tests.support.motion import alphabet
 
-JOBS = {"finding nested gestures": parts_of}
-JOBS |= {f"building {method}": functools.partial(make_spotter, method=method) for method in ["shape", "cdpps", "hmm"]}
+JOBS = {f"building {method}": functools.partial(make_spotter, method=method) for method in ["shape", "cdpps", "hmm"]}
+
+
+def start_afresh():
+    forget_all()
+    gc.enable()
 
 
 def show(title, job, vocabularies):
     seconds = [
-        min(timeit.repeat(functools.partial(job, vocabulary), "gc.enable()", time.process_time, repeat=3, number=1))
+        min(timeit.repeat(functools.partial(job, vocabulary), start_afresh, time.process_time, repeat=3, number=1))
         for vocabulary in vocabularies
     ]
     sizes = " and ".join(str(len(vocabulary.gestures)) for vocabulary in vocabularies)

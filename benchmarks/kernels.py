@@ -20,7 +20,7 @@ from spotting.spotters.cdp.models import make_models
 from spotting.spotters.cdp.settings import CdppSettings
 from spotting.spotters.cdp.table import advance, make_table
 from spotting.spotters.hmm.codes import CODES
-from spotting.spotters.hmm.models import LeftRight
+from spotting.spotters.hmm.models import LeftRightModel
 from spotting.spotters.hmm.network import advance as viterbi_step
 from spotting.spotters.hmm.network import empty_trellis, make_network
 from tests.support.naive import dense_network
@@ -90,7 +90,7 @@ def run(spotter, samples):
 def compare_viterbi():
     """Ten models of 15 states, and the threshold model's copy of each: 300 states."""
     rng = np.random.default_rng(0)
-    models = [LeftRight(rng.dirichlet(np.ones(3), 15), rng.dirichlet(np.ones(CODES), 15)) for _ in range(10)]
+    models = [LeftRightModel(rng.dirichlet(np.ones(3), 15), rng.dirichlet(np.ones(CODES), 15)) for _ in range(10)]
     network = make_network(models, 0.1, feedback=True)
     codes = rng.integers(0, CODES, 2000)
     theirs = CategoricalHMM(300, n_features=CODES)

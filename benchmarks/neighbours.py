@@ -22,7 +22,7 @@ from spotting.design import Design
 from spotting.formats.archive import write_archive
 from spotting.synthetic.acting import drawing
 from spotting.synthetic.hand import POINTING
-from spotting.track import decimals
+from spotting.track import rounded_landmarks
 from tests.support.costly import long_replay, long_takes, wandering
 from tests.support.harness import Server, add_users
 from tests.support.motion import alphabet
@@ -41,7 +41,9 @@ def heavy_requests(server, http):
         str(http.post(f"{server.origin}/api/imports?name={name}", export).json()["id"])
         for name, export in [("long", long_takes()), ("large", largest)]
     )
-    recording = json.dumps({"name": "a", "samples": rows_of(replace(hand, landmarks=decimals(hand.landmarks)))})
+    recording = json.dumps(
+        {"name": "a", "samples": rows_of(replace(hand, landmarks=rounded_landmarks(hand.landmarks)))}
+    )
     answer = http.post(f"{server.origin}/api/recordings", recording)
     assert answer.ok, answer.text
     saved = answer.json()["id"]

@@ -3,7 +3,8 @@
     uv run --group bench benchmarks/speed.py CLIP [--peer 2dd37f8] [--only start command ...]
 
 CLIP is a short video of a hand. The other inputs are made up. The peer is unpacked under build/. Each commit
-gets an environment there with only what its users install, on the same Python. Memory is the proportional set size, which only Linux gives.
+gets an environment there with only what its users install, on the same Python. Memory is the proportional set size,
+which only Linux gives.
 """
 
 import argparse
@@ -28,7 +29,7 @@ from benchmarks.load import camera, footage
 from spotting.formats.labels import format_labels
 from spotting.synthetic.acting import drawing
 from spotting.synthetic.hand import POINTING
-from spotting.track import decimals
+from spotting.track import rounded_landmarks
 from tests.support.costly import wandering
 from tests.support.harness import PASSWORD, Server, launch_chromium, save_folder, save_track
 from tests.support.motion import GRAFFITI, HEART, Script, alphabet, take
@@ -69,7 +70,7 @@ class Inputs:
     def long_hand(self):
         """It has 72,000 samples with landmarks, and never rests."""
         hand = drawing(wandering(2400, 0), POINTING)
-        return replace(hand, landmarks=decimals(hand.landmarks))
+        return replace(hand, landmarks=rounded_landmarks(hand.landmarks))
 
     @cached_property
     def long_track(self):

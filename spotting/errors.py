@@ -11,7 +11,7 @@ class InputError(ValueError):
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
+def error_context(source: object) -> Iterator[None]:
     """Raise any InputError or OSError from the block as an InputError that starts with `source`, usually a file."""
     try:
         yield
@@ -29,7 +29,7 @@ def first_fault(error: ValidationError) -> tuple[str, str]:
     return path, message
 
 
-def first_problem(error: ValidationError) -> str:
+def first_fault_line(error: ValidationError) -> str:
     """Return the first fault that pydantic found as one line, with its field's path if it has one."""
     path, message = first_fault(error)
     return f"{path}: {message}" if path else message

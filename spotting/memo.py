@@ -37,3 +37,8 @@ def memoized(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
         return result
 
     return recall
+
+
+def forget_all() -> None:
+    with _lock:
+        _results.clear()

@@ -78,7 +78,7 @@ def by_frame(samples: Iterable[Sample]) -> Iterator[list[Sample]]:
     A frame is the samples of different hands that share a time, or a single sample without a hand.
     """
     frame: list[Sample] = []
-    for sample in map(checked, _iterate(samples)):
+    for sample in map(checked_sample, _iterate(samples)):
         if frame and _starts_new_frame(sample, frame):
             yield frame
             frame = []
@@ -97,7 +97,7 @@ def _starts_new_frame(sample: Sample, frame: list[Sample]) -> bool:
     return sample.seen and any(sample.hand == other.hand for other in frame)
 
 
-def checked(sample: Sample) -> Sample:
+def checked_sample(sample: Sample) -> Sample:
     """Return a sample from a program with its landmarks as a float32 array, or raise InputError if it is unusable."""
     if not isinstance(sample, Sample):
         raise InputError(f"{sample!r:.60} is not a Sample")
@@ -135,7 +135,7 @@ class Track:
         rows_with_landmarks = array("q")
         points = array("f")
         side_codes = array("b")
-        for index, sample in enumerate(map(checked, _iterate(samples))):
+        for index, sample in enumerate(map(checked_sample, _iterate(samples))):
             rows.extend(sample.row)
             side_codes.append(SIDE_CODES[sample.side])
             if sample.landmarks is not None:
@@ -379,10 +379,10 @@ def rounded(sample: Sample) -> Sample:
     That is a tenth of a millisecond, and well under a pixel.
     """
     row = [round(float(value), 4) for value in sample.row]
-    landmarks = None if sample.landmarks is None else decimals(sample.landmarks).astype(np.float32)
+    landmarks = None if sample.landmarks is None else rounded_landmarks(sample.landmarks).astype(np.float32)
     return Sample._make([*row, landmarks, sample.side])
 
 
-def decimals(landmarks: Singles) -> Floats:
+def rounded_landmarks(landmarks: Singles) -> Floats:
     """Return the landmarks to four decimals, as they are written out: 0.3, and not a float32's 0.30000001."""
     return np.asarray(landmarks.astype(float).round(4) + 0.0)  # adding 0.0 turns -0.0 into 0.0

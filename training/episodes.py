@@ -1,4 +1,4 @@
-"""Runs the product's matcher on a lesson, and picks the few matches that one step learns from.
+"""Runs the product's matcher on a scenario, and picks the few matches that one step learns from.
 
 Those are each label's best match, which should score high, and each moment's best wrong match, which should not. The DP
 needs no gradient: its paths are found here, and only the sums along them are differentiated.
@@ -11,9 +11,9 @@ import numpy as np
 
 from spotting.formats.labels import IGNORE
 from spotting.spotters.shape.learned.frames import is_seen
-from spotting.spotters.shape.learned.matcher import VERIFIED, Matcher, Search
+from spotting.spotters.shape.learned.matcher import VERIFIED, LearnedMatcher, TemplateIndex
 from spotting.spotters.shape.learned.measure import LOOK_AHEAD
-from spotting.spotters.shape.learned.table import ROWS, likeliest, paths_of
+from spotting.spotters.shape.learned.table import ROWS, best_matches, trace_back
 from spotting.spotters.shape.learned.templates import (
     Example,
     Strip,
@@ -23,7 +23,7 @@ from spotting.spotters.shape.learned.templates import (
     strip_of,
     templates_of,
 )
-from training.lessons import FRAMES, STREAMS, WARM_UP
+from training.scenarios import FRAMES, STREAMS, WARM_UP
 
 # An episode's arrays are cut or padded to these sizes, so that JAX can reuse its compiled step.
 MAX_TAKES = 28
@@ -32,7 +32,7 @@ MAX_LABELS = 10
 MAX_JUDGED = 64  # matches that are verified
 
 MOMENT_FRAMES = 16  # wrong matches that end in the same block of so many frames are one error
-MIRRORED_SHARE = 0.35  # the share of the lessons that have the takes' mirror images
+MIRRORED_SHARE = 0.35  # the share of the scenarios that have the takes' mirror images
 # A wrong match weighs 1 in the loss, times these factors.
 UNTAUGHT_WEIGHT = 0.4  # for one within a gesture that isn't taught
 PART_WEIGHT = 0.25  # for one within a gesture that is still under way
@@ -84,26 +84,26 @@ class Choice(NamedTuple):
     match: Judged  # with the values of that one match
 
 
-def episode_of(lesson, weights, rng):
-    """Return the episode that the matcher makes of a lesson with these weights, or None if nothing in it matches."""
-    names, examples = _examples(lesson, rng)
+def episode_of(scenario, weights, rng):
+    """Return the episode that the matcher makes of a scenario with these weights, or None if nothing in it matches."""
+    names, examples = _examples(scenario, rng)
     if not examples:
         return None
     hand_count = max(example.frames.shape[1] for example in examples)
     strip, trail = strip_of(examples, hand_count)
-    search = Search(weights, templates_of(weights, examples, strip, trail))
+    search = TemplateIndex(weights, templates_of(weights, examples, strip, trail))
 
     features = [_padded(strip.features, MAX_TAKE_FRAMES)]
     choices = []
     ranked = []
-    for index, stream in enumerate(lesson.streams):
+    for index, stream in enumerate(scenario.streams):
         first_frame = MAX_TAKE_FRAMES + index * FRAMES  # the stream's place in the episode's strip
-        matcher = Matcher(search)
+        matcher = LearnedMatcher(search)
         matcher.extend(np.ascontiguousarray(stream.hands[:, :hand_count], np.float32))
         features.append(matcher.features[:FRAMES])
-        targets, wrong_weights = _read_labels(stream.labels, names, lesson.poses)
+        targets, wrong_weights = _read_labels(stream.labels, names, scenario.poses)
         if not stream.labels:
-            is_motion = [name not in lesson.poses for name in names]
+            is_motion = [name not in scenario.poses for name in names]
             wrong_weights[:, is_motion] *= EVERYDAY_WEIGHT
         choices += _choose_matches(matcher, targets, wrong_weights, first_frame, rng)
         ranked += [_ranked(matcher, examples, target, first_frame) for target in targets]
@@ -128,17 +128,17 @@ def episode_of(lesson, weights, rng):
     return Episode(whole_strip, _stacked(judged, MAX_JUDGED), _stacked([*ranked, blank], MAX_LABELS))
 
 
-def _examples(lesson, rng):
+def _examples(scenario, rng):
     """Return the gestures' names by number, and as many examples as there is room for.
 
     Every gesture's first take comes before any second take. A gesture that gets no example has the name "".
     """
-    names = list(lesson.takes)
+    names = list(scenario.takes)
     has_mirrors = rng.random() < MIRRORED_SHARE
     by_take_number = defaultdict(list)
     for gesture, name in enumerate(names):
-        is_pose = name in lesson.poses
-        takes = [take for take in lesson.takes[name] if is_seen(take[:, 0]).sum() > 1]
+        is_pose = name in scenario.poses
+        takes = [take for take in scenario.takes[name] if is_seen(take[:, 0]).sum() > 1]
         for number, take in enumerate(takes):
             has_partner = is_seen(take[:, 1]).any()
             frames = take if has_partner else take[:, :1]
@@ -197,14 +197,14 @@ def _choose_matches(matcher, targets, wrong_weights, first_frame, rng):
 
     # Matches compete in groups. Wrong ones have their moment's number, and right ones minus their target's number.
     stream_ends = np.arange(WARM_UP + parity, FRAMES - LOOK_AHEAD, 2)
-    likely_takes, likely_ends = likeliest(matcher.table, gestures, stream_ends, VERIFIED, LEAST_SCORE)
+    likely_takes, likely_ends = best_matches(matcher.table, gestures, stream_ends, VERIFIED, LEAST_SCORE)
     is_wrong = wrong_weights[likely_ends, gestures[likely_takes]] > 0
     take_parts = [likely_takes[is_wrong]]
     end_parts = [likely_ends[is_wrong]]
     group_parts = [likely_ends[is_wrong] // MOMENT_FRAMES]
     for number, target in enumerate(targets, start=1):
         only_this_gesture = np.where(gestures == target.gesture, target.gesture, -1)
-        right_takes, right_ends = likeliest(matcher.table, only_this_gesture, target.ends[parity::2], 1, 0.0)
+        right_takes, right_ends = best_matches(matcher.table, only_this_gesture, target.ends[parity::2], 1, 0.0)
         take_parts.append(right_takes)
         end_parts.append(right_ends)
         group_parts.append(np.full(len(right_takes), -number))
@@ -243,7 +243,7 @@ def _ranked(matcher, examples, target, first_frame):
     scores_by_end = matcher.table.scores[target.ends]
     best_ends = target.ends[scores_by_end.argmax(axis=0)]
     scores = scores_by_end.max(axis=0)
-    paths = paths_of(matcher.table, np.arange(len(examples)), best_ends, ROWS - 1)
+    paths = trace_back(matcher.table, np.arange(len(examples)), best_ends, ROWS - 1)
 
     is_own = matcher.search.templates.gesture == target.gesture
     variants = np.array([example.variant for example in examples])

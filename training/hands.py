@@ -35,7 +35,7 @@ class Person:
     poses: frozenset  # the gestures that are held
 
 
-class Lesson(NamedTuple):
+class Scenario(NamedTuple):
     """A vocabulary, and streams to find it in."""
 
     takes: dict  # gesture: [hands]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.motion.hands import FRAME_S
-from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
+from spotting.spotters.shape.learned.frames import is_seen, palm_centre, size_of
 from training.hands import blend, gaps_filled, pick, rotation_matrix
 
 BANK_SIZE = 1200  # the most shapes in the bank
@@ -45,7 +45,7 @@ def shape_bank(streams, rng):
         offered.append(rng.permutation(seen)[: FRAMES_PER_STREAM + len(seen) // 100])
     hands = rng.permutation(np.concatenate(offered))[:MAX_CANDIDATES]
     sizes = np.array([size_of(hand[None]) for hand in hands])
-    shapes = (hands - palm_of(hands)) / sizes[:, None, None]
+    shapes = (hands - palm_centre(hands)) / sizes[:, None, None]
 
     # As in k-means++, a candidate's chance grows with its squared distance from the nearest shape chosen so far.
     vectors = shapes.reshape(len(shapes), -1)
@@ -210,7 +210,7 @@ def splice(hand, performance, start, jitter, rng, pauses=True):
     everyday = gaps_filled(hand)
     performed = performance[(frames[is_changed] - start).clip(0, len(performance) - 1)]
     performed = performed + rng.normal(0, jitter, performed.shape)
-    performed = performed * size_of(everyday[is_changed]) + palm_of(everyday[start])
+    performed = performed * size_of(everyday[is_changed]) + palm_centre(everyday[start])
     hand[is_changed] = blend(everyday[is_changed], performed, _eased(ramp[is_changed]))
 
 
@@ -227,7 +227,7 @@ def chained(performances, rng):
             last_frame = parts[-1][-1]
             shift_x, shift_y = rng.normal(0, 0.15, 2)
             shift = np.array([shift_x, shift_y, 0])
-            performance = performance + palm_of(last_frame) - palm_of(performance[0]) + shift
+            performance = performance + palm_centre(last_frame) - palm_centre(performance[0]) + shift
             shares = _eased(np.linspace(0, 1, rng.integers(2, 12)))
             transition = blend(last_frame[None], performance[:1], shares)
             parts.append(transition)

@@ -14,7 +14,7 @@ from spotting.spotters.shape.learned.features import FEATURES
 from spotting.spotters.shape.learned.measure import MEASURES, ROW_MEASURES
 from spotting.spotters.shape.learned.network import DILATIONS, VECTOR
 from training.episodes import episode_of
-from training.lessons import Lessons
+from training.scenarios import Scenarios
 
 WIDTH = 128  # the units in each of the encoder's layers
 CONTEXT = 16  # the values that the encoder gives the verifier for each frame
@@ -113,13 +113,13 @@ def train(people, steps, seed, checkpoint):
     state = optimiser.init(weights)
     if checkpoint.exists():
         steps_done, weights, state = pickle.loads(checkpoint.read_bytes())
-    lessons = Lessons(people)
+    scenarios = Scenarios(people)
     recent_losses = []
     for number in range(steps_done + 1, steps + 1):
         rng = np.random.default_rng([seed, number])  # one for each step, so that a resumed run draws the same
-        lesson = lessons.make(rng)  # JAX is meanwhile still working out the step before
+        scenario = scenarios.make(rng)  # JAX is meanwhile still working out the step before
         with one_thread():
-            episode = episode_of(lesson, jax.device_get(weights), rng)
+            episode = episode_of(scenario, jax.device_get(weights), rng)
         if episode:
             weights, state, losses = step(weights, state, episode)
             recent_losses.append(losses)

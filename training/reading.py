@@ -10,10 +10,10 @@ from spotting.formats import labels as labelled
 from spotting.formats.labels import IGNORE
 from spotting.motion.cutting import trimmed
 from spotting.motion.hands import FRAME_S
-from spotting.motion.seats import each_hand
-from spotting.spotters.shape.learned.frames import frames_of
+from spotting.motion.seats import split_by_hand
+from spotting.spotters.shape.learned.frames import landmark_frames
 from spotting.track import Track
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 from spotting.vocabulary.starters import starter
 from training.hands import Label, Person, Stream, without_partner
 
@@ -48,7 +48,7 @@ def with_streams(person):
     labels = []
     now = 0.0
     for gesture, clips in person.takes.items():
-        reading = read(_numbered(map(trimmed, clips)))
+        reading = read_gesture(_numbered(map(trimmed, clips)))
         for clip, take in zip(clips, reading.takes.values(), strict=True):
             clip = clip.seen()
             shown = take.shown().seen()
@@ -67,7 +67,7 @@ def with_streams(person):
 
 
 def _numbered(takes):
-    """Return the takes as the mapping that `read` wants, with numbers for their names."""
+    """Return the takes as the mapping that `read_gesture` wants, with numbers for their names."""
     return dict(enumerate(takes))
 
 
@@ -77,7 +77,7 @@ def _poses_by_task(people):
     for person in people:
         gestures = person.takes if person.takes else _takes_from_first_stream(person)
         for gesture, takes in gestures.items():
-            is_pose = read(_numbered(takes)).kind == "pose"
+            is_pose = read_gesture(_numbered(takes)).kind == "pose"
             votes[person.task][gesture] += 1 if is_pose else -1
     poses = {}
     for task, task_votes in votes.items():
@@ -101,7 +101,7 @@ def _person_as_frames(person, poses):
     takes = {}
     for gesture, tracks in person.takes.items():
         kind = "pose" if gesture in poses else None
-        reading = read(_numbered(map(trimmed, tracks)), kind)
+        reading = read_gesture(_numbered(map(trimmed, tracks)), kind)
         for take in reading.takes.values():
             if take.frames:
                 hands = [hand for hand in (take.shown(), take.partner) if hand]
@@ -113,7 +113,7 @@ def _person_as_frames(person, poses):
 def _stream_as_frames(recording):
     """Return the stream of the two hands that are seen most in a recording, with its labels counted in frames."""
     first, last = recording.track.t[[0, -1]]
-    hands = sorted(each_hand(recording.track), key=lambda hand: -hand.has_landmarks.sum())
+    hands = sorted(split_by_hand(recording.track), key=lambda hand: -hand.has_landmarks.sum())
     labels = [
         Label(name, round((start - first) / FRAME_S), round((end - first) / FRAME_S))
         for name, start, end in recording.labels
@@ -123,5 +123,5 @@ def _stream_as_frames(recording):
 
 def _frames_of_two_hands(hands, times=None):
     """Return the frames of one or two hands' tracks. A single hand gets a partner that is never seen."""
-    frames = frames_of(hands, times)
+    frames = landmark_frames(hands, times)
     return frames if len(hands) > 1 else without_partner(frames[:, 0])

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from spotting.errors import InputError, first_fault, first_problem
+from spotting.errors import InputError, first_fault, first_fault_line
 from webapp.accounts.guard import HEADERS, Guard
 from webapp.accounts.owner import OwnerAccess
 from webapp.api import (
@@ -32,6 +32,15 @@ from webapp.api import (
 )
 from webapp.api.common import Error
 from webapp.api.heavy import FieldError
+from webapp.background.announcer import Announcer
+from webapp.background.awake import Awake
+from webapp.background.bus import Bus
+from webapp.background.compiler import Compiler
+from webapp.background.event_stream import EventStream
+from webapp.background.health import Health
+from webapp.background.helpers import Helpers
+from webapp.background.periodic_tasks import PeriodicTasks
+from webapp.background.request_queues import BusyError, RequestQueues
 from webapp.cameras.pictures import Pictures
 from webapp.cameras.saved_watch import Worker
 from webapp.cameras.watches import Watches
@@ -43,20 +52,11 @@ from webapp.live.switch import SavedSwitch
 from webapp.pages import manual, shells
 from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
-from webapp.sharing import begin_turn, end_turn
+from webapp.scheduling import begin_turn, end_turn
 from webapp.sockets import server_sent
 from webapp.sockets.events import attach_socket
 from webapp.storage.database import Database, StorageError
 from webapp.storage.user_data import NotFoundError
-from webapp.upkeep.announcer import Announcer
-from webapp.upkeep.awake import Awake
-from webapp.upkeep.bus import Bus
-from webapp.upkeep.chores import Chores
-from webapp.upkeep.compiler import Compiler
-from webapp.upkeep.event_stream import EventStream
-from webapp.upkeep.health import Health
-from webapp.upkeep.helpers import Helpers
-from webapp.upkeep.turns import BusyError, Turns
 
 RESOURCES = [
     vocabularies,
@@ -105,7 +105,7 @@ class App(OpenAPI):
 
 
 def create_app(config: Config) -> App:
-    """Return an app with its services and views. Its background threads wait for `Services.start_upkeep`."""
+    """Return an app with its services and views. Its background threads wait for `Services.start_background_tasks`."""
     for suffix, mime_type in MIME_TYPES.items():
         mimetypes.add_type(mime_type, suffix)
     app = App(
@@ -141,9 +141,9 @@ def create_app(config: Config) -> App:
         event_stream=event_stream,
         dispatcher=Dispatcher(database, switch, event_stream, config),
         announcer=Announcer(database, event_stream, config),
-        chores=Chores(database, socketio, connections, health, helpers, switch),
+        periodic_tasks=PeriodicTasks(database, socketio, connections, health, helpers, switch),
         awake=Awake(),
-        turns=Turns(),
+        request_queues=RequestQueues(),
         helpers=helpers,
         compiler=compiler,
         bus=bus,
@@ -191,7 +191,7 @@ def _refuse(message: str, status: int, field: tuple[str, str] | None = None) -> 
 
 
 def _invalid(error: ValidationError) -> Response:
-    return _refuse(first_problem(error), 422, first_fault(error))
+    return _refuse(first_fault_line(error), 422, first_fault(error))
 
 
 def _bad_input(error: InputError) -> Response:

@@ -9,6 +9,15 @@ from flask_socketio import SocketIO
 
 from webapp.accounts.owner import OwnerAccess
 from webapp.accounts.sessions import user_id
+from webapp.background.announcer import Announcer
+from webapp.background.awake import Awake
+from webapp.background.bus import Bus
+from webapp.background.compiler import Compiler
+from webapp.background.event_stream import EventStream
+from webapp.background.helpers import Helpers
+from webapp.background.periodic_tasks import PeriodicTasks
+from webapp.background.request_queues import RequestQueues
+from webapp.background.run_link import accept_commands
 from webapp.cameras.pictures import Pictures
 from webapp.cameras.watches import Watches
 from webapp.config import Config
@@ -18,15 +27,6 @@ from webapp.live.rooms import user_room
 from webapp.live.switch import SavedSwitch
 from webapp.storage.database import Database
 from webapp.storage.user_data import Store, UserData
-from webapp.upkeep.announcer import Announcer
-from webapp.upkeep.awake import Awake
-from webapp.upkeep.bus import Bus
-from webapp.upkeep.chores import Chores
-from webapp.upkeep.compiler import Compiler
-from webapp.upkeep.event_stream import EventStream
-from webapp.upkeep.helpers import Helpers
-from webapp.upkeep.run_link import accept_commands
-from webapp.upkeep.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Services:
     event_stream: EventStream
     dispatcher: Dispatcher
     announcer: Announcer
-    chores: Chores
+    periodic_tasks: PeriodicTasks
     awake: Awake
-    turns: Turns
+    request_queues: RequestQueues
     helpers: Helpers
     compiler: Compiler
     bus: Bus
@@ -51,18 +51,18 @@ class Services:
     watches: Watches
     owner: OwnerAccess | None  # None if there are accounts
 
-    def start_upkeep(self, address: str) -> None:
+    def start_background_tasks(self, address: str) -> None:
         """Start the background threads of a process that serves. `address` is the URL to give `handspot open`."""
 
         def admitting_address() -> str:
             return f"{address}?token={self.owner.single_use_token()}" if self.owner else address
 
-        self.chores.start(
+        self.periodic_tasks.start(
             self.announcer.announce,
             self.bus.listen,
             self.event_stream.ask_other_workers,
             self.pictures.forget_unwanted,
-            self.watches.keep_up,
+            self.watches.reconcile,
         )
         has_own_data_folder = not (self.config.accounts and self.config.database_url)
         if has_own_data_folder:

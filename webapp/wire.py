@@ -16,10 +16,10 @@ from pydantic import (
     model_validator,
 )
 
-from spotting.errors import InputError, first_problem
-from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, decimals
+from spotting.errors import InputError, first_fault_line
+from spotting.track import LANDMARKS, MAX_COORDINATE, MAX_HANDS, Sample, Side, Track, rounded_landmarks
 from spotting.vocabulary import MAX_NAME, Kind, clean_name
-from spotting.vocabulary.kinds import ReadTake, read
+from spotting.vocabulary.kinds import TakeReading, read_gesture
 
 MAX_RECORDING_SAMPLES = 72_000  # forty minutes of one hand from a camera
 MAX_RECORDING_LABELS = 2000
@@ -52,10 +52,10 @@ def validated(model: type[AnyMessage], fields: Mapping[str, Any]) -> AnyMessage:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise InputError(first_problem(error)) from error
+        raise InputError(first_fault_line(error)) from error
 
 
-def advice(words: str) -> WrapValidator:
+def error_message(words: str) -> WrapValidator:
     """Return a validator that reports any error in a field with these words, in place of the rule that it breaks."""
 
     def validate(value: object, check: ValidatorFunctionWrapHandler) -> object:
@@ -123,7 +123,7 @@ def row_of(sample: Sample) -> Row:
     """Return a sample as a plain list in the order of `Row`. Blank optional fields at its end are left out."""
     row: list[object] = [None if math.isnan(value) else value for value in sample.row]
     if sample.landmarks is not None:
-        row.append(decimals(sample.landmarks).ravel().tolist())
+        row.append(rounded_landmarks(sample.landmarks).ravel().tolist())
     elif sample.side:
         row.append(None)  # keeps the side in its place
     if sample.side:
@@ -150,7 +150,7 @@ def sketch(track: Track, kind: Kind = "stroke") -> Sketch:
     return [(row.t, row.x or 0, row.y or 0, row.landmarks or []) for row in rows]
 
 
-def sketch_of_take(take: ReadTake, kind: Kind) -> Sketch:
+def sketch_of_take(take: TakeReading, kind: Kind) -> Sketch:
     """Return the sketch of a take, as the spotter has read it, of a gesture of this kind.
 
     In a take of two hands, each point has the second hand's landmarks after the first's.
@@ -166,14 +166,14 @@ def sketch_of_take(take: ReadTake, kind: Kind) -> Sketch:
     both_hands: Sketch = []
     for t, x, y, landmarks in points:  # type: ignore[misc]  # these points have landmarks, as the take isn't drawn
         nearest_in_time = abs(partner.t - t).argmin()
-        partner_landmarks = decimals(partner.landmarks[nearest_in_time]).ravel().tolist()
+        partner_landmarks = rounded_landmarks(partner.landmarks[nearest_in_time]).ravel().tolist()
         both_hands.append((t, x, y, [*landmarks, *partner_landmarks]))
     return both_hands
 
 
 def sketch_of_lone_take(track: Track, kind: Kind | None = None) -> Sketch:
     """Return the sketch of a take that is read without its gesture's others. `kind` overrules what it looks like."""
-    reading = read({"": track}, kind)
+    reading = read_gesture({"": track}, kind)
     return sketch_of_take(reading.takes[""], reading.kind)
 
 

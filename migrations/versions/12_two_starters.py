@@ -1,10 +1,10 @@
 """Room for the names of two new starters."""
 
-from webapp.storage.renaming import make_room
+from webapp.storage.renaming import free_starter_names
 
 revision = "12"
 down_revision = "11"
 
 
 def upgrade() -> None:
-    make_room("fingers", "two_hands")
+    free_starter_names("fingers", "two_hands")

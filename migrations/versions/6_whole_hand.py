@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from webapp.storage.renaming import make_room
+from webapp.storage.renaming import free_starter_names
 
 revision = "6"
 down_revision = "5"
@@ -13,4 +13,4 @@ def upgrade() -> None:
     for table in ["exemplars", "negatives", "recordings"]:
         op.add_column(table, sa.Column("landmarks", sa.LargeBinary))
     op.add_column("gestures", sa.Column("kind", sa.String))
-    make_room("basics", "poses")
+    free_starter_names("basics", "poses")

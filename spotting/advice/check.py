@@ -9,15 +9,14 @@ from typing import Literal
 import numpy as np
 
 from spotting.advice.likeness import Likeness
-from spotting.advice.trials import TakeKey, Trial, play, play_left_out, takes_to_play
+from spotting.advice.playback import Playback, TakeKey, play, play_left_out, takes_to_play
 from spotting.design import Design
 from spotting.motion.cutting import is_large
-from spotting.motion.forms import outlines, straightness
-from spotting.motion.paths import breaks
-from spotting.spotters.shape.finder import STRAIGHT
+from spotting.motion.forms import STRAIGHT, outlines, straightness
+from spotting.motion.paths import path_has_ended
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import Reading, read_gestures
+from spotting.vocabulary.kinds import GestureReading, read_gestures
 
 # Another gesture is a rival on a take if its trace passes the threshold, and comes within this of the right gesture's.
 RIVAL_MARGIN = 2.0
@@ -98,26 +97,26 @@ def _explained_gestures(findings: list[Finding]) -> set[str | None]:
     return gestures
 
 
-def _count_right(trials: Mapping[TakeKey, Trial]) -> Counter[str]:
+def _count_right(trials: Mapping[TakeKey, Playback]) -> Counter[str]:
     """Count the takes of each gesture that fired it and nothing else."""
     return Counter(gesture for (gesture, _), trial in trials.items() if trial.fired == [gesture])
 
 
-def _counts_by_gesture(trials: Mapping[TakeKey, Trial]) -> list[tuple[str, int, int]]:
+def _counts_by_gesture(trials: Mapping[TakeKey, Playback]) -> list[tuple[str, int, int]]:
     """Return the rows of `Report.gestures`."""
     right = _count_right(trials)
     played = Counter(gesture for gesture, _ in trials)
     return [(gesture, right[gesture], played[gesture]) for gesture in played]
 
 
-def _share_right(trials: Mapping[TakeKey, Trial]) -> float | None:
+def _share_right(trials: Mapping[TakeKey, Playback]) -> float | None:
     """Return the share of takes that fired their gesture and nothing else, or None if none was played."""
     if not trials:
         return None
     return _count_right(trials).total() / len(trials)
 
 
-def _check_strokes(readings: Mapping[str, Reading]) -> list[Finding]:
+def _check_strokes(readings: Mapping[str, GestureReading]) -> list[Finding]:
     """Return the odd takes, confusable pairs and too simple gestures among strokes.
 
     Strokes are compared by their outlines, which is quick enough for every take of a large vocabulary.
@@ -146,7 +145,7 @@ def _check_strokes(readings: Mapping[str, Reading]) -> list[Finding]:
 
 
 def _check_other_kinds(
-    names: set[str], taught: Mapping[TakeKey, Trial], untaught: Mapping[TakeKey, Trial]
+    names: set[str], taught: Mapping[TakeKey, Playback], untaught: Mapping[TakeKey, Playback]
 ) -> list[Finding]:
     """Return the odd takes and confusable pairs among poses, motions and waves, by what the spotter makes of them."""
     pairs = _mutual_rivals(names, taught)
@@ -158,7 +157,7 @@ def _check_other_kinds(
     return findings + [_confusable(first, second) for first, second in pairs]
 
 
-def _mutual_rivals(names: set[str], trials: Mapping[TakeKey, Trial]) -> list[tuple[str, str]]:
+def _mutual_rivals(names: set[str], trials: Mapping[TakeKey, Playback]) -> list[tuple[str, str]]:
     """Return the pairs among the named gestures in which each is a rival on most of the other's takes."""
     played = Counter(gesture for gesture, _ in trials)
     rivalled = Counter[tuple[str, str]]()  # the number of a gesture's takes on which another gesture is a rival
@@ -183,7 +182,7 @@ def tracking_fault(take: Track) -> str | None:
     for before, after in pairwise(seen):
         # A long wait for the next sample would break the path too, so it is shortened: only a leap counts here.
         soon_after = after._replace(t=min(after.t, before.t + LONGEST_GAP_S))
-        if breaks(before, soon_after):
+        if path_has_ended(before, soon_after):
             return "the track leaps, perhaps to another hand"
     if len(seen) < LEAST_FPS * seen.duration:
         return f"the hand is seen only {len(seen) / seen.duration:.0f} times a second"

@@ -6,11 +6,11 @@ import numpy as np
 
 from spotting.arrays import Floats, Ints
 from spotting.kernels import kernel
-from spotting.motion.align import unlikeness
+from spotting.motion.align import outline_distance
 
 NEIGHBOURS = 12  # a take is compared elastically with this many takes of its own gesture, and as many of others
 
-# A distance here is the `unlikeness` of two outlines. Two takes of one gesture are usually about 0.35 apart.
+# A distance here is the `outline_distance` of two outlines. Two takes of one gesture are usually about 0.35 apart.
 FAR = 2.0  # stands for the distance between takes that weren't compared
 
 # A take is misplaced if it is far from its own gesture, and much nearer to another.
@@ -110,5 +110,5 @@ def _distances(outlines: Floats, neighbours: Ints) -> Floats:
     for take, column in np.ndindex(neighbours.shape):
         neighbour = neighbours[take, column]
         if neighbour != take:
-            distances[take, column] = min(unlikeness(outlines[take], outlines[neighbour]), FAR)
+            distances[take, column] = min(outline_distance(outlines[take], outlines[neighbour]), FAR)
     return distances

@@ -2,27 +2,24 @@
 
 from dataclasses import replace
 
-from spotting.advice.trials import with_rests
+from spotting.advice.playback import with_rests
 from spotting.design import Design, Gesture
 from spotting.spotters.base import spot
-from spotting.spotters.shape.strokes.nesting import find_parts
 from spotting.track import Sample
-from spotting.vocabulary import Pair, Vocabulary
-from spotting.vocabulary.kinds import read_gestures
+from spotting.vocabulary import Pair
 from spotting.vocabulary.supergestures import Part
 
 STILL_S = 3.5  # how long the hand rests after the inner gesture, when the wait is measured
 
 
-def parts_of(vocabulary: Vocabulary) -> dict[Pair, Part]:
-    """Return where the inner stroke lies in the outer one, for each pair of nested strokes."""
-    return find_parts(read_gestures(vocabulary))
+def nested_pairs(design: Design) -> dict[Pair, Part | None]:
+    """Return the supergesture pairs that the design's method goes by, or none if the method keeps no such lists.
 
-
-def nested_pairs(design: Design) -> set[Pair]:
-    """Return the supergesture pairs that the design's method goes by, or none if the method keeps no such lists."""
-    lists = design.spotter().legend.supergestures or {}
-    return {(inner, outer) for inner, outers in lists.items() for outer in outers}
+    Each comes with where the inner gesture lies in the outer one, if the method knows that.
+    """
+    legend = design.spotter().legend
+    lists = legend.supergestures or {}
+    return {(inner, outer): legend.parts.get((inner, outer)) for inner, outers in lists.items() for outer in outers}
 
 
 def wait_s(design: Design, pair: Pair) -> float | None:

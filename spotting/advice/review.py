@@ -5,13 +5,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from spotting.advice.trials import play
+from spotting.advice.playback import play
 from spotting.design import Design
 from spotting.motion.holds import look
 from spotting.motion.teaching import Expected
 from spotting.track import Track
 from spotting.vocabulary import Kind, Vocabulary
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 
 MAX_COMPARED = 10  # a new take is compared with only the first few of the earlier ones
 UNLIKE = -9.0  # log odds from the threshold; a take that scores less against the earlier ones is not of their gesture
@@ -32,7 +32,7 @@ def expected_of(earlier: Mapping[str, Track], chosen: Kind | None) -> Expected:
         if not chosen:
             return Expected()
         return Expected(is_pose=chosen == "pose")
-    reading = read(_first_few(earlier), chosen)
+    reading = read_gesture(_first_few(earlier), chosen)
     looks = [look(take.frames, take.hold) for take in reading.takes.values() if take.frames and take.hold]
     return Expected(reading.kind == "pose", looks)
 
@@ -40,10 +40,10 @@ def expected_of(earlier: Mapping[str, Track], chosen: Kind | None) -> Expected:
 def review(take: Track, earlier: Mapping[str, Track], chosen: Kind | None) -> Review:
     """Compare a new take with its gesture's earlier takes. `chosen` is the gesture's kind, if its user has said."""
     if not earlier:
-        return Review(read({UNNAMED: take}, chosen).kind, "")
+        return Review(read_gesture({UNNAMED: take}, chosen).kind, "")
     compared = _first_few(earlier)
-    new_kind = read({UNNAMED: take}).kind
-    earlier_kind = read(compared, chosen).kind
+    new_kind = read_gesture({UNNAMED: take}).kind
+    earlier_kind = read_gesture(compared, chosen).kind
 
     # The new take is played to a spotter that knows only the earlier ones.
     kinds = {UNNAMED: chosen} if chosen else {}

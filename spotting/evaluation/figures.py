@@ -18,14 +18,14 @@ from spotting.vocabulary import Vocabulary, check_takes
 ISOLATION_S = 0.1  # kept on each side of a gesture that is cut out of its recording
 
 
-class Trial(NamedTuple):
+class Dataset(NamedTuple):
     """One person's takes, and their labelled recordings."""
 
     design: Design
     recordings: Sequence[Recording]
 
 
-class Contender(NamedTuple):
+class MethodChoice(NamedTuple):
     """A method to evaluate, with its settings and preset."""
 
     method: str | type
@@ -59,10 +59,10 @@ def evaluate(
             labelled.append(recording)
         else:
             labelled.append(read_recording(path_of(recording), design.setup.tracking))
-    return measure([Trial(design, labelled)], Contender(method, settings or {}, preset))
+    return measure([Dataset(design, labelled)], MethodChoice(method, settings or {}, preset))
 
 
-def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
+def measure(trials: Sequence[Dataset], choice: MethodChoice) -> dict[str, Any]:
     """Return every figure for one method, over all the people's recordings together."""
     grades = Grades()
     recognised = Counter[str]()
@@ -72,8 +72,8 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     for design, recordings in trials:
         _check_names(design, recordings)
         # This also loads the kernels, so that loading them isn't timed below.
-        recognised += _recognised_in_isolation(contender.spotter(design), recordings)
-        spotter = contender.spotter(design)
+        recognised += _recognised_in_isolation(choice.spotter(design), recordings)
+        spotter = choice.spotter(design)
         length = sum(len(recording.track) for recording in recordings)
         for recording in recordings:
             began = time.thread_time()
@@ -87,9 +87,9 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     for gesture, row in by_gesture.items():
         row["isolated"] = ratio(recognised[gesture], row["gestures"])
     return {
-        "method": name_of(contender.method),
-        "preset": contender.preset,
-        "sensitivity": _describe_sensitivity(trials, contender),
+        "method": name_of(choice.method),
+        "preset": choice.preset,
+        "sensitivity": _describe_sensitivity(trials, choice),
         **figures,
         "isolated": ratio(recognised.total(), figures["gestures"]),
         "pruned": ratio(weighted_pruned, samples),
@@ -99,9 +99,9 @@ def measure(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
     }
 
 
-def _describe_sensitivity(trials: Sequence[Trial], contender: Contender) -> str:
+def _describe_sensitivity(trials: Sequence[Dataset], choice: MethodChoice) -> str:
     """Return the sensitivity and its source in words, since a saved one applies without being asked for."""
-    given = contender.settings.get("sensitivity")
+    given = choice.settings.get("sensitivity")
     if given is not None:
         words = f"{given}, as set"
     else:
@@ -128,19 +128,19 @@ def _recognised_in_isolation(spotter: Spotter, recordings: Sequence[Recording]) 
     return recognised
 
 
-def swept(method: str | type) -> tuple[str, Sequence[float]]:
+def sweep_setting(method: str | type) -> tuple[str, Sequence[float]]:
     """Return the name of the setting that a method's errors are plotted against, and the values to try."""
     if found := find_method(method).sweep:
         return found
     raise InputError(f"{name_of(method)} can't be plotted, since it has no argument named sensitivity")
 
 
-def sweep(trials: Sequence[Trial], contender: Contender) -> dict[str, Any]:
+def sweep(trials: Sequence[Dataset], choice: MethodChoice) -> dict[str, Any]:
     """Count the errors at each value of p(TM), or of the method's threshold (Lee and Kim's Figure 6)."""
-    setting, values = swept(contender.method)
+    setting, values = sweep_setting(choice.method)
     errors: dict[str, list[int]] = {"insertions": [], "deletions": [], "substitutions": []}
     for value in values:
-        varied = contender._replace(settings={**contender.settings, setting: value})
+        varied = choice._replace(settings={**choice.settings, setting: value})
         results = [grade(varied.spotter(design), recordings).figures() for design, recordings in trials]
         for kind, counts in errors.items():
             counts.append(sum(figures[kind] for figures in results))

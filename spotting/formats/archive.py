@@ -14,7 +14,7 @@ from typing import IO
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.formats.folders import MAX_FILES, Name, is_clutter, loose_takes, may_be_take, read_layout
+from spotting.formats.folders import MAX_FILES, RelativePath, is_clutter, loose_takes, may_be_take, read_layout
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, PairEntry, TakeEntry
 from spotting.formats.track_csv import format_track, parse_track
 from spotting.formats.tracks import Progress, is_track, silently, track_video
@@ -55,7 +55,7 @@ def files_of(design: Design) -> Iterator[tuple[str, str]]:
     The manifest comes first. A damaged zip then loses takes, and the manifest shows that they are missing.
     """
     tracks = {f"{NEGATIVES}/{number:03}.csv": negative.track for number, negative in enumerate(design.negatives, 1)}
-    folder_name = namer()
+    folder_name = unique_file_namer()
     gestures = []
     for gesture in design.gestures:
         entry = GestureEntry(name=gesture.name, folder=folder_name(gesture.name), sensitivity=gesture.sensitivity)
@@ -63,7 +63,7 @@ def files_of(design: Design) -> Iterator[tuple[str, str]]:
         entry.command = gesture.command
         entry.side = gesture.side
         entry.actions = [dict(action) for action in gesture.actions]
-        file_name = namer()
+        file_name = unique_file_namer()
         for take in gesture.takes:
             file = f"{file_name(take.name)}.csv"
             tracks[f"{entry.folder}/{file}"] = take.track
@@ -77,7 +77,7 @@ def files_of(design: Design) -> Iterator[tuple[str, str]]:
         yield name, format_track(track)
 
 
-def namer() -> Callable[[str], str]:
+def unique_file_namer() -> Callable[[str], str]:
     """Return a function that makes a file name of any name.
 
     Its file names are safe on every system, and each differs from its earlier ones by more than letter case.
@@ -117,13 +117,13 @@ def read_archive(
     with opened_zip(file) as archive:
         members = _members(archive)
 
-        def read_bytes(name: Name) -> bytes:
+        def read_bytes(name: RelativePath) -> bytes:
             if str(name).lower() == FILE_NAME and members[name].file_size > MAX_MANIFEST_BYTES:
                 raise InputError(f"larger than the limit of {MAX_MANIFEST_BYTES // 10**6} MB")
             with archive.open(members[name]) as stream:
                 return stream.read(members[name].file_size)  # a header that lies can't make it unpack more
 
-        def read_track(name: Name) -> Track:
+        def read_track(name: RelativePath) -> Track:
             if is_track(name):
                 if members[name].file_size > MAX_TAKE_BYTES:
                     raise InputError(f"larger than the limit for a take, {MAX_TAKE_BYTES // 1_000_000} MB")
@@ -147,10 +147,10 @@ def opened_zip(file: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
         raise InputError(f"not a zip file, or a damaged one ({error})") from error
 
 
-def _member_name(info: zipfile.ZipInfo) -> Name:
+def _member_name(info: zipfile.ZipInfo) -> RelativePath:
     """Return a member's path with forward slashes, and with its accents composed, since macOS takes them apart."""
     name = info.orig_filename if info.flag_bits & UTF8_FLAG else _unflagged_name(info)
-    return Name(unicodedata.normalize("NFC", name).replace("\\", "/"))
+    return RelativePath(unicodedata.normalize("NFC", name).replace("\\", "/"))
 
 
 def _unflagged_name(info: zipfile.ZipInfo) -> str:
@@ -186,7 +186,7 @@ def check_unpackable(infos: Sequence[zipfile.ZipInfo]) -> None:
         raise InputError("it is packed in an unusual way; zip it again with ordinary (deflate) compression")
 
 
-def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
+def _members(archive: zipfile.ZipFile) -> dict[RelativePath, zipfile.ZipInfo]:
     """Check the zip, and return its files by their paths, without clutter or a folder that wraps them all."""
     infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
     check_unpackable(infos)
@@ -201,13 +201,13 @@ def _members(archive: zipfile.ZipFile) -> dict[Name, zipfile.ZipInfo]:
     return members
 
 
-def _without_top_folder(name: Name) -> Name:
+def _without_top_folder(name: RelativePath) -> RelativePath:
     if len(name.parts) == 1:
         return name
-    return Name(*name.parts[1:])
+    return RelativePath(*name.parts[1:])
 
 
-def _is_wrapped(names: Sequence[Name]) -> bool:
+def _is_wrapped(names: Sequence[RelativePath]) -> bool:
     """Return whether the vocabulary lies one level down, as it does if its folder was zipped and not its contents.
 
     Raise InputError if the top folder might as well be a single gesture's.

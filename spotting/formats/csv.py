@@ -23,7 +23,7 @@ BLANKS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}  # the cells that coun
 
 
 def read_table_bytes(file: Path) -> bytes:
-    """Return a file's bytes, up to one more than MAX_BYTES, which is enough for `text_of` to refuse it as too large."""
+    """Return a file's bytes, up to one more than MAX_BYTES, so that `decode_text` can refuse it as too large."""
     with file.open("rb") as stream:
         size = file.stat().st_size
         if size == 0:  # as a pipe's is, whatever it holds
@@ -31,7 +31,7 @@ def read_table_bytes(file: Path) -> bytes:
         return stream.read(min(size, MAX_BYTES) + 1)
 
 
-def text_of(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     """Decode a text file of unknown encoding, or raise InputError if it is too large."""
     if len(data) > MAX_BYTES:
         raise InputError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
@@ -67,7 +67,7 @@ class Rows:
 
 def read_table(data: bytes, required: Sequence[str]) -> Iterator[Rows]:
     """Yield the rows below the header, a batch at a time."""
-    lines = io.TextIOWrapper(io.BytesIO(text_of(data).encode()), "utf-8")  # a StringIO takes four times the memory
+    lines = io.TextIOWrapper(io.BytesIO(decode_text(data).encode()), "utf-8")  # a StringIO takes four times the memory
     try:
         header_line, separator, header = _find_header(lines, required)
         rows = _filled_rows(lines, separator, len(header), header_line)

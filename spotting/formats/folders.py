@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path, PurePath, PurePosixPath
 
 from spotting.design import Design, Gesture, Take
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.formats.csv import read_table_bytes
 from spotting.formats.labels import LABELS_SUFFIX
 from spotting.formats.manifest import FILE_NAME, NEGATIVES, VERSION, GestureEntry, Manifest, TakeEntry, parse_manifest
@@ -18,7 +18,15 @@ from spotting.motion.cutting import trimmed
 from spotting.track import Track
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting
-from spotting.vocabulary import MAX_NAME, Pair, bulk, check_size, clean_name, short_enough, usable
+from spotting.vocabulary import (
+    MAX_NAME,
+    Pair,
+    check_size,
+    checked_take,
+    clean_name,
+    short_enough,
+    weighted_sample_count,
+)
 from spotting.vocabulary.supergestures import refuse_cycles
 
 # The names of files and folders that are never takes, in lower case.
@@ -27,7 +35,7 @@ CLUTTER = {"__macosx", "desktop.ini", "thumbs.db", "icon\r", "@eadir", "$recycle
 SIDECARS = (".aae", ".xmp", ".thm", ".lrv", ".pp3", ":zone.identifier", LABELS_SUFFIX)
 MAX_FILES = 20_000
 
-Name = PurePosixPath  # the path of a file within a vocabulary's folder or zip
+RelativePath = PurePosixPath  # the path of a file within a vocabulary's folder or zip
 
 
 def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mounting: Mounting) -> Design:
@@ -36,22 +44,22 @@ def read_folder(folder: Path, tracking: Tracking | None, progress: Progress, mou
     Its takes may also be videos or photographs, and may lie deeper within their gesture's folder.
     """
 
-    def read_bytes(name: Name) -> bytes:
+    def read_bytes(name: RelativePath) -> bytes:
         return read_table_bytes(folder / name)
 
-    def read_track(name: Name) -> Track:
+    def read_track(name: RelativePath) -> Track:
         if is_track(name):
             return parse_track(read_bytes(name))
         return Track.of(track_video(folder / name, tracking, mounting))
 
-    with blaming(folder):
-        names = list(itertools.islice(_files_in(folder, Name(), set()), MAX_FILES + 1))
+    with error_context(folder):
+        names = list(itertools.islice(_files_in(folder, RelativePath(), set()), MAX_FILES + 1))
         if len(names) > MAX_FILES:
             raise InputError(f"it holds more than the limit of {MAX_FILES} files")
         return read_layout(names, read_bytes, read_track, progress)
 
 
-def _files_in(folder: Path, prefix: Name, ancestors: set[Path]) -> Iterator[Name]:
+def _files_in(folder: Path, prefix: RelativePath, ancestors: set[Path]) -> Iterator[RelativePath]:
     """Yield the names of the folder's files at any depth, each after `prefix`, without clutter.
 
     Links are followed, except to one of the folder's `ancestors`, which would lead round in a circle.
@@ -81,7 +89,7 @@ def may_be_take(file: PurePath) -> bool:
     return (is_track(file) and file.suffix.lower() != ".txt") or _media_type(file) in ("video", "image")
 
 
-def loose_takes(names: Iterable[Name]) -> list[Name]:
+def loose_takes(names: Iterable[RelativePath]) -> list[RelativePath]:
     """Return the files that look like takes, but lie in no gesture's folder."""
     return [name for name in names if len(name.parts) == 1 and may_be_take(name)]
 
@@ -96,9 +104,9 @@ def _media_type(file: PurePath) -> str:
 
 
 def read_layout(
-    names: Iterable[Name],
-    read_bytes: Callable[[Name], bytes],
-    read_track: Callable[[Name], Track],
+    names: Iterable[RelativePath],
+    read_bytes: Callable[[RelativePath], bytes],
+    read_track: Callable[[RelativePath], Track],
     progress: Progress,
     skip: Callable[[str], object] | None = None,
 ) -> Design:
@@ -111,7 +119,7 @@ def read_layout(
     manifest_files = [name for name in names if str(name).lower() == FILE_NAME]
     manifest = Manifest(version=VERSION)
     for name in manifest_files:
-        with blaming(name):
+        with error_context(name):
             manifest = parse_manifest(read_bytes(name))
 
     in_folders = [name for name in names if len(name.parts) > 1]
@@ -125,7 +133,7 @@ def read_layout(
     check_size(len(entries), sum(len(entry.takes) for entry in entries), len(negative_files))
 
     # All files are read in one run, under one progress bar: each gesture's takes in turn, and then the negatives.
-    files = [(Name(entry.folder, take.file), take) for entry in entries for take in entry.takes]
+    files = [(RelativePath(entry.folder, take.file), take) for entry in entries for take in entry.takes]
     for number, name in enumerate(negative_files, 1):
         files.append((name, TakeEntry(name=str(number), file=name.name)))
     remaining = iter(_read_takes(files, unlisted, read_track, progress, skip))
@@ -146,9 +154,9 @@ def read_layout(
 
 
 def _read_takes(
-    files: list[tuple[Name, TakeEntry]],
-    unlisted: set[Name],
-    read_track: Callable[[Name], Track],
+    files: list[tuple[RelativePath, TakeEntry]],
+    unlisted: set[RelativePath],
+    read_track: Callable[[RelativePath], Track],
     progress: Progress,
     skip: Callable[[str], object] | None,
 ) -> list[Take | None]:
@@ -160,12 +168,12 @@ def _read_takes(
     samples = 0
     for name, entry in progress(files, unit=" takes"):
         try:
-            with blaming(name):
+            with error_context(name):
                 track = read_track(name)
                 if name in unlisted:
                     track = trimmed(track)
                 take = Take(entry.name, short_enough(track), entry.enabled, entry.mirrored, entry.trim)
-                usable(take.edited())
+                checked_take(take.edited())
         except InputError as error:
             if not skip or name not in unlisted:
                 raise
@@ -173,31 +181,31 @@ def _read_takes(
             takes.append(None)
             continue
         takes.append(take)
-        samples += bulk(track)
+        samples += weighted_sample_count(track)
         check_size(gestures=0, takes=0, samples=samples)
     return takes
 
 
-def is_clutter(name: Name) -> bool:
+def is_clutter(name: RelativePath) -> bool:
     """Return whether the file is one that file managers, cameras or editors leave beside the takes."""
     is_hidden = any(part.startswith((".", "~$")) and part != NEGATIVES for part in name.parts)
     return is_hidden or any(part.lower() in CLUTTER for part in name.parts) or name.name.lower().endswith(SIDECARS)
 
 
-def _add_unlisted_takes(manifest: Manifest, files: list[Name]) -> tuple[list[GestureEntry], set[Name]]:
+def _add_unlisted_takes(manifest: Manifest, files: list[RelativePath]) -> tuple[list[GestureEntry], set[RelativePath]]:
     """Return the manifest's gestures with the files that it doesn't list added as takes, and the set of those files.
 
     A folder that the manifest doesn't list becomes a new gesture.
     """
     entries = list(manifest.gestures)
-    listed = {Name(entry.folder, take.file) for entry in entries for take in entry.takes}
+    listed = {RelativePath(entry.folder, take.file) for entry in entries for take in entry.takes}
     if missing := listed.difference(files):
         raise InputError(f"{min(missing)} is listed in {FILE_NAME}, but missing")
     by_folder = {entry.folder: entry for entry in entries}
     unlisted = [file for file in files if file not in listed]
     check_size(gestures=0, takes=len(files))
     for file in unlisted:
-        with blaming(file):
+        with error_context(file):
             folder = file.parts[0]
             if folder not in by_folder:
                 by_folder[folder] = GestureEntry(name=clean_name(folder), folder=folder)
@@ -209,7 +217,7 @@ def _add_unlisted_takes(manifest: Manifest, files: list[Name]) -> tuple[list[Ges
     return entries, set(unlisted)
 
 
-def _take_name(file: Name, taken: set[str]) -> str:
+def _take_name(file: RelativePath, taken: set[str]) -> str:
     """Return a name for a take that isn't `taken`, from the file's path within its gesture's folder.
 
     The path is tried without its suffix, then with it, and then with a number. Of a long path only the end is kept.

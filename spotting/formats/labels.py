@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.formats.csv import read_table, read_table_bytes
 from spotting.formats.tracks import Progress, read_samples, silently
 from spotting.track import Track
@@ -65,7 +65,7 @@ def read_recording(
     """Read a track or video, with the labels in NAME.labels.csv beside it."""
     track = Track.of(read_samples(file, tracking, progress, mirrored, rotate))
     labels_file = _labels_file_of(file)
-    with blaming(labels_file):
+    with error_context(labels_file):
         return Recording(str(file), track, parse_labels(read_table_bytes(labels_file)))
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from spotting.design import Design
-from spotting.errors import blaming
+from spotting.errors import error_context
 from spotting.formats.archive import read_archive
 from spotting.formats.folders import holds_takes, read_folder
 from spotting.formats.tracks import Progress, path_of, silently
@@ -28,5 +28,5 @@ def load(
         return Design.of(starter(source))
     if path.is_dir():
         return read_folder(path, tracking, progress, Mounting(mirrored, rotate))
-    with blaming(source):
+    with error_context(source):
         return read_archive(path, tracking or Tracking(), progress, Mounting(mirrored, rotate))

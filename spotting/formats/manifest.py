@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from spotting.design import Command, Sensitivity, Setup
-from spotting.errors import InputError, first_problem
-from spotting.formats.csv import text_of
+from spotting.errors import InputError, first_fault_line
+from spotting.formats.csv import decode_text
 from spotting.track import Side
 from spotting.vocabulary import Kind, clean_name
 
@@ -83,7 +83,7 @@ def _normalised_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def parse_manifest(data: bytes) -> Manifest:
     """Return the manifest in the bytes of a `vocabulary.json`, or raise InputError."""
     try:
-        content = json.loads(text_of(data), object_pairs_hook=_normalised_object)
+        content = json.loads(decode_text(data), object_pairs_hook=_normalised_object)
         version = content.get("version") if isinstance(content, dict) else None
         if isinstance(version, int) and version > VERSION:
             raise InputError(f"it is format {version}, from a newer handspot; this one reads up to {VERSION}")
@@ -91,4 +91,4 @@ def parse_manifest(data: bytes) -> Manifest:
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"not valid JSON: {error}") from error
     except ValidationError as error:
-        raise InputError(first_problem(error)) from error
+        raise InputError(first_fault_line(error)) from error

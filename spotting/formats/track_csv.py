@@ -17,8 +17,8 @@ from spotting.track import (
     Sample,
     Track,
     are_pixels,
-    decimals,
     in_seconds,
+    rounded_landmarks,
 )
 
 MAX_SAMPLES = 2_000_000  # over 18 hours from a camera
@@ -60,7 +60,7 @@ def _parse_rows(rows: Rows) -> Track:
 
 def _refuse_any(is_wrong: Bools, lines: Sequence[int], cause: str) -> None:
     if is_wrong.any():
-        raise InputError(f"line {lines[is_wrong.argmax()]}: {cause}")
+        raise InputError(f"line {lines[int(is_wrong.argmax())]}: {cause}")
 
 
 def _parse_landmarks(rows: Rows, is_seen: Bools) -> Singles | None:
@@ -95,7 +95,7 @@ def _parse_sides(rows: Rows, is_seen: Bools) -> Codes | None:
 def _check_time_order(t: Floats, lines: Sequence[int]) -> None:
     goes_back = t[1:] < t[:-1]
     if goes_back.any():
-        row = goes_back.argmax() + 1
+        row = int(goes_back.argmax()) + 1
         raise InputError(f"line {lines[row]}: t goes back from {t[row - 1]:g} to {t[row]:g}")
 
 
@@ -116,7 +116,7 @@ def _blank_outliers(track: Track, lines: Sequence[int]) -> None:
     is_seen = ~np.isnan(track.xy[:, 0])
     if are_pixels(np.count_nonzero(is_outlier & is_seen), np.count_nonzero(is_seen)):
         [first] = track[np.flatnonzero(is_outlier)[:1]]
-        line = lines[is_outlier.argmax()]
+        line = lines[int(is_outlier.argmax())]
         raise InputError(f"line {line}: {_outlying_cell(first)}, like pixels; divide it by the frame's height")
     track.xy[is_outlier] = np.nan
     track.size[is_outlier] = np.nan
@@ -157,7 +157,7 @@ def _format_rows(track: Track) -> list[str]:
     numbers = track.rows
     numbers[np.isnan(track.xy[:, 0]), COLUMNS.index("hand")] = np.nan
     if track.landmarks is not None:
-        numbers = np.hstack([numbers, decimals(track.landmarks).reshape(len(track), -1)])
+        numbers = np.hstack([numbers, rounded_landmarks(track.landmarks).reshape(len(track), -1)])
     # A JSON encoder writes the shortest digits of each number, as `repr` does, but ten times as fast.
     text = to_json(numbers.tolist(), inf_nan_mode="null").decode()
     text = text.replace("null", "").replace(".0,", ",").replace(".0]", "]")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.formats.csv import read_table_bytes
 from spotting.formats.track_csv import parse_track
 from spotting.track import (
@@ -44,7 +44,7 @@ def read_samples(
     A phone may have `mirrored` the video, and a camera that is turned needs it to `rotate` clockwise.
     """
     file = path_of(file)
-    with blaming(file):
+    with error_context(file):
         if is_track(file):
             yield from progress(parse_track(read_table_bytes(file)), desc=file.name, unit=" samples")
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from spotting.motion.hands import hand_frames
 from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP, THUMB_TIP, WRIST
 from spotting.motion.people import SIMILAR_SIZE_RATIO
-from spotting.motion.seats import each_hand
+from spotting.motion.seats import split_by_hand
 from spotting.track import INDEX_TIP, USUAL_PALM, Sample, Track
 
 ACTIVITY_AVERAGE_S = 1.0  # a hand's activity is averaged over about this long
@@ -49,7 +49,7 @@ class Activity:
         self.level += float(np.abs(shifts).max()) / palm_length / ACTIVITY_AVERAGE_S
 
 
-class Busiest:
+class BusiestHand:
     """Picks the hand in a stream that is doing most, and stays with it until another plainly does more."""
 
     def __init__(self) -> None:
@@ -98,7 +98,7 @@ class Busiest:
 
 def acting_hand(take: Track) -> Track:
     """Return the take with only its acting hand, and so without an idle second hand or a bystander's."""
-    hands = each_hand(take)
+    hands = split_by_hand(take)
     if len(hands) == 1:
         return take
     return max(foreground_hands(hands), key=activity_score)

@@ -53,6 +53,6 @@ def warped_distance(a: Floats, b: Floats) -> float:
 
 
 @kernel
-def unlikeness(a: Floats, b: Floats) -> float:
+def outline_distance(a: Floats, b: Floats) -> float:
     """Return the warped distance between two outlines' positions, plus that between their directions."""
     return warped_distance(a, b) + warped_distance(headings(a), headings(b))

@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.motion.align import unlikeness
+from spotting.motion.align import outline_distance
 from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import steps_of
 from spotting.track import Track
 
 STEP = 0.015  # frame heights
-SAME_FORM = 0.8  # two takes are of one form if the `unlikeness` of their outlines is below this
+STRAIGHT = 0.75  # a path is straight if its chord is more than this share of its length
+SAME_FORM = 0.8  # two takes are of one form if the `outline_distance` of their outlines is below this
 
 
 def outlines(takes: Sequence[Track]) -> Floats:
@@ -31,7 +32,7 @@ def forms(takes: Mapping[str, Track]) -> list[dict[str, Track]]:
     groups: list[dict[str, Track]] = []
     group_of_take: list[dict[str, Track]] = []
     for n, (name, take) in enumerate(takes.items()):
-        distances = [unlikeness(points[n], earlier) for earlier in points[:n]]
+        distances = [outline_distance(points[n], earlier) for earlier in points[:n]]
         if min(distances, default=np.inf) < SAME_FORM:
             nearest = int(np.argmin(distances))
             group = group_of_take[nearest]

@@ -1,4 +1,8 @@
-"""Follows a hand for as long as its fingers keep a pose, however it turns and moves."""
+"""Follows a hand for as long as its fingers keep a pose, however it turns and moves.
+
+The spotter's `Latch` asks another question: whether a pose may fire again. For that a turn does count as letting go,
+since a thumb that is turned down is a new gesture.
+"""
 
 import cmath
 import math

@@ -185,7 +185,7 @@ def _smooth(values: Floats, recent: Floats, anchor: Floats, frames: Frames, n: i
     for f in range(FEATURES):
         recent[0, f], recent[1, f], recent[2, f] = recent[1, f], recent[2, f], values[f]
         frames.values[n, f] = (recent[0, f] + 2 * recent[1, f] + recent[2, f]) / 4
-    distance = apart(frames.values[n], anchor, 0, FEATURES)
+    distance = feature_distance(frames.values[n], anchor, 0, FEATURES)
     dragged = max(distance - JITTER, 0.0)
     for f in range(FEATURES):
         anchor[f] += (frames.values[n, f] - anchor[f]) * dragged / max(distance, JITTER)
@@ -193,7 +193,7 @@ def _smooth(values: Floats, recent: Floats, anchor: Floats, frames: Frames, n: i
 
 
 @kernel
-def apart(a: Floats, b: Floats, first: int, end: int) -> float:
+def feature_distance(a: Floats, b: Floats, first: int, end: int) -> float:
     """Return the distance between two frames, in the features from `first` up to `end`."""
     total = 0.0
     for f in range(first, end):
@@ -202,7 +202,7 @@ def apart(a: Floats, b: Floats, first: int, end: int) -> float:
 
 
 @kernel
-def turned(a: Floats, b: Floats) -> float:
+def facing_distance(a: Floats, b: Floats) -> float:
     """Return how differently two frames' hands face. One may be the other hand, so its mirror image is tried too."""
     direct = 0.0
     mirrored = 0.0

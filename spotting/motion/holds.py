@@ -14,7 +14,7 @@ distance is the same over only the fingers' shape and the way that the hand face
 import numpy as np
 
 from spotting.arrays import Bools, Floats
-from spotting.motion.hands import FACING, FEATURES, FRAME_S, PALM_XY, SHAPE, Frames, apart
+from spotting.motion.hands import FACING, FEATURES, FRAME_S, PALM_XY, SHAPE, Frames, feature_distance
 
 ALL_FRAMES = slice(None)
 
@@ -44,9 +44,9 @@ def look(frames: Frames, hold: slice) -> Floats:
     return np.asarray(np.median(frames.values[hold], axis=0))
 
 
-def differ(a: Floats, b: Floats) -> float:
+def pose_distance(a: Floats, b: Floats) -> float:
     """Return the pose distance between two rows of features."""
-    return apart(a, b, SHAPE, FEATURES)
+    return feature_distance(a, b, SHAPE, FEATURES)
 
 
 def is_still(frames: Frames) -> Bools:
@@ -92,7 +92,7 @@ def _is_only_nudged(frames: Frames, earlier: slice, later: slice) -> bool:
     travel_between = frames.travel[later.start] - frames.travel[earlier.stop - 1]
     if travel_between >= MAX_NUDGE_TRAVEL:
         return False
-    return differ(look(frames, earlier), look(frames, later)) < POSE_CHANGED
+    return pose_distance(look(frames, earlier), look(frames, later)) < POSE_CHANGED
 
 
 def _drift(frames: Frames, hold: slice) -> float:
@@ -131,14 +131,14 @@ def _hold_between_rests(frames: Frames, all_holds: list[slice]) -> slice | None:
     unlike_both_ends = []
     for hold in all_holds:
         pose = look(frames, hold)
-        if differ(pose, first) > POSE_CHANGED and differ(pose, last) > POSE_CHANGED:
+        if pose_distance(pose, first) > POSE_CHANGED and pose_distance(pose, last) > POSE_CHANGED:
             unlike_both_ends.append(hold)
     if not unlike_both_ends:
         return None
 
     longest = max(unlike_both_ends, key=_frame_count)
     pose = look(frames, longest)
-    direct_travel = apart(pose, first, 0, FEATURES) + apart(pose, last, 0, FEATURES)
+    direct_travel = feature_distance(pose, first, 0, FEATURES) + feature_distance(pose, last, 0, FEATURES)
     detour = max(frames.travel[-1] - direct_travel, 0)
     needed_s = MIN_HOLD_S + HOLD_S_PER_DETOUR * detour
     return longest if _seconds(longest) >= needed_s else None
@@ -156,7 +156,7 @@ def _hold_filling_take(frames: Frames, all_holds: list[slice]) -> slice | None:
 def _hold_formed_at_end(frames: Frames, all_holds: list[slice]) -> slice | None:
     """Find the pose in a take that goes "rest, pose": a long last hold, for which the fingers changed their shape."""
     hold = all_holds[-1]
-    finger_change = apart(look(frames, hold), frames.values[0], SHAPE, FACING)
+    finger_change = feature_distance(look(frames, hold), frames.values[0], SHAPE, FACING)
     return hold if finger_change > MIN_FINAL_FINGER_CHANGE and _seconds(hold) >= MIN_FINAL_HOLD_S else None
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from spotting.arrays import Singles
 from spotting.motion.acting import acting_hand, hangs_down
 from spotting.motion.hands import KNUCKLES, MIRROR, hand_frames
-from spotting.motion.holds import ALL_FRAMES, SAME_POSE, differ, look
+from spotting.motion.holds import ALL_FRAMES, SAME_POSE, look, pose_distance
 from spotting.motion.landmarks import WRIST
-from spotting.motion.people import are_one_persons
-from spotting.motion.seats import each_hand
+from spotting.motion.people import may_be_same_person
+from spotting.motion.seats import split_by_hand
 from spotting.track import Track
 
 MIN_SHARE_TOGETHER = 0.4  # a partner must be seen in more than this share of the acting hand's samples
@@ -22,7 +22,7 @@ def hands_of(take: Track) -> list[Track]:
     if not take.has_several_hands:
         return [take]
     acting = acting_hand(take)
-    partner = partner_of(acting, each_hand(take))
+    partner = partner_of(acting, split_by_hand(take))
     return [acting, partner] if partner else [acting]
 
 
@@ -35,10 +35,10 @@ def partner_of(acting: Track, hands: list[Track]) -> Track | None:
 def without_bystanders(take: Track) -> Track:
     """Return the take with only its acting hand and any partner, and so without an idle second hand too."""
     acting, *partner = hands_of(take)
-    return joined(acting, *partner) if partner else acting
+    return merge_hands(acting, *partner) if partner else acting
 
 
-def joined(*hands: Track) -> Track:
+def merge_hands(*hands: Track) -> Track:
     """Merge the tracks of single hands into one track, without their blank samples."""
     samples = [sample for hand in hands for sample in hand.seen()]
     return Track.of(sorted(samples, key=lambda sample: sample.t))
@@ -54,7 +54,7 @@ def _helps(other: Track, acting: Track) -> bool:
     if len(acting_rows) <= MIN_SHARE_TOGETHER * len(acting):
         return False
     pairs = zip(acting[acting_rows], other[other_rows], strict=True)
-    share_as_one_person = np.mean([are_one_persons(first, second) for first, second in pairs])
+    share_as_one_person = np.mean([may_be_same_person(first, second) for first, second in pairs])
     if share_as_one_person < 0.5:
         return False
 
@@ -81,4 +81,4 @@ def _mirror_each_other(one: Track, other: Track) -> bool:
     other_frames = hand_frames(other)
     if not one_frames or not other_frames:
         return False
-    return differ(look(one_frames, ALL_FRAMES), MIRROR * look(other_frames, ALL_FRAMES)) < SAME_POSE
+    return pose_distance(look(one_frames, ALL_FRAMES), MIRROR * look(other_frames, ALL_FRAMES)) < SAME_POSE

@@ -15,7 +15,7 @@ MAX_JUMP = 0.3  # frame heights
 MAX_SPEED = 6.0  # frame heights a second
 
 
-def breaks(before: Sample, sample: Sample) -> bool:
+def path_has_ended(before: Sample, sample: Sample) -> bool:
     """Return whether the path whose last sample with a hand was `before` has ended by `sample`."""
     dt = sample.t - before.t
     if not sample.seen:

@@ -24,7 +24,7 @@ NEAREST_FOR_S = 2.0  # a lost hand still counts as nearer to the camera than oth
 MAX_KNOWN_HANDS = 64
 
 
-def are_one_persons(one: Sample, other: Sample) -> bool:
+def may_be_same_person(one: Sample, other: Sample) -> bool:
     """Return whether two hands that are seen together may be one person's. Hands of unknown size never are."""
     are_of_same_side = one.side and one.side == other.side
     if are_of_same_side or not _have_similar_sizes(one, other):
@@ -105,7 +105,7 @@ class People:
             away_s = hand.t - latest.t
             distance = abs(_body_x(hand) - _body_x(latest)) / hand.size
             if in_view:
-                fits = len(in_view) == 1 and are_one_persons(hand, in_view[0])
+                fits = len(in_view) == 1 and may_be_same_person(hand, in_view[0])
             else:
                 is_near = distance < SAME_BODY_DISTANCE + WANDERING_SPEED * away_s
                 fits = is_near and _have_similar_sizes(hand, latest) and away_s < FORGOTTEN_AFTER_S

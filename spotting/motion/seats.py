@@ -61,7 +61,7 @@ class Seats:
         return min(candidates, key=lambda seat: math.hypot(hand.x - self.last[seat].x, hand.y - self.last[seat].y))
 
 
-def each_hand(track: Track) -> list[Track]:
+def split_by_hand(track: Track) -> list[Track]:
     """Split a track into one track for each seat, with a blank sample for every frame in which the seat is empty."""
     if not track.has_several_hands:
         return [track]

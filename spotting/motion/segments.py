@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spotting.arrays import Floats
 from spotting.motion.cutting import Span, cut_hold, has_gone, is_large, moves, without_lifting
 from spotting.motion.hands import hand_frames
-from spotting.motion.holds import ALL_FRAMES, POSE_CHANGED, differ, look
+from spotting.motion.holds import ALL_FRAMES, POSE_CHANGED, look, pose_distance
 from spotting.motion.seats import Seats
 from spotting.track import Sample, Track
 
@@ -83,7 +83,7 @@ class HandSegmenter:
             return []
         previous_pose = self._last_pose
         self._last_pose = look(frames, ALL_FRAMES)
-        if previous_pose is None or differ(previous_pose, self._last_pose) > POSE_CHANGED:
+        if previous_pose is None or pose_distance(previous_pose, self._last_pose) > POSE_CHANGED:
             return [Segment(hold.t[0], hold.t[-1], held=True)]
         return []
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from spotting.arrays import Floats, Ints, Singles
 from spotting.kernels import one_thread
+from spotting.polyline import points_at
 
 FEW = 32  # with up to this many inner paths, every one is tried
 KEPT = 24  # with more, only this many of the nearest are
@@ -46,8 +47,7 @@ class Shortlist:
 
     def _outlines(self, path: Floats, shares: Floats) -> Singles:
         """Return, for each row of `shares` of the path's length, the path's points there as one flat row."""
-        travel = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
-        points = np.stack([np.interp(shares * travel[-1], travel, axis) for axis in path.T], axis=-1)
+        points = points_at(path, shares)
         if not self._anchored:
             points -= points.mean(axis=1, keepdims=True)
             points /= np.linalg.norm(points, axis=(1, 2), keepdims=True) + 1e-9

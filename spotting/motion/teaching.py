@@ -19,11 +19,11 @@ from spotting.motion.cutting import (
     moves,
     without_lifting,
 )
-from spotting.motion.hands import FACING, FEATURES, FRAME_S, PALM_XY, SHAPE, apart, fingertip, hand_frames
-from spotting.motion.holds import ALL_FRAMES, MIN_HOLD_S, SAME_POSE, differ, look
-from spotting.motion.partner import joined, partner_of
+from spotting.motion.hands import FACING, FEATURES, FRAME_S, PALM_XY, SHAPE, feature_distance, fingertip, hand_frames
+from spotting.motion.holds import ALL_FRAMES, MIN_HOLD_S, SAME_POSE, look, pose_distance
+from spotting.motion.partner import merge_hands, partner_of
 from spotting.motion.paths import MAX_GAP_S
-from spotting.motion.seats import each_hand
+from spotting.motion.seats import split_by_hand
 from spotting.track import Side, Track
 
 EARLY_START_S = 0.6  # how long before the end of the countdown a keen hand may set off
@@ -49,7 +49,7 @@ class Expected(NamedTuple):
     side: Side | None = None  # set if only that hand may make the gesture
 
 
-class Found(NamedTuple):
+class FoundTake(NamedTuple):
     """A take, with its readings as a pose and as a motion, in case the user says that they meant the other kind."""
 
     take: Track
@@ -57,19 +57,19 @@ class Found(NamedTuple):
     motion: Track | None
 
 
-def find_take(track: Track, go: float, expected: Expected, pinned: float | None = None) -> Found | None:
+def find_take(track: Track, go: float, expected: Expected, pinned: float | None = None) -> FoundTake | None:
     """Return what a hand has shown since the countdown ended at the time `go`, or None while that isn't yet plain.
 
     Call it again as the track grows. Of several hands it takes the `pinned` one, or else one that is of the expected
     side, is in front and does something. A second hand that helps that one is part of the take.
     """
-    hands = each_hand(track)
+    hands = split_by_hand(track)
     found = _find_among_hands(hands, go, expected, pinned)
     if not found or len(hands) == 1:
         return found
     hold = _with_partner(found.hold, hands) if found.hold else None
     motion = _with_partner(found.motion, hands) if found.motion else None
-    return Found(_with_partner(found.take, hands), hold, motion)
+    return FoundTake(_with_partner(found.take, hands), hold, motion)
 
 
 def _with_partner(take: Track, hands: list[Track]) -> Track:
@@ -78,10 +78,10 @@ def _with_partner(take: Track, hands: list[Track]) -> Track:
     end = take.t[-1]
     resting_afterwards = [hand for hand in hands if not is_large(hand.between(end, end + MIN_REST_S).seen())]
     partner = partner_of(take, [hand.between(start, end) for hand in resting_afterwards])
-    return joined(take, partner) if partner else take
+    return merge_hands(take, partner) if partner else take
 
 
-def _find_among_hands(hands: list[Track], go: float, expected: Expected, pinned: float | None) -> Found | None:
+def _find_among_hands(hands: list[Track], go: float, expected: Expected, pinned: float | None) -> FoundTake | None:
     """Look for a take in each hand that may be the user's, and return the best. A motion wins over a hold."""
     hands = _preferred_hands(hands, pinned, expected.side)
     if len(hands) == 1:
@@ -91,8 +91,8 @@ def _find_among_hands(hands: list[Track], go: float, expected: Expected, pinned:
         hands = seen_since_go
 
     undecided: list[Track] = []
-    with_motion: list[Found] = []
-    only_held: list[tuple[Track, Found]] = []
+    with_motion: list[FoundTake] = []
+    only_held: list[tuple[Track, FoundTake]] = []
     for hand in foreground_hands(hands):
         found = _find_in_hand(hand, go, expected)
         if not found:
@@ -123,7 +123,7 @@ def _preferred_hands(hands: list[Track], pinned: float | None, side: Side | None
     return hands
 
 
-def _most_active_raised(only_held: list[tuple[Track, Found]]) -> Found | None:
+def _most_active_raised(only_held: list[tuple[Track, FoundTake]]) -> FoundTake | None:
     """Return the take of the hand that has come or changed most, leaving out hands that hang down."""
     best = None
     best_score = -math.inf
@@ -146,7 +146,7 @@ def _has_just_set_out(hand: Track, go: float) -> bool:
     return bool(starts) and hand.t[-1] - starts[0] < MOTION_WAIT_S
 
 
-def _find_in_hand(track: Track, go: float, expected: Expected) -> Found | None:
+def _find_in_hand(track: Track, go: float, expected: Expected) -> FoundTake | None:
     """Return the first pose or motion that one hand has completed since `go`, if there is one yet."""
     gesture_moves: list[Move] = []
     for move in moves(track):
@@ -162,12 +162,12 @@ def _find_in_hand(track: Track, go: float, expected: Expected) -> Found | None:
         may_be_pose = expected.is_pose is not False
         if motion and may_be_pose and _forms_a_pose(motion) and not _sways(move, track):
             if hold := _hold_after(move, track, HOLD_KEPT_S):
-                return Found(take=hold, hold=hold, motion=motion)
+                return FoundTake(take=hold, hold=hold, motion=motion)
             if not gone:
                 continue  # only what follows can tell a pose from a motion
         if gone or move.rest_after >= FINAL_REST_S:
             if motion:
-                return Found(take=motion, hold=_hold_after(move, track, MIN_HOLD_S), motion=motion)
+                return FoundTake(take=motion, hold=_hold_after(move, track, MIN_HOLD_S), motion=motion)
             gesture_moves = []  # they were too small to be a gesture
 
     if gesture_moves and _motion_of(track, gesture_moves, gone=False):
@@ -217,9 +217,9 @@ def _forms_a_pose(motion: Track) -> bool:
     risen = -np.minimum(down, 0)
     sideways = np.max(np.abs(across) - risen)
     strays = max(sideways, down.max()) > MAX_STRAYING
-    is_direct = frames.travel[-1] < MAX_DETOUR_RATIO * apart(first, last, 0, FEATURES)
+    is_direct = frames.travel[-1] < MAX_DETOUR_RATIO * feature_distance(first, last, 0, FEATURES)
     is_flicked = np.abs(np.diff(across)).max() > MAX_SIDEWAYS_SPEED * FRAME_S
-    fingers_change = apart(first, last, SHAPE, FACING) > MIN_FINGER_CHANGE
+    fingers_change = feature_distance(first, last, SHAPE, FACING) > MIN_FINGER_CHANGE
     return bool(fingers_change and is_direct and not strays and not is_flicked)
 
 
@@ -232,7 +232,7 @@ def _sways(move: Move, track: Track) -> bool:
     return bool(from_start.max() > max(MAX_SWAY, 2 * from_start[-1]))
 
 
-def _find_pose_without_motion(track: Track, go: float, expected: Expected) -> Found | None:
+def _find_pose_without_motion(track: Track, go: float, expected: Expected) -> FoundTake | None:
     """Return the pose of a hand that has made no motion: it has held the pose from the start, or has come with it."""
     since_go = track.between(go, track.t[-1])
     hold = cut_hold(since_go, HOLD_KEPT_S)
@@ -244,7 +244,7 @@ def _find_pose_without_motion(track: Track, go: float, expected: Expected) -> Fo
     if expected.is_pose is False:
         is_meant = bool(cut_hold(since_go, MOTION_WAIT_S))
     else:
-        is_known_pose = any(differ(look(frames, ALL_FRAMES), known) < SAME_POSE for known in expected.looks)
+        is_known_pose = any(pose_distance(look(frames, ALL_FRAMES), known) < SAME_POSE for known in expected.looks)
         has_left = since_go.seen().t[-1] + MAX_GAP_S < track.t[-1]
         is_meant = is_known_pose or has_left or bool(cut_hold(since_go, STILL_S))
-    return Found(take=hold, hold=hold, motion=None) if is_meant else None
+    return FoundTake(take=hold, hold=hold, motion=None) if is_meant else None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.polyline import travel_along
 
 LEGS = 3  # the fewest legs that make a wave
 DIRECTIONS = [(1, 0), (0, 1), (1, 1), (1, -1)]  # turns are looked for along each of these
@@ -23,12 +24,12 @@ def turns(t: Floats, path: Floats) -> list[int]:
     if not candidates:
         return []
     longest = max(candidates, key=lambda run: _leg_lengths(path, run).sum())
-    travel = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
+    travel = travel_along(path)
     wave_travel = travel[longest[-1]] - travel[longest[0]]
     return longest if wave_travel > MIN_WAVE_SHARE * travel[-1] else []
 
 
-def is_plain(path: Floats, rows: list[int]) -> bool:
+def is_regular_wave(path: Floats, rows: list[int]) -> bool:
     """Return whether the path is narrow, and the legs between the `rows` of its turns are about equally long.
 
     This is for paths without the fingers to go by, where a spiral or a 9 would pass for a wave too.

@@ -7,9 +7,9 @@ from typing import Literal, Protocol
 from pydantic import BaseModel, Field
 
 from spotting.errors import InputError
-from spotting.motion.paths import breaks
+from spotting.motion.paths import path_has_ended
 from spotting.spotters.snapshot import Legend, Snapshot, Span
-from spotting.track import MAX_COORDINATE, Sample, Side, Track, checked
+from spotting.track import MAX_COORDINATE, Sample, Side, Track, checked_sample
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class PathSpotter:
     _last: Sample | None = None  # the current path's latest sample with a hand; None between paths
 
     def update(self, sample: Sample) -> list[Detection]:
-        sample = checked(sample)
+        sample = checked_sample(sample)
         if sample.t < self._now and not self._flushed:
             raise InputError(f"t goes back from {self._now:g} to {sample.t:g}; call flush() before another stream")
         if abs(sample.x) > MAX_COORDINATE or abs(sample.y) > MAX_COORDINATE:
@@ -90,8 +90,8 @@ class PathSpotter:
         self._now = sample.t
         self._flushed = False
         detections = []
-        self._clear_news()
-        if self._last and breaks(self._last, sample):
+        self._clear_last_update()
+        if self._last and path_has_ended(self._last, sample):
             detections = self._end_path()
             self._last = None
         if sample.seen:
@@ -109,11 +109,11 @@ class PathSpotter:
         self._has_had_a_hand = False
         return self._end_path() if was_in_path else []
 
-    def spot_at_once(self, track: Track) -> Iterator[Detection] | None:
+    def spot_whole_track(self, track: Track) -> Iterator[Detection] | None:
         """Return a whole track's detections by a quicker way with the same outcome, or None if the method has none."""
         return None
 
-    def _clear_news(self) -> None:
+    def _clear_last_update(self) -> None:
         """Forget what the previous update added for the snapshot, such as its columns and dropped candidates."""
 
     def _begin_path(self, first: Sample) -> None:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.errors import InputError
-from spotting.motion.acting import Busiest
+from spotting.motion.acting import BusiestHand
 from spotting.motion.paths import MAX_GAP_S
-from spotting.motion.people import are_one_persons
+from spotting.motion.people import may_be_same_person
 from spotting.motion.seats import Seats
 from spotting.spotters.base import Detection, HandSpotter, PathSpotter
 from spotting.spotters.sides import Prototypes
 from spotting.spotters.snapshot import Snapshot
-from spotting.track import SIDES, Sample, Side, Track, by_frame, checked
+from spotting.track import SIDES, Sample, Side, Track, by_frame, checked_sample
 from spotting.vocabulary import Vocabulary
 
 TOGETHER_S = 0.4  # the time within which a person's two hands make a gesture together
@@ -135,7 +135,7 @@ class EveryHand:
 
     def _begin_stream(self) -> None:
         self._seats = Seats()
-        self._busiest = Busiest()
+        self._busiest = BusiestHand()
         self._shown_seat = 0
         self._pinned_seat = None
         self._reported: deque[HandDetection] = deque(maxlen=REMEMBERED_DETECTIONS)
@@ -149,7 +149,7 @@ class EveryHand:
         is_mid_stream = bool(self._seats.last)
         if track.has_several_hands or self._prototypes.has_sides or is_mid_stream:
             return None
-        return spotter.spot_at_once(track) if isinstance(spotter, PathSpotter) else None
+        return spotter.spot_whole_track(track) if isinstance(spotter, PathSpotter) else None
 
     def _prepare_seat(self, seat: int, hand: Sample) -> list[HandDetection]:
         """Give the seat a spotter for this hand's side, and return the gestures found in changing spotters."""
@@ -192,7 +192,7 @@ class EveryHand:
         if not hand.seen:
             return None
         others = [last for last in self._seats.last if last.hand != hand.hand and hand.t - last.t < MAX_GAP_S]
-        same_persons = [other for other in others if are_one_persons(hand, other)]
+        same_persons = [other for other in others if may_be_same_person(hand, other)]
         return min(same_persons, key=lambda other: math.hypot(other.x - hand.x, other.y - hand.y), default=None)
 
     def _seat_to_show(self) -> int:
@@ -226,8 +226,8 @@ class EveryHand:
 def _checked_frame(hands: Sample | Sequence[Sample]) -> Sequence[Sample]:
     """Return one sample or several as a list, or raise InputError if they don't make one frame."""
     if isinstance(hands, Sample) or not isinstance(hands, list | tuple):
-        return [checked(hands)]  # type: ignore[arg-type]
-    frame = list(map(checked, hands))
+        return [checked_sample(hands)]  # type: ignore[arg-type]
+    frame = list(map(checked_sample, hands))
     times = {sample.t for sample in frame}
     hand_numbers = [sample.hand for sample in frame if sample.seen]
     if len(times) != 1 or len(set(hand_numbers)) < len(hand_numbers):
@@ -243,11 +243,11 @@ def _is_duplicate(new: HandDetection, reported: HandDetection) -> bool:
         return False
     middle = (found.start + found.end) / 2
     if earlier.side == "both" and middle < earlier.at:
-        return are_one_persons(new.hand, reported.hand)
+        return may_be_same_person(new.hand, reported.hand)
     if found.gesture != earlier.gesture or found.start > earlier.end:
         return False
     started_together = abs(found.start - earlier.start) < TOGETHER_S + (found.end - found.start) / 2
-    return started_together and are_one_persons(new.hand, reported.hand)
+    return started_together and may_be_same_person(new.hand, reported.hand)
 
 
 def _with_hand_from_track(seen: Track, detection: Detection) -> Detection:

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, create_model
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.spotters.base import Detection, Settings
 from spotting.spotters.snapshot import BLANK, Legend, Snapshot
-from spotting.track import Sample, checked
+from spotting.track import Sample, checked_sample
 from spotting.vocabulary import Vocabulary, of_one_hand
 
 ROUNDING_S = 0.01  # by how much a detection may end after the latest sample, to allow for rounding
@@ -92,7 +92,7 @@ class OwnSpotter:
         return twin
 
     def update(self, sample: Sample) -> list[Detection]:
-        sample = checked(sample)
+        sample = checked_sample(sample)
         self._now = sample.t
         return self._checked_detections(self._instance.update(sample))
 
@@ -110,7 +110,7 @@ class OwnSpotter:
         name = type(self._instance).__name__
         if not isinstance(found, list | tuple) or not all(isinstance(item, Detection) for item in found):
             raise InputError(f"{name} must return a list of Detections, and not {found!r:.60}")
-        with blaming(f"{name}'s detection at t = {self._now:g}"):
+        with error_context(f"{name}'s detection at t = {self._now:g}"):
             return [self._checked_detection(detection) for detection in found]
 
     def _checked_detection(self, found: Detection) -> Detection:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ValidationError
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError, first_fault_line
 from spotting.spotters.base import HandSpotter, Settings, Spotter
 from spotting.spotters.cdp.settings import PAPER_CDP, PAPER_CDPP, PAPER_CDPPS, CdppSettings, CdppsSettings, CdpSettings
 from spotting.spotters.cdp.spotter import CdpSpotter
@@ -29,7 +29,7 @@ class Method:
     sweep: tuple[str, Sequence[float]] | None  # the setting that errors are plotted against, and its values
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
-    def heeds(self, setting: str) -> bool:
+    def uses_setting(self, setting: str) -> bool:
         """Return whether a setting has any effect on this method."""
         if setting == "sensitivity" and self.sweep is None:
             return False  # every method accepts a sensitivity, but a researcher's class may have no use for it
@@ -77,7 +77,7 @@ def make_spotter(
     try:
         valid_settings = chosen.settings.model_validate(values)
     except ValidationError as error:
-        raise InputError(f"{name}: {first_problem(error)}") from error
+        raise InputError(f"{name}: {first_fault_line(error)}") from error
     return EveryHand(vocabulary, lambda side_vocabulary: chosen.make(side_vocabulary, valid_settings))
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spotting.arrays import Floats, Ints
+from spotting.vocabulary import Pair
+from spotting.vocabulary.supergestures import Part
 
 
 class Shared:
@@ -42,6 +44,7 @@ class Legend(Shared):
     blank: str = "pruned"  # the words for a blank cell
     anchored: bool = False  # whether gestures must be drawn where they were taught
     supergestures: Mapping[str, Sequence[str]] | None = None  # the spotter's supergesture lists, if it keeps any
+    parts: Mapping[Pair, Part] = field(default_factory=dict)  # where an inner gesture lies in its outer one, if known
     unused: Sequence[str] = ()  # the gestures that the spotter can't use
     poses: Sequence[str] = ()  # the gestures that can be held
     paired: Sequence[str] = ()  # the gestures that need two hands

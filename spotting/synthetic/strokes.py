@@ -7,6 +7,7 @@ at a point marked "!", which is a corner.
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.polyline import points_at, travel_along
 from spotting.track import Track
 
 FPS = 30
@@ -43,12 +44,11 @@ def drawn(points: Floats, speed: float, ease: float = 1.0, fps: float = FPS) -> 
 
     With `ease` 1 it slows down for bends and at both ends, as people do; with 0 it doesn't.
     """
-    along = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())  # the distance to each point
-    length = along[-1]
+    length = travel_along(points)[-1]
 
     # The path is cut into 100 equal steps, and each takes the longer, the more the path bends near it.
-    even_distances = np.linspace(0, length, 101)
-    even_points = _points_at(even_distances, along, points)
+    even_shares = np.linspace(0, 1, 101)
+    even_points = points_at(points, even_shares)
     heading = np.unwrap(np.arctan2(*np.diff(even_points, axis=0).T))
     bend = np.abs(np.gradient(heading))
     bend[[0, -1]] += 2  # the two ends count as sharp bends
@@ -56,10 +56,5 @@ def drawn(points: Floats, speed: float, ease: float = 1.0, fps: float = FPS) -> 
     arrival_times = np.append(0, slowness.cumsum()) / slowness.sum() * length / speed
 
     t = np.arange(np.ceil(arrival_times[-1] * fps) + 1) / fps
-    distances = np.interp(t, arrival_times, even_distances)
-    return Track.through(t, _points_at(distances, along, points))
-
-
-def _points_at(distances: Floats, along: Floats, points: Floats) -> Floats:
-    """Return the places at these distances along a path, whose own `points` lie at the distances `along`."""
-    return np.column_stack([np.interp(distances, along, axis) for axis in points.T])
+    shares = np.interp(t, arrival_times, even_shares)
+    return Track.through(t, points_at(points, shares))

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError, first_fault_line
 from spotting.tracking.base import Point, Tracker
 from spotting.tracking.mounting import Mounting
 
@@ -30,7 +30,7 @@ class Tracking(BaseModel, frozen=True, extra="forbid"):
         try:
             super().__init__(tracker=tracker, point=point, colours=colours, **unknown)
         except ValidationError as error:
-            raise InputError(first_problem(error)) from error
+            raise InputError(first_fault_line(error)) from error
 
     def make(self, mounting: Mounting | None = None, first_number: int = 1) -> Tracker:
         """Return a new tracker of the chosen kind. If it tells hands apart, it numbers them from `first_number` on."""

@@ -9,17 +9,17 @@ import numpy as np
 
 from spotting.arrays import Bools, Floats, Image
 from spotting.errors import InputError
-from spotting.motion.acting import Busiest
+from spotting.motion.acting import BusiestHand
 from spotting.track import Sample
 from spotting.tracking.mounting import Mounting, ZoneFilter
 
-LEAST_SIDE = 32  # pixels; a frame with a shorter side is refused
+MIN_FRAME_SIDE = 32  # pixels; a frame with a shorter side is refused
 
 Point = Literal["tip", "palm"]  # which point of the hand is followed: the index fingertip, or the middle of the palm
 
 
 @dataclass(frozen=True)
-class Sight:
+class TrackerStatus:
     """What a tracker saw in its latest frame, for display."""
 
     mask: Bools | None = None  # the pixels taken for the hand, in a small mirrored copy of the frame
@@ -34,8 +34,8 @@ class Tracker:
     def __init__(self, mounting: Mounting) -> None:
         self._mounting = mounting
         self._zone_filter = ZoneFilter(mounting.zone) if mounting.zone else None
-        self._busiest = Busiest()
-        self._sight = Sight()
+        self._busiest = BusiestHand()
+        self._sight = TrackerStatus()
 
     def hands(self, frame: Image, t: float) -> list[Sample]:
         """Return a sample for each hand in a BGR frame, as the camera gave it at `t` seconds; or one blank sample."""
@@ -53,7 +53,7 @@ class Tracker:
         """Track a frame as `hands` does, but return only the sample of the hand that is doing most."""
         return self._busiest.of(self.hands(frame, t))
 
-    def sight(self) -> Sight:
+    def sight(self) -> TrackerStatus:
         """Return what the tracker saw in its latest frame, besides the hands."""
         return self._sight
 
@@ -65,8 +65,10 @@ class Tracker:
 def check_frame(frame: Image, t: float) -> None:
     """Raise InputError unless the frame is a colour picture that is large enough, and `t` is a finite number."""
     is_picture = isinstance(frame, np.ndarray) and frame.dtype == np.uint8 and frame.shape[2:] == (3,)
-    if not is_picture or min(frame.shape[:2]) < LEAST_SIDE:
-        raise InputError(f"a frame must be a (height, width, 3) array of uint8, at least {LEAST_SIDE} pixels a side")
+    if not is_picture or min(frame.shape[:2]) < MIN_FRAME_SIDE:
+        raise InputError(
+            f"a frame must be a (height, width, 3) array of uint8, at least {MIN_FRAME_SIDE} pixels a side"
+        )
     if not isinstance(t, numbers.Real) or not math.isfinite(t):
         raise InputError(f"a frame's time must be a number of seconds, and not {t!r:.30}")
 

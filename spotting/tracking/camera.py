@@ -14,7 +14,7 @@ import numpy as np
 
 from spotting.arrays import Image
 from spotting.errors import InputError
-from spotting.tracking.base import LEAST_SIDE
+from spotting.tracking.base import MIN_FRAME_SIDE
 from spotting.tracking.streams import NO_STREAM, REFUSED, CameraError, Picture, Stream
 
 WANTED_WIDTH = 1280
@@ -66,11 +66,11 @@ class Camera:
         picture, arrived = newest
         with suppress(av.FFmpegError, CameraError):  # a damaged frame
             frame = picture()
-            if min(frame.shape[:2]) >= LEAST_SIDE:
+            if min(frame.shape[:2]) >= MIN_FRAME_SIDE:
                 return frame, arrived
             if not self._has_told_of_size:
                 self._has_told_of_size = True
-                self._tell(f"passing over pictures of less than {LEAST_SIDE} pixels a side")
+                self._tell(f"passing over pictures of less than {MIN_FRAME_SIDE} pixels a side")
         return None
 
     def _open_with_permission(self) -> cv2.VideoCapture:

@@ -8,7 +8,7 @@ import numpy as np
 
 from spotting.arrays import Bools, Floats, Image, Ints
 from spotting.track import Sample
-from spotting.tracking.base import Sight, Tracker, mirrored
+from spotting.tracking.base import Tracker, TrackerStatus, mirrored
 from spotting.tracking.hand.tracker import HandTracker
 from spotting.tracking.mounting import Mounting
 
@@ -78,9 +78,9 @@ class MaskTracker(Tracker):
         small = cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA)
         mask = self._mask(self._within_zone(small), frame, t)
         if mask is None:
-            self._sight = Sight(advice="Click on the glove or the hand, to pick its colour.")
+            self._sight = TrackerStatus(advice="Click on the glove or the hand, to pick its colour.")
             return []
-        self._sight = Sight(mask=mask[:, ::-1])
+        self._sight = TrackerStatus(mask=mask[:, ::-1])
         if mask.sum() < MIN_AREA:
             return []
         row, column = np.argwhere(mask).mean(axis=0)

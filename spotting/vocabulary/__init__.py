@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.motion.acting import acting_hand
-from spotting.motion.seats import each_hand
+from spotting.motion.seats import split_by_hand
 from spotting.track import MAX_COORDINATE, SIDES, Side, Track, in_seconds
 
 MAX_NAME = 60  # characters
@@ -82,13 +82,13 @@ def check_takes(vocabulary: Vocabulary) -> None:
         if not all(isinstance(name, str) for name in [gesture, *takes]):
             raise InputError(f"{gesture}: the names of a gesture and its takes must be strings")
         for name, take in takes.items():
-            with blaming(f"take {name} of {gesture}"):
+            with error_context(f"take {name} of {gesture}"):
                 _check_learnable(take)
     sides = vocabulary.sides
     if not isinstance(sides, Mapping) or not all(side and side in SIDES for side in sides.values()):
         raise InputError("a vocabulary's sides must be {gesture: 'left' or 'right'}")
     for negative in vocabulary.negatives:
-        with blaming("a negative example"):
+        with error_context("a negative example"):
             _check_learnable(negative)
 
 
@@ -107,7 +107,7 @@ def _check_learnable(take: Track) -> None:
         raise InputError("the hand hardly moves in this take")
 
 
-def usable(take: Track) -> Track:
+def checked_take(take: Track) -> Track:
     """Return the take if it is within the limits and a gesture can be learned from it, or raise InputError."""
     _check_learnable(short_enough(take))
     path = acting_hand(take).seen().xy
@@ -124,21 +124,21 @@ def short_enough(take: Track) -> Track:
     return in_seconds(take)
 
 
-def bulk(take: Track) -> int:
+def weighted_sample_count(take: Track) -> int:
     """Return how many samples the take counts as, towards MAX_VOCABULARY_SAMPLES."""
     return len(take) + (LANDMARKS_BULK - 1) * int(take.has_landmarks.sum())
 
 
-def share_of(vocabulary: Vocabulary) -> float:
+def share_of_limits(vocabulary: Vocabulary) -> float:
     """Return how much of the limit on takes or on samples the vocabulary uses, whichever is more, from 0 to 1."""
     takes = [take for *_, take in vocabulary.takes()]
     share_of_takes = len(takes) / MAX_TAKES
-    share_of_samples = sum(map(bulk, takes)) / MAX_VOCABULARY_SAMPLES
+    share_of_samples = sum(map(weighted_sample_count, takes)) / MAX_VOCABULARY_SAMPLES
     return min(max(share_of_takes, share_of_samples), 1)
 
 
 def check_size(gestures: int, takes: int, negatives: int = 0, samples: int = 0) -> None:
-    """Raise InputError if any count is more than a vocabulary may hold. `samples` is counted as by `bulk`."""
+    """Raise InputError if any count is more than a vocabulary may hold. `samples` is a `weighted_sample_count`."""
     if samples > MAX_VOCABULARY_SAMPLES:
         raise InputError(f"a vocabulary holds at most {MAX_VOCABULARY_SAMPLES} samples, or a tenth with landmarks")
     if gestures > MAX_GESTURES or takes > MAX_TAKES or negatives > MAX_NEGATIVES:
@@ -157,5 +157,5 @@ def of_one_hand(vocabulary: Vocabulary) -> Vocabulary:
         gesture: {name: acting_hand(take) for name, take in takes.items()}
         for gesture, takes in vocabulary.gestures.items()
     }
-    hands = [hand for negative in vocabulary.negatives for hand in each_hand(negative)]
+    hands = [hand for negative in vocabulary.negatives for hand in split_by_hand(negative)]
     return replace(vocabulary, gestures=gestures, negatives=[hand for hand in hands if hand.seen().duration > 0])

@@ -22,7 +22,7 @@ REPEAT_SHARE = 0.25  # of the negative example's size
 OTHER_TAKES_RATIO = 2.0
 
 
-def standing_negatives(vocabulary: Vocabulary) -> list[Track]:
+def negatives_in_force(vocabulary: Vocabulary) -> list[Track]:
     """Return the negative examples that still apply.
 
     One is overruled if it repeats one take of a gesture, and is unlike that gesture's other takes.

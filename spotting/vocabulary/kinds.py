@@ -22,7 +22,7 @@ import numpy as np
 from spotting.memo import memoized
 from spotting.motion import waves
 from spotting.motion.hands import FEATURES, PLACE, SHAPE, Frames, fingertip, hand_frames
-from spotting.motion.holds import SAME_POSE, differ, held_pose, holds, look
+from spotting.motion.holds import SAME_POSE, held_pose, holds, look, pose_distance
 from spotting.motion.partner import hands_of
 from spotting.track import Track
 from spotting.vocabulary import LEAST_TAKE_SPAN, Kind, Vocabulary
@@ -40,7 +40,7 @@ SMALLEST_WAVE = 0.25  # palm lengths that the fingertip must swing between two t
 
 
 @dataclass(frozen=True)
-class ReadTake:
+class TakeReading:
     """One take, as the default method reads it."""
 
     track: Track  # of the acting hand
@@ -57,7 +57,7 @@ class ReadTake:
         times = self.frames.t[self.hold]
         return self.track.between(times[0], times[-1])
 
-    def bouts(self) -> list[tuple[float, float]]:
+    def match_spans(self) -> list[tuple[float, float]]:
         """Return the start and end times of the stretches of this take that are looked for.
 
         A wave gives up to two stretches of three legs from its middle. The second begins one leg after the first, and
@@ -73,11 +73,11 @@ class ReadTake:
 
 
 @dataclass(frozen=True)
-class Reading:
+class GestureReading:
     """A gesture's kind, and how each of its takes is read, by the take's name."""
 
     kind: Kind
-    takes: Mapping[str, ReadTake]
+    takes: Mapping[str, TakeReading]
 
     @property
     def is_paired(self) -> bool:
@@ -91,12 +91,12 @@ class Reading:
         return any(take.turns for take in self.takes.values())
 
 
-def read_gestures(vocabulary: Vocabulary) -> dict[str, Reading]:
+def read_gestures(vocabulary: Vocabulary) -> dict[str, GestureReading]:
     """Return the reading of each of the vocabulary's gestures, by its name."""
-    return {name: read(takes, vocabulary.kinds.get(name)) for name, takes in vocabulary.gestures.items()}
+    return {name: read_gesture(takes, vocabulary.kinds.get(name)) for name, takes in vocabulary.gestures.items()}
 
 
-def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
+def for_single_point_method(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
     """Return what a method that follows only one point can use, and the names of the gestures that it can't.
 
     Such a method can't use poses, gestures of two hands, or takes in which the point hardly moves.
@@ -113,7 +113,7 @@ def by_one_point(vocabulary: Vocabulary) -> tuple[Vocabulary, list[str]]:
 
 
 @memoized
-def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
+def read_gesture(takes: Mapping[str, Track], chosen: Kind | None = None) -> GestureReading:
     """Decide one gesture's kind, and read its takes as that kind. `chosen` is the user's choice of kind, if any."""
     acting = {}
     partners = {}
@@ -128,10 +128,10 @@ def read(takes: Mapping[str, Track], chosen: Kind | None = None) -> Reading:
     else:
         reading = _read_one_hand(acting, chosen)
     with_partners = {name: replace(take, partner=partners.get(name)) for name, take in reading.takes.items()}
-    return Reading(reading.kind, with_partners)
+    return GestureReading(reading.kind, with_partners)
 
 
-def _read_two_hands(acting: Mapping[str, Track], partners: Mapping[str, Track], chosen: Kind | None) -> Reading:
+def _read_two_hands(acting: Mapping[str, Track], partners: Mapping[str, Track], chosen: Kind | None) -> GestureReading:
     """Read the acting hand of a gesture of two hands, which is a pose or a motion, and never a stroke."""
     reading = _read_one_hand(acting, chosen)
     if reading.kind == "pose" and (chosen == "pose" or _read_one_hand(partners, None).kind == "pose"):
@@ -139,7 +139,7 @@ def _read_two_hands(acting: Mapping[str, Track], partners: Mapping[str, Track], 
     return _read_one_hand(acting, "motion")
 
 
-def _read_one_hand(tracks: Mapping[str, Track], chosen: Kind | None) -> Reading:
+def _read_one_hand(tracks: Mapping[str, Track], chosen: Kind | None) -> GestureReading:
     """Read one hand's tracks, by the numbered rules at the top of this module."""
     takes = {name: _measure_take(track) for name, track in tracks.items()}
     frames = {name: take.frames for name, take in takes.items() if take.frames is not None}
@@ -159,7 +159,7 @@ def _read_one_hand(tracks: Mapping[str, Track], chosen: Kind | None) -> Reading:
         return _as_pose(takes, pose_holds)
     if chosen:
         takes = {name: _mark_drawn(take, mostly_waves, is_kind_chosen=True) for name, take in takes.items()}
-        return _as_stroke(takes) if chosen == "stroke" else Reading(chosen, takes)
+        return _as_stroke(takes) if chosen == "stroke" else GestureReading(chosen, takes)
 
     # Rule 3: a pose.
     if not mostly_waves:
@@ -172,7 +172,7 @@ def _read_one_hand(tracks: Mapping[str, Track], chosen: Kind | None) -> Reading:
     drawn_count = sum(1 for take in takes.values() if take.drawn)
     if _is_majority(drawn_count, len(takes)):
         return _as_stroke(takes)
-    return Reading("motion", takes)
+    return GestureReading("motion", takes)
 
 
 def _is_majority(count: int, total: int) -> bool:
@@ -183,24 +183,26 @@ def _is_at_least_half(count: int, total: int) -> bool:
     return 2 * count >= total
 
 
-def _measure_take(track: Track) -> ReadTake:
+def _measure_take(track: Track) -> TakeReading:
     """Return the take with what can be found before its gesture's kind is known: its frames, and any wave's turns."""
     frames = hand_frames(track)
     turns = _wave_turns_of_path(track) if frames is None else _wave_turns_of_fingertip(frames)
-    return ReadTake(track, frames, turns=turns)
+    return TakeReading(track, frames, turns=turns)
 
 
-def _as_pose(takes: Mapping[str, ReadTake], pose_holds: Mapping[str, slice]) -> Reading:
+def _as_pose(takes: Mapping[str, TakeReading], pose_holds: Mapping[str, slice]) -> GestureReading:
     """Return the reading of a pose, in which each take has its hold if one was found, and none is a wave."""
-    return Reading("pose", {name: replace(take, hold=pose_holds.get(name), turns=()) for name, take in takes.items()})
+    return GestureReading(
+        "pose", {name: replace(take, hold=pose_holds.get(name), turns=()) for name, take in takes.items()}
+    )
 
 
-def _as_stroke(takes: Mapping[str, ReadTake]) -> Reading:
+def _as_stroke(takes: Mapping[str, TakeReading]) -> GestureReading:
     """Return the reading of a stroke, in which every take is drawn, even one that was outvoted."""
-    return Reading("stroke", {name: replace(take, drawn=True) for name, take in takes.items()})
+    return GestureReading("stroke", {name: replace(take, drawn=True) for name, take in takes.items()})
 
 
-def _mark_drawn(take: ReadTake, mostly_waves: bool, is_kind_chosen: bool) -> ReadTake:
+def _mark_drawn(take: TakeReading, mostly_waves: bool, is_kind_chosen: bool) -> TakeReading:
     """Return the take with `drawn` decided, and without its turns if it is a wave only by chance.
 
     A take without landmarks is always drawn. One with landmarks is drawn if it traces a path and is no wave, but only
@@ -234,7 +236,7 @@ def _find_pose_holds(takes: Mapping[str, Frames]) -> dict[str, slice]:
             continue
         for hold in holds(frames):
             pose = look(frames, hold)
-            if any(differ(pose, plain_pose) < SAME_POSE for plain_pose in plain_poses):
+            if any(pose_distance(pose, plain_pose) < SAME_POSE for plain_pose in plain_poses):
                 pose_holds[name] = hold  # of several such holds, the last is kept
     return pose_holds
 
@@ -249,7 +251,7 @@ def _wave_turns_of_path(track: Track) -> tuple[float, ...]:
     """Return the times at which a take without landmarks starts, turns and ends a wave; none if it is no plain wave."""
     seen = track.seen()
     rows = waves.turns(seen.t, seen.xy)
-    if not rows or not waves.is_plain(seen.xy, rows):
+    if not rows or not waves.is_regular_wave(seen.xy, rows):
         return ()
     return tuple(seen.t[rows].tolist())
 

@@ -12,6 +12,7 @@ import numpy as np
 from spotting.errors import InputError
 from spotting.motion.resample import frames_of
 from spotting.motion.steps import places
+from spotting.polyline import travel_along
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
 
@@ -40,7 +41,7 @@ def learn_parts(vocabulary: Vocabulary, find: Callable[[Track], Iterable[Match]]
     parts: dict[Pair, Part] = {}
     for outer, name, take in vocabulary.takes():
         frames = frames_of(take)
-        travel = np.append(0, np.linalg.norm(np.diff(places(frames), axis=0), axis=1).cumsum())
+        travel = travel_along(places(frames))
         for inner, start_time, end_time, distance in find(take):
             if inner == outer:
                 continue

@@ -1,3 +1,7 @@
+import functools
+import itertools
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -46,16 +50,32 @@ def timeless_server(_timeless_server):
     return _timeless_server
 
 
-@pytest.fixture
-def visit(playwright, tmp_path):
-    """Opens a page of a server, with the sprite following `track` on the webcam. Script errors fail the test."""
-    browsers, errors = [], []
+@pytest.fixture(scope="session")
+def launch(playwright):
     executable = chromium("chromium-headless-shell")  # which opens a page in about half the CPU time
+    return functools.partial(launch_chromium, playwright, executable=executable)
+
+
+@pytest.fixture(scope="session")
+def shared_browser(launch):
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(launch, shared_browser, tmp_path):
+    """Opens a page of a server, with the sprite following `track` on the webcam. Script errors fail the test.
+
+    Each visit has cookies and storage of its own. A fake webcam is an option of the browser, and so needs another.
+    """
+    errors = []
+    numbers = itertools.count()
 
     def visit(server, path="/", track=None, webcam=None, arguments=(), script=None, **options):
-        webcam = save_webcam(tmp_path / f"webcam{len(browsers)}.mjpeg", film(track)) if track else webcam
-        browsers.append(launch_chromium(playwright, webcam, arguments, executable))
-        context = browsers[-1].new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+        if track:
+            webcam = save_webcam(tmp_path / f"webcam{next(numbers)}.mjpeg", film(track))
+        browser = opened.enter_context(launch(webcam, arguments)) if webcam or arguments else shared_browser
+        context = opened.enter_context(browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options))
         context.on("weberror", lambda error: errors.append(error.error.message))
         context.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         if script:
@@ -65,7 +85,6 @@ def visit(playwright, tmp_path):
         page.goto(server.origin + path)
         return page
 
-    yield visit
-    for browser in browsers:
-        browser.close()
+    with ExitStack() as opened:
+        yield visit
     assert errors == []

@@ -5,7 +5,7 @@ import pytest
 
 from spotting.advice.check import check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
-from spotting.advice.nesting import nested_pairs, parts_of, wait_s
+from spotting.advice.nesting import nested_pairs, wait_s
 from spotting.design import Design, Setup
 from spotting.errors import InputError
 from spotting.synthetic.acting import drawing
@@ -85,7 +85,7 @@ NESTED = taught({"right": RIGHT, "corner": "0,0 130,0! 130,100", "hook": "0,100 
 
 
 def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
-    parts = parts_of(NESTED)
+    parts = nested_pairs(Design.of(NESTED))
     assert set(parts) == {("right", "corner"), ("right", "hook")}
     assert (parts["right", "corner"].start, parts["right", "corner"].end) == pytest.approx((0, 0.56), abs=0.15)
     assert (parts["right", "hook"].start, parts["right", "hook"].end) == pytest.approx((0.44, 1), abs=0.15)
@@ -95,7 +95,7 @@ def test_parts_are_found_with_their_place_and_only_a_beginning_costs_delay():
 
 def test_the_users_choices_outlast_relearning():
     chosen = replace(NESTED, pairs={("right", "hook"): False, ("corner", "heart"): True})
-    assert nested_pairs(Design.of(chosen)) == {("right", "corner"), ("corner", "heart")}
+    assert nested_pairs(Design.of(chosen)).keys() == {("right", "corner"), ("corner", "heart")}
     assert ("corner", "heart") in nested_pairs(replace(Design.of(chosen), setup=Setup(method="cdpps")))
 
 

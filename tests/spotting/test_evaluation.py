@@ -2,7 +2,7 @@ import pytest
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.evaluation.figures import Contender, Trial, evaluate, sweep
+from spotting.evaluation.figures import Dataset, MethodChoice, evaluate, sweep
 from spotting.evaluation.grades import Grades
 from spotting.formats.labels import Label, Recording, check_labels, format_labels, parse_labels
 from spotting.spotters.base import Detection
@@ -40,8 +40,8 @@ def test_a_method_is_run_in_the_stream_in_isolation_and_across_its_threshold():
     assert (figures["correct"], figures["substitutions"], figures["isolated"]) == (2, 1, 2 / 3)
     assert 0.5 < figures["pruned"] < 1
     script = Script().draw(HEART, "heart", centre=(0.71, 0.45))
-    trial = Trial(Design.of(job[0]), [Recording("r", script.track, script.labels)])
-    deletions = sweep([trial], Contender("cdp", {}))["errors"]["deletions"]
+    trial = Dataset(Design.of(job[0]), [Recording("r", script.track, script.labels)])
+    deletions = sweep([trial], MethodChoice("cdp", {}))["errors"]["deletions"]
     assert (deletions[0], deletions[-2]) == (1, 0)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from spotting import InputError, Sample, Track, Tracking, make_spotter, spot
-from spotting.advice.trials import still_fired_by
+from spotting.advice.playback import still_fired_by
 from spotting.design import Design, Take
 from spotting.formats.track_csv import format_track, parse_track
 from spotting.motion.people import People

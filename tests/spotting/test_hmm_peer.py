@@ -7,7 +7,7 @@ from hypothesis.strategies import booleans
 
 from spotting.spotters.hmm.baum_welch import Hmm, expect, maximise
 from spotting.spotters.hmm.codes import CODES
-from spotting.spotters.hmm.models import LeftRight
+from spotting.spotters.hmm.models import LeftRightModel
 from spotting.spotters.hmm.network import advance, empty_trellis, make_network
 from tests.spotting.test_hmm import distributions
 from tests.support import naive
@@ -32,7 +32,7 @@ def test_baum_welch_equals_hmmlearns(rng):
 
 @given(seeds, booleans())
 def test_the_network_equals_hmmlearns_viterbi_on_its_whole_matrix(rng, feedback):
-    models = [LeftRight(distributions(rng, n, 3), distributions(rng, n, CODES)) for n in rng.integers(1, 6, 3)]
+    models = [LeftRightModel(distributions(rng, n, 3), distributions(rng, n, CODES)) for n in rng.integers(1, 6, 3)]
     network = make_network(models, rng.uniform(0.01, 0.9), feedback)
     initial, transitions, emissions = naive.dense_network(network)
     codes, trellis, total = rng.integers(0, CODES, 25), empty_trellis(network), 0

@@ -5,7 +5,6 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from spotting.advice.nesting import parts_of
 from spotting.motion import shortlist
 from spotting.spotters.cdp import relations
 from spotting.spotters.hmm import network, spotter
@@ -22,16 +21,11 @@ STARTS = {
 NESTED = Vocabulary({**MANY.gestures, **STARTS})
 
 
-def listed_by_cdpps(vocabulary):
-    lists = make_spotter(vocabulary, "cdpps").legend.supergestures
-    return {(inner, outer) for inner, outers in lists.items() for outer in outers}
-
-
-@pytest.mark.parametrize("find", [parts_of, listed_by_cdpps])
-def test_the_shortlist_keeps_the_nested_pairs(find, monkeypatch):
-    found = set(find(NESTED))
+@pytest.mark.parametrize("method", ["shape", "cdpps"])
+def test_the_shortlist_keeps_the_nested_pairs(method, monkeypatch):
+    found = set(make_spotter(NESTED, method).legend.parts)
     monkeypatch.setattr(shortlist, "FEW", 1000)
-    every = set(find(NESTED))
+    every = set(make_spotter(NESTED, method).legend.parts)
     planted = {(inner, outer) for inner, outer in every if inner == f"start of {outer}"}
     assert len(planted) > 10
     assert planted <= found

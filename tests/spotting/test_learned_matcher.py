@@ -8,8 +8,8 @@ from benchmarks import corpus, synthetic_hands
 from benchmarks.judging import judged
 from spotting.spotters.shape.learned import features, table
 from spotting.spotters.shape.learned.examples import encoded
-from spotting.spotters.shape.learned.frames import PALM, TIPS, Resampler, frames_of
-from spotting.spotters.shape.learned.matcher import Matcher, Search, matches_in
+from spotting.spotters.shape.learned.frames import PALM, TIPS, Resampler, landmark_frames
+from spotting.spotters.shape.learned.matcher import LearnedMatcher, TemplateIndex, learned_matches_in
 from spotting.spotters.shape.learned.network import encode_strip, shipped_weights
 from spotting.spotters.shape.learned.table import ROWS, STEPS
 from spotting.spotters.shape.learned.templates import Example
@@ -28,8 +28,8 @@ def described(frames):
 
 @pytest.fixture(scope="module")
 def search():
-    examples = [Example(n, frames_of([performed(cues)])) for n, cues in enumerate([GRAB, FLICK])]
-    return Search(shipped_weights(), encoded(shipped_weights(), examples, hands=1))
+    examples = [Example(n, landmark_frames([performed(cues)])) for n, cues in enumerate([GRAB, FLICK])]
+    return TemplateIndex(shipped_weights(), encoded(shipped_weights(), examples, hands=1))
 
 
 @given(seeds)
@@ -77,16 +77,16 @@ def test_the_table_and_its_path_are_those_of_a_naive_search(rng):
     fast, first = table.empty_table(1), np.zeros(1, np.int64)
     table.advance(fast, 0, gains, table.penalties_of(gaps), np.ones((ROWS, 1), np.float32), first)
     np.testing.assert_allclose(fast.scores[:frames, 0], naive.clip(0), atol=1e-5)
-    [path] = table.paths_of(fast, first, first + frames - 1, ROWS - 1)
+    [path] = table.trace_back(fast, first, first + frames - 1, ROWS - 1)
     along = gains[path, range(ROWS), 0].sum() - penalty(np.arange(ROWS - 1), np.diff(path)).sum()
     assert along == pytest.approx(naive[-1], abs=1e-5)
 
 
 def test_a_stream_is_resampled_and_encoded_as_a_take_is_wherever_and_however_large_the_hand(search):
     track = performed(amid_rests(FLICK))
-    frames = frames_of([track])
+    frames = landmark_frames([track])
     whole = encode_strip(search.weights, described(frames)[0], np.arange(len(frames))).vectors
-    matcher, resampler = Matcher(search), Resampler(track.t[0], track.landmarks[:1])
+    matcher, resampler = LearnedMatcher(search), Resampler(track.t[0], track.landmarks[:1])
     for t, hand in zip(track.t, track.landmarks, strict=True):
         for _, frame in resampler.advance(t, hand[None]):
             matcher.extend(0.8 * frame[None] + np.float32([0.3, 0.1, 0]))
@@ -94,11 +94,11 @@ def test_a_stream_is_resampled_and_encoded_as_a_take_is_wherever_and_however_lar
 
 
 def test_a_long_stream_gives_the_same_odds_frame_by_frame_as_in_blocks(search):
-    frames, matcher = frames_of([performed(amid_rests(GRAB, FLICK, GRAB, FLICK))]), Matcher(search)
+    frames, matcher = landmark_frames([performed(amid_rests(GRAB, FLICK, GRAB, FLICK))]), LearnedMatcher(search)
     singly = [matcher.newest(len(matcher.extend(frame[None]))) for frame in frames]
     singly = np.concatenate([matches.odds for matches in singly if matches])
-    in_blocks = np.concatenate([matches.odds for matches in matches_in(frames, search)])
-    assert len(frames) > table.KEPT
+    in_blocks = np.concatenate([matches.odds for matches in learned_matches_in(frames, search)])
+    assert len(frames) > table.RING_FRAMES
     assert singly.max() > 0
     np.testing.assert_allclose(in_blocks[: len(singly)], singly, atol=0.01)
 

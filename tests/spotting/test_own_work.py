@@ -16,7 +16,7 @@ from spotting import (
     make_spotter,
     sample_recording,
 )
-from spotting.evaluation.figures import swept
+from spotting.evaluation.figures import sweep_setting
 from spotting.synthetic.acting import Cue, acted
 from spotting.synthetic.hand import OPEN
 from spotting.vocabulary.starters import starter
@@ -97,7 +97,7 @@ def test_mediapipes_landmarks_give_the_samples_that_our_tracker_gives(mirrored):
         (lambda: make_spotter(Vocabulary({"a": {1: sample_recording().track[:90]}}), "hmm"), "strings"),
         (lambda: make_spotter(starter("digits"), Needy), "need defaults"),
         (lambda: make_spotter(starter("digits"), Eights).update(np.zeros(2)), "not a Sample"),
-        (lambda: swept(Eights), "no argument named sensitivity"),
+        (lambda: sweep_setting(Eights), "no argument named sensitivity"),
         (reporting(30, 90, 90, 1), "give seconds"),
         (reporting(3, 1, 3, 1), "in order"),
         (reporting(1, 3, 3, 50), "from 0 to 1"),

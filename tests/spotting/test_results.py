@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from spotting import InputError, Label, Recording, Sample, Track, evaluate, load, spot
-from spotting.advice.trials import play
+from spotting.advice.playback import play
 from spotting.design import Design
 from spotting.formats.archive import read_archive
 from spotting.formats.labels import parse_labels

@@ -8,11 +8,11 @@ import pytest
 from spotting import Sample, Track, Vocabulary, make_spotter, read_samples, spot
 from spotting.advice.review import expected_of, review
 from spotting.motion.hands import hand_frames
-from spotting.motion.holds import differ, holds, look
+from spotting.motion.holds import holds, look, pose_distance
 from spotting.motion.teaching import find_take
 from spotting.synthetic.acting import Cue
 from spotting.synthetic.hand import FIST, OPEN
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 from spotting.vocabulary.starters.hands import POSES
 from tests.support.hands import FLICK, amid_rests, performed, pose, still, wave
 from tests.support.needs import recordings
@@ -35,14 +35,14 @@ def taught(track, earlier=(), chosen=None):
 
 
 def kind_of(found):
-    return read({"": found.take}).kind
+    return read_gesture({"": found.take}).kind
 
 
 def test_a_pose_that_is_formed_after_go_and_held_is_a_pose_that_fires_when_it_is_held():
     found = taught(performed(FORMED))
     spotter = make_spotter(Vocabulary({"victory": {"1": found.take}}))
     assert [one.gesture for one in spot(spotter, performed(amid_rests(pose(PEACE)), seed=1))] == ["victory"]
-    assert (kind_of(found), read({"": found.motion}).kind) == ("pose", "motion")
+    assert (kind_of(found), read_gesture({"": found.motion}).kind) == ("pose", "motion")
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def as_taught(clip, lengthened):
     samples, frames = list(track := Track.of(read_samples(clip)).seen()), hand_frames(track)
     samples += [samples[-1]] * 60
     if lengthened:
-        hold = max(holds(frames), key=lambda hold: differ(look(frames, hold), frames.values[0]))
+        hold = max(holds(frames), key=lambda hold: pose_distance(look(frames, hold), frames.values[0]))
         middle = int(np.searchsorted(track.t, frames.t[hold].mean()))
         samples[middle:middle] = [samples[middle + n % 3] for n in range(60)]
     return Track.of(sample._replace(t=n / 20) for n, sample in enumerate([samples[0]] * 28 + samples))
@@ -103,7 +103,7 @@ def kind_taught(folder):
     for clip in sorted(folder.glob("*.mp4")):
         found = taught(as_taught(clip, lengthened="fan" not in folder.name), takes)
         takes += [found.take] if found else []
-    return read(dict(enumerate(takes))).kind
+    return read_gesture(dict(enumerate(takes))).kind
 
 
 def test_real_signs_come_out_as_poses_and_pumped_ones_as_motions():

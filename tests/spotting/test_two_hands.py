@@ -11,7 +11,7 @@ from spotting.motion.teaching import Expected, find_take
 from spotting.synthetic.acting import Cue
 from spotting.synthetic.hand import FIST, OPEN, Turn
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 from spotting.vocabulary.starters import starter
 from spotting.vocabulary.starters.hands import PEACE, THUMB
 from tests.support.hands import (
@@ -42,7 +42,7 @@ def with_two(vocabulary, **gestures):
 @pytest.mark.parametrize(("cues", "kind"), [(SPREAD, "motion"), (GRAB, "motion"), (pose(PEACE), "pose")])
 def test_two_hands_are_taught_like_one_and_fire_once_as_both(cues, kind):
     vocabulary = with_two(Vocabulary({}), it=cues)
-    reading = read(vocabulary.gestures["it"])
+    reading = read_gesture(vocabulary.gestures["it"])
     assert (reading.kind, reading.is_paired) == (kind, True)
     [found] = spot(make_spotter(vocabulary), by_both(amid_rests(cues)))
     assert (found.gesture, found.side) == ("it", "both")
@@ -73,7 +73,7 @@ def test_an_idle_second_hand_is_no_part_of_a_take_and_does_not_matter_to_its_ges
 def test_teaching_keeps_both_hands_of_a_gesture_that_has_two():
     first, *rest = SPREAD
     found = find_take(by_both([first, still(first, 1.5), *rest, still(rest[-1], 1.5)]), 1.2, Expected())
-    assert read({"1": found.take}).is_paired
+    assert read_gesture({"1": found.take}).is_paired
 
 
 def test_the_papers_methods_say_that_they_cannot_use_two_hands():
@@ -99,7 +99,7 @@ def test_a_single_click_waits_for_a_possible_double_one_unless_the_user_parts_th
 
 def test_a_click_amid_stillness_is_no_pose():
     first, *rest = CLICK
-    assert read({"1": performed([first, still(first, 1.2), *rest, still(first, 1.2)])}).kind == "motion"
+    assert read_gesture({"1": performed([first, still(first, 1.2), *rest, still(first, 1.2)])}).kind == "motion"
 
 
 @pytest.mark.parametrize("cues", [CLICK, GRAB, pose(THUMB._replace(turn=Turn(80)))], ids=["click", "grab", "thumb"])

@@ -12,7 +12,7 @@ from spotting.synthetic.acting import Cue, drawing
 from spotting.synthetic.hand import FIST, OPEN, POINTING, Turn
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 from spotting.vocabulary.starters import starter
 from spotting.vocabulary.starters.hands import OK, PEACE, POSES, ROCK, THUMB
 from tests.support.hands import FLICK, GRAB, RELAXED, amid_rests, performed, pose, still, taught_hands, wave
@@ -25,18 +25,18 @@ THUMB_UP = THUMB._replace(turn=Turn(80))
 
 
 def test_the_takes_say_what_kind_a_gesture_is():
-    kinds = [read(takes).kind for takes in MIXED.gestures.values()]
+    kinds = [read_gesture(takes).kind for takes in MIXED.gestures.values()]
     assert kinds == ["pose", "pose", "motion", "motion", "motion", "stroke"]
-    assert [name for name, takes in MIXED.gestures.items() if read(takes).waves] == ["wave"]
+    assert [name for name, takes in MIXED.gestures.items() if read_gesture(takes).waves] == ["wave"]
 
 
 def test_a_slow_straight_stroke_is_no_pose():
-    assert read({"1": drawing(take("0,0 0,100", speed=0.12, ease=0), POINTING)}).kind == "stroke"
+    assert read_gesture({"1": drawing(take("0,0 0,100", speed=0.12, ease=0), POINTING)}).kind == "stroke"
 
 
 def test_the_user_may_overrule_the_kind_unless_there_are_no_landmarks():
-    assert read(HANDS.gestures["grab"], "pose").kind == "pose"
-    assert read({"1": take(HEART)}, "pose").kind == "stroke"
+    assert read_gesture(HANDS.gestures["grab"], "pose").kind == "pose"
+    assert read_gesture({"1": take(HEART)}, "pose").kind == "stroke"
 
 
 def test_a_pose_is_taught_from_a_clip_that_begins_and_ends_at_rest():

@@ -5,7 +5,7 @@ import functools
 import cv2
 import numpy as np
 
-from spotting.motion.partner import joined
+from spotting.motion.partner import merge_hands
 from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FIST, OPEN, POINTING, Finger, Posture, Turn
 from spotting.track import USUAL_PALM, Track
@@ -70,7 +70,7 @@ def as_hand(track, number, side="right", across=0.0):
 
 
 def together(*hands):
-    return joined(*hands)
+    return merge_hands(*hands)
 
 
 def by_both(cues, seed=0, apart=0.36):

@@ -16,7 +16,7 @@ from spotting.formats.track_csv import format_track
 from tests.support.needs import program
 from webapp.accounts import people
 from webapp.live.firing import Firing, Sighting, Source
-from webapp.live.outside import Person
+from webapp.live.interfaces import Person
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER
 
@@ -35,7 +35,7 @@ def add_users(data, *names, url=None):
     database = Database(data, url)
     with database.writing() as session:
         for name in names:
-            people.add(session, name, people.hashed(PASSWORD))
+            people.add(session, name, people.hash_password(PASSWORD))
     database.engine.dispose()
 
 

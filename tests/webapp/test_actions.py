@@ -39,12 +39,12 @@ from webapp.accounts.owner import PROOF_HEADER
 from webapp.actions import desktop, parse_action
 from webapp.actions.event import Event
 from webapp.actions.ready_made import READY_MADE
-from webapp.live.courier import Courier, Row
-from webapp.live.firing import FRESH_S
+from webapp.background import awake
+from webapp.live.firing import MAX_EVENT_AGE_S
+from webapp.live.sender import ActionSender, OutcomeRow
 from webapp.live.trigger import Trigger
 from webapp.storage.models import Binding
 from webapp.storage.user_data import OWNER, UserData
-from webapp.upkeep import awake
 from webapp.wire import rows_of
 
 EVENT = Event("next", "mine", 1, 0)
@@ -164,7 +164,7 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
             broker.process.send_signal(signal.SIGSTOP)
             maker.camera.draw("next", "next", "previous")
             osc.until("previous")
-            shared_server.clock.advance(FRESH_S + 0.1)
+            shared_server.clock.advance(MAX_EVENT_AGE_S + 0.1)
             broker.process.send_signal(signal.SIGCONT)
             maker.camera.draw("quit", "next")
             eventually(lambda: len(heard) > 1)
@@ -182,7 +182,7 @@ def test_mqtt_arrives_once_and_nothing_stale_follows_a_dead_or_frozen_broker(mak
 
 def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
     now, stopped, app_has = [0.0], threading.Event(), context.services(app)
-    courier = Courier(app_has.database, app_has.switch, MagicMock(), replace(app_has.config, clock=lambda: now[0]))
+    sender = ActionSender(app_has.database, app_has.switch, MagicMock(), replace(app_has.config, clock=lambda: now[0]))
     with UserData.writing(app_has.database, OWNER) as data:
         action = parse_action({"kind": "osc", "port": osc.port})
         data.create("mine", Design([Gesture("next", [])])).gestures[0].bindings.append(Binding(action={}, enabled=True))
@@ -190,9 +190,9 @@ def test_what_waits_too_long_or_until_the_camera_stops_is_dropped(app, osc):
 
     def problem():
         firing = firing_of("next", stopped=stopped)
-        return courier.deliver(OWNER, Row(Binding, 1), action, EVENT, firing).problem
+        return sender.deliver(OWNER, OutcomeRow(Binding, 1), action, EVENT, firing).problem
 
-    now[0] = FRESH_S
+    now[0] = MAX_EVENT_AGE_S
     assert problem() == ""
     now[0] += 0.1
     assert "too late" in problem()
@@ -395,5 +395,5 @@ def test_the_screen_is_kept_on_while_frames_come(monkeypatch):
     monkeypatch.setattr(awake, "LINGER_S", 0.5)
     screen = awake.Awake()
     for _ in range(50):
-        screen.poke()
+        screen.keep_screen_on()
     eventually(lambda: held == ["on", "off"])

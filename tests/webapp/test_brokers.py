@@ -11,9 +11,9 @@ from tests.support.services import eventually, subscribed
 from webapp import context
 from webapp.actions.broker import Broker
 from webapp.actions.errors import ActionError
+from webapp.background.announcer import Announcer
 from webapp.live.queues import Queues
 from webapp.storage.user_data import OWNER
-from webapp.upkeep.announcer import Announcer
 
 LOGIN = {"username": "maker", "password": "sesame"}
 
@@ -86,7 +86,7 @@ def test_a_removal_that_is_still_to_be_sent_is_shown_until_the_entity_is_wanted_
 
 def test_an_announcer_for_one_user_leaves_the_others_brokers_alone(api, app, monkeypatch):
     has, posted = context.services(app), []
-    monkeypatch.setattr("webapp.upkeep.announcer.Presence", lambda *_: None)
+    monkeypatch.setattr("webapp.background.announcer.Presence", lambda *_: None)
     monkeypatch.setattr(Queues, "post", lambda _, queue, *job: posted.append(queue))
     api("PUT", "/vocabularies/1/home-assistant", broker=api("POST", "/brokers", host="hub")["id"])
     for only in [OWNER + 1, OWNER]:

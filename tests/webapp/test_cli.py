@@ -14,7 +14,7 @@ from tests.support.glove import TRACKING, picture
 from tests.support.harness import HANDSPOT, handspot, save_folder, save_track
 from tests.support.motion import GRAFFITI, HEART, ZIGZAG, Script, slide_gestures, take, taught
 from tests.support.sprite import film, save_video
-from webapp.cli.evaluating import contenders
+from webapp.cli.evaluating import method_choices
 
 
 def events(run):
@@ -96,10 +96,10 @@ def test_evaluate_sums_a_folder_of_people_each_with_their_own_takes_and_runs_a_c
 
 
 def test_a_setting_goes_to_the_methods_that_have_it_or_to_the_one_that_it_names():
-    chosen = contenders(["cdp", "cdpp", "hmm"], {"time_out": "1", "cdp.threshold": "0.02"}, None)
+    chosen = method_choices(["cdp", "cdpp", "hmm"], {"time_out": "1", "cdp.threshold": "0.02"}, None)
     assert [one.settings for one in chosen] == [{"time_out": "1", "threshold": "0.02"}, {"time_out": "1"}, {}]
     with pytest.raises(InputError, match="not a setting"):
-        contenders(["tests.spotting.test_own_work:Eights"], {"sensitivity": "1"}, None)
+        method_choices(["tests.spotting.test_own_work:Eights"], {"sensitivity": "1"}, None)
 
 
 def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):

@@ -146,7 +146,7 @@ def test_what_waits_for_a_slow_listener_is_bounded_and_never_late(monkeypatch):
         if n == 3:
             mailbox.tell(Notice("gesture", {}))
     assert mailbox.take(0) == [Notice("gesture", {}), Notice("hands", {"frame": 999})]
-    monkeypatch.setattr("webapp.live.listeners.FRESH_S", 0)
+    monkeypatch.setattr("webapp.live.listeners.MAX_EVENT_AGE_S", 0)
     mailbox.tell(Notice("gesture", {}))
     assert mailbox.take(0) == []
 

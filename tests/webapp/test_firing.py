@@ -28,7 +28,7 @@ from tests.webapp.test_actions import EVENT, Maker
 from tests.webapp.test_faults import small_disk
 from tests.webapp.test_holding import Firings, fist, play, wiring
 from webapp.actions import hosts, parse_action
-from webapp.actions.holds import Repeating, Turning
+from webapp.actions.holds import Repeating, ValueDial
 from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
@@ -47,7 +47,7 @@ def before_a_camera(frames, times, edit_at=None):
     stream = Stream(Trigger(firings, OWNER))
 
     def open_it():
-        stream.spot_with([Lane(load("poses").vocabulary(), LaneChoice())])
+        stream.set_lanes([Lane(load("poses").vocabulary(), LaneChoice())])
         stream.trigger.aim(wiring(REPEATING))
 
     open_it()
@@ -105,8 +105,8 @@ def test_a_real_hand_that_is_held_still_is_not_frozen(clip):
 def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     firings = Firings()
     stream = Stream(Trigger(firings, OWNER))
-    stream.spot_with([Lane(load("poses").vocabulary(), LaneChoice())])
-    stream.trigger.aim(wiring({"thumbs_up": {Turning("turning")}}))
+    stream.set_lanes([Lane(load("poses").vocabulary(), LaneChoice())])
+    stream.trigger.aim(wiring({"thumbs_up": {ValueDial("turning")}}))
     up, down = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
     results = [stream.picture(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]

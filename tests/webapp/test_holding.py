@@ -12,7 +12,7 @@ from spotting.vocabulary.starters import starter
 from spotting.vocabulary.starters.hands import POSES
 from tests.support.hands import RELAXED, by_both, performed, pose
 from tests.support.services import eventually
-from webapp.actions.holds import Repeating, Turning
+from webapp.actions.holds import Repeating, ValueDial
 from webapp.live.trigger import Trigger
 from webapp.live.wiring import Wiring
 from webapp.storage.user_data import OWNER
@@ -82,7 +82,9 @@ def test_a_thumb_that_turns_down_no_longer_repeats_as_up():
     [("turning", (36, 0, 0), 0.8), ("turning", (-80, 0, 0), 0), ("across", (0, -1, 0), 0.25), ("up", (0, 0, -3), 1)],
 )
 def test_a_dial_follows_the_hand_and_nothing_else_fires_meanwhile(dial, move, value, scale):
-    first, *moves = fired({"fist": {Turning(dial)}}, [fist(0), fist(1.5), fist(1, *move), fist(2, *move)], scale=scale)
+    first, *moves = fired(
+        {"fist": {ValueDial(dial)}}, [fist(0), fist(1.5), fist(1, *move), fist(2, *move)], scale=scale
+    )
     values = [firing.value for firing in moves]
     assert (first.value, values[-1]) == (None, pytest.approx(value, abs=0.04))
     assert values == sorted(values, reverse=value < 0.5)
@@ -90,7 +92,7 @@ def test_a_dial_follows_the_hand_and_nothing_else_fires_meanwhile(dial, move, va
 
 def test_a_dial_goes_on_from_where_it_was_let_go():
     grab = [fist(0.5), fist(1.5), fist(0.7, x=0.6), fist(0.5, x=0.6), Cue(0.3, RELAXED, 0.6), Cue(2, RELAXED)]
-    once, twice = (fired({"fist": {Turning("across")}}, [Cue(0, RELAXED), *grab * n])[-1].value - 0.5 for n in (1, 2))
+    once, twice = (fired({"fist": {ValueDial("across")}}, [Cue(0, RELAXED), *grab * n])[-1].value - 0.5 for n in (1, 2))
     assert once > 0.1
     assert twice == pytest.approx(2 * once, abs=0.03)
 

@@ -33,7 +33,7 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         assert [broker.fields["password"] for broker in data.user.brokers] == ["sesame"] * (version >= 4)
         assert (data.announcement("1") is not None) == (version >= 8)
         assert [token.name for token in data.user.tokens] == ["a program"] * (version >= 4)
-        assert people.knows_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
+        assert people.check_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])
 
 

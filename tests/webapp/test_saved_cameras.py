@@ -19,7 +19,7 @@ from webapp.accounts.owner import PROOF_HEADER
 from webapp.camera_address import CameraSettings
 from webapp.cameras import watches
 from webapp.cameras.saved_watch import CameraSwitch, Worker
-from webapp.live.outside import Person
+from webapp.live.interfaces import Person
 
 EMPTY = picture(Sample(0), 120)
 LOGIN = {"username": "maker", "password": "sesame"}
@@ -131,15 +131,15 @@ def test_one_worker_watches_and_another_takes_over_once_it_has_fallen_silent(rig
     monkeypatch.setattr(watches, "SavedWatch", Watch)
     one, other = (watches.Watches(Worker(has.config, has.database, None, None, None), name) for name in "ab")
     for worker in [one, other] * 3:
-        worker.keep_up()
+        worker.reconcile()
     [first] = watching
     with monkeypatch.context() as later:
         later.setattr(watches, "ABANDONED_S", 0)
-        other.keep_up()
-    one.keep_up()
+        other.reconcile()
+    one.reconcile()
     assert (len(watching), first in watching) == (1, False)
     rig.api("PATCH", "/cameras/1", enabled=False)
-    other.keep_up()
+    other.reconcile()
     assert watching == []
 
 
@@ -176,7 +176,7 @@ def test_nothing_fires_while_a_page_teaches_through_the_camera(rig):
     add(rig.api)
     for teaching in (False, True):
         rig.client.get(f"/api/cameras/1/picture?teaching={teaching}")
-        assert rig.services.pictures.is_taught_through(1) == teaching
+        assert rig.services.pictures.is_used_for_teaching(1) == teaching
 
 
 def test_home_assistant_gets_availability_a_dials_sensor_and_a_switch_that_arms_the_camera(tmp_path):

@@ -16,8 +16,8 @@ from tests.support.harness import Server, add_users
 from tests.support.services import eventually
 from tests.support.stock import SAMPLES
 from webapp.api import advice
+from webapp.background import request_queues
 from webapp.live.connections import Connection, Connections
-from webapp.upkeep import turns
 
 
 def helpers_of(process):
@@ -53,8 +53,8 @@ def test_further_tabs_get_the_same_advice_without_further_work_until_something_c
 
 
 def test_a_users_line_is_bounded_and_holds_up_nobody_else(monkeypatch):
-    monkeypatch.setattr(turns, "MOST_WAITING", 1)
-    lines, served = turns.Turns(), threading.Event()
+    monkeypatch.setattr(request_queues, "MAX_WAITING", 1)
+    lines, served = request_queues.RequestQueues(), threading.Event()
 
     def ask(user):
         with lines.turn(user):
@@ -64,7 +64,7 @@ def test_a_users_line_is_bounded_and_holds_up_nobody_else(monkeypatch):
         with lines.turn("a"):
             asked = [pool.submit(ask, "a") for _ in range(2)]
             [refused] = eventually(lambda: [one for one in asked if one.done()])
-            assert (type(refused.exception()), served.is_set()) == (turns.BusyError, False)
+            assert (type(refused.exception()), served.is_set()) == (request_queues.BusyError, False)
             ask("b")
         assert sum(one.exception() is None for one in asked) == 1
 

@@ -69,7 +69,7 @@ def test_what_is_no_plain_url_is_refused(url):
 def test_with_accounts_it_goes_only_where_allowed(tmp_path):
     dispatcher = services(create_app(Config(tmp_path, accounts=True, allowed=("hub:443",)))).dispatcher
     refusals = [
-        dispatcher.courier.refusal(webhook(url), None) for url in ["https://HUB/x", "http://hub/x", "https://hub.net"]
+        dispatcher.sender.refusal(webhook(url), None) for url in ["https://HUB/x", "http://hub/x", "https://hub.net"]
     ]
     assert [refusal is None for refusal in refusals] == [True, False, False]
 

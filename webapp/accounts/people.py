@@ -74,7 +74,7 @@ def remove(session: Session, user: User) -> None:
         session.delete(user)
 
 
-def hashed(password: str) -> str:
+def hash_password(password: str) -> str:
     """Return the hash of a new password. Raise InputError if the password is too short or too long."""
     if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
         raise InputError(f"a password needs {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} characters")
@@ -82,7 +82,7 @@ def hashed(password: str) -> str:
         return generate_password_hash(unicodedata.normalize("NFKC", password))
 
 
-def knows_password(user: User | None, password: str) -> bool:
+def check_password(user: User | None, password: str) -> bool:
     """Return whether the password is the user's. It takes as long without a user, so timing gives no names away."""
     expected = user.password_hash if user and user.password_hash else _dummy_hash()
     with _hashing:
@@ -92,4 +92,4 @@ def knows_password(user: User | None, password: str) -> bool:
 @functools.cache
 def _dummy_hash() -> str:
     """Return the hash of a password that nobody knows."""
-    return hashed(new_session_key())
+    return hash_password(new_session_key())

@@ -4,7 +4,7 @@ An action is a pydantic model. Its fields are what the user fills in, and its `s
 database row that ties an action to a gesture. `webapp.live` decides when an action is sent, and its docstring follows
 a camera frame that far. From there a key press takes these steps:
 
-    Courier.deliver -> OnDesktop.send -> Keys.act -> Desktop.press, in `desktop/` for the system at hand
+    ActionSender.deliver -> OnDesktop.send -> Keys.act -> Desktop.press, in `desktop/` for the system at hand
 
 To add a kind of action (`mouse.Scroll` and `webhook.Webhook` are examples to follow):
 
@@ -25,7 +25,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError, first_fault_line
 from webapp.actions.action import Dial, Wake
 from webapp.actions.keys import KeyDial, Keys
 from webapp.actions.mouse import Click, Scroll, Steer
@@ -45,4 +45,4 @@ def parse_action(fields: Mapping[str, Any]) -> AnyAction:
     try:
         return _ADAPTER.validate_python(fields)
     except ValidationError as error:
-        raise InputError(f"an action can't be used: {first_problem(error)}") from error
+        raise InputError(f"an action can't be used: {first_fault_line(error)}") from error

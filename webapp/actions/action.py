@@ -7,19 +7,19 @@ from pydantic import Field
 
 from webapp.actions import hosts
 from webapp.actions.event import Event
-from webapp.actions.holds import DialMotion, Hold, Repeating, Turning
+from webapp.actions.holds import DialMotion, Hold, Repeating, ValueDial
 from webapp.actions.permissions import Permission
-from webapp.wire import Message, Name, advice
+from webapp.wire import Message, Name, error_message
 
-Port = Annotated[int, Field(ge=1, le=65535), advice("a port is a whole number from 1 to 65535, such as 9000")]
+Port = Annotated[int, Field(ge=1, le=65535), error_message("a port is a whole number from 1 to 65535, such as 9000")]
 Host = Annotated[
     str,
     Field(pattern=r"^[A-Za-z0-9._:-]{1,253}$"),
-    advice("a host is a name or a number alone, such as broker.local or 192.168.1.20"),
+    error_message("a host is a name or a number alone, such as broker.local or 192.168.1.20"),
 ]
-WakeSeconds = Annotated[float, Field(ge=1, le=3600), advice("give from 1 to 3600 seconds, such as 10")]
-Interval = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10 seconds, such as 0.3")]
-SequenceGap = Annotated[float, Field(ge=0.5, le=30), advice("give from 0.5 to 30 seconds, such as 3")]
+WakeSeconds = Annotated[float, Field(ge=1, le=3600), error_message("give from 1 to 3600 seconds, such as 10")]
+Interval = Annotated[float, Field(ge=0.1, le=10), error_message("give from 0.1 to 10 seconds, such as 0.3")]
+SequenceGap = Annotated[float, Field(ge=0.5, le=30), error_message("give from 0.5 to 30 seconds, such as 3")]
 WHEN_TITLES = {
     "once": "once",
     "held": "again and again, while it is held",
@@ -108,7 +108,7 @@ class Repeatable(Action):
             return None
         if self.when == "held":
             return Repeating(self.every)
-        return Turning(cast(DialMotion, self.when))
+        return ValueDial(cast(DialMotion, self.when))
 
 
 class Remote(Repeatable):
@@ -136,13 +136,13 @@ class Dial(Action, title="Be a dial, for the event stream alone"):
 
     @property
     def hold(self) -> Hold:
-        return Turning(self.when)
+        return ValueDial(self.when)
 
     def send(self, event: Event, confirm: Confirm) -> None:
         """Do nothing, since the dispatcher tells the event stream of every dial anyway."""
 
 
-# It has no `send`, because `Courier.deliver` carries it out on the arming switch.
+# It has no `send`, because `ActionSender.deliver` carries it out on the arming switch.
 class Wake(Action, title="Wake: arm the actions for a while"):
     """Arms the other actions for a while."""
 

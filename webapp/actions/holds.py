@@ -15,7 +15,7 @@ class Repeating:
 
 
 @dataclass(frozen=True)
-class Turning:
+class ValueDial:
     """The hand works a dial with a value from 0 to 1."""
 
     dial: DialMotion
@@ -23,7 +23,7 @@ class Turning:
 
 @dataclass(frozen=True)
 class Stepping:
-    """The hand works a dial without ends, which makes `steps` steps where a `Turning` dial goes from 0 to 1."""
+    """The hand works a dial without ends, which makes `steps` steps where a `ValueDial` dial goes from 0 to 1."""
 
     dial: DialMotion
     steps: int
@@ -38,4 +38,4 @@ class Steering:
     pinches: bool = False  # whether a pinch presses the left button
 
 
-Hold = Repeating | Turning | Stepping | Steering
+Hold = Repeating | ValueDial | Stepping | Steering

@@ -10,7 +10,7 @@ from webapp.actions.desktop.base import Desktop
 from webapp.actions.event import Event
 from webapp.actions.holds import DialMotion, Hold, Stepping
 from webapp.actions.on_desktop import OnDesktop
-from webapp.wire import advice
+from webapp.wire import error_message
 
 MODIFIERS = ["ctrl", "alt", "shift", "cmd"]
 NAMED_KEYS = [
@@ -46,7 +46,7 @@ def _normalise_shortcut(keys: str) -> str:
 
 
 Shortcut = Annotated[str, Field(max_length=80), AfterValidator(_normalise_shortcut)]
-Presses = Annotated[int, Field(ge=1, le=100), advice("give from 1 to 100 presses, such as 20")]
+Presses = Annotated[int, Field(ge=1, le=100), error_message("give from 1 to 100 presses, such as 20")]
 
 
 def _key_field(title: str, **options: Any) -> Any:

@@ -9,10 +9,10 @@ from webapp.actions.desktop.base import Desktop
 from webapp.actions.event import Event, Step
 from webapp.actions.holds import Steering, SteeringMode
 from webapp.actions.on_desktop import OnDesktop
-from webapp.wire import advice
+from webapp.wire import error_message
 
-Notches = Annotated[int, Field(ge=1, le=50), advice("give from 1 to 50 notches of the wheel, such as 3")]
-Speed = Annotated[float, Field(ge=0.1, le=10), advice("give from 0.1 to 10, such as 1.5")]
+Notches = Annotated[int, Field(ge=1, le=50), error_message("give from 1 to 50 notches of the wheel, such as 3")]
+Speed = Annotated[float, Field(ge=0.1, le=10), error_message("give from 0.1 to 10, such as 1.5")]
 
 CLICK_TITLES = {
     "left": "clicks",

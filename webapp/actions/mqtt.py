@@ -10,14 +10,14 @@ from webapp.actions.action import Confirm, Remote, when_field
 from webapp.actions.broker import Broker
 from webapp.actions.event import PLACEHOLDER, Event
 from webapp.actions.holds import DialMotion
-from webapp.wire import advice
+from webapp.wire import error_message
 
 JSON_STRING = r'"(?:\\.|[^"\\])*"'
 
 Topic = Annotated[
     str,
     Field(pattern=r"^[^+#\x00-\x1f]{1,300}$"),
-    advice("a topic has 1 to 300 characters and neither + nor #, such as home/lamp or hand/{gesture}"),
+    error_message("a topic has 1 to 300 characters and neither + nor #, such as home/lamp or hand/{gesture}"),
 ]
 
 

@@ -14,13 +14,13 @@ from webapp.actions import hosts
 from webapp.actions.action import Confirm, Port, Remote, Server, when_field
 from webapp.actions.event import Event, Hands
 from webapp.actions.holds import DialMotion
-from webapp.wire import advice
+from webapp.wire import error_message
 
 OscMessage = tuple[str, list[Any]]  # an address, and its arguments
 Address = Annotated[
     str,
     Field(pattern=r"^/[!-~]{0,200}$"),
-    advice("an address begins with / and has no spaces, such as /lights/on or /hand/{gesture}"),
+    error_message("an address begins with / and has no spaces, such as /lights/on or /hand/{gesture}"),
 ]
 
 
@@ -34,7 +34,7 @@ Arguments = Annotated[
     str,
     Field(pattern=r"^[^\x00]{0,500}$"),
     AfterValidator(_check_quotes),
-    advice('give up to 500 characters, with every quote closed, such as 1 0.5 "some text" {gesture}'),
+    error_message('give up to 500 characters, with every quote closed, such as 1 0.5 "some text" {gesture}'),
 ]
 
 

@@ -11,7 +11,7 @@ HasPassword = Broker | Webhook | CameraSettings
 Edited = TypeVar("Edited")
 
 
-def with_password_confined(old: object, new: Edited, changes: Mapping[str, Any]) -> Edited:
+def drop_password_if_moved(old: object, new: Edited, changes: Mapping[str, Any]) -> Edited:
     """Return `new`, without its password if the edit has changed the host or port or has ended encryption.
 
     A password that `changes` itself gives is kept.

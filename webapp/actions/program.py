@@ -21,7 +21,7 @@ from webapp.actions.action import Confirm, Repeatable, when_field
 from webapp.actions.errors import ActionError
 from webapp.actions.event import JSON_FIELDS, PLACEHOLDER, Event
 from webapp.actions.holds import DialMotion
-from webapp.wire import advice
+from webapp.wire import error_message
 
 PREFIX = "HANDSPOT_"
 RENAMED_FIELDS = {"camera": "camera_name"}  # HANDSPOT_CAMERA is the address that `handspot run` watches
@@ -32,7 +32,7 @@ KEPT_BYTES = 1000  # how much of the end of a program's output is reported
 LAST_OUTPUT_S = 0.1
 SHELL_OPERATOR = re.compile(r"\|\|?|&&?|;|\d?>>?.*|<")
 
-TimeLimit = Annotated[float, Field(ge=0.1, le=600), advice("give from 0.1 to 600 seconds, such as 10")]
+TimeLimit = Annotated[float, Field(ge=0.1, le=600), error_message("give from 0.1 to 600 seconds, such as 10")]
 
 _running: dict[str, subprocess.Popen[bytes] | None] = {}  # by command; None while it is being started
 _lock = threading.Lock()

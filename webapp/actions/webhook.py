@@ -15,7 +15,7 @@ from webapp.actions import hosts
 from webapp.actions.action import TIMEOUT_S, Confirm, Remote, when_field
 from webapp.actions.errors import ActionError
 from webapp.actions.event import Event
-from webapp.wire import advice
+from webapp.wire import error_message
 
 CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
 PORTS = {"http": 80, "https": 443}
@@ -35,9 +35,13 @@ Url = Annotated[
     str,
     Field(max_length=2000),
     AfterValidator(_check_url),
-    advice("give an http or https address without a user name, such as http://192.168.1.20:8123/api/webhook/lamp"),
+    error_message(
+        "give an http or https address without a user name, such as http://192.168.1.20:8123/api/webhook/lamp"
+    ),
 ]
-Token = Annotated[str, Field(pattern=r"^[!-~]{0,4000}$"), advice("a token has no spaces or accents, such as abc123")]
+Token = Annotated[
+    str, Field(pattern=r"^[!-~]{0,4000}$"), error_message("a token has no spaces or accents, such as abc123")
+]
 
 
 def _escape_for_url(name: str) -> str:

@@ -11,16 +11,16 @@ from webapp.actions import ActionKind, AnyAction, parse_action
 from webapp.actions.action import Action
 from webapp.actions.broker import Broker
 from webapp.actions.event import Event
-from webapp.actions.holds import Turning
-from webapp.actions.passwords import with_password_confined
+from webapp.actions.holds import ValueDial
+from webapp.actions.passwords import drop_password_if_moved
 from webapp.actions.permissions import NEVER_WITH_ACCOUNTS
 from webapp.actions.ready_made import READY_MADE
 from webapp.api.common import ById, Done, Key, OnOrOff, api_blueprint, created, done
 from webapp.api.permissions import require_proof
 from webapp.context import reading, services, writing
-from webapp.live.courier import Row
+from webapp.live.sender import OutcomeRow
 from webapp.live.switch import Arming
-from webapp.sharing import takes_own_turn
+from webapp.scheduling import takes_own_turn
 from webapp.storage import editing
 from webapp.storage.models import Binding, SavedVocabulary, User
 from webapp.storage.rows import action_of
@@ -52,7 +52,7 @@ def _refusal(action: Action, binding: Binding, user: User) -> str:
     """Return why a binding can't fire, or "" if it can."""
     if missing := _missing_gesture(action, binding.vocabulary):
         return f"It waits for “{missing}”, which has been deleted."
-    return services().dispatcher.courier.refusal(action, user) or ""
+    return services().dispatcher.sender.refusal(action, user) or ""
 
 
 def _broker_fields(data: UserData, broker_id: int | None) -> dict[str, Any]:
@@ -182,7 +182,7 @@ def change_binding(path: ById, body: BindingChange) -> Done:
         old = action_of(binding)
         at_new_broker = parse_action(old.model_dump() | _broker_fields(data, body.broker))
         edited = parse_action(at_new_broker.model_dump() | body.action)
-        action = with_password_confined(at_new_broker, edited, body.action)
+        action = drop_password_if_moved(at_new_broker, edited, body.action)
         switches = body.model_dump(include=body.model_fields_set & {"enabled", "deleted"})
         before = editing.change(binding, switches)
         if binding.fires or body.action:
@@ -212,15 +212,15 @@ def try_binding(path: ById) -> dict[str, Any]:
         event = _example_event(binding, action)
     _require_proof_for(action)
     # Each binding has a queue of its own, since trying it costs the server nothing but may take seconds.
-    with services().turns.turn(user_id(), "trying", path.id):
-        outcome = services().dispatcher.courier.deliver(user_id(), Row(Binding, path.id), action, event, None)
+    with services().request_queues.turn(user_id(), "trying", path.id):
+        outcome = services().dispatcher.sender.deliver(user_id(), OutcomeRow(Binding, path.id), action, event, None)
     return outcome._asdict()
 
 
 def _example_event(binding: Binding, action: Action) -> Event:
     """Return an event as if the binding's gesture had just been made perfectly, with any dial turned halfway."""
     score = 1.0
-    dial_value = 0.5 if isinstance(action.hold, Turning) else None
+    dial_value = 0.5 if isinstance(action.hold, ValueDial) else None
     side = binding.gesture.side or "right"
     return Event(binding.gesture.name, binding.vocabulary.name, score, time.time(), dial_value, side=side)
 

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field, RootModel
 
 from spotting.advice.check import Report, check
 from spotting.advice.false_alarms import false_alarms, silencing_sensitivity
-from spotting.advice.nesting import nested_pairs, parts_of, wait_s
+from spotting.advice.nesting import nested_pairs, wait_s
+from spotting.advice.playback import fired_by, play, still_fired_by
 from spotting.advice.review import Review, review
-from spotting.advice.trials import fired_by, play, still_fired_by
 from spotting.design import Design, Gesture
 from spotting.errors import InputError
 from spotting.motion.acting import acting_hand
@@ -21,13 +21,13 @@ from spotting.motion.cutting import MARGIN_S
 from spotting.motion.partner import without_bystanders
 from spotting.spotters.base import Detection
 from spotting.track import Side, Track
-from spotting.vocabulary import Kind, Pair, usable
+from spotting.vocabulary import Kind, Pair, checked_take
 from spotting.vocabulary.supergestures import GRAFFITI_LISTS, refuse_cycles
 from webapp.accounts.sessions import user_id
 from webapp.api.common import ById, Done, Key, api_blueprint, done
 from webapp.api.heavy import heavy
 from webapp.context import reading, services
-from webapp.sharing import takes_own_turn
+from webapp.scheduling import takes_own_turn
 from webapp.storage import editing
 from webapp.storage.models import Negative, SavedRecording, SavedTake, not_deleted
 from webapp.storage.rows import design_of, take_of
@@ -101,9 +101,9 @@ class UnsavedTake(Message):
 @takes_own_turn
 def review_take(path: Key, body: UnsavedTake) -> Review:
     """Say which kind a take would be, and whether it agrees with its gesture's others. Nothing is stored."""
-    track = without_bystanders(usable(track_from(body.samples)))
+    track = without_bystanders(checked_take(track_from(body.samples)))
     # Reviews have a queue of their own, since the user is waiting before the camera.
-    with services().turns.turn(user_id(), "review"):
+    with services().request_queues.turn(user_id(), "review"):
         with reading() as data:
             gesture = data.gesture(path.key, body.gesture) or Gesture(body.gesture, [])
         return review(track, gesture.in_use(), body.kind or gesture.kind)
@@ -141,14 +141,13 @@ def list_pairs(store: Store, path: Key) -> Lists:
     with store.reading() as data:
         design = data.design(path.key)
     vocabulary = design.vocabulary()
-    parts = parts_of(vocabulary)
     nested = nested_pairs(design)
     learned = nested_pairs(replace(design, pairs={})) if design.pairs else nested
-    pairs = [*sorted(vocabulary.pairs), *sorted(nested - set(vocabulary.pairs))]
+    pairs = [*sorted(vocabulary.pairs), *sorted(nested.keys() - set(vocabulary.pairs))]
 
     def shown(pair: Pair) -> ShownPair:
         inner, outer = pair
-        part = parts.get(pair)
+        part = learned.get(pair)
         outer_takes = vocabulary.gestures[outer]
         take_name = part.take if part else next(iter(outer_takes))
         return ShownPair(

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field, RootModel
 
 from webapp.actions.broker import Broker
-from webapp.actions.passwords import with_password_confined
+from webapp.actions.passwords import drop_password_if_moved
 from webapp.api.common import ById, Key, api_blueprint
 from webapp.context import reading, services, writing
 from webapp.storage.models import SavedBroker
@@ -56,7 +56,7 @@ def change_broker(path: ById, body: BrokerChange) -> ShownBroker:
     with writing() as data:
         saved = data.broker(path.id)
         changed = validated(Broker, saved.fields | body.fields)
-        saved.fields = with_password_confined(Broker(**saved.fields), changed, body.fields).model_dump()
+        saved.fields = drop_password_if_moved(Broker(**saved.fields), changed, body.fields).model_dump()
         for use in data.uses_of(saved):
             use.tried_at = None
             use.problem = ""

@@ -8,13 +8,13 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.errors import InputError
 from spotting.tracking.mounting import Rotation, Zone
 from webapp.accounts.sessions import user_id
-from webapp.actions.passwords import with_password_confined
+from webapp.actions.passwords import drop_password_if_moved
 from webapp.api.common import BINARY, ById, OnOrOff, api_blueprint
 from webapp.api.permissions import require_proof
 from webapp.camera_address import CameraSettings
 from webapp.cameras.saved_watch import refusal_of
 from webapp.context import reading, services, writing
-from webapp.sharing import takes_own_turn
+from webapp.scheduling import takes_own_turn
 from webapp.storage import editing
 from webapp.storage.models import SavedCamera
 from webapp.storage.user_data import NotFoundError, UserData
@@ -117,7 +117,7 @@ def change_camera(path: ById, body: CameraChange) -> ShownCamera:
         # Validating the changes by themselves shows which they include, such as a password inside a new address.
         given = validated(CameraSettings, {"address": old.address} | body.settings).sent()
         edited = validated(CameraSettings, camera.fields | given)
-        new = with_password_confined(old, edited, given)
+        new = drop_password_if_moved(old, edited, given)
         changes = {name: value for name, value in body.sent().items() if name != "settings"}
         editing.change(camera, changes | {"fields": new.model_dump()})
         _check(camera, data, {*changes, *body.settings})
@@ -133,7 +133,7 @@ def arm_camera(path: ById, body: OnOrOff) -> ShownCamera:
             require_proof()
         camera.arm(body.on)
         shown = _shown(camera, data)
-    services().event_stream.hear_outcome(user_id(), "a camera", "")
+    services().event_stream.on_outcome(user_id(), "a camera", "")
     return shown
 
 
@@ -158,7 +158,7 @@ def show_picture(path: ById, query: PictureQuery) -> Response:
     with reading() as data:
         data.camera(path.id)  # raises unless the camera is this user's
     require_proof()
-    with services().turns.turn(user_id(), "picture", path.id):
+    with services().request_queues.turn(user_id(), "picture", path.id):
         picture = services().pictures.next(path.id, query.after, query.teaching, PICTURE_WITHIN_S)
     if not picture:
         return Response(status=204)

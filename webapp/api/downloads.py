@@ -10,7 +10,7 @@ from webapp.accounts.owner import NO_PROOF
 from webapp.api.common import BINARY, api_blueprint
 from webapp.api.heavy import uploaded
 from webapp.context import services, store
-from webapp.sharing import download_response, heavy_turn, run_in_helper, takes_own_turn
+from webapp.scheduling import download_response, heavy_turn, run_in_helper, takes_own_turn
 from webapp.storage.restore import READ_BYTES, Restored, restore
 
 blueprint = api_blueprint("downloads")

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, RootModel
 from spotting.design import Command, Gesture, Sensitivity, Take
 from spotting.motion.cutting import trimmed
 from spotting.track import Side
-from spotting.vocabulary import Kind, usable
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary import Kind, checked_take
+from spotting.vocabulary.kinds import read_gesture
 from webapp.api.common import ById, Done, Key, api_blueprint, created, done
 from webapp.context import reading, writing
 from webapp.storage import editing
@@ -75,7 +75,7 @@ def _shown_take(take: Take, kind: Kind | None = None) -> ShownTake:
 def _shown_takes(gesture: Gesture, count: int | None = None) -> list[ShownTake]:
     """Return a gesture's takes, or the first `count`, each sketched as the kind that the whole gesture is."""
     takes = gesture.in_use()
-    kind = read(takes, gesture.kind).kind if takes else gesture.kind
+    kind = read_gesture(takes, gesture.kind).kind if takes else gesture.kind
     return [_shown_take(take, kind) for take in gesture.takes[:count]]
 
 
@@ -184,7 +184,7 @@ def add_negative(path: Key, body: NewNegative) -> tuple[Done, int]:
     """Add motion that must not fire."""
     with writing() as data:
         vocabulary = data.saved(path.key)
-        vocabulary.negatives.append(Negative(track=usable(track_from(body.samples))))
+        vocabulary.negatives.append(Negative(track=checked_take(track_from(body.samples))))
         return created(vocabulary.negatives[-1])
 
 

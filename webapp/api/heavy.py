@@ -14,8 +14,8 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 from werkzeug.wsgi import FileWrapper
 
-from spotting.errors import InputError, first_fault, first_problem
-from webapp.sharing import heavy_turn, reserved_helper, takes_own_turn
+from spotting.errors import InputError, first_fault, first_fault_line
+from webapp.scheduling import heavy_turn, reserved_helper, takes_own_turn
 from webapp.storage.user_data import Store
 
 IN_MEMORY_BYTES = 1_000_000  # a body or an answer that is larger than this waits in a temporary file
@@ -96,7 +96,7 @@ def _answer_in_helper(
                 # Popping frees the parsed JSON, which may be large, before the view runs.
                 arguments[name] = models[name].model_validate(raw_parts.pop(name))
     except ValidationError as error:
-        raise FieldError(first_problem(error), first_fault(error)) from None
+        raise FieldError(first_fault_line(error), first_fault(error)) from None
     if "file" in models:
         arguments["file"] = body
     answer = wrapper.plain_view(store, **arguments)

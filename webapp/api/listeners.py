@@ -46,7 +46,7 @@ def revoke_token(path: ById) -> dict[str, Any]:
     with writing() as data:
         data.delete_token(path.id)
     services().database.purge(data.user_id)
-    services().chores.sweep()  # disconnects the program at once, if it is on this worker
+    services().periodic_tasks.sweep()  # disconnects the program at once, if it is on this worker
     return {}
 
 
@@ -78,7 +78,7 @@ def _shown_feed(data: UserData) -> ShownFeed:
     feed = data.user.feed
     if not feed:
         return ShownFeed()
-    refusal = services().dispatcher.courier.refusal(OscFeed(**feed.fields), data.user)
+    refusal = services().dispatcher.sender.refusal(OscFeed(**feed.fields), data.user)
     problem = ""
     if feed.enabled:
         problem = refusal or feed.problem

@@ -8,7 +8,7 @@ from flask import request
 from pydantic import Field, RootModel
 
 from spotting.errors import InputError
-from spotting.evaluation.figures import Contender, Trial, measure, sweep
+from spotting.evaluation.figures import Dataset, MethodChoice, measure, sweep
 from spotting.evaluation.sample import sample_recording
 from spotting.evaluation.tables import formatted, title_of
 from spotting.formats.labels import Label, Recording
@@ -75,7 +75,7 @@ class Evaluation(Message):
     settings: Fields = Field(default_factory=dict, description="The sensitivity is the vocabulary's, unless given.")
     preset: Literal["paper"] | None = None
 
-    def load(self, store: Store) -> tuple[list[Trial], Contender]:
+    def load(self, store: Store) -> tuple[list[Dataset], MethodChoice]:
         """Return the vocabulary with its recordings, and the method with its settings, as `measure` takes them."""
         recording_ids = sorted(chosen for chosen in self.recordings if chosen != "sample")
         with store.reading() as data:
@@ -88,8 +88,8 @@ class Evaluation(Message):
                 recordings.append(Recording(recording.name, recording.track, labels))
             if "sample" in self.recordings:
                 recordings.append(sample_recording())
-            trial = Trial(data.design(self.vocabulary), recordings)
-        return [trial], Contender(self.method, self.settings, self.preset)
+            trial = Dataset(data.design(self.vocabulary), recordings)
+        return [trial], MethodChoice(self.method, self.settings, self.preset)
 
 
 @blueprint.before_request
@@ -104,8 +104,8 @@ def compile_methods() -> None:
 @heavy
 def evaluation(store: Store, body: Evaluation) -> dict[str, Any]:
     """Grade a method on labelled recordings."""
-    trials, contender = body.load(store)
-    result = measure(trials, contender)
+    trials, choice = body.load(store)
+    result = measure(trials, choice)
     return result | {"title": title_of(result), "text": list(formatted(result).items())}
 
 
@@ -116,7 +116,7 @@ def evaluation_plot(store: Store, body: Evaluation) -> Answer:
     from spotting.evaluation.plots import plot_sweeps
 
     title = title_of(body.model_dump())
-    trials, contender = body.load(store)
+    trials, choice = body.load(store)
     picture = io.BytesIO()
-    plot_sweeps({title: sweep(trials, contender)}).savefig(picture, dpi=140)
+    plot_sweeps({title: sweep(trials, choice)}).savefig(picture, dpi=140)
     return Answer(picture.getvalue(), "image/png")

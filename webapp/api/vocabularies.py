@@ -11,7 +11,7 @@ from spotting.spotters.registry import MethodName
 from spotting.track import Side
 from spotting.tracking import Tracking
 from spotting.vocabulary import Kind
-from spotting.vocabulary.kinds import read
+from spotting.vocabulary.kinds import read_gesture
 from webapp.accounts.sessions import user_id
 from webapp.api.common import BINARY, Done, Key, Request, api_blueprint, created, done
 from webapp.api.heavy import Answer, heavy
@@ -92,7 +92,7 @@ class Shown(BaseModel):
 
 def _shown_gesture(gesture: Gesture) -> ShownGesture:
     takes = gesture.in_use()
-    reading = read(takes, gesture.kind)
+    reading = read_gesture(takes, gesture.kind)
     first_take = next(iter(reading.takes.values()), None)
     return ShownGesture(
         id=gesture.id,

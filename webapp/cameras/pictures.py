@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 
 from spotting.arrays import Image
-from webapp.upkeep.bus import Bus
+from webapp.background.bus import Bus
 
 WANTED_FOR_S = 1.5  # how long pictures are made after a page has last asked for one
 MAX_SHORT_SIDE = 720  # pixels
@@ -45,7 +45,7 @@ class Pictures:
         with self._arrived:
             return self._arrived.wait_for(fresh, timeout_s)
 
-    def is_taught_through(self, camera_id: int) -> bool:
+    def is_used_for_teaching(self, camera_id: int) -> bool:
         """Return whether a page is using this camera to teach a gesture."""
         return _is_recent(self._taught_at.get(camera_id))
 

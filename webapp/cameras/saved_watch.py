@@ -10,18 +10,18 @@ from sqlalchemy import update
 from spotting.arrays import Image
 from spotting.errors import InputError
 from spotting.tracking.camera import Camera
+from webapp.background.compiler import Compiler
+from webapp.background.periodic_tasks import repeat_in_background
 from webapp.camera_address import CameraSettings
 from webapp.cameras.pictures import Pictures
 from webapp.cameras.watch import Watch, WatchSwitch, saved_plan
 from webapp.config import Config
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.outside import Audience, Person, Wakes
+from webapp.live.interfaces import EventSink, Person, Wakes
 from webapp.live.trigger import Trigger
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import SavedCamera, User
 from webapp.storage.user_data import UserData
-from webapp.upkeep.chores import keep_doing
-from webapp.upkeep.compiler import Compiler
 
 RETRY_S = 3.0  # the wait before another try, as for one of the server's own cameras that can't be opened
 CONNECTING = "Connecting…"
@@ -35,7 +35,7 @@ class Worker:
 
     config: Config
     database: Database
-    audience: Audience
+    event_sink: EventSink
     compiler: Compiler
     pictures: Pictures
 
@@ -92,11 +92,11 @@ class SavedWatch(Watch):
         self._state = ""
         self._stop = threading.Event()
         switch = CameraSwitch(worker, camera.id)
-        dispatcher = Dispatcher(worker.database, switch, worker.audience, worker.config)
+        dispatcher = Dispatcher(worker.database, switch, worker.event_sink, worker.config)
         super().__init__(Trigger(dispatcher, camera.user_id, camera.name), switch)
         self._thread = threading.Thread(target=self._keep_watching, daemon=True)
         self._thread.start()
-        keep_doing(self._pick_up_edits, until=self._stop)
+        repeat_in_background(self._pick_up_edits, until=self._stop)
 
     def stop(self) -> None:
         self._stop.set()
@@ -108,7 +108,7 @@ class SavedWatch(Watch):
     def on_picture(self, picture: Image) -> bool:
         self._set_state(WATCHING if self.plan else PREPARING)
         self._worker.pictures.offer(self._camera_id, picture)
-        return not self._worker.pictures.is_taught_through(self._camera_id)
+        return not self._worker.pictures.is_used_for_teaching(self._camera_id)
 
     def _keep_watching(self) -> None:
         source, trusted = self.connection
@@ -145,7 +145,7 @@ class SavedWatch(Watch):
         self._state = state
         with suppress(StorageError), self._worker.database.writing() as session:
             session.execute(update(SavedCamera).filter_by(id=self._camera_id).values(state=state))
-        self._worker.audience.hear_outcome(self._user_id, "a camera", "")  # so that the pages ask for the new state
+        self._worker.event_sink.on_outcome(self._user_id, "a camera", "")  # so that the pages ask for the new state
 
 
 def connection_of(camera: SavedCamera) -> tuple[str, bool]:

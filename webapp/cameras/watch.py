@@ -14,13 +14,13 @@ from spotting.tracking import Tracking
 from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp.actions.action import Action, Wake
+from webapp.background.compiler import Compiler
+from webapp.live.interfaces import Person, Wakes
 from webapp.live.lane import HISTORY, first_free_hand_number, warm_up_frames
-from webapp.live.outside import Person, Wakes
 from webapp.live.trigger import Trigger
 from webapp.live.wiring import Wiring, wiring_of
 from webapp.storage.models import User
 from webapp.storage.user_data import UserData
-from webapp.upkeep.compiler import Compiler
 
 FRAME_TIMEOUT_S = 0.2  # how soon a stop is noticed while no frames come
 

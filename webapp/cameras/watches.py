@@ -29,7 +29,7 @@ class Watches:
         self._heartbeats: dict[int, tuple[int, float]] = {}  # each camera's count, and since when it has been that
         self._is_closed = False
 
-    def keep_up(self) -> None:
+    def reconcile(self) -> None:
         """Stop outdated watches, renew the rest, and take on free cameras. Call it about every second."""
         with self._worker.database.reading() as session:
             cameras = {camera.id: camera for camera in session.scalars(select(SavedCamera).filter_by(enabled=True))}

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from spotting.errors import InputError
-from spotting.evaluation.figures import Contender, Trial, measure, sweep, swept
+from spotting.evaluation.figures import Dataset, MethodChoice, measure, sweep, sweep_setting
 from spotting.evaluation.tables import as_tables, title_of
 from spotting.spotters.registry import METHODS, find_method
 from spotting.tracking import Tracking
@@ -53,21 +53,21 @@ def evaluate(
     """
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{plot}: the plot's name must end in {', '.join(PLOT_SUFFIXES)}")
-    chosen = contenders(methods, settings, preset)
+    chosen = method_choices(methods, settings, preset)
     if plot:
-        for contender in chosen:
-            swept(contender.method)  # raises now, before the slow work, if the method can't be plotted
+        for choice in chosen:
+            sweep_setting(choice.method)  # raises now, before the slow work, if the method can't be plotted
     trials = []
     for vocabulary_source, labelled_files in by_vocabulary(files, source).items():
         design = options.find_design_with_takes(vocabulary_source, config, tracking, mounting)
         chosen_tracking = tracking or design.setup.tracking
         recordings = [labelled.read(design, chosen_tracking, mounting) for labelled in labelled_files]
-        trials.append(Trial(design, recordings))
+        trials.append(Dataset(design, recordings))
     results = []
-    for contender in progress(chosen, unit=" methods"):
-        result = measure(trials, contender)
+    for choice in progress(chosen, unit=" methods"):
+        result = measure(trials, choice)
         if plot:
-            result["sweep"] = sweep(trials, contender)
+            result["sweep"] = sweep(trials, choice)
         results.append(result)
     gestures = dict.fromkeys(gesture for trial in trials for gesture in trial.design.vocabulary().gestures)
     if as_json:
@@ -83,7 +83,7 @@ def evaluate(
         save(plot, picture.getvalue(), overwrite=True)
 
 
-def contenders(names: Sequence[str], settings: dict[str, str], preset: str | None) -> list[Contender]:
+def method_choices(names: Sequence[str], settings: dict[str, str], preset: str | None) -> list[MethodChoice]:
     """Return the methods to evaluate, each with the preset if it has presets, and with the settings that are for it.
 
     Without names, they are all of our methods, or those that have the preset. A setting is NAME, for every method
@@ -96,12 +96,12 @@ def contenders(names: Sequence[str], settings: dict[str, str], preset: str | Non
     settings_by_method: dict[str, dict[str, str]] = {name: {} for name in methods}
     for given, value in settings.items():
         prefix, _, setting = given.rpartition(".")
-        receivers = [name for name, method in methods.items() if prefix in ("", name) and method.heeds(setting)]
+        receivers = [name for name, method in methods.items() if prefix in ("", name) and method.uses_setting(setting)]
         if not receivers:
             raise InputError(f"--set {given}: not a setting of {', '.join(methods)}")
         for name in receivers:
             settings_by_method[name][setting] = value
     return [
-        Contender(name, settings_by_method[name], preset if method.presets else None)
+        MethodChoice(name, settings_by_method[name], preset if method.presets else None)
         for name, method in methods.items()
     ]

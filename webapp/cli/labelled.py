@@ -10,7 +10,7 @@ import click
 
 from spotting.design import Design
 from spotting.errors import InputError
-from spotting.formats.folders import Name, is_clutter, loose_takes, may_be_take
+from spotting.formats.folders import RelativePath, is_clutter, loose_takes, may_be_take
 from spotting.formats.labels import LABELS_SUFFIX, Label, Recording, read_recording
 from spotting.formats.tracks import is_track, read_samples
 from spotting.motion.cutting import trimmed
@@ -108,7 +108,7 @@ def in_folder(folder: Path, source: str | None) -> list[Labelled]:
 def clips_in(folder: Path, files: list[Path], source: str | None) -> list[Labelled]:
     """Return those of a folder's files that lie at GESTURE/CLIP, but for the vocabulary's own takes."""
     candidates = [file for file in files if may_be_take(file) and not is_take(file, source)]
-    names = [Name(*file.relative_to(folder).parts) for file in candidates]
+    names = [RelativePath(*file.relative_to(folder).parts) for file in candidates]
     clips = [name for name in names if len(name.parts) > 1 and not is_clutter(name)]
     if not clips:
         raise InputError(f"{folder}: there is no NAME{LABELS_SUFFIX} in it, nor any GESTURE/CLIP that isn't a take")

@@ -67,6 +67,6 @@ def run(
         if key and not is_starter(key):  # a saved vocabulary wins over a folder of its name, which has no bindings
             watch.follow(key)
         else:
-            watch.keep_to(options.find_design_with_takes(source, config, tracking, Mounting()), Path(source).name)
+            watch.use_unsaved(options.find_design_with_takes(source, config, tracking, Mounting()), Path(source).name)
         with frames:
             watch.run(frames, stop)

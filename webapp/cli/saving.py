@@ -5,12 +5,12 @@ import secrets
 import shutil
 from pathlib import Path
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 
 
 def save(file: Path, content: bytes, overwrite: bool) -> None:
     """Write to a temporary file beside `file`, and then rename that, so that a failure leaves no partial file."""
-    with blaming(file):
+    with error_context(file):
         if file.exists() and not overwrite:
             raise InputError("File exists; --force replaces it")
         if file.exists() and not file.is_file():  # such as /dev/stdout

@@ -30,7 +30,7 @@ def autostart(state: str | None, port: int, config: Config) -> None:
 @data_options
 def open_app(no_browser: bool, config: Config) -> None:
     """Open the app that is running, such as one that has started at login, with a token that admits the browser."""
-    from webapp.upkeep.run_link import ask_for_address
+    from webapp.background.run_link import ask_for_address
 
     with open_database(config) as database:
         address = ask_for_address(config.data, database)

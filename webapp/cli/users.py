@@ -17,8 +17,8 @@ def _new_password_hash() -> str:
     from webapp.accounts import people
 
     if sys.stdin.isatty():
-        return people.hashed(click.prompt("Password", hide_input=True, confirmation_prompt=True))
-    return people.hashed(sys.stdin.readline().rstrip("\r\n"))
+        return people.hash_password(click.prompt("Password", hide_input=True, confirmation_prompt=True))
+    return people.hash_password(sys.stdin.readline().rstrip("\r\n"))
 
 
 @user.command()

@@ -9,7 +9,7 @@ import click
 
 from spotting.advice.check import check
 from spotting.advice.nesting import nested_pairs
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.formats.archive import write_archive
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting
@@ -62,7 +62,7 @@ def import_vocabulary(
     from webapp.storage.restore import is_download, restore
     from webapp.storage.user_data import OWNER, Store
 
-    with blaming(source):
+    with error_context(source):
         if os.path.isfile(source) and source not in STARTERS and is_download(Path(source)):  # noqa: PTH113
             with options.open_database(config) as database:
                 click.echo(restore(Store(database, OWNER), Path(source)))
@@ -70,7 +70,7 @@ def import_vocabulary(
     if name is None:
         raise InputError("give the vocabulary a --name")
     design = options.find_design(source, config, tracking, mounting, with_secrets=True)
-    with options.owners_data(config, writes=True) as data, blaming(source):
+    with options.owners_data(config, writes=True) as data, error_context(source):
         data.create(name, design)
     takes = sum(len(gesture.takes) for gesture in design.gestures)
     click.echo(f"Saved {name}: {len(design.gestures)} gestures, {takes} takes.")

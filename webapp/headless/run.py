@@ -12,9 +12,13 @@ from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp import collect_garbage_as_usual
 from webapp.actions import desktop
+from webapp.background.announcer import Announcer
+from webapp.background.compiler import DEFAULT_METHOD, Compiler
+from webapp.background.periodic_tasks import repeat_in_background
+from webapp.background.run_link import ServerLink
 from webapp.cameras.watch import Plan, Watch, WatchSwitch, saved_plan
 from webapp.config import Config
-from webapp.headless.audience import OwnAudience
+from webapp.headless.event_sink import TerminalEventSink
 from webapp.headless.terminal import Terminal
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.trigger import Trigger
@@ -22,10 +26,6 @@ from webapp.live.wiring import Wiring
 from webapp.signals import on_stop
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER, UserData
-from webapp.upkeep.announcer import Announcer
-from webapp.upkeep.chores import keep_doing
-from webapp.upkeep.compiler import DEFAULT_METHOD, Compiler
-from webapp.upkeep.run_link import ServerLink
 
 CAMERA_NAME = "handspot run"
 
@@ -38,7 +38,7 @@ def stop_signal() -> threading.Event:
 
 
 class Run(Watch):
-    """The watch of `handspot run`. Call `keep_to` or `follow` to give it a vocabulary, and then `run`.
+    """The watch of `handspot run`. Call `use_unsaved` or `follow` to give it a vocabulary, and then `run`.
 
     `tracking`, if given, overrules the vocabulary's own.
     """
@@ -54,12 +54,12 @@ class Run(Watch):
         self._server = ServerLink(config.data, database)
         self._revision = -1
         switch = WatchSwitch(config.clock)
-        audience = OwnAudience(terminal, self._server)
-        self._announcer = Announcer(database, audience, config, only=OWNER)
-        super().__init__(Trigger(Dispatcher(database, switch, audience, config), OWNER, CAMERA_NAME), switch)
+        event_sink = TerminalEventSink(terminal, self._server)
+        self._announcer = Announcer(database, event_sink, config, only=OWNER)
+        super().__init__(Trigger(Dispatcher(database, switch, event_sink, config), OWNER, CAMERA_NAME), switch)
         desktop.prepare(config.data)
 
-    def keep_to(self, design: Design, name: str) -> None:
+    def use_unsaved(self, design: Design, name: str) -> None:
         """Spot a vocabulary that isn't saved in the app, such as an export. None of its bindings fires."""
         if any(gesture.actions for gesture in design.gestures):
             self._terminal.warn("an export's bindings are off; import it, and switch them on")
@@ -72,7 +72,7 @@ class Run(Watch):
                 self._adopt(Plan(spotter, design.setup.tracking, wiring))
             self._trigger.prepare()  # which notices a change of the OSC feed
 
-        keep_doing(prepare)
+        repeat_in_background(prepare)
 
     def follow(self, key: str) -> None:
         """Spot a saved vocabulary and fire its bindings, following every edit, even of its name."""
@@ -89,12 +89,12 @@ class Run(Watch):
                 self._adopt(saved_plan(data, key, self._compiler))
                 self._revision = revision
 
-        keep_doing(pick_up_edits)
-        keep_doing(self._announcer.announce)
+        repeat_in_background(pick_up_edits)
+        repeat_in_background(self._announcer.announce)
 
     def run(self, camera: Camera, stop: threading.Event) -> None:
         cv2.setNumThreads(1)
-        keep_doing(self._server.ask_server)
+        repeat_in_background(self._server.ask_server)
         collect_garbage_as_usual()
         super().run(camera, stop)
 

@@ -14,7 +14,7 @@ On a thread for each user:
    just sent the same (`claims`), queues each for its destination (`queues`).
 
 On a thread for each destination:
-6. `Courier.deliver` checks that the action is allowed and still wanted, calls its `send`, and stores the outcome.
+6. `ActionSender.deliver` checks that the action is allowed and still wanted, calls its `send`, and stores the outcome.
 7. `Keys`, in `webapp.actions`, presses the key. That package's docstring says how to add a kind of action.
 
 The other modules serve the pages (`connections`, `transport`, `lane`, `views`, `recorder`) and the programs that

@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from webapp.actions.action import Action, Wake
 from webapp.actions.event import Event, EventKind, Hand, Hands
-from webapp.actions.holds import Repeating, Turning
+from webapp.actions.holds import Repeating, ValueDial
 from webapp.actions.program import Program
 from webapp.config import Config
 from webapp.live.claims import Claims
-from webapp.live.courier import Courier, Row
 from webapp.live.firing import Cause, Firing, Source
-from webapp.live.outside import Audience, Person, Switch
+from webapp.live.interfaces import EventSink, Person, Switch
 from webapp.live.queues import Queues
 from webapp.live.receivers import Receivers, receivers_of
+from webapp.live.sender import ActionSender, OutcomeRow
 from webapp.live.sequences import longest_pause, names_of
 from webapp.storage.database import Database
 from webapp.storage.models import User
@@ -28,18 +28,18 @@ Work = Callable[[User, Receivers], None]
 
 
 class Dispatcher:
-    """Decides which receivers get what a trigger hands over, and queues it for the courier.
+    """Decides which receivers get what a trigger hands over, and queues it for the sender.
 
     Every public method returns at once. Those that send something leave the work to the private method of the same
     name, which runs on a thread of the user's own, in order.
     """
 
-    def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
+    def __init__(self, database: Database, switch: Switch, event_sink: EventSink, config: Config) -> None:
         self.clock = config.clock
-        self.courier = Courier(database, switch, audience, config)
+        self.sender = ActionSender(database, switch, event_sink, config)
         self._database = database
         self._switch = switch
-        self._audience = audience
+        self._event_sink = event_sink
         self._queues = Queues()
         self._claims = Claims(config.data)
         self._receivers = functools.lru_cache(CACHED_VOCABULARIES)(self._read_receivers)
@@ -67,7 +67,7 @@ class Dispatcher:
 
     def wants_hands(self, user_id: int) -> bool:
         """Return whether the user's OSC feed or any of their listening programs wants the hands of each frame."""
-        return self._feeds_hands.get(user_id) or self._audience.wants_hands(user_id)
+        return self._feeds_hands.get(user_id) or self._event_sink.wants_hands(user_id)
 
     def is_woken(self, user_id: int, person: Person) -> bool:
         return self._switch.is_woken(user_id, person)
@@ -91,7 +91,7 @@ class Dispatcher:
     def _prepare(self, source: Source, user: User, receivers: Receivers) -> None:
         self._feeds_hands[user.id] = any(feed.hands for feed in receivers.feeds.values())
         for action in receivers.actions():
-            if _may_use(source, action) and not self.courier.refusal(action, user):
+            if _may_use(source, action) and not self.sender.refusal(action, user):
                 self._queues.post((user.id, action.destination), action.prepare, replaces="prepare")
 
     def _tell(self, firing: Firing, kind: EventKind, user: User, receivers: Receivers) -> None:
@@ -115,7 +115,7 @@ class Dispatcher:
         """
         wakes = {row: action for row, action in _actions_for(firing, receivers).items() if isinstance(action, Wake)}
         for row, wake in wakes.items():
-            self.courier.deliver(user.id, row, wake, event, firing)
+            self.sender.deliver(user.id, row, wake, event, firing)
         return bool(wakes)
 
     def _fire(self, firing: Firing, user: User, receivers: Receivers) -> None:
@@ -145,29 +145,29 @@ class Dispatcher:
         """Send the hands of those who are armed. After a wake, that is only whoever has made it."""
         armed = [(person, hand) for person, hand in hands if self._switch.is_armed(user, person)]
         person = next((person for person, _ in armed), None)  # any armed person will do for the later checks
-        if self.courier.reason_to_drop(cause, self._switch.is_armed(user, person)):
+        if self.sender.reason_to_drop(cause, self._switch.is_armed(user, person)):
             return
         event = Hands(self._wall_time_of(cause), cause.source.camera, [hand for _, hand in armed])
-        self._audience.hear_event(event, receivers.tokens)
+        self._event_sink.on_event(event, receivers.tokens)
         for row, feed in receivers.feeds.items():
             if feed.hands:
-                job = functools.partial(self.courier.deliver, user.id, row, feed, event, replace(cause, person=person))
+                job = functools.partial(self.sender.deliver, user.id, row, feed, event, replace(cause, person=person))
                 self._queues.post((user.id, feed.destination), job, replaces=(row, event.camera))
 
     def _broadcast(self, event: Event, firing: Firing, receivers: Receivers) -> None:
         """Send an event to the event stream and the OSC feed."""
         is_for_listeners = bool(receivers.tokens) and self._claim(firing, event, "the event stream")
-        self._audience.hear_event(event, receivers.tokens if is_for_listeners else [])
+        self._event_sink.on_event(event, receivers.tokens if is_for_listeners else [])
         self._send(receivers.feeds, event, firing)
 
-    def _send(self, actions: Mapping[Row, Action], event: Event, firing: Firing) -> None:
-        """Queue each action for the courier, on the thread of the action's destination."""
+    def _send(self, actions: Mapping[OutcomeRow, Action], event: Event, firing: Firing) -> None:
+        """Queue each action for the sender, on the thread of the action's destination."""
         user_id = firing.source.user_id
         for row, action in actions.items():
             if _may_use(firing.source, action) and self._claim(firing, event, row):
-                job = functools.partial(self.courier.deliver, user_id, row, action, event, firing)
+                job = functools.partial(self.sender.deliver, user_id, row, action, event, firing)
                 # Steps add up, so none may be lost. Of anything else that comes often, only the newest matters.
-                only_newest = isinstance(firing.hold, Repeating | Turning) or isinstance(action, Program)
+                only_newest = isinstance(firing.hold, Repeating | ValueDial) or isinstance(action, Program)
                 replaces = (row, event.gesture, event.hand) if only_newest else None
                 self._queues.post((user_id, action.destination), job, replaces)
 
@@ -190,7 +190,7 @@ class Dispatcher:
         return time.time() - (self.clock() - cause.seen_at)
 
     def _is_wanted(self, firing: Firing, user: User) -> bool:
-        return not self.courier.reason_to_drop(firing, self._switch.is_armed(user, firing.person))
+        return not self.sender.reason_to_drop(firing, self._switch.is_armed(user, firing.person))
 
     def _claim(self, firing: Firing, event: Event, receiver: object) -> bool:
         """Return whether this camera is to send the event to the receiver, which it is unless another just has."""
@@ -203,7 +203,7 @@ def _may_use(source: Source, action: Action) -> bool:
     return action.PERMISSION is None or action.PERMISSION in source.permissions
 
 
-def _actions_for(firing: Firing, receivers: Receivers) -> dict[Row, Action]:
+def _actions_for(firing: Firing, receivers: Receivers) -> dict[OutcomeRow, Action]:
     """Return the bound actions that this firing is for, leaving out those for which a sequence was too slow."""
     actions = receivers.bindings.get(names_of(firing.sightings), {})
     in_time = {row: action for row, action in actions.items() if longest_pause(firing.sightings) <= action.within}

@@ -7,9 +7,9 @@ from spotting.spotters.base import Detection
 from webapp.actions.event import Step
 from webapp.actions.holds import Hold
 from webapp.actions.permissions import Permission
-from webapp.live.outside import Person
+from webapp.live.interfaces import Person
 
-FRESH_S = 1.5  # an event that can't be sent within this time is dropped
+MAX_EVENT_AGE_S = 1.5  # an event that can't be sent within this time is dropped
 BROWSER = "browser"  # the name that events give to a page's camera
 CENTRE = 0.5 + 0.5j  # of the picture; a position is x + yj, in shares of its width and height
 
@@ -44,7 +44,7 @@ class Knob:
 
 @dataclass(frozen=True)
 class Cause:
-    """Who has made something happen, and when. The courier decides by it whether that may still be sent."""
+    """Who has made something happen, and when. The sender decides by it whether that may still be sent."""
 
     source: Source
     person: Person | None  # None for whoever is armed
@@ -68,7 +68,7 @@ class Firing(Cause):
     sightings: tuple[Sighting, ...]  # one gesture, or those of a sequence in order
     place: complex = CENTRE  # where the hand is in the picture
     hold: Hold | None = None  # set if it fires because a pose is still held
-    knob: Knob | None = None  # set if the hold is a `Turning` dial
+    knob: Knob | None = None  # set if the hold is a `ValueDial` dial
     moved: float = 0  # the share of its range by which the hand has turned the knob
     step: Step | None = None  # set if the hold is `Stepping` or `Steering`
 

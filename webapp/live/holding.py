@@ -9,7 +9,7 @@ from spotting.motion.grip import Grip
 from spotting.motion.palm import place_of
 from spotting.track import Sample
 from webapp.actions.event import Step
-from webapp.actions.holds import DialMotion, Hold, Repeating, Steering, Stepping, Turning
+from webapp.actions.holds import DialMotion, Hold, Repeating, Steering, Stepping, ValueDial
 from webapp.live.firing import Sighting
 from webapp.live.sequences import Group
 from webapp.live.steering import Steerer
@@ -28,7 +28,7 @@ class Due(NamedTuple):
     """One hold whose actions are to be sent now."""
 
     hold: Hold
-    moved: float = 0  # the share of its range by which a `Turning` dial has moved
+    moved: float = 0  # the share of its range by which a `ValueDial` dial has moved
     step: Step | None = None
 
 
@@ -81,7 +81,7 @@ class HeldPose:
             match hold:
                 case Repeating(every_s):
                     self._next_due_at[hold] = self._t + max(every_s, FIRST_REPEAT_S)
-                case Turning(dial) | Stepping(dial):
+                case ValueDial(dial) | Stepping(dial):
                     self._last_sent[hold] = self._dial_share(dial)
                 case Steering():
                     self._steerers.append(Steerer(hold, self._t, self._landmarks))
@@ -132,7 +132,7 @@ class HeldPose:
                     # Keep to the beat, but don't catch up in a burst after a gap.
                     self._next_due_at[hold] = max(self._next_due_at[hold] + every_s, self._t + every_s / 2)
                     return Due(hold)
-            case Turning(dial):
+            case ValueDial(dial):
                 moved = self._dial_share(dial) - self._last_sent[hold]
                 if abs(moved) >= DIAL_STEP:
                     self._last_sent[hold] += moved

@@ -7,7 +7,7 @@ from PIL import Image as Pillow
 
 from spotting.arrays import Image
 from spotting.errors import InputError
-from spotting.tracking.base import LEAST_SIDE
+from spotting.tracking.base import MIN_FRAME_SIDE
 
 MAX_FRAME_BYTES = 1_000_000
 MAX_SIDE = 1920  # pixels
@@ -20,8 +20,8 @@ def decode(jpeg: bytes) -> Image:
     """
     try:
         with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
-            if min(picture.size) < LEAST_SIDE or max(picture.size) > MAX_SIDE:
-                raise InputError(f"a frame's sides must be from {LEAST_SIDE} to {MAX_SIDE} pixels")
+            if min(picture.size) < MIN_FRAME_SIDE or max(picture.size) > MAX_SIDE:
+                raise InputError(f"a frame's sides must be from {MIN_FRAME_SIDE} to {MAX_SIDE} pixels")
             coloured = picture if picture.mode == "RGB" else picture.convert("RGB")  # converting always copies
             return np.frombuffer(coloured.tobytes("raw", "BGR"), np.uint8).reshape(picture.height, picture.width, 3)
     except (OSError, SyntaxError, Pillow.DecompressionBombError) as error:

@@ -19,7 +19,7 @@ from spotting.spotters.base import Detection
 from spotting.spotters.registry import MethodName, make_spotter
 from spotting.spotters.snapshot import Column, Model, Snapshot
 from spotting.track import Sample, Track, by_frame
-from spotting.vocabulary import Vocabulary, share_of
+from spotting.vocabulary import Vocabulary, share_of_limits
 from webapp.live.views import Cells, Fired, Heading, Leader, ShownLegend, View
 from webapp.wire import Fields, Hand, Message
 
@@ -71,7 +71,7 @@ class Lane:
         self._cells = 0  # in the history
         history_share = min(HISTORY * cells_per_column / HISTORY_CELLS, 1)
         # The memory that the lane takes, as a share of what one for the largest vocabulary would.
-        self.load = min(share_of(vocabulary) + HISTORY_LOAD * history_share, 1)
+        self.load = min(share_of_limits(vocabulary) + HISTORY_LOAD * history_share, 1)
         self._leader: int | None = None  # the index of the model whose table was last shown as the leader's
 
     def watch(self, tables: Tables | None, hand: float | None) -> None:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from flask_socketio import SocketIO
 
-from webapp.live.firing import FRESH_S
-from webapp.live.queues import MOST_WAITING
+from webapp.live.firing import MAX_EVENT_AGE_S
+from webapp.live.queues import MAX_WAITING
 from webapp.live.rooms import EVENTS
 
 DEFAULT_KINDS = frozenset(["gesture", "dial"])  # the kinds of event that every listener gets
@@ -70,7 +70,7 @@ class Mailbox(Listener):
 
     def __init__(self, options: Iterable[str]) -> None:
         super().__init__(options)
-        self._waiting: deque[tuple[float, Notice]] = deque(maxlen=MOST_WAITING)  # (arrival time, notice)
+        self._waiting: deque[tuple[float, Notice]] = deque(maxlen=MAX_WAITING)  # (arrival time, notice)
         self._arrived = threading.Condition()
 
     def tell(self, notice: Notice) -> None:
@@ -91,4 +91,4 @@ class Mailbox(Listener):
             self._arrived.wait_for(lambda: self._waiting, timeout_s)
             waiting = list(self._waiting)
             self._waiting.clear()
-        return [notice for at, notice in waiting if time.monotonic() - at < FRESH_S or notice.kind == "revoked"]
+        return [notice for at, notice in waiting if time.monotonic() - at < MAX_EVENT_AGE_S or notice.kind == "revoked"]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 
 from spotting.errors import InputError
 
-MOST_WAITING = 100  # for one destination; beyond this the oldest are dropped
+MAX_WAITING = 100  # for one destination; beyond this the oldest are dropped
 
 Job = Callable[[], object]
 
@@ -28,7 +28,7 @@ class Queues:
             jobs = self._queues[destination]
             key = replaces or object()  # a new object equals no other key, so it replaces nothing
             jobs[key] = job
-            if len(jobs) > MOST_WAITING:
+            if len(jobs) > MAX_WAITING:
                 _pop_oldest(jobs)
 
     def _work(self, destination: Hashable) -> None:

@@ -6,7 +6,7 @@ from webapp.actions import home_assistant
 from webapp.actions.action import Action
 from webapp.actions.broker import Broker
 from webapp.actions.osc import OscFeed
-from webapp.live.courier import Row
+from webapp.live.sender import OutcomeRow
 from webapp.live.sequences import Names
 from webapp.storage.models import Announcement, Binding, SavedFeed
 from webapp.storage.rows import action_of
@@ -18,10 +18,10 @@ class Receivers:
     """The receivers of one vocabulary's gestures that are switched on."""
 
     name: str  # the vocabulary's, or "" if it isn't saved
-    bindings: dict[Names, dict[Row, Action]]  # by their gesture, or their sequence
-    home_assistant: dict[Row, Action]  # the action that tells Home Assistant of each gesture, if there is one
-    dial_sensors: dict[str, dict[Row, Action]]  # the action that tells it of a dial's value, by gesture
-    feeds: dict[Row, OscFeed]  # the user's OSC feed, if there is one
+    bindings: dict[Names, dict[OutcomeRow, Action]]  # by their gesture, or their sequence
+    home_assistant: dict[OutcomeRow, Action]  # the action that tells Home Assistant of each gesture, if there is one
+    dial_sensors: dict[str, dict[OutcomeRow, Action]]  # the action that tells it of a dial's value, by gesture
+    feeds: dict[OutcomeRow, OscFeed]  # the user's OSC feed, if there is one
     tokens: list[str]  # the digests of the user's tokens for the event stream
 
     def actions(self) -> list[Action]:
@@ -36,20 +36,20 @@ def receivers_of(data: UserData, key: str) -> Receivers:
     """
     bindings = _bindings_of(data, key) if key else {}
 
-    home_assistant_actions: dict[Row, Action] = {}
-    dial_sensors: dict[str, dict[Row, Action]] = {}
+    home_assistant_actions: dict[OutcomeRow, Action] = {}
+    dial_sensors: dict[str, dict[OutcomeRow, Action]] = {}
     announcement = data.announcement(key) if key else None
     if announcement:
-        row = Row(Announcement, announcement.id)
+        row = OutcomeRow(Announcement, announcement.id)
         broker = Broker(**announcement.broker.fields)
         home_assistant_actions[row] = home_assistant.gesture_action(announcement.uid, broker)
         for gesture_id, gesture in data.dials(key).items():
             dial_sensors[gesture] = {row: home_assistant.dial_action(announcement.uid, gesture_id, broker)}
 
-    feeds: dict[Row, OscFeed] = {}
+    feeds: dict[OutcomeRow, OscFeed] = {}
     feed = data.user.feed
     if feed and feed.fires:
-        feeds[Row(SavedFeed, feed.id)] = OscFeed(**feed.fields)
+        feeds[OutcomeRow(SavedFeed, feed.id)] = OscFeed(**feed.fields)
 
     return Receivers(
         name=data.names().get(key, ""),
@@ -61,11 +61,11 @@ def receivers_of(data: UserData, key: str) -> Receivers:
     )
 
 
-def _bindings_of(data: UserData, key: str) -> dict[Names, dict[Row, Action]]:
-    bindings: dict[Names, dict[Row, Action]] = {}
+def _bindings_of(data: UserData, key: str) -> dict[Names, dict[OutcomeRow, Action]]:
+    bindings: dict[Names, dict[OutcomeRow, Action]] = {}
     for binding in data.bindings(key):
         if binding.fires:
             action = action_of(binding)
             names = (*action.after, binding.gesture.name)
-            bindings.setdefault(names, {})[Row(Binding, binding.id)] = action
+            bindings.setdefault(names, {})[OutcomeRow(Binding, binding.id)] = action
     return bindings

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from spotting.motion.teaching import Expected, Found, find_take
+from spotting.motion.teaching import Expected, FoundTake, find_take
 from spotting.track import Sample, Track
 from spotting.vocabulary import MAX_TAKE_S
 
@@ -18,7 +18,7 @@ class Recorder:
         self._expected = expected
         self._hand = hand
 
-    def look(self, recent: Iterable[list[Sample]], now: float) -> Found | None:
+    def look(self, recent: Iterable[list[Sample]], now: float) -> FoundTake | None:
         """Return the take if the recent frames hold a finished one. It searches only every LOOK_EVERY_S."""
         if now - self._looked_at < LOOK_EVERY_S:
             return None

@@ -40,7 +40,7 @@ class Stream:
         self._segmenter = Segmenter()
         self._recorder: Recorder | None = None
 
-    def spot_with(self, lanes: list[Lane]) -> None:
+    def set_lanes(self, lanes: list[Lane]) -> None:
         """Go on with new spotters. What they find in the past is shown, and never reported."""
         self.lanes = lanes
         for lane in self.lanes:

@@ -8,7 +8,7 @@ from flask_socketio import SocketIO
 from sqlalchemy import update
 from typing_extensions import TypedDict
 
-from webapp.live.outside import Person, Wakes
+from webapp.live.interfaces import Person, Wakes
 from webapp.live.rooms import user_room
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import User

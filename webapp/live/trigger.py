@@ -10,14 +10,14 @@ from dataclasses import replace
 from spotting.motion.people import People
 from spotting.spotters.base import Detection
 from spotting.track import Sample
-from webapp.actions.holds import Hold, Turning
+from webapp.actions.holds import Hold, ValueDial
 from webapp.actions.permissions import PERMISSIONS
 from webapp.live.dispatcher import Dispatcher
-from webapp.live.firing import BROWSER, CENTRE, FRESH_S, Firing, Knob, Sighting, Source
+from webapp.live.firing import BROWSER, CENTRE, MAX_EVENT_AGE_S, Firing, Knob, Sighting, Source
 from webapp.live.hands import USUAL_WIDTH, describe_hand, position_in_picture
 from webapp.live.holding import Due, HeldPose
+from webapp.live.interfaces import Person
 from webapp.live.lane import WARM_UP_S
-from webapp.live.outside import Person
 from webapp.live.sequences import Group, Names, Sequencer, names_of
 from webapp.live.wiring import Wiring
 
@@ -80,7 +80,9 @@ class Trigger:
         if not acts:
             self._meant_since = math.inf
             self._forget_what_is_under_way()
-        elif self._meant_since == math.inf or now - self._fed_at > FRESH_S:  # acting begins, or resumes after a gap
+        elif (
+            self._meant_since == math.inf or now - self._fed_at > MAX_EVENT_AGE_S
+        ):  # acting begins, or resumes after a gap
             self._meant_since = now
             self._sequencers.clear()
         self._fed_at = now
@@ -185,7 +187,7 @@ class Trigger:
         if held is not first:
             return
         for hold, moved, step in all_due:
-            knob = self._knobs[names, hold] if isinstance(hold, Turning) else None
+            knob = self._knobs[names, hold] if isinstance(hold, ValueDial) else None
             firing = replace(self._firing(held.group), hold=hold, knob=knob, moved=moved, step=step)
             self._dispatcher.fire(firing)
 

@@ -7,7 +7,7 @@ from spotting.errors import InputError
 from webapp.accounts import people
 from webapp.accounts.sessions import sign_in_as
 from webapp.context import reading, services, writing
-from webapp.sharing import download_response
+from webapp.scheduling import download_response
 from webapp.storage.models import new_session_key
 
 blueprint = Blueprint("account", __name__)
@@ -28,7 +28,7 @@ def sign_out() -> Response:
     """Sign the user out on every device, so that a copy of the cookie is worthless too."""
     with writing() as data:
         data.user.session_key = new_session_key()
-    services().chores.sweep()  # closes their sockets here; the other workers follow within a second
+    services().periodic_tasks.sweep()  # closes their sockets here; the other workers follow within a second
     session.clear()
     response = redirect("/", 303)
     response.headers["Clear-Site-Data"] = '"storage"'  # forgets the open PDF, and that the camera was on
@@ -39,7 +39,7 @@ def change_password() -> Response:
     if not _knows_password("password"):
         return refuse("password", "That is not your present password.", 403)
     try:
-        password_hash = people.hashed(request.form.get("new", ""))
+        password_hash = people.hash_password(request.form.get("new", ""))
     except InputError as error:
         return refuse("new", f"{str(error).capitalize()}.", 422)
     with writing() as data:
@@ -72,4 +72,4 @@ def _knows_password(field: str) -> bool:
     """Return whether this field of the submitted form holds the current user's password."""
     with reading() as data:
         user = data.user
-    return people.knows_password(user, request.form.get(field, ""))
+    return people.check_password(user, request.form.get(field, ""))

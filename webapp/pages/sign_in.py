@@ -131,7 +131,7 @@ def sign_in() -> Response:
     destination = _destination()
     with services().database.reading() as reader:
         user = people.find(reader, _typed_name())
-    if not people.knows_password(user, request.form.get("password", "")) or not user:
+    if not people.check_password(user, request.form.get("password", "")) or not user:
         return _form(destination, "That name and password don't match.")
     session.clear()
     sign_in_as(user)

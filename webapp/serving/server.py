@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from spotting.spotters.registry import METHODS
 from spotting.tracking import Tracking
 from webapp import collect_garbage_as_usual
@@ -21,6 +21,8 @@ from webapp.accounts import people
 from webapp.accounts.guard import LOOPBACK_NAMES
 from webapp.actions import desktop
 from webapp.app import create_app
+from webapp.background.compiler import Compiler
+from webapp.background.health import open_redis
 from webapp.config import Config
 from webapp.context import services
 from webapp.serving.logs import hide_tokens
@@ -28,8 +30,6 @@ from webapp.signals import on_stop
 from webapp.storage import all_users
 from webapp.storage.database import Database
 from webapp.terminal import native_messages_hidden
-from webapp.upkeep.compiler import Compiler
-from webapp.upkeep.health import open_redis
 
 SWITCH_S = 0.0005  # a camera's thread asks for Python's lock many times a frame, and waits this long each time
 # For each host that means "every interface", the address at which a browser on this machine reaches it.
@@ -77,7 +77,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     if isinstance(server.socket, ssl.SSLSocket):
         # The handshake is left to each client's own thread, since a slow client would otherwise stall all others.
         server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
-    services(app).start_upkeep(url)
+    services(app).start_background_tasks(url)
     on_stop(signal.default_int_handler)
     if owner := services(app).owner:
         desktop.prepare(config.data)
@@ -104,7 +104,7 @@ def load_certificate(config: Config) -> ssl.SSLContext | None:
     if not config.certificate:
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    with blaming(" and ".join(map(str, config.certificate))):
+    with error_context(" and ".join(map(str, config.certificate))):
         try:
             context.load_cert_chain(*config.certificate, password="")
         except ssl.SSLError as error:

@@ -66,5 +66,5 @@ class Workers(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         app = create_app(self._config)
-        services(app).start_upkeep(self._url)
+        services(app).start_background_tasks(self._url)
         return app

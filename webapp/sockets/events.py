@@ -9,7 +9,7 @@ from flask_socketio import SocketIO
 from pydantic import Field, StrictBytes, ValidationError
 from pydantic_core import to_jsonable_python
 
-from spotting.errors import InputError, first_problem
+from spotting.errors import InputError, first_fault_line
 from spotting.track import by_frame
 from spotting.tracking import Tracking
 from spotting.tracking.mounting import Mounting, Zone
@@ -70,13 +70,14 @@ def event(name: str, model: type[AnyMessage]) -> Callable[[Callable[[Connection,
         def handle(data: object = None, *_: object) -> Answer:
             try:
                 connection = services().connections.note_message(sid())
-                turn = nullcontext() if name in CHEAP_EVENTS else services().turns.turn(connection.user_id, "socket")
+                queues = services().request_queues
+                turn = nullcontext() if name in CHEAP_EVENTS else queues.turn(connection.user_id, "socket")
                 with turn:
                     message = model.model_validate({} if data is None else data)
                     answer = handler(connection, message)
                     return dict(to_jsonable_python(answer))
             except ValidationError as error:
-                return {"error": first_problem(error)}
+                return {"error": first_fault_line(error)}
             except FullError as error:
                 return {"error": str(error), "full": True}
             except InputError as error:
@@ -125,7 +126,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     services().connections.make_room(connection, sum(lane.load for lane in lanes))
     opened = connection.stream or Stream(Trigger(services().dispatcher, connection.user_id))
     opened.vocabulary = vocabulary
-    opened.spot_with(lanes)
+    opened.set_lanes(lanes)
     opened.track_with(message.tracking, message.zone)
     opened.trigger.permissions = _permissions_of(message)
     with reading() as data:
@@ -179,7 +180,7 @@ def frame(connection: Connection, message: FrameMessage) -> Answer:
     """Track and spot one picture of the page's camera. This is where its path to an action begins."""
     services().connections.note_frame(sid(), message.dropped)
     if message.acts and not services().config.accounts:
-        services().awake.poke()
+        services().awake.keep_screen_on()
     return {"results": [stream(connection).picture(message.jpeg, message.t, message.acts)]}
 
 

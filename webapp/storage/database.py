@@ -17,7 +17,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, in
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
-from spotting.errors import InputError, blaming
+from spotting.errors import InputError, error_context
 from webapp.resources import MIGRATIONS
 from webapp.storage import backups
 from webapp.storage.models import Secret
@@ -48,7 +48,7 @@ class Database:
             self._reader = self.engine
         self._writer = self.engine.execution_options(writes=True)
         self._last_write_failed = False
-        with blaming(self.file or self.engine.url.set(query={})):  # a URL prints without its password
+        with error_context(self.file or self.engine.url.set(query={})):  # a URL prints without its password
             try:
                 self._migrate()
             except DBAPIError as error:
@@ -167,7 +167,7 @@ def _postgresql(text: str) -> Engine:
 
 
 def _sqlite(file: Path) -> Engine:
-    with blaming(file.parent):
+    with error_context(file.parent):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for path in [file, *file.parent.glob("handspot*.sqlite*")]:
             _make_private(path)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from spotting.formats.archive import namer, write_archive
+from spotting.formats.archive import unique_file_namer, write_archive
 from spotting.formats.labels import LABELS_SUFFIX, Label, format_labels
 from spotting.formats.manifest import Name
 from spotting.formats.track_csv import format_track
@@ -97,7 +97,7 @@ def labels_beside(path: str) -> str:
 
 def _contents(store: Store) -> tuple[Index, dict[str, _Item]]:
     """Return the index, and the item for each path that it lists."""
-    file_name = namer()
+    file_name = unique_file_namer()
     items: dict[str, _Item] = {}
     with store.reading() as data:
         index = Index(

@@ -14,10 +14,10 @@ from spotting.vocabulary import (
     MAX_TAKES,
     MAX_VOCABULARY_SAMPLES,
     Pair,
-    bulk,
     check_size,
+    checked_take,
     clean_name,
-    usable,
+    weighted_sample_count,
 )
 from spotting.vocabulary.supergestures import refuse_cycles
 from webapp.storage.models import Base, HasTrack, SavedGesture, SavedTake, SavedVocabulary, Supergesture, not_deleted
@@ -56,7 +56,7 @@ def _check_unique(noun: str, names: list[str]) -> None:
 
 def _count_samples(rows: Iterable[HasTrack]) -> int:
     """Return what the rows' tracks count towards MAX_VOCABULARY_SAMPLES."""
-    return sum(bulk(row.track) for row in rows)
+    return sum(weighted_sample_count(row.track) for row in rows)
 
 
 def check_size_with_bin(vocabulary: SavedVocabulary) -> None:
@@ -105,7 +105,7 @@ def find_gesture(vocabulary: SavedVocabulary, name: str) -> SavedGesture | None:
 
 def add_take(gesture: SavedGesture, take: Take) -> SavedTake:
     """Add a take under the next free number. Raise InputError if no gesture can be learned from it."""
-    usable(take.edited())
+    checked_take(take.edited())
     gesture.takes.append(take_row(replace(take, name=free_number(gesture))))
     return gesture.takes[-1]
 
@@ -123,7 +123,7 @@ def move_take(take: SavedTake, gesture: SavedGesture) -> dict[str, Any]:
 
 def check_take(take: SavedTake) -> None:
     """Raise InputError if no gesture can be learned from the take as it is now edited."""
-    usable(take_of(take).edited())
+    checked_take(take_of(take).edited())
 
 
 def free_number(gesture: SavedGesture) -> str:

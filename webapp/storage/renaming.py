@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from alembic import op
 
 
-def make_room(*starters: str) -> None:
+def free_starter_names(*starters: str) -> None:
     """Rename each saved vocabulary that has one of these names to "my NAME", with a number if that is taken."""
     vocabularies = sa.table("vocabularies", sa.column("id"), sa.column("user_id"), sa.column("name"))
     rows = op.get_bind().execute(vocabularies.select()).all()

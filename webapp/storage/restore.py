@@ -9,9 +9,9 @@ from typing import IO
 from pydantic import ValidationError
 
 from spotting.design import Design
-from spotting.errors import InputError, blaming, first_problem
+from spotting.errors import InputError, error_context, first_fault_line
 from spotting.formats.archive import check_unpackable, files_of, opened_zip, read_archive
-from spotting.formats.csv import text_of
+from spotting.formats.csv import decode_text
 from spotting.formats.labels import check_labels, parse_labels
 from spotting.formats.track_csv import format_track, parse_track
 from spotting.vocabulary import MAX_NAME
@@ -62,7 +62,7 @@ def restore(store: Store, file: Path | IO[bytes], run: Runner | None = None) -> 
     with opened_zip(file) as archive:
         index = run(_add_index, _read_index(archive))
         for path, name in index.files.items():
-            with blaming(path):
+            with error_context(path):
                 if path.endswith(".zip"):
                     added = run(_add_vocabulary, name, _read(archive, path), index.home_assistant.get(path))
                 else:
@@ -99,9 +99,9 @@ def _read(archive: zipfile.ZipFile, path: str) -> bytes:
 def _add_index(store: Store, content: bytes) -> Index:
     """Parse and return the index. Its brokers are saved, and so is its OSC feed, switched off, if the user has none."""
     try:
-        index = Index.model_validate_json(text_of(content))
+        index = Index.model_validate_json(decode_text(content))
     except ValidationError as error:
-        raise InputError(f"{INDEX} is damaged: {first_problem(error)}") from None
+        raise InputError(f"{INDEX} is damaged: {first_fault_line(error)}") from None
     with store.writing() as data:
         for broker in index.brokers:
             brokers.find_or_add(data.user, broker.model_dump())

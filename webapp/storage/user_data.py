@@ -15,7 +15,7 @@ from spotting.track import Track
 from spotting.vocabulary import Vocabulary, clean_name
 from spotting.vocabulary.starters import STARTERS, starter
 from webapp.actions.action import Action
-from webapp.actions.holds import Turning
+from webapp.actions.holds import ValueDial
 from webapp.storage import brokers, editing
 from webapp.storage.changes import Changes
 from webapp.storage.database import Database, StorageError
@@ -256,7 +256,7 @@ class UserData:
         return {
             binding.gesture_id: binding.gesture.name
             for binding in self.bindings(key)
-            if binding.fires and isinstance(action_of(binding).hold, Turning)
+            if binding.fires and isinstance(action_of(binding).hold, ValueDial)
         }
 
     # Recordings

@@ -15,7 +15,7 @@ from spotting.spotters.cdp.models import Models
 from spotting.spotters.cdp.table import CompletePath, Table, firings, make_table
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
-from spotting.vocabulary.supergestures import Match, combine, learn_parts
+from spotting.vocabulary.supergestures import Match, Part, learn_parts
 
 # What is known of a pair of an inner and an outer gesture. From LEARNED on, the pair is on a supergesture list.
 NEVER = 0  # the outer gesture never contains the inner one
@@ -92,8 +92,8 @@ def make_relations(
     return Relations(kinds, measured, NEGLIGIBLE_COST / threshold)
 
 
-def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_frames: int) -> set[Pair]:
-    """Section 5: return the supergesture lists as (inner, outer) pairs, with the user's choices applied.
+def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_frames: int) -> dict[Pair, Part]:
+    """Section 5: return the (inner, outer) pairs of the supergesture lists, and where each inner gesture lies.
 
     A gesture lies inside another if it fires on a part of a take of the other, and at a clearly lower cost than the
     other does on any take of the first.
@@ -113,9 +113,9 @@ def learn_lists(vocabulary: Vocabulary, models: Models, table: Table, direction_
     for outer, _, take in vocabulary.takes():
         for inner, _start, _end, cost in matches_in(take):
             least_costs[inner, outer] = min(cost, least_costs.get((inner, outer), 1.0))
-    clear_pairs = []
+    clear_parts = {}
     for (inner, outer), part in learn_parts(vocabulary, matches_in, PROPER_PART).items():
         reverse_cost = least_costs.get((outer, inner), 1.0)
         if part.distance < CLEAR_COST_SHARE * reverse_cost:
-            clear_pairs.append((inner, outer))
-    return combine(clear_pairs, vocabulary.pairs)
+            clear_parts[inner, outer] = part
+    return clear_parts

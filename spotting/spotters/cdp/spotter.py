@@ -30,8 +30,8 @@ from spotting.spotters.cdp.table import CompletePath, make_table, reset
 from spotting.spotters.snapshot import Candidate, Column, Fate, Legend, Snapshot, Span, predecessors
 from spotting.track import Sample, Track, is_orderly
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import by_one_point
-from spotting.vocabulary.supergestures import as_lists
+from spotting.vocabulary.kinds import for_single_point_method
+from spotting.vocabulary.supergestures import as_lists, combine
 
 SENSITIVITY_FACTOR = 2.0  # the factor by which the ends of the sensitivity scale change the threshold
 # Less progress than this isn't shown, since a resting hand matches the first few frames of whatever starts there.
@@ -51,7 +51,7 @@ class CdpSpotter(PathSpotter):
     """Spots gestures by continuous DP. `CdppSettings` add pruning, and `CdppsSettings` subgesture reasoning too."""
 
     def __init__(self, vocabulary: Vocabulary, settings: CdpSettings) -> None:
-        vocabulary, unused = by_one_point(vocabulary)
+        vocabulary, unused = for_single_point_method(vocabulary)
         pruning = settings if isinstance(settings, CdppSettings) else None
         self._names = list(vocabulary.gestures)
         self._models = make_models(vocabulary, pruning)
@@ -70,8 +70,10 @@ class CdpSpotter(PathSpotter):
 
         self._relations = no_relations(len(self._names))
         lists = None
+        parts = {}
         if isinstance(settings, CdppsSettings):
-            pairs = learn_lists(vocabulary, self._models, self._table, self._direction_frames)
+            parts = learn_lists(vocabulary, self._models, self._table, self._direction_frames)
+            pairs = combine(parts, vocabulary.pairs)
             measured = settings.containment == "measured"
             self._relations = make_relations(self._names, pairs, vocabulary.pairs, measured, self._threshold)
             lists = as_lists(pairs)
@@ -82,7 +84,7 @@ class CdpSpotter(PathSpotter):
             keep_later=settings.keep_later,
         )
         self._listed: list[CompletePath] = []  # the paper's list of candidates
-        self._clear_news()
+        self._clear_last_update()
         self._live_cells = 0
         self._cells = 0
         self.legend = Legend(
@@ -94,9 +96,10 @@ class CdpSpotter(PathSpotter):
             anchored=True,
             unused=unused,
             supergestures=lists,
+            parts=parts,
         )
 
-    def spot_at_once(self, track: Track) -> Iterator[Detection] | None:
+    def spot_whole_track(self, track: Track) -> Iterator[Detection] | None:
         """Return a whole track's detections, or None in the middle of a stream or if the track isn't orderly.
 
         Python costs more for a sample than the pruned tables do, so the track goes to the kernel a path at a time.
@@ -112,7 +115,7 @@ class CdpSpotter(PathSpotter):
                 yield self._report(found, sample_time)
             self._now = ended_at(path, track, following)
             yield from self._end_path()
-        self._clear_news()
+        self._clear_last_update()
 
     def snapshot(self) -> Snapshot:
         table = self._table
@@ -144,7 +147,7 @@ class CdpSpotter(PathSpotter):
         is_within_limit = table.cost < shares * table.limits[table.models]
         return np.maximum.reduceat(np.where(is_within_limit, shares, 0.0), first_rows)
 
-    def _clear_news(self) -> None:
+    def _clear_last_update(self) -> None:
         self._new_columns: list[tuple[Frame, Floats, Floats]] = []  # each frame, with the costs before and after it
         self._defeats: list[Defeat] = []
         self._fired: dict[str, int] = {}

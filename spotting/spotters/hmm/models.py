@@ -24,14 +24,14 @@ STAY, NEXT, SKIP = range(3)  # the moves out of a state; each equals the number 
 
 
 @dataclass(frozen=True)
-class LeftRight:
+class LeftRightModel:
     """A trained left-right model, as the spotting network takes it."""
 
     moves: Floats  # (states, 3): the probabilities of STAY, NEXT and SKIP. NEXT from the last state leaves.
     emissions: Floats  # (states, CODES)
 
 
-def train(takes: Sequence[Track], step: float, settings: HmmSettings) -> LeftRight:
+def train(takes: Sequence[Track], step: float, settings: HmmSettings) -> LeftRightModel:
     """Section 2: return a model of these takes, first guessed from equal segments and then refined by Baum-Welch."""
     median_codes = np.median([len(codes_of(take, step)) for take in takes])
     states = min(settings.states, math.ceil(median_codes / CODES_PER_STATE))
@@ -68,7 +68,7 @@ def train(takes: Sequence[Track], step: float, settings: HmmSettings) -> LeftRig
     stay = counts.transitions[-1, -1] / max(counts.emissions[-1].sum(), 1e-9)
     moves[-1, STAY] = max(stay, MIN_TRANSITION if settings.floors else 0)
     moves[-1, NEXT] = 1 - moves[-1, STAY]
-    return LeftRight(moves, hmm.emissions)
+    return LeftRightModel(moves, hmm.emissions)
 
 
 def with_copies(take: Track) -> Iterator[Track]:

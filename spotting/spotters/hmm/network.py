@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spotting.arrays import Floats, Ints
 from spotting.kernels import kernel
 from spotting.spotters.hmm.codes import CODES
-from spotting.spotters.hmm.models import NEXT, SKIP, STAY, LeftRight
+from spotting.spotters.hmm.models import NEXT, SKIP, STAY, LeftRightModel
 
 ALL_STATES_UP_TO = 1000  # in a network of up to so many states, `likeliest_states` keeps them all
 LOG_ZERO = -100.0  # in place of the logarithm of 0
@@ -52,7 +52,7 @@ class Trellis(NamedTuple):
     threshold: Floats  # the score of the best path to each state of the threshold model
 
 
-def make_network(models: Sequence[LeftRight], p_tm: float, feedback: bool) -> SpottingNetwork:
+def make_network(models: Sequence[LeftRightModel], p_tm: float, feedback: bool) -> SpottingNetwork:
     """Section 2.1: join the gesture models into one network, and build the threshold model from their states."""
     moves = np.vstack([np.zeros((0, 3)), *(model.moves for model in models)])
     emissions = np.vstack([np.zeros((0, CODES)), *(model.emissions for model in models)])

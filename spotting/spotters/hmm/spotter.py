@@ -25,7 +25,7 @@ from spotting.spotters.hmm.settings import USUAL_P_TM, HmmSettings
 from spotting.spotters.snapshot import Candidate, Column, Fate, Legend, Model, Snapshot
 from spotting.track import Sample, Track
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import by_one_point
+from spotting.vocabulary.kinds import for_single_point_method
 
 # A gesture is accepted if its duration lies between these multiples of its takes' median.
 MIN_DURATION_RATIO = 0.55
@@ -49,7 +49,7 @@ class HmmSpotter(PathSpotter):
 
     def __init__(self, vocabulary: Vocabulary, settings: HmmSettings) -> None:
         self._settings = settings
-        vocabulary, unused = by_one_point(vocabulary)
+        vocabulary, unused = for_single_point_method(vocabulary)
         self._step = step_length(vocabulary, settings.step)
 
         # These lists have an entry for each model.
@@ -127,7 +127,7 @@ class HmmSpotter(PathSpotter):
             fired=self._fired,
         )
 
-    def _clear_news(self) -> None:
+    def _clear_last_update(self) -> None:
         self._columns = []
         self._detector.dropped = []
         self._fired = {}

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from spotting.arrays import Floats, Singles
+from spotting.motion.forms import STRAIGHT
 from spotting.spotters.snapshot import Column, Match, Model, Span
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Kind
-from spotting.vocabulary.kinds import Reading
+from spotting.vocabulary.kinds import GestureReading
 
 OVERLAP = 0.25  # two spans compete if they have more than this share of the shorter one in common
-STRAIGHT = 0.75  # a path is straight if its chord is more than this share of its length
 NEAR_MISS_RANGE = 4.0  # log odds; a match that is further below its threshold isn't even a near miss
 
 
@@ -22,7 +22,7 @@ NEAR_MISS_RANGE = 4.0  # log odds; a match that is further below its threshold i
 class PreparedVocabulary:
     """What the finders are built from: each gesture's kind, takes and threshold, and the negative examples."""
 
-    readings: Mapping[str, Reading]
+    readings: Mapping[str, GestureReading]
     negatives: Sequence[Track]
     thresholds: Mapping[str, float]  # log odds
 

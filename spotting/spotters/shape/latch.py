@@ -10,7 +10,7 @@ import numpy as np
 
 from spotting.arrays import Floats
 from spotting.motion.hands import Frames
-from spotting.motion.holds import differ
+from spotting.motion.holds import pose_distance
 from spotting.motion.paths import MAX_GAP_S
 from spotting.spotters.shape.finder import ScoredMatch
 from spotting.track import USUAL_PALM, Sample
@@ -80,7 +80,7 @@ class Latch:
         """Compare the newest frame with each latched look, and let go of those that the hand has left."""
         now = frames.t[-1]
         for latched in self._latched:
-            if differ(frames.values[-1], latched.look) < RELEASE_DISTANCE:
+            if pose_distance(frames.values[-1], latched.look) < RELEASE_DISTANCE:
                 latched.seen_at = now
         still_held = [latched for latched in self._latched if now - latched.seen_at < latched.release_s]
         self._latched = still_held[-MOST_LATCHED:]

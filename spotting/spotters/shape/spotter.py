@@ -19,8 +19,8 @@ from spotting.spotters.shape.strokes.timing import LONGEST_STEP_S
 from spotting.spotters.snapshot import Column, Fate, Legend, Match, Snapshot
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.corrections import standing_negatives
-from spotting.vocabulary.kinds import Reading, read_gestures
+from spotting.vocabulary.corrections import negatives_in_force
+from spotting.vocabulary.kinds import GestureReading, read_gestures
 from spotting.vocabulary.supergestures import as_lists, combine
 
 THRESHOLD = -1.0  # log odds
@@ -52,14 +52,15 @@ class ShapeSpotter(PathSpotter):
         self._bonus = {name: SENSITIVITY_RANGE * vocabulary.sensitivities.get(name, 0) for name in vocabulary.gestures}
         readings = read_gestures(vocabulary)
         thresholds = {name: self._threshold - self._bonus[name] for name in readings}
-        prepared = PreparedVocabulary(readings, standing_negatives(vocabulary), thresholds)
+        prepared = PreparedVocabulary(readings, negatives_in_force(vocabulary), thresholds)
 
         self._strokes = StrokeFinder(prepared, perceptrons or fitted())
         self._learned = LearnedFinder.of(
             prepared, weights or shipped_weights(), len(self._strokes.models), self._strokes.end_row
         )
         self._finders: list[Finder] = [self._strokes]
-        nested_pairs = list(find_parts(readings))
+        parts = find_parts(readings)
+        nested_pairs = list(parts)
         if self._learned:
             self._finders.append(self._learned)
             nested_pairs += self._learned.nested_pairs
@@ -74,6 +75,7 @@ class ShapeSpotter(PathSpotter):
             cost="unlikeness",
             blank="",
             supergestures=supergestures,
+            parts=parts,
             poses=[name for name, reading in readings.items() if reading.kind == "pose"],
             paired=self._learned.paired if self._learned else [],
         )
@@ -157,7 +159,7 @@ class ShapeSpotter(PathSpotter):
         """Return the time at which the last reported gesture ended."""
         return self._last_reported.end if self._last_reported else -math.inf
 
-    def _clear_news(self) -> None:
+    def _clear_last_update(self) -> None:
         self._announced_miss = None
         self._decider.dropped = []
         self._fired = {}
@@ -266,11 +268,11 @@ class ShapeSpotter(PathSpotter):
         return is_under_way or miss.start < self._reported_until or self._decider.explains(miss)
 
 
-def _has_landmarks(reading: Reading) -> bool:
+def _has_landmarks(reading: GestureReading) -> bool:
     return any(take.frames for take in reading.takes.values())
 
 
-def _slow_strokes(readings: Mapping[str, Reading]) -> dict[str, float]:
+def _slow_strokes(readings: Mapping[str, GestureReading]) -> dict[str, float]:
     """Return the seconds of the longest take of each slow stroke that was taught before a camera."""
     slow = {}
     for name, reading in readings.items():

@@ -11,11 +11,11 @@ from spotting.arrays import Image, Singles
 from spotting.motion.landmarks import WRIST
 from spotting.motion.paths import STALL_S
 from spotting.track import RAW_DEPTH, Sample
-from spotting.tracking.base import Point, Sight, Tracker, mirrored
-from spotting.tracking.hand.finder import Finder, palm_brightness, same_hand
+from spotting.tracking.base import Point, Tracker, TrackerStatus, mirrored
+from spotting.tracking.hand.detector import HandDetector, palm_brightness, same_hand
 from spotting.tracking.hand.flow import Flow
 from spotting.tracking.hand.hand import PROOF_WITHIN_S, Hand
-from spotting.tracking.hand.lookout import SearchScheduler
+from spotting.tracking.hand.search_scheduler import SearchScheduler
 from spotting.tracking.hand.skeleton import Region, Skeleton
 from spotting.tracking.mounting import Mounting
 
@@ -43,7 +43,7 @@ class HandTracker(Tracker):
     def __init__(self, mounting: Mounting, point: Point = "tip", first_number: int = 1) -> None:
         super().__init__(mounting)
         self._point = point
-        self._finder = Finder(mounting.zone)
+        self._finder = HandDetector(mounting.zone)
         self._scheduler = SearchScheduler(self._finder)
         self._hands: list[Hand] = []  # the oldest first
         self._numbers = itertools.count(first_number)
@@ -155,20 +155,20 @@ class HandTracker(Tracker):
         if len(self._hands) < MAX_FOLLOWED_HANDS:
             self._hands.append(Hand(skeleton, t, next(self._numbers), self._scheduler.has_just_come(skeleton)))
 
-    def _sight_of(self, reported: list[Hand], frame: Image, t: float) -> Sight:
+    def _sight_of(self, reported: list[Hand], frame: Image, t: float) -> TrackerStatus:
         """Return what there is to tell about this frame besides its hands. The advice is for the nearest hand."""
         changes = self._scheduler.changes
         if not reported:
             mean_grey, *_ = cv2.mean(changes.grey)
             advice = "The picture is dark. Turn on a light." if mean_grey < DARK_GREY else ""
-            return Sight(advice=advice, wants_detail=bool(t - changes.changed_at < DETAIL_FOR_S))
+            return TrackerStatus(advice=advice, wants_detail=bool(t - changes.changed_at < DETAIL_FOR_S))
         nearest = max(reported, key=lambda hand: hand.size)
         if t - nearest.advised_at >= ADVICE_S:
             nearest.advice = _advice_for(nearest, frame)
             nearest.advised_at = t
         far_below = NEAR_AGAIN_PALM if self._sight.wants_detail else FAR_PALM
         is_far = bool(min(hand.size for hand in reported) < far_below)
-        return Sight(advice=nearest.advice, wants_detail=is_far, is_frozen=changes.is_frozen)
+        return TrackerStatus(advice=nearest.advice, wants_detail=is_far, is_frozen=changes.is_frozen)
 
     def _sample_of(self, hand: Hand, frame: Image, t: float) -> Sample:
         x, y = mirrored(len(frame) * hand.point(self._point), frame).tolist()

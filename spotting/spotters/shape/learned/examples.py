@@ -8,7 +8,7 @@ import numpy as np
 from spotting.arrays import Bools
 from spotting.motion.hands import FRAME_S
 from spotting.motion.waves import LEGS
-from spotting.spotters.shape.learned.frames import frames_of, is_seen
+from spotting.spotters.shape.learned.frames import is_seen, landmark_frames
 from spotting.spotters.shape.learned.network import Weights
 from spotting.spotters.shape.learned.templates import (
     SIDEWAYS,
@@ -21,7 +21,7 @@ from spotting.spotters.shape.learned.templates import (
     strip_of,
     templates_of,
 )
-from spotting.vocabulary.kinds import SMALLEST_WAVE, Reading, ReadTake
+from spotting.vocabulary.kinds import SMALLEST_WAVE, GestureReading, TakeReading
 
 LONGEST_STROKE_S = 7.0  # a stroke with more seconds of motion is left to the stroke finder alone
 OTHER_HAND = ", with the other hand"
@@ -34,7 +34,7 @@ class LabelledExample(NamedTuple):
     example: Example
 
 
-def examples_of(readings: Mapping[str, Reading]) -> list[LabelledExample]:
+def examples_of(readings: Mapping[str, GestureReading]) -> list[LabelledExample]:
     """Return the examples of all takes. A gesture's lie together, with its mirror images last."""
     found = []
     for gesture, reading in enumerate(readings.values()):
@@ -89,7 +89,7 @@ def unambiguous(examples: Sequence[Example], templates: LearnedTemplates) -> Boo
     return kept
 
 
-def _examples_of_take(gesture: int, take: ReadTake, reading: Reading) -> Iterator[Example]:
+def _examples_of_take(gesture: int, take: TakeReading, reading: GestureReading) -> Iterator[Example]:
     """Yield a take's examples, without their mirror images.
 
     A long wave gives one from either side. A take of two hands gives one with each hand first, since each hand has
@@ -103,12 +103,12 @@ def _examples_of_take(gesture: int, take: ReadTake, reading: Reading) -> Iterato
         if moving_s > LONGEST_STROKE_S:
             return
     is_long_wave = len(take.turns) > LEGS + 2
-    spans = take.bouts() if is_long_wave else [(-np.inf, np.inf)]
+    spans = take.match_spans() if is_long_wave else [(-np.inf, np.inf)]
     for n, (start, end) in enumerate(spans):
         hand = take.shown().between(start - FRAME_S, end + FRAME_S)
         if not hand.has_landmarks.any():
             continue
-        frames = frames_of([hand, take.partner] if take.partner else [hand])
+        frames = landmark_frames([hand, take.partner] if take.partner else [hand])
         if is_pose:
             frames = held(frames)
         variant = ", from the other side" if n else ""

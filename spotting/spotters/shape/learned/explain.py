@@ -4,9 +4,9 @@ import numpy as np
 
 from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
-from spotting.spotters.shape.learned.doubts import penalised
-from spotting.spotters.shape.learned.frames import is_seen, palm_of, size_of
-from spotting.spotters.shape.learned.matcher import Search, matches_in
+from spotting.spotters.shape.learned.frames import is_seen, palm_centre, size_of
+from spotting.spotters.shape.learned.matcher import TemplateIndex, learned_matches_in
+from spotting.spotters.shape.learned.penalties import penalised
 from spotting.spotters.shape.learned.templates import Example
 
 CLEAR_GAIN = 1.5  # log odds; without a cause that is worth this much, there is none to name
@@ -14,7 +14,7 @@ NOTABLE_LOG_RATIO = np.log(1.7)  # sizes or durations that differ by more are wo
 NO_MATCH_ODDS = -20  # the log odds of frames in which the gesture isn't found
 
 
-def explain(search: Search, take: int, example: Example, frames: Singles, path: Ints) -> str:
+def explain(search: TemplateIndex, take: int, example: Example, frames: Singles, path: Ints) -> str:
     """Return, in words for the user, the likeliest reason why a match of this take fell short.
 
     `frames` are the match's, with some before and after. `path` has the index in them of each row's frame.
@@ -45,10 +45,10 @@ def explain(search: Search, take: int, example: Example, frames: Singles, path: 
     return cause if gains[cause] > CLEAR_GAIN else "it differs from what was taught in several ways"
 
 
-def _best_odds(frames: Singles, gesture: int, search: Search) -> float:
+def _best_odds(frames: Singles, gesture: int, search: TemplateIndex) -> float:
     """Return the log odds of a gesture's best match in these frames."""
     gestures = search.templates.gesture
-    found = [penalised(matches, search.templates) for matches in matches_in(frames, search)]
+    found = [penalised(matches, search.templates) for matches in learned_matches_in(frames, search)]
     own_odds = [matches.odds[gestures[matches.takes] == gesture] for matches in found]
     return float(np.concatenate([[NO_MATCH_ODDS], *own_odds]).max())
 
@@ -59,8 +59,8 @@ def _corrections(frames: Singles, taught: Singles, path: Ints) -> dict[str, Sing
     partner = frames[:, 1:]
     within = slice(path[0], path[-1] + 1)
     taught = taught * size_of(hand) / size_of(taught)
-    palm = palm_of(hand)
-    taught_palm = palm_of(taught)
+    palm = palm_centre(hand)
+    taught_palm = palm_centre(taught)
     shape = hand - palm
     taught_shape = taught - taught_palm
     rotation = _best_rotation(shape[within], taught_shape[within])

@@ -12,17 +12,17 @@ from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
 from spotting.motion.hands import FRAME_S
 from spotting.spotters.shape.finder import NEAR_MISS_RANGE, Finder, Prefix, PreparedVocabulary, ScoredMatch
-from spotting.spotters.shape.learned.doubts import penalised
 from spotting.spotters.shape.learned.examples import LabelledExample, encoded, examples_of, unambiguous
 from spotting.spotters.shape.learned.explain import explain
 from spotting.spotters.shape.learned.features import DISTANCES, FINGERTIP_XY, NORMAL, SHAPE
 from spotting.spotters.shape.learned.frames import Resampler, blank_frames, is_seen
-from spotting.spotters.shape.learned.matcher import LearnedMatches, Matcher, Search
+from spotting.spotters.shape.learned.matcher import LearnedMatcher, LearnedMatches, TemplateIndex
 from spotting.spotters.shape.learned.measure import LOOK_AHEAD, LOOK_BACK_1S, OLDEST, RECENT_FRAMES
 from spotting.spotters.shape.learned.negatives import is_refused, negative_examples
 from spotting.spotters.shape.learned.nesting import nested_gestures
 from spotting.spotters.shape.learned.network import Weights, rough_odds
-from spotting.spotters.shape.learned.table import KEPT, ROWS, paths_of
+from spotting.spotters.shape.learned.penalties import penalised
+from spotting.spotters.shape.learned.table import RING_FRAMES, ROWS, trace_back
 from spotting.spotters.shape.learned.templates import POSE_FRAMES, LearnedTemplates, concatenate_templates
 from spotting.spotters.snapshot import Shared
 from spotting.track import USUAL_PALM, Sample
@@ -35,7 +35,7 @@ EARLIEST_PREFIX = 4  # the first row at which a prefix may end
 PREFIX_PENALTY = 6.0  # log odds that a prefix lacks, since a few rows match more easily than all
 HELD_S = 0.1  # for how long a pose must go on matching
 DOUBTFUL_HELD_S = 0.2  # for how much longer, if it barely passes
-SURE_MARGIN = 4.0  # log odds above its threshold from which a pose needs none of that extra time
+QUICK_POSE_MARGIN = 4.0  # log odds above its threshold from which a pose needs none of that extra time
 SAME_HOLD_S = 0.15  # while a pose is held, its matches follow each other within this time
 HANGING_DROOP = 0.35  # the `_droop` from which a hand hangs at rest
 EXTRA_DROOP = 0.25  # by how much its droop must also exceed the take's
@@ -60,13 +60,13 @@ class EncodedVocabulary(Shared):
         self.examples = [examples[n] for n in kept]
         self.names = [gestures[example.gesture] for example in self.examples]
         self.thresholds = np.array([prepared.thresholds[name] for name in self.names])
-        self.search = Search(weights, LearnedTemplates._make(field[kept] for field in templates))
+        self.search = TemplateIndex(weights, LearnedTemplates._make(field[kept] for field in templates))
         self.nested_pairs = {
             (gestures[inner], gestures[outer]) for inner, outer in nested_gestures(self.examples, self.search)
         }
         if negatives := negative_examples(prepared.negatives, self.search):  # their templates follow the takes'
             rivals = encoded(weights, negatives, self.search.hands)
-            self.search = Search(weights, concatenate_templates([self.search.templates, rivals]))
+            self.search = TemplateIndex(weights, concatenate_templates([self.search.templates, rivals]))
         self.takes_by_gesture: dict[str, list[int]] = {}
         for take, name in enumerate(self.names):
             self.takes_by_gesture.setdefault(name, []).append(take)
@@ -101,10 +101,10 @@ class LearnedFinder(Finder):
             return cls(EncodedVocabulary(prepared, weights, labelled), first_model, first_row)
 
     def begin_stream(self) -> None:
-        self._matcher = Matcher(self._vocabulary.search)
+        self._matcher = LearnedMatcher(self._vocabulary.search)
         # The frames and their times are ring buffers, as the matcher's arrays are.
-        self._frames = blank_frames(KEPT, self._vocabulary.search.hands)
-        self._times = np.zeros(KEPT)
+        self._frames = blank_frames(RING_FRAMES, self._vocabulary.search.hands)
+        self._times = np.zeros(RING_FRAMES)
         self._resampler: Resampler | None = None  # None between two paths
         self._verified_odds: dict[str, float] = {}  # of the gestures that were verified at the latest frame
         self._holds: dict[str, Hold] = {}
@@ -117,7 +117,7 @@ class LearnedFinder(Finder):
             hands[1:] = partner.landmarks
         if not self._resampler:
             if self._matcher.count:  # a path came before, at whose end the fewest blanks were added
-                frames_away = round((sample.t - self._times[self._latest_frame % KEPT]) / FRAME_S)
+                frames_away = round((sample.t - self._times[self._latest_frame % RING_FRAMES]) / FRAME_S)
                 self._add_blanks(min(frames_away, MOST_BLANKS) - FEWEST_BLANKS, sample.t)
             self._resampler = Resampler(sample.t, hands)
         if made := self._resampler.advance(sample.t, hands):
@@ -128,7 +128,7 @@ class LearnedFinder(Finder):
     def end_path(self) -> None:
         """Add blank frames, which part this path from the next and let its last matches be verified."""
         if self._resampler:
-            self._add_blanks(FEWEST_BLANKS, self._times[self._latest_frame % KEPT])
+            self._add_blanks(FEWEST_BLANKS, self._times[self._latest_frame % RING_FRAMES])
         self._resampler = None
 
     def prefix(self, gesture: str) -> Prefix | None:
@@ -142,27 +142,27 @@ class LearnedFinder(Finder):
         scores = column[rows, takes] / self._vocabulary.search.share_totals[rows, takes]  # as if each were a whole take
         best_row, best_take = np.unravel_index(scores.argmax(), scores.shape)
         take = takes[best_take]
-        [path] = paths_of(table, np.array([take]), np.array([self._latest_frame]), EARLIEST_PREFIX + int(best_row))
-        start, end = self._times[path[[0, -1]] % KEPT].tolist()
+        [path] = trace_back(table, np.array([take]), np.array([self._latest_frame]), EARLIEST_PREFIX + int(best_row))
+        start, end = self._times[path[[0, -1]] % RING_FRAMES].tolist()
         odds = float(rough_odds(scores[best_row, best_take])) - PREFIX_PENALTY
         return Prefix(gesture, self.first_model + take, start, len(path) / ROWS, odds, end, patience=math.inf)
 
     def recent_score(self, gesture: str) -> float:
         """Return a gesture's best score in the table among the latest frames, or 0 if it has no templates."""
-        frames = np.arange(self._matcher.count - RECENT_FRAMES, self._matcher.count) % KEPT
+        frames = np.arange(self._matcher.count - RECENT_FRAMES, self._matcher.count) % RING_FRAMES
         takes = self._vocabulary.takes_by_gesture.get(gesture, [])
         return float(self._matcher.table.scores[frames][:, takes].max(initial=0))
 
     def leading_prefix(self) -> Prefix | None:
         """Return the prefix of the gesture that is likeliest to be under way."""
-        scores = self._matcher.table.prefixes[self._latest_frame % KEPT, : len(self.names)]
+        scores = self._matcher.table.prefixes[self._latest_frame % RING_FRAMES, : len(self.names)]
         return self.prefix(self.names[int(scores.argmax())])
 
     def traces(self) -> Mapping[str, float]:
         """Return each gesture's log odds for display: the verifier's if it has them, or else a guess from the table."""
         if not self._resampler:
             return {}
-        scores = self._matcher.table.scores[(self._latest_frame - LOOK_AHEAD) % KEPT, : len(self.names)]
+        scores = self._matcher.table.scores[(self._latest_frame - LOOK_AHEAD) % RING_FRAMES, : len(self.names)]
         best_of_gestures = np.maximum.reduceat(scores, self._vocabulary.first_takes)
         odds = rough_odds(best_of_gestures) - UNVERIFIED_PENALTY
         return dict(zip(self._vocabulary.takes_by_gesture, odds.tolist(), strict=True)) | self._verified_odds
@@ -182,7 +182,7 @@ class LearnedFinder(Finder):
 
     def _add_frames(self, times: Sequence[float], frames: Singles) -> Singles:
         """Give frames to the matcher, and offer the matches that it then verifies. Return the rows' gains."""
-        places = np.arange(self._matcher.count, self._matcher.count + len(frames)) % KEPT
+        places = np.arange(self._matcher.count, self._matcher.count + len(frames)) % RING_FRAMES
         self._times[places] = times
         self._frames[places] = frames
         with one_thread():
@@ -204,7 +204,7 @@ class LearnedFinder(Finder):
         odds = float(matches.odds[row])
         name = self.names[take]
         example = self._vocabulary.examples[take]
-        times = self._times[path % KEPT]
+        times = self._times[path % RING_FRAMES]
         margin = odds - self._vocabulary.thresholds[take]
         start = float(times[0])
         end = float(times[-1])
@@ -215,7 +215,7 @@ class LearnedFinder(Finder):
             start = min(start, hold.since - POSE_FRAMES * FRAME_S / 2)
         # `explain` needs the match's frames, with some before and after.
         first = max(path[0] - LOOK_BACK_1S, path[-1] - OLDEST, 0)
-        frames = self._frames[np.arange(first, path[-1] + LOOK_AHEAD + 1) % KEPT]
+        frames = self._frames[np.arange(first, path[-1] + LOOK_AHEAD + 1) % RING_FRAMES]
         path_in_frames = path - first
         if start == end or not is_seen(frames[path_in_frames, 0]).any():
             return
@@ -245,7 +245,7 @@ class LearnedFinder(Finder):
     def _hangs(self, take: int, frame: int) -> bool:
         """Return whether the hand hangs down, and clearly more than in the take. It is then only at rest."""
         taught_droop = _droop(self._vocabulary.search.templates.looks[take, -1, 0])
-        droop = _droop(self._matcher.features[frame % KEPT, 0])
+        droop = _droop(self._matcher.features[frame % RING_FRAMES, 0])
         return droop > max(HANGING_DROOP, taught_droop + EXTRA_DROOP)
 
     def _with_motion(self, match: ScoredMatch, path: Ints) -> ScoredMatch:
@@ -253,8 +253,8 @@ class LearnedFinder(Finder):
 
         The chord and the speed are the fingertip's, as a stroke's are, but only so far as that is what moves.
         """
-        tips = self._matcher.trail["path"][path % KEPT, 0, FINGERTIP_XY]
-        fingers = self._matcher.features[path % KEPT, 0, DISTANCES:NORMAL] / 5
+        tips = self._matcher.trail["path"][path % RING_FRAMES, 0, FINGERTIP_XY]
+        fingers = self._matcher.features[path % RING_FRAMES, 0, DISTANCES:NORMAL] / 5
         states = np.hstack([tips, fingers])
         state_steps = np.linalg.norm(np.diff(states, axis=0), axis=1)
         travel = np.append(0, state_steps.cumsum()) + 1e-6  # up to each row
@@ -274,7 +274,7 @@ class LearnedFinder(Finder):
 
 def _is_long_enough(hold: Hold, margin: float) -> bool:
     """Return whether a pose has matched for long enough to fire. The more doubtful it is, the longer that takes."""
-    doubt = max(1 - margin / SURE_MARGIN, 0)
+    doubt = max(1 - margin / QUICK_POSE_MARGIN, 0)
     return hold.until - hold.since > HELD_S + DOUBTFUL_HELD_S * doubt
 
 

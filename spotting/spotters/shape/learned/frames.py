@@ -22,7 +22,7 @@ def is_seen(hands: Singles) -> Bools:
     return ~np.isnan(hands[..., 0, 0])
 
 
-def palm_of(hand: Singles) -> Singles:
+def palm_centre(hand: Singles) -> Singles:
     """Return the palm's centre in each frame, shaped as a hand of one landmark."""
     return np.asarray(hand[..., PALM, :].mean(axis=-2, keepdims=True))
 
@@ -36,7 +36,7 @@ def size_of(hand: Singles) -> float:
     return max(float(np.median(lengths)), 1e-3)
 
 
-def frames_of(hands: Sequence[Track], times: Floats | None = None) -> Singles:
+def landmark_frames(hands: Sequence[Track], times: Floats | None = None) -> Singles:
     """Return the frames of one or two hands. Without `times`, they last for as long as the first hand is seen."""
     known = [hand[hand.has_landmarks] for hand in hands]
     if times is None:

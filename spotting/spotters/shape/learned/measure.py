@@ -7,7 +7,7 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Record, Records, Singles
 from spotting.kernels import kernel, norm, subkernel
 from spotting.spotters.shape.learned.features import DISTANCES, NORMAL, SEEN, SHAPE
-from spotting.spotters.shape.learned.table import KEPT, ROWS, Table
+from spotting.spotters.shape.learned.table import RING_FRAMES, ROWS, Table
 from spotting.spotters.shape.learned.templates import LearnedTemplates
 
 LOOK_AHEAD = 3  # frames for which the hand is watched after a match's end; they add to every delay
@@ -107,7 +107,7 @@ def _best_scores(table: Table, first: int, last: int, best: Singles) -> None:
     """Fill `best` with each take's best score from the frame `first` to the frame `last`."""
     best[:] = 0
     for frame in range(first, last + 1):
-        scores = table.scores[frame % KEPT]
+        scores = table.scores[frame % RING_FRAMES]
         for take in range(len(best)):
             best[take] = max(best[take], scores[take])
 
@@ -117,8 +117,8 @@ def _measure_rivals(
     record: Record, taught: LearnedTemplates, table: Table, take: int, end: int, recent_best: Singles
 ) -> None:
     """Fill in the match's lead over other matches that end about here, and over other gestures that are under way."""
-    score = table.scores[end % KEPT, take]
-    prefixes = table.prefixes[(end + LOOK_AHEAD) % KEPT]
+    score = table.scores[end % RING_FRAMES, take]
+    prefixes = table.prefixes[(end + LOOK_AHEAD) % RING_FRAMES]
     own = rival = rival_of_hands = under_way = 0.0
     for other, gesture in enumerate(taught.gesture):
         if gesture == taught.gesture[take]:
@@ -150,15 +150,15 @@ def _lead(score: float, other: float) -> float:
 @subkernel
 def _measure_earlier_matches(record: Record, taught: LearnedTemplates, table: Table, take: int, path: Ints) -> None:
     """Fill in what matched before the match began: it may be the way back from that, or what this hand always does."""
-    score = table.scores[path[-1] % KEPT, take]
+    score = table.scores[path[-1] % RING_FRAMES, take]
     oldest = max(path[-1] - OLDEST, 0)
     rival = own = usual = 0.0
     for frame in range(max(path[0] - LOOK_BACK_2S, oldest), path[0] + 1):
-        leader = table.leaders[frame % KEPT]
+        leader = table.leaders[frame % RING_FRAMES]
         if taught.gesture[leader] != taught.gesture[take]:
-            rival = max(rival, table.scores[frame % KEPT, leader])
-        own = max(own, table.scores[frame % KEPT, take])
-        usual += table.scores[frame % KEPT, take] / LOOK_BACK_2S
+            rival = max(rival, table.scores[frame % RING_FRAMES, leader])
+        own = max(own, table.scores[frame % RING_FRAMES, take])
+        usual += table.scores[frame % RING_FRAMES, take] / LOOK_BACK_2S
     record.rival_before = _lead(score, rival)
     record.own_before = _lead(score, own)
     record.usual = 4 * (score - usual)
@@ -167,15 +167,15 @@ def _measure_earlier_matches(record: Record, taught: LearnedTemplates, table: Ta
 @subkernel
 def _measure_surroundings(record: Record, trail: Records, path: Ints) -> None:
     """Fill in how the hand moved before and after the match: how briskly, how far down, and how far along its way."""
-    start = trail[path[0] % KEPT, 0]
-    end = trail[path[-1] % KEPT, 0]
-    after = trail[(path[-1] + LOOK_AHEAD) % KEPT, 0]
+    start = trail[path[0] % RING_FRAMES, 0]
+    end = trail[path[-1] % RING_FRAMES, 0]
+    after = trail[(path[-1] + LOOK_AHEAD) % RING_FRAMES, 0]
     frames = path[-1] - path[0] + 1
     speed = math.log((end.travel - start.travel) / frames + SPEED_FLOOR)
     record.speed = speed + 2.5
     for n, length in enumerate((*LOOK_BACK, LOOK_AHEAD)):
         # The trail at the two ends of the period: each of LOOK_BACK before the start, and then the one after the end.
-        first = trail[max(path[0] - length, path[-1] - OLDEST, 0) % KEPT, 0] if n < len(LOOK_BACK) else end
+        first = trail[max(path[0] - length, path[-1] - OLDEST, 0) % RING_FRAMES, 0] if n < len(LOOK_BACK) else end
         last = start if n < len(LOOK_BACK) else after
         record.background_speed[n] = math.log((last.travel - first.travel) / length + SPEED_FLOOR) - speed
         record.fall[n] = math.tanh((last.path[1] - first.path[1]) / 2)
@@ -188,7 +188,7 @@ def _measure_surroundings(record: Record, trail: Records, path: Ints) -> None:
             record.along[n, point] = math.tanh(along / (across**2 + down**2 + 0.3))
             record.across[point] = math.tanh(abs(across) / 2)
             record.down[point] = math.tanh(down / 2)
-    record.blanks[0] = (start.blanks - trail[(path[0] - LOOK_BACK_SHORT) % KEPT, 0].blanks) / LOOK_BACK_SHORT
+    record.blanks[0] = (start.blanks - trail[(path[0] - LOOK_BACK_SHORT) % RING_FRAMES, 0].blanks) / LOOK_BACK_SHORT
     record.blanks[1] = (end.blanks - start.blanks) / frames
     record.blanks[2] = (after.blanks - end.blanks) / LOOK_AHEAD
 
@@ -213,7 +213,7 @@ def _measure_paths(record: Record, rows: Records, taught: Records, trail: Record
     for point in range(2):  # the palm, and the fingertip
         for row in range(ROWS):
             for axis in range(2):
-                forms[0, row, axis] = trail[path[row] % KEPT].path[2 * point + axis]
+                forms[0, row, axis] = trail[path[row] % RING_FRAMES].path[2 * point + axis]
                 forms[1, row, axis] = taught[row].path[2 * point + axis]
         size = _normalise(forms[0])
         taught_size = _normalise(forms[1])
@@ -251,7 +251,7 @@ def _measure_looks(
     """Fill in how the hand differs from the take's: in its fingers however it is turned, outright, and by its tilt."""
     cos = sin = record.hanging = record.agreement = 0.0
     for row in range(ROWS):
-        actual = features[path[row] % KEPT, hand]
+        actual = features[path[row] % RING_FRAMES, hand]
         wanted = taught.looks[take, row, hand]
         rows[row].disagreement = 4 * (1 - taught.agreement[take, row, hand])
         rows[row].unseen = 1 - actual[SEEN]
@@ -279,8 +279,8 @@ def _distance(a: Singles, b: Singles, first: int, end: int) -> float:
 def _measure_partner(rows: Records, taught: Records, features: Singles, trail: Records, path: Ints) -> None:
     """Fill in how the partner's place beside the hand differs from the take's, and how its distance does."""
     for row in range(ROWS):
-        if features[path[row] % KEPT, 0, SEEN] and features[path[row] % KEPT, 1, SEEN]:
-            across, down = _partner_offset(trail[path[row] % KEPT])
+        if features[path[row] % RING_FRAMES, 0, SEEN] and features[path[row] % RING_FRAMES, 1, SEEN]:
+            across, down = _partner_offset(trail[path[row] % RING_FRAMES])
             taught_across, taught_down = _partner_offset(taught[row])
             for hand in range(2):
                 rows[row, hand].apart = math.log1p(norm(across - taught_across, down - taught_down))

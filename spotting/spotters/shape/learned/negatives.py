@@ -11,11 +11,11 @@ import numpy as np
 
 from spotting.arrays import Floats, Singles
 from spotting.motion.partner import partner_of
-from spotting.motion.seats import each_hand
-from spotting.spotters.shape.learned.frames import frames_of, is_seen
-from spotting.spotters.shape.learned.matcher import LearnedMatches, Matcher, Search, matches_in
+from spotting.motion.seats import split_by_hand
+from spotting.spotters.shape.learned.frames import is_seen, landmark_frames
+from spotting.spotters.shape.learned.matcher import LearnedMatcher, LearnedMatches, TemplateIndex, learned_matches_in
 from spotting.spotters.shape.learned.measure import MEASURES, RECENT_FRAMES, ROW_MEASURES
-from spotting.spotters.shape.learned.table import KEPT
+from spotting.spotters.shape.learned.table import RING_FRAMES
 from spotting.spotters.shape.learned.templates import NEGATIVE, Example, held
 from spotting.track import Track
 
@@ -37,29 +37,29 @@ class _Stretch(NamedTuple):
     end: int
 
 
-def negative_examples(negatives: Sequence[Track], search: Search) -> list[Example]:
+def negative_examples(negatives: Sequence[Track], search: TemplateIndex) -> list[Example]:
     """Return the stretches of the negative examples that are like a take.
 
     They are chosen by their scores in the table: cut from their stream, their odds say little.
     """
     examples: list[Example] = []
     for negative in negatives:
-        hands = [hand for hand in each_hand(negative) if hand.has_landmarks.sum() > 1]
+        hands = [hand for hand in split_by_hand(negative) if hand.has_landmarks.sum() > 1]
         for hand in hands:
             partner = partner_of(hand, hands)
-            examples += _best_stretches(frames_of([hand, partner] if partner else [hand]), search)
+            examples += _best_stretches(landmark_frames([hand, partner] if partner else [hand]), search)
     # Each is a variant of its own, so that none is taken for another's sibling.
     return [example._replace(variant=str(n)) for n, example in enumerate(examples)]
 
 
-def is_refused(matcher: Matcher, matches: LearnedMatches, row: int) -> bool:
+def is_refused(matcher: LearnedMatcher, matches: LearnedMatches, row: int) -> bool:
     """Return whether a match is a repeat of a negative example, and nearer to that than to its take."""
     negatives = np.flatnonzero(matcher.search.templates.gesture == NEGATIVE)
     if not len(negatives):
         return False
     end = matches.paths[row, -1]
     recent_frames = np.arange(max(end - RECENT_FRAMES, 0), end + 1)
-    scores = matcher.table.scores[recent_frames % KEPT][:, negatives]
+    scores = matcher.table.scores[recent_frames % RING_FRAMES][:, negatives]
     nearest = np.argsort(-scores.max(axis=0))[:MOST_COMPARED]
     best_ends = recent_frames[scores.argmax(axis=0)[nearest]]
     rivals = matcher.verified(negatives[nearest], best_ends)
@@ -80,7 +80,7 @@ def _distances(matches: LearnedMatches) -> Floats:
     return np.asarray(SCORE_WEIGHT * (1 - matches.scores) + geometry, float)
 
 
-def _best_stretches(frames: Singles, search: Search) -> Iterator[Example]:
+def _best_stretches(frames: Singles, search: TemplateIndex) -> Iterator[Example]:
     """Yield the stretches of these frames that match best.
 
     A gesture may get several, since a repeat may be reported before its best end.
@@ -88,7 +88,7 @@ def _best_stretches(frames: Singles, search: Search) -> Iterator[Example]:
     templates = search.templates
     found = [
         _Stretch(score, take, start=max(path[0], 0), end=path[-1])
-        for matches in matches_in(frames, search)
+        for matches in learned_matches_in(frames, search)
         for take, path, score in zip(matches.takes, matches.paths, matches.scores, strict=True)
     ]
     kept: list[tuple[int, int]] = []  # the gesture and the end of each

@@ -6,8 +6,8 @@ import numpy as np
 
 from spotting.arrays import Singles
 from spotting.spotters.shape.learned.frames import blank_frames
-from spotting.spotters.shape.learned.matcher import Matcher, Search
-from spotting.spotters.shape.learned.table import KEPT
+from spotting.spotters.shape.learned.matcher import LearnedMatcher, TemplateIndex
+from spotting.spotters.shape.learned.table import RING_FRAMES
 from spotting.spotters.shape.learned.templates import Example
 
 MOST_PLAYED = 3  # takes of each gesture
@@ -17,7 +17,7 @@ PROPER_PART = 0.7  # an inner gesture must end before this share of the outer ta
 LEAD_IN = 10  # frames for which a take's first frame is held before it is played
 
 
-def nested_gestures(examples: Sequence[Example], search: Search) -> Iterator[tuple[int, int]]:
+def nested_gestures(examples: Sequence[Example], search: TemplateIndex) -> Iterator[tuple[int, int]]:
     """Yield pairs of gestures' numbers: an inner gesture, and an outer one that contains it."""
     templates = search.templates
     gestures = np.unique(templates.gesture[templates.gesture >= 0])
@@ -33,15 +33,15 @@ def nested_gestures(examples: Sequence[Example], search: Search) -> Iterator[tup
                 yield inner, outer
 
 
-def _scores_within(outer: Example, take: int, search: Search) -> Singles:
+def _scores_within(outer: Example, take: int, search: TemplateIndex) -> Singles:
     """Return each template's best score as a part of the outer take.
 
     One hand of two is a part however long it lasts. Any other part must end early, and a motion may begin with a pose.
     """
     templates = search.templates
-    matcher = Matcher(search)
+    matcher = LearnedMatcher(search)
     with_lead_in = np.arange(-LEAD_IN, len(outer.frames)).clip(min=0)
-    played = outer.frames[with_lead_in][:KEPT]
+    played = outer.frames[with_lead_in][:RING_FRAMES]
     frames = blank_frames(len(played), search.hands)
     frames[:, : outer.hands] = played
     matcher.extend(frames)

@@ -13,7 +13,7 @@ from spotting.kernels import kernel, subkernel
 ROWS = 16  # the frames that stand for each take
 STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 13])  # the frames that may lie between two rows
 UNEVENNESS = 0.4  # the weight of the squared log ratio of a step to the take's own
-KEPT = 256  # frames in a ring buffer: the longest path, what is measured before it, and a block after it
+RING_FRAMES = 256  # frames in a ring buffer: the longest path, what is measured before it, and a block after it
 COLUMNS_KEPT = 16  # more than the longest step
 PREFIX_ROWS = (7, 11)  # the rows at which a take is said to be under way
 UNREACHABLE = -9.0  # the score of a cell that no path leads to
@@ -32,8 +32,10 @@ class Table(NamedTuple):
 
 def empty_table(takes: int) -> Table:
     cells = np.full((COLUMNS_KEPT, ROWS, takes), UNREACHABLE, np.float32)
-    scores, prefixes = np.zeros((2, KEPT, takes), np.float32)
-    return Table(cells, np.zeros((KEPT, ROWS, takes), np.int8), scores, prefixes, np.zeros(KEPT, np.int64))
+    scores, prefixes = np.zeros((2, RING_FRAMES, takes), np.float32)
+    return Table(
+        cells, np.zeros((RING_FRAMES, ROWS, takes), np.int8), scores, prefixes, np.zeros(RING_FRAMES, np.int64)
+    )
 
 
 def penalties_of(gaps: Ints) -> Singles:
@@ -59,7 +61,7 @@ def advance(
         column = table.cells[frame % COLUMNS_KEPT]
         for row in range(ROWS):
             best = column[row]
-            best_steps = table.steps[frame % KEPT, row]
+            best_steps = table.steps[frame % RING_FRAMES, row]
             # A path may start at any frame, so the first row begins at 0 and has no steps to try.
             best[:] = UNREACHABLE if row else 0
             for step_index, step in enumerate(STEPS[: len(STEPS) if row else 0]):
@@ -73,11 +75,13 @@ def advance(
             for take in range(len(best)):
                 best[take] += gains[n, row, take]
         for take in range(column.shape[1]):
-            table.scores[frame % KEPT, take] = max(column[-1, take], 0)
+            table.scores[frame % RING_FRAMES, take] = max(column[-1, take], 0)
             early, late = PREFIX_ROWS
             prefix = max(column[early, take] / share_totals[early, take], column[late, take] / share_totals[late, take])
-            table.prefixes[frame % KEPT, take] = max(prefix, 0)
-        table.leaders[frame % KEPT] = max(_best_take(table.scores[frame % KEPT], gestures, gestures[:0]), 0)
+            table.prefixes[frame % RING_FRAMES, take] = max(prefix, 0)
+        table.leaders[frame % RING_FRAMES] = max(
+            _best_take(table.scores[frame % RING_FRAMES], gestures, gestures[:0]), 0
+        )
 
 
 @subkernel
@@ -106,18 +110,18 @@ def _relax(best: Singles, best_steps: Codes, below: Singles, penalty: Singles, s
 
 
 @kernel
-def paths_of(table: Table, takes: Ints, ends: Ints, top: int) -> Ints:
+def trace_back(table: Table, takes: Ints, ends: Ints, top: int) -> Ints:
     """Trace each match back from its end in the row `top`, and return the frame of each of its rows."""
     paths = np.empty((len(takes), top + 1), np.int64)
     for n in range(len(takes)):
         paths[n, top] = ends[n]
         for row in range(top, 0, -1):
-            paths[n, row - 1] = paths[n, row] - table.steps[paths[n, row] % KEPT, row, takes[n]]
+            paths[n, row - 1] = paths[n, row] - table.steps[paths[n, row] % RING_FRAMES, row, takes[n]]
     return paths
 
 
 @kernel
-def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float) -> tuple[Ints, Ints]:
+def best_matches(table: Table, gestures: Ints, ends: Ints, count: int, least: float) -> tuple[Ints, Ints]:
     """Return the takes and ends of matches: at each end, the best take of each of the `count` best gestures.
 
     A match must score above `least`. Takes with a negative number in `gestures` are left out.
@@ -129,8 +133,8 @@ def likeliest(table: Table, gestures: Ints, ends: Ints, count: int, least: float
     for end in ends:
         first = found
         for _ in range(count):
-            take = _best_take(table.scores[end % KEPT], gestures, found_gestures[first:found])
-            if take != NO_TAKE and table.scores[end % KEPT, take] > least:
+            take = _best_take(table.scores[end % RING_FRAMES], gestures, found_gestures[first:found])
+            if take != NO_TAKE and table.scores[end % RING_FRAMES, take] > least:
                 takes[found] = take
                 found_ends[found] = end
                 found_gestures[found] = gestures[take]

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from spotting.arrays import Floats, Records
-from spotting.motion.forms import straightness
+from spotting.motion.forms import STRAIGHT, straightness
 from spotting.motion.hands import Frames
 from spotting.motion.outline import POINTS
-from spotting.spotters.shape.finder import NEAR_MISS_RANGE, STRAIGHT, Finder, PreparedVocabulary, ScoredMatch
-from spotting.spotters.shape.strokes.bustle import BackgroundMotion
+from spotting.spotters.shape.finder import NEAR_MISS_RANGE, Finder, PreparedVocabulary, ScoredMatch
+from spotting.spotters.shape.strokes.background import BackgroundMotion
 from spotting.spotters.shape.strokes.explain import explain
 from spotting.spotters.shape.strokes.looks import TaughtLooks
 from spotting.spotters.shape.strokes.matcher import StrokeMatcher, StrokeMatches
@@ -24,7 +24,7 @@ from spotting.spotters.shape.strokes.timing import STEP
 from spotting.spotters.snapshot import Span
 from spotting.track import Sample
 from spotting.vocabulary import Vocabulary
-from spotting.vocabulary.kinds import Reading
+from spotting.vocabulary.kinds import GestureReading
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 OTHER_START_PENALTY = 1.5  # log odds by which a loop must match better if it is begun elsewhere than taught
@@ -45,7 +45,7 @@ def fitted() -> dict[str, Perceptron]:
     return read_weights(WEIGHTS, MEASURES)
 
 
-def strokes_of(readings: Mapping[str, Reading]) -> Vocabulary:
+def strokes_of(readings: Mapping[str, GestureReading]) -> Vocabulary:
     """Return the takes that are looked for as strokes. A wave's take gives three legs, begun from either side."""
     gestures = {}
     for gesture, reading in readings.items():
@@ -53,7 +53,7 @@ def strokes_of(readings: Mapping[str, Reading]) -> Vocabulary:
         for name, take in reading.takes.items():
             if not take.drawn:
                 continue
-            for n, (start, end) in enumerate(take.bouts()):
+            for n, (start, end) in enumerate(take.match_spans()):
                 label = f"{name}, from the other side" if n else name
                 takes[label] = take.track.between(start, end)
         if takes:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.motion.hands import FACING, SHAPE, apart, turned
-from spotting.vocabulary.kinds import Reading
+from spotting.motion.hands import FACING, SHAPE, facing_distance, feature_distance
+from spotting.vocabulary.kinds import GestureReading
 
 USUAL_DISTANCE = 0.45  # how far a hand's look may be from the nearest take's without a penalty
 LOOK_PENALTY = 12.0  # log odds for each unit of distance beyond that
@@ -16,7 +16,7 @@ LOOK_PENALTY = 12.0  # log odds for each unit of distance beyond that
 class TaughtLooks:
     """The hand's mean features in each take of one gesture. There are none unless every take has landmarks."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: GestureReading) -> None:
         takes = [take.frames for take in reading.takes.values()]
         self.of_takes: list[Floats] = []
         if all(takes):
@@ -33,4 +33,4 @@ class TaughtLooks:
 
 def _distance(a: Floats, b: Floats) -> float:
     """Return how far two looks differ in shape and facing, if one of them may be the other hand's."""
-    return math.hypot(apart(a, b, SHAPE, FACING), turned(a, b))
+    return math.hypot(feature_distance(a, b, SHAPE, FACING), facing_distance(a, b))

@@ -13,7 +13,7 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.motion.outline import POINTS
 from spotting.motion.paths import paths
 from spotting.motion.steps import STEP_FIELDS, Stepper
-from spotting.spotters.shape.strokes.bustle import BackgroundMotion
+from spotting.spotters.shape.strokes.background import BackgroundMotion
 from spotting.spotters.shape.strokes.measure import LOOK_AHEAD_S, measure, measure_after
 from spotting.spotters.shape.strokes.propose import advance, empty_column, proposals
 from spotting.spotters.shape.strokes.search import LENGTHS, best_of, search
@@ -141,7 +141,7 @@ def _last_reported_end(ends: Sequence[float], now: float) -> float:
     return ends[count - 1] if count else -math.inf
 
 
-def matches_in(
+def stroke_matches_in(
     track: Track, templates: StrokeTemplates, every_s: float = SEARCH_EVERY_S, ends: Sequence[float] = ()
 ) -> tuple[list[StrokeMatches], list[StrokeMatches]]:
     """Return a track's whole matches and its prefixes, as if gestures with these `ends` had been reported."""

@@ -9,7 +9,7 @@ from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import bisect_left, bisect_right, kernel, norm, subkernel
 from spotting.motion.align import BAND, warp, warped_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
-from spotting.spotters.shape.strokes.bustle import background_before
+from spotting.spotters.shape.strokes.background import background_before
 from spotting.spotters.shape.strokes.stretch import partners, stretched
 from spotting.spotters.shape.strokes.templates import FRACTIONS, StrokeTemplates
 from spotting.spotters.shape.strokes.timing import STEP, clock, longest_pause, start_time
@@ -61,8 +61,8 @@ MEASURES = [
     "onward",  # how far it went straight on
     # From `background_before`. Each is a log ratio to the match's speed.
     "briskest",  # the peak speed of the background motion
-    "bustle",  # its RMS speed over the shorter period
-    "long_bustle",  # its RMS speed over the longer period
+    "background",  # its RMS speed over the shorter period
+    "long_background",  # its RMS speed over the longer period
 ]
 MEASURE_FIELDS = np.dtype([(name, float) for name in MEASURES])
 Measures = Any  # one record of MEASURE_FIELDS
@@ -106,7 +106,7 @@ def measure(
         _measure_before(measures[row], steps, start, times[-1], reported_until)
         record = measures[row]
         speed = STEP * found[row]["length"] / times[-1] / USUAL_PALM
-        record.briskest, record.bustle, record.long_bustle = background_before(
+        record.briskest, record.background, record.long_background = background_before(
             speeds, starts[row], reported_until, speed
         )
     return starts, measures

@@ -8,8 +8,8 @@ import numpy as np
 from spotting.arrays import Floats
 from spotting.motion.align import warped_distance
 from spotting.motion.outline import POINTS, outline
-from spotting.motion.seats import each_hand
-from spotting.spotters.shape.strokes.matcher import StrokeMatches, matches_in
+from spotting.motion.seats import split_by_hand
+from spotting.spotters.shape.strokes.matcher import StrokeMatches, stroke_matches_in
 from spotting.spotters.shape.strokes.score import Perceptron
 from spotting.spotters.shape.strokes.templates import StrokeTemplates
 from spotting.track import Track
@@ -45,7 +45,7 @@ class Negatives:
         self._gesture_of_take = templates.gesture
         self._by_gesture: dict[int, list[NegativeMatch]] = {}
         for negative in negatives:
-            for hand in each_hand(negative):
+            for hand in split_by_hand(negative):
                 for odds, matches, row in _likeliest_matches(hand, templates, perceptron):
                     remembered = self._by_gesture.setdefault(self._gesture(matches, row), [])
                     remembered.append(NegativeMatch(odds, _outline(matches, row), _scale(matches, row)))
@@ -71,7 +71,7 @@ class Negatives:
 
 def _likeliest_matches(hand: Track, templates: StrokeTemplates, perceptron: Perceptron) -> list[_MatchRow]:
     """Return the whole matches in one hand's track that are worth remembering, likeliest first."""
-    wholes, _ = matches_in(hand, templates)
+    wholes, _ = stroke_matches_in(hand, templates)
     found = []
     for matches in wholes:
         for row, odds in enumerate(perceptron(matches.measures).tolist()):

@@ -7,11 +7,11 @@ import numpy as np
 from spotting.memo import memoized
 from spotting.motion.forms import forms
 from spotting.motion.shortlist import Shortlist
-from spotting.spotters.shape.strokes.matcher import matches_in
+from spotting.spotters.shape.strokes.matcher import stroke_matches_in
 from spotting.spotters.shape.strokes.templates import WHOLE, StrokeTemplates, make_templates
 from spotting.track import Track
 from spotting.vocabulary import Pair, Vocabulary
-from spotting.vocabulary.kinds import Reading
+from spotting.vocabulary.kinds import GestureReading
 from spotting.vocabulary.supergestures import Match, Part, learn_parts
 
 MOST_DISTANCE = 0.5  # in position and direction, up to which a part of a take is the inner gesture
@@ -20,7 +20,7 @@ PROPER_PART = 0.8  # an inner gesture covers less than this share of the outer o
 ENDS_TRIED = 20  # how many times along each take the matcher searches
 
 
-def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
+def find_parts(readings: Mapping[str, GestureReading]) -> dict[Pair, Part]:
     """Return the pairs of an inner stroke and an outer one, and where the inner one lies. It goes by shape alone."""
     vocabulary = _first_take_of_each_form(readings)
     templates = make_templates(vocabulary)
@@ -40,7 +40,7 @@ def find_parts(readings: Mapping[str, Reading]) -> dict[Pair, Part]:
 def _alike_stretches(take: Track, templates: StrokeTemplates) -> list[tuple[int, float, float, float]]:
     """Return the template, the start, the end and the distance of each stretch of the take that is like a template."""
     found = []
-    wholes, _ = matches_in(take, templates, every_s=take.seen().duration / ENDS_TRIED)
+    wholes, _ = stroke_matches_in(take, templates, every_s=take.seen().duration / ENDS_TRIED)
     for matches in wholes:
         distances = matches.measures["position"] + matches.measures["direction"]
         is_alike = (distances < MOST_DISTANCE) & (abs(matches.measures["size"]) < MOST_SIZE_RATIO)
@@ -50,7 +50,7 @@ def _alike_stretches(take: Track, templates: StrokeTemplates) -> list[tuple[int,
     return found
 
 
-def _first_take_of_each_form(readings: Mapping[str, Reading]) -> Vocabulary:
+def _first_take_of_each_form(readings: Mapping[str, GestureReading]) -> Vocabulary:
     """Return a vocabulary of the strokes, in which one take stands for each form that a gesture is drawn in."""
     gestures: dict[str, dict[str, Track]] = {}
     for gesture, reading in readings.items():

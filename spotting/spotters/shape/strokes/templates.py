@@ -9,7 +9,7 @@ import numpy as np
 from spotting.arrays import Floats, Ints, Records
 from spotting.kernels import copy_into, kernel
 from spotting.memo import memoized
-from spotting.motion.align import unlikeness
+from spotting.motion.align import outline_distance
 from spotting.motion.outline import POINTS, headings, outline, turning
 from spotting.motion.steps import steps_of
 from spotting.spotters.shape.strokes.loops import started_elsewhere
@@ -110,7 +110,7 @@ def _blank_templates(count: int) -> StrokeTemplates:
 
 def _spread(outlines: Floats) -> float:
     """Return the mean distance between each of a gesture's outlines and the next."""
-    distances = [min(unlikeness(one, following), WIDEST_SPREAD) for one, following in pairwise(outlines)]
+    distances = [min(outline_distance(one, following), WIDEST_SPREAD) for one, following in pairwise(outlines)]
     return sum(distances) / max(len(distances), 1)
 
 

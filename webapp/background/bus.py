@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
-from webapp.live.firing import FRESH_S
+from webapp.background.health import open_redis
+from webapp.background.periodic_tasks import EVERY_S
+from webapp.live.firing import MAX_EVENT_AGE_S
 from webapp.live.queues import Queues
-from webapp.upkeep.chores import EVERY_S
-from webapp.upkeep.health import open_redis
 
 CHANNEL = "handspot-workers"
 
@@ -43,7 +43,7 @@ class Bus:
             return
         from redis import RedisError
 
-        deadline = time.monotonic() + FRESH_S
+        deadline = time.monotonic() + MAX_EVENT_AGE_S
 
         def publish() -> None:
             if time.monotonic() < deadline:

@@ -6,8 +6,8 @@ A user has two main queues, each of which runs one request at a time:
 - Heavy requests are those whose cost grows with their input. Their views are marked `@takes_own_turn`, so that they
   stay out of the light queue. They wait in `heavy_turn`, and then have a helper process do the work.
 
-Other slow views are marked likewise, and name a queue of their own. `upkeep/turns.py` has the queues, and
-`upkeep/helpers.py` the processes.
+Other slow views are marked likewise, and name a queue of their own. `background/request_queues.py` has the queues, and
+`background/helpers.py` the processes.
 """
 
 import functools
@@ -29,7 +29,7 @@ def begin_turn() -> None:
     """Make a light request wait for the user's earlier ones. Flask calls this before each request that is admitted."""
     if _is_light_request() and signed_in():
         g.turn = ExitStack()  # holds the turn until `end_turn` closes it
-        g.turn.enter_context(services().turns.turn(user_id(), "light"))
+        g.turn.enter_context(services().request_queues.turn(user_id(), "light"))
 
 
 def end_turn(_error: BaseException | None) -> None:
@@ -54,7 +54,7 @@ def takes_own_turn(view: View) -> View:
 
 def heavy_turn() -> AbstractContextManager[None]:
     """Return a context that waits for the current user's earlier heavy work, and holds back their later work."""
-    return services().turns.turn(user_id(), "heavy")
+    return services().request_queues.turn(user_id(), "heavy")
 
 
 @contextmanager
@@ -68,7 +68,8 @@ def reserved_helper() -> Iterator[Runner]:
     is_client_gone = functools.partial(_has_disconnected, request.environ)
     with services().helpers.reserved(store(), is_client_gone) as run:
         yield run
-    services().chores.sweep()  # a helper has no sockets, so pages are told from here of any change that it has made
+    # A helper has no sockets, so pages are told from here of any change that it has made.
+    services().periodic_tasks.sweep()
 
 
 def run_in_helper(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -7,11 +7,11 @@ from typing import Any
 from flask_socketio import SocketIO
 
 from webapp.actions.event import Event, Hands
+from webapp.background.bus import Bus
+from webapp.background.periodic_tasks import EVERY_S
 from webapp.live.connections import Connections
 from webapp.live.listeners import Notice
 from webapp.live.rooms import user_room
-from webapp.upkeep.bus import Bus
-from webapp.upkeep.chores import EVERY_S
 
 WANTED_FOR_S = 3 * EVERY_S  # how long hands are sent after another worker has last asked for them
 
@@ -27,11 +27,11 @@ class EventStream:
         bus.on("event", self._tell_local_listeners)
         bus.on("hands wanted", self._note_wanted)
 
-    def hear_event(self, event: Event | Hands, tokens: Sequence[str]) -> None:
+    def on_event(self, event: Event | Hands, tokens: Sequence[str]) -> None:
         if tokens:
             self.publish(Notice(event.kind, event.fields()), tokens)
 
-    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
+    def on_outcome(self, user_id: int, what: str, problem: str) -> None:
         self._socketio.emit("acted", to=user_room(user_id))
 
     def wants_hands(self, user_id: int) -> bool:

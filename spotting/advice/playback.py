@@ -19,7 +19,7 @@ LEAST_PLAYED = 30  # the budget always allows this many takes to be played
 TakeKey = tuple[str, str]  # a gesture's name, and the name of one of its takes
 
 
-class Trial(NamedTuple):
+class Playback(NamedTuple):
     """What a spotter made of one take that was played to it."""
 
     fired: list[str]  # the names of the gestures that it reported, in order
@@ -58,7 +58,7 @@ def still_fired_by(design: Design, negative: Track) -> list[str]:
     return fired_by(design, negative, side=last_sample.side)
 
 
-def play(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Trial]:
+def play(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Playback]:
     """Play each take to the design's spotter, as the hand that its gesture needs, and return what came of each."""
     spotter = design.spotter()
     sides = {gesture.name: gesture.side for gesture in design.gestures}
@@ -70,7 +70,7 @@ def play(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Trial]
     return trials
 
 
-def _play_samples(spotter: Spotter, samples: list[Sample]) -> Trial:
+def _play_samples(spotter: Spotter, samples: list[Sample]) -> Playback:
     """Play the samples as a stream of their own, and note each gesture's best lead on the way."""
     sign = 1 if spotter.legend.fires_above else -1
     detections = []
@@ -82,7 +82,7 @@ def _play_samples(spotter: Spotter, samples: list[Sample]) -> Trial:
             lead = sign * (trace - snapshot.threshold)
             leads[gesture] = max(leads.get(gesture, -math.inf), lead)
     detections += spotter.flush()
-    return Trial([found.gesture for found in detections], leads)
+    return Playback([found.gesture for found in detections], leads)
 
 
 def takes_to_play(design: Design) -> dict[TakeKey, Track]:
@@ -93,10 +93,10 @@ def takes_to_play(design: Design) -> dict[TakeKey, Track]:
     return {(gesture, name): take for gesture, name, take in takes[::step]}
 
 
-def play_left_out(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Trial]:
+def play_left_out(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Playback]:
     """Play each take to a spotter that wasn't taught it. A gesture's only take can't be left out, and is skipped."""
     take_names = {gesture.name: list(gesture.in_use()) for gesture in design.gestures}
-    trials: dict[TakeKey, Trial] = {}
+    trials: dict[TakeKey, Playback] = {}
     for fold in range(FOLDS):
         left_out = {}
         for (gesture, name), take in takes.items():

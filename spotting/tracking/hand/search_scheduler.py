@@ -7,7 +7,7 @@ import numpy as np
 
 from spotting.arrays import Image
 from spotting.tracking.hand.changes import ChangeDetector
-from spotting.tracking.hand.finder import Finder
+from spotting.tracking.hand.detector import HandDetector
 from spotting.tracking.hand.skeleton import Region, Skeleton
 
 # Searching costs network runs, which come out of a budget that grows with each frame. So a lost hand is looked for at
@@ -33,7 +33,7 @@ MAX_HAND_WINDOW = 0.4  # frame heights; a change that needs a larger window is a
 class SearchScheduler:
     """Searches at most one window of each frame for hands, within a budget of network runs."""
 
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: HandDetector) -> None:
         self.changes = ChangeDetector()
         self._finder = finder
         self._budget = MAX_BUDGET

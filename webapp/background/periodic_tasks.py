@@ -8,6 +8,8 @@ from collections.abc import Callable
 
 from flask_socketio import SocketIO
 
+from webapp.background.health import Health
+from webapp.background.helpers import Helpers
 from webapp.live.connections import Connection, Connections
 from webapp.live.rooms import EVENTS
 from webapp.live.switch import SavedSwitch
@@ -15,15 +17,13 @@ from webapp.storage import all_users
 from webapp.storage.database import Database
 from webapp.storage.models import User
 from webapp.storage.user_data import UNDO_S, empty_old_bins
-from webapp.upkeep.health import Health
-from webapp.upkeep.helpers import Helpers
 
-EVERY_S = 1.0  # the pause between two runs of a chore
+EVERY_S = 1.0  # the pause between two runs of a task
 UNADMITTED_S = 5.0  # how long a connection may stay open without having been admitted
 BIN_EVERY_S = 3600  # how often old rows are removed from the bins
 
 
-class Chores:
+class PeriodicTasks:
     """Keeps this worker's sockets in step with the database, and tidies the database."""
 
     def __init__(
@@ -44,19 +44,19 @@ class Chores:
         self._bins_emptied_at = -math.inf
         self._switch = switch
 
-    def start(self, *other_chores: Callable[[], None]) -> None:
-        """Repeat each chore, and each of the others that are given, on a thread of its own."""
-        own_chores = [
+    def start(self, *other_tasks: Callable[[], None]) -> None:
+        """Repeat each task, and each of the others that are given, on a thread of its own."""
+        own_tasks = [
             self.sweep,
-            self._close_strangers,
+            self._close_unadmitted,
             self._empty_the_bin,
             self._checkpoint,
             self._health.report,
             self._helpers.close_if_idle,
             self._switch.store_unsaved,
         ]
-        for chore in [*own_chores, *other_chores]:
-            keep_doing(chore)
+        for task in [*own_tasks, *other_tasks]:
+            repeat_in_background(task)
 
     def sweep(self) -> None:
         """Close the sockets whose cookie or token is no longer valid, and tell pages of changes they have missed."""
@@ -87,7 +87,7 @@ class Chores:
             connection.switchings = user.switchings
             self._server.emit("arming", self._switch.news(user), to=sid, ignore_queue=True)
 
-    def _close_strangers(self) -> None:
+    def _close_unadmitted(self) -> None:
         """Close the connections that have been open for UNADMITTED_S without being admitted to any namespace."""
         now = time.monotonic()
         sockets = dict(self._server.eio.sockets)
@@ -112,18 +112,18 @@ class Chores:
             self._database.drop_old_backups(UNDO_S)
 
 
-def keep_doing(chore: Callable[[], None], until: threading.Event | None = None) -> None:
-    """Call `chore` every EVERY_S on a new thread, until the event is set. A run of failures is logged once."""
-    threading.Thread(target=_repeat, args=[chore, until or threading.Event()], daemon=True).start()
+def repeat_in_background(task: Callable[[], None], until: threading.Event | None = None) -> None:
+    """Call `task` every EVERY_S on a new thread, until the event is set. A run of failures is logged once."""
+    threading.Thread(target=_repeat, args=[task, until or threading.Event()], daemon=True).start()
 
 
-def _repeat(chore: Callable[[], None], stop: threading.Event) -> None:
+def _repeat(task: Callable[[], None], stop: threading.Event) -> None:
     failing = False
     while not stop.wait(EVERY_S):
         try:
-            chore()
+            task()
             failing = False
         except Exception as error:
             if not failing:
-                logging.getLogger(__name__).warning("%s fails for now: %s", chore.__name__, error)
+                logging.getLogger(__name__).warning("%s fails for now: %s", task.__name__, error)
             failing = True

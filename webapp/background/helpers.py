@@ -24,10 +24,10 @@ import psutil
 from pebble import ProcessExpired, ProcessPool
 
 from spotting.errors import InputError
+from webapp.background import helper
 from webapp.config import Config
 from webapp.storage.download import Runner, direct_runner
 from webapp.storage.user_data import Store
-from webapp.upkeep import helper
 
 MAX_RESTING_BYTES = 400_000_000  # a helper that is still larger than this after a call is replaced
 KILLED_EXIT_CODE = -15 if sys.platform == "win32" else -9  # what multiprocessing reports of a killed process

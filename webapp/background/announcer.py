@@ -11,15 +11,15 @@ from sqlalchemy.orm import Session
 from webapp.actions import home_assistant
 from webapp.actions.broker import Broker
 from webapp.actions.errors import ActionError
+from webapp.background.presence import Presence
 from webapp.config import Config
-from webapp.live.courier import outcome_of
-from webapp.live.outside import Audience
+from webapp.live.interfaces import EventSink
 from webapp.live.queues import Queues
+from webapp.live.sender import outcome_of
 from webapp.storage import all_users
 from webapp.storage.database import Database
 from webapp.storage.models import Announcement, User
 from webapp.storage.user_data import UserData
-from webapp.upkeep.presence import Presence
 
 RETRY_S = 5.0  # how soon messages that couldn't be sent are tried again
 RENEW_S = 300.0  # how often they are sent anew, since a broker may lose what it retains when it restarts
@@ -58,9 +58,9 @@ class WantedDevice(NamedTuple):
 class Announcer:
     """Announces the vocabularies of every user, or just those of the user whose id is `only`."""
 
-    def __init__(self, database: Database, audience: Audience, config: Config, only: int | None = None) -> None:
+    def __init__(self, database: Database, event_sink: EventSink, config: Config, only: int | None = None) -> None:
         self._database = database
-        self._audience = audience
+        self._event_sink = event_sink
         self._config = config
         self._queues = Queues()
         self._only_user_id = only
@@ -136,7 +136,7 @@ class Announcer:
             data.record_announcing(key.uid, key.broker_id, topics, problem)
             if not problem and not retained:
                 data.drop_withdrawn_announcement(key.uid, key.broker_id)
-        self._audience.hear_outcome(user_id, f"Home Assistant, through {broker.destination}", problem)
+        self._event_sink.on_outcome(user_id, f"Home Assistant, through {broker.destination}", problem)
 
     def _update_presences(self) -> None:
         """Keep a lasting connection to each broker that has a device, and to no other."""
@@ -165,7 +165,7 @@ class Announcer:
             with UserData.writing_status(self._database, user_id) as data:
                 if camera := data.find_camera(int(camera_id)):
                     camera.arm(on)
-            self._audience.hear_outcome(user_id, "a camera", "")
+            self._event_sink.on_outcome(user_id, "a camera", "")
 
     def _availability_topic(self, broker_id: int) -> str:
         """Return the topic that says whether handspot is online. It is the same in every process with this database."""

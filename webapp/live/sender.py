@@ -14,8 +14,8 @@ from webapp.actions.errors import ActionError
 from webapp.actions.event import Event, Hands
 from webapp.actions.permissions import NEVER_WITH_ACCOUNTS, NOT_ALLOWED
 from webapp.config import Config
-from webapp.live.firing import FRESH_S, Cause, Firing
-from webapp.live.outside import Audience, Switch
+from webapp.live.firing import MAX_EVENT_AGE_S, Cause, Firing
+from webapp.live.interfaces import EventSink, Switch
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import Announcement, Binding, SavedFeed, User
 
@@ -29,7 +29,7 @@ CERTIFICATE_FAULTS = {  # by OpenSSL's numbers
 }
 
 
-class Row(NamedTuple):
+class OutcomeRow(NamedTuple):
     """The database row on whose behalf an action is sent, and in which the action's outcome is stored."""
 
     table: type[Binding] | type[Announcement] | type[SavedFeed]
@@ -41,15 +41,17 @@ class Outcome(NamedTuple):
     report: str | None = None  # a program's output; None leaves the stored report as it is
 
 
-class Courier:
+class ActionSender:
     """The last step before an action: it checks once more, sends, and reports how that went."""
 
-    def __init__(self, database: Database, switch: Switch, audience: Audience, config: Config) -> None:
+    def __init__(self, database: Database, switch: Switch, event_sink: EventSink, config: Config) -> None:
         self._database = database
         self._switch = switch
-        self._audience = audience
+        self._event_sink = event_sink
         self._config = config
-        self._stored: dict[Row, tuple[float, Outcome]] = {}  # when each row's outcome was last stored, and what it was
+        self._stored: dict[
+            OutcomeRow, tuple[float, Outcome]
+        ] = {}  # when each row's outcome was last stored, and what it was
 
     def refusal(self, action: Action, user: User) -> str | None:
         """Return why this user is not allowed to have the action carried out, or None if they are."""
@@ -65,11 +67,13 @@ class Courier:
         """Return why an event is no longer wanted, or None if it still is."""
         if not is_armed or cause.source.stopped.is_set():
             return "Dropped, since you had disarmed or stopped."
-        if self._config.clock() - cause.seen_at > FRESH_S:
+        if self._config.clock() - cause.seen_at > MAX_EVENT_AGE_S:
             return "Dropped, since it would have come too late."
         return None
 
-    def deliver(self, user_id: int, row: Row, action: Action, event: Event | Hands, cause: Cause | None) -> Outcome:
+    def deliver(
+        self, user_id: int, row: OutcomeRow, action: Action, event: Event | Hands, cause: Cause | None
+    ) -> Outcome:
         """Carry out an action on the calling thread, then store and return the outcome.
 
         `cause` is None if the user is only trying the action, which needs no arming. Only the OSC feed is given `Hands`
@@ -92,10 +96,10 @@ class Courier:
         if not is_frequent or outcome != stored or self._config.clock() - stored_at > STORE_AGAIN_S:
             self._store(row, outcome)
             what = event.gesture if isinstance(event, Event) else "the hands"
-            self._audience.hear_outcome(user_id, f"{what}, to {action.destination}", outcome.problem)
+            self._event_sink.on_outcome(user_id, f"{what}, to {action.destination}", outcome.problem)
         return outcome
 
-    def _check(self, user_id: int, row: Row, action: Action, cause: Cause | None) -> User:
+    def _check(self, user_id: int, row: OutcomeRow, action: Action, cause: Cause | None) -> User:
         """Read the user afresh and return them, or raise ActionError if the action must not be sent now."""
         with self._database.reading() as session:
             user = session.get_one(User, user_id)
@@ -110,7 +114,7 @@ class Courier:
                     raise ActionError("Dropped, since you had switched it off.")
             return user
 
-    def _store(self, row: Row, outcome: Outcome) -> None:
+    def _store(self, row: OutcomeRow, outcome: Outcome) -> None:
         self._stored[row] = self._config.clock(), outcome
         values = {"problem": outcome.problem, "tried_at": time.time()}
         if outcome.report is not None:

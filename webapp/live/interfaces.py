@@ -51,13 +51,13 @@ class Wakes:
         return max(max(ends) - self._clock(), 0)
 
 
-class Audience(Protocol):
+class EventSink(Protocol):
     """The sink for events and for the outcomes of actions: listening programs, and the pages or the terminal."""
 
-    def hear_event(self, event: Event | Hands, tokens: Sequence[str]) -> None:
+    def on_event(self, event: Event | Hands, tokens: Sequence[str]) -> None:
         """Pass an event on to the listening programs whose tokens have these digests."""
 
-    def hear_outcome(self, user_id: int, what: str, problem: str) -> None:
+    def on_outcome(self, user_id: int, what: str, problem: str) -> None:
         """Report how sending went. `what` describes what was sent, and `problem` is empty if all went well."""
 
     def wants_hands(self, user_id: int) -> bool:

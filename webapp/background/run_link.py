@@ -13,12 +13,12 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 
-from webapp.live.firing import FRESH_S
+from webapp.background.event_stream import EventStream
+from webapp.live.firing import MAX_EVENT_AGE_S
 from webapp.live.listeners import Notice
 from webapp.live.queues import Queues
 from webapp.storage.database import Database
 from webapp.storage.user_data import OWNER
-from webapp.upkeep.event_stream import EventStream
 
 ADDRESS_FILE = "server-socket"
 ADDRESS_WANTED = "address"
@@ -77,7 +77,7 @@ class ServerLink:
         self._post(None, replaces="ask")
 
     def _post(self, message: object, replaces: str | None) -> None:
-        deadline = time.monotonic() + FRESH_S
+        deadline = time.monotonic() + MAX_EVENT_AGE_S
         self._queues.post("server", lambda: self._send(message, deadline), replaces)
 
     def _send(self, message: object, deadline: float) -> None:

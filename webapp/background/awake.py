@@ -5,17 +5,17 @@ import time
 
 from wakepy import keep
 
-LINGER_S = 10.0  # how long the screen is kept on after the last call of `poke`
+LINGER_S = 10.0  # how long the screen is kept on after the last call of `keep_screen_on`
 
 
 class Awake:
-    """Keeps the screen on, from a thread of its own, for as long as `poke` keeps being called."""
+    """Keeps the screen on, from a thread of its own, for as long as `keep_screen_on` keeps being called."""
 
     def __init__(self) -> None:
         self._until = 0.0
         self._holding = threading.Lock()  # held while that thread runs
 
-    def poke(self) -> None:
+    def keep_screen_on(self) -> None:
         """Keep the screen on for the next LINGER_S."""
         self._until = time.monotonic() + LINGER_S
         if self._holding.acquire(blocking=False):

@@ -27,7 +27,7 @@ MIN_GAMMA = 0.45  # stronger brightening only amplifies noise
 SEARCH_GAMMA = 0.55  # for a search in a brightened picture
 
 
-class Finder:
+class HandDetector:
     """Detects hands and reads their skeletons. It counts its network runs in `runs`, so that they can be rationed."""
 
     def __init__(self, zone: Zone | None) -> None:

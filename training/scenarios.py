@@ -1,4 +1,4 @@
-"""Makes up lessons: a vocabulary, and streams in which its gestures are made amid other motion."""
+"""Makes up scenarios: a vocabulary, and streams in which its gestures are made amid other motion."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,22 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.formats.labels import IGNORE
-from spotting.spotters.shape.learned.frames import blank_frames, is_seen, palm_of, size_of
+from spotting.spotters.shape.learned.frames import blank_frames, is_seen, palm_centre, size_of
 from spotting.spotters.shape.learned.templates import mirrored
-from training import disguises, invented
-from training.hands import Label, Lesson, Person, Stream, pick, without_partner
+from training import augmentation, invented
+from training.hands import Label, Person, Scenario, Stream, pick, without_partner
 from training.reading import STARTER_TASK, SYNTHETIC_TASK
 
 GESTURES = 9  # the size of a usual vocabulary
-STREAMS = 7  # the number of streams in a lesson
+STREAMS = 7  # the number of streams in a scenario
 FRAMES = 192  # the length of each stream
 GESTURE_STREAMS = 5  # how many of the streams show gestures, as a rule; the rest are everyday motion
 WARM_UP = 25  # frames, in which a stream has too little past to be judged
-SOURCES = {"invented": 0.23, "synthetic": 0.06, "starter": 0.13, "recorded": 0.58}  # shares of the lessons
-# These are shares of the lessons that don't come from a starter.
+SOURCES = {"invented": 0.23, "synthetic": 0.06, "starter": 0.13, "recorded": 0.58}  # shares of the scenarios
+# These are shares of the scenarios that don't come from a starter.
 PAIRED_SHARE = 0.12  # gestures get a second hand
 OTHER_TEACHER_SHARE = 0.4  # the teacher is drawn apart from the performer
-DISGUISED_SHARE = 0.4  # the gestures are changed into new ones
+NEW_GESTURES_SHARE = 0.4  # the gestures are changed into new ones
 
 
 class Occurrence(NamedTuple):
@@ -38,8 +38,8 @@ class Performer(NamedTuple):
     occurrences: dict  # gesture: [Occurrence]
 
 
-class Lessons:
-    """Makes random lessons from people's takes and streams."""
+class Scenarios:
+    """Makes random scenarios from people's takes and streams."""
 
     def __init__(self, people):
         self._performers = defaultdict(list)  # by task
@@ -63,33 +63,33 @@ class Lessons:
         self._shape_bank = invented.shape_bank(recorded_streams, np.random.default_rng(0))
 
     def make(self, rng):
-        """Return a lesson from one of the SOURCES, with its variations."""
+        """Return a scenario from one of the SOURCES, with its variations."""
         source = rng.choice(list(SOURCES), p=list(SOURCES.values()))
         if source == "starter":
-            lesson = self._with_everyday_streams(self._starter_lesson(rng), rng)
-            return disguises.varied(lesson, rng, other_trackers=True)
+            scenario = self._with_everyday_streams(self._starter_scenario(rng), rng)
+            return augmentation.varied(scenario, rng, other_trackers=True)
         if source == "invented":
-            lesson = self._invented_lesson(rng)
+            scenario = self._invented_scenario(rng)
         elif source == "synthetic":
             performer = pick(self._performers[SYNTHETIC_TASK], rng)
-            lesson = _lesson_of_people([performer], rng)
+            scenario = _scenario_of_people([performer], rng)
         else:
             task = rng.choice(self._recorded_tasks, p=self._task_shares)
-            lesson = _lesson_of_people(self._performers[task], rng)
-        lesson = self._with_everyday_streams(lesson, rng)
-        if rng.random() < DISGUISED_SHARE:
-            lesson = disguises.disguised(lesson, rng)
+            scenario = _scenario_of_people(self._performers[task], rng)
+        scenario = self._with_everyday_streams(scenario, rng)
+        if rng.random() < NEW_GESTURES_SHARE:
+            scenario = augmentation.as_new_gestures(scenario, rng)
         is_paired = rng.random() < PAIRED_SHARE
-        lesson = disguises.varied(lesson, rng)
+        scenario = augmentation.varied(scenario, rng)
         if is_paired:
-            idle_hands = [self._everyday_hands(rng)[:, 0] for _ in lesson.streams]
-            lesson = disguises.with_partners(lesson, self._shape_bank, idle_hands, rng)
-        return lesson
+            idle_hands = [self._everyday_hands(rng)[:, 0] for _ in scenario.streams]
+            scenario = augmentation.with_partners(scenario, self._shape_bank, idle_hands, rng)
+        return scenario
 
-    def _with_everyday_streams(self, lesson, rng):
-        """Return the lesson with as many streams of everyday motion added as make STREAMS."""
-        everyday = [Stream(self._everyday_hands(rng), []) for _ in range(STREAMS - len(lesson.streams))]
-        return lesson._replace(streams=lesson.streams + everyday)
+    def _with_everyday_streams(self, scenario, rng):
+        """Return the scenario with as many streams of everyday motion added as make STREAMS."""
+        everyday = [Stream(self._everyday_hands(rng), []) for _ in range(STREAMS - len(scenario.streams))]
+        return scenario._replace(streams=scenario.streams + everyday)
 
     def _everyday_hands(self, rng, least_seen=0.3):
         """Return FRAMES frames of everyday motion, with the first hand seen in more than this share of them.
@@ -107,8 +107,8 @@ class Lessons:
         still_hand = 0.15 * pick(self._shape_bank, rng)[:1]  # a usual palm is 0.15 frame heights long
         return without_partner(np.repeat(still_hand, FRAMES, axis=0))
 
-    def _starter_lesson(self, rng):
-        """Return a lesson whose vocabulary is a starter.
+    def _starter_scenario(self, rng):
+        """Return a scenario whose vocabulary is a starter.
 
         Most streams are of people whose own gestures have the same names. The rest, or all if there are no such
         people, show a take of the starter itself, which is by the model hand.
@@ -133,10 +133,10 @@ class Lessons:
             else:
                 name = pick(list(takes), rng)
                 streams.append(_stream_of_take(pick(starter.takes[name], rng), name, rng))
-        return Lesson(takes, streams, starter.poses)
+        return Scenario(takes, streams, starter.poses)
 
-    def _invented_lesson(self, rng):
-        """Return a lesson of made-up gestures, whose names are numbers. Two untaught ones appear in the streams too."""
+    def _invented_scenario(self, rng):
+        """Return a scenario of made-up gestures, whose names are numbers. Two untaught ones appear in its streams."""
         gestures = dict(enumerate(invented.vocabulary(GESTURES + 2, self._shape_bank, rng)))
         taught_count = rng.choice([3, 6, GESTURES, GESTURES])
         takes_per_gesture = rng.choice([1, 2, 3, 3])
@@ -195,11 +195,11 @@ class Lessons:
             names = rng.integers(taught_count + 2, size=2).tolist()
             starts = rng.integers([WARM_UP, 110], [70, 150])
             streams.append(stream_with(names, performer_manner, starts, fleeting_share=0.2))
-        return Lesson(takes, streams, frozenset(poses))
+        return Scenario(takes, streams, frozenset(poses))
 
 
-def _lesson_of_people(performers, rng):
-    """Return a lesson in which one of these performers makes the gestures, which they or another have taught."""
+def _scenario_of_people(performers, rng):
+    """Return a scenario in which one of these performers makes the gestures, which they or another have taught."""
     performer = pick(performers, rng)
     performed_names = list(performer.occurrences)
     only_taught_names = [name for name in performer.person.takes if name not in performer.occurrences]
@@ -234,8 +234,8 @@ def _lesson_of_people(performers, rng):
         if chosen:
             takes[name] = chosen
     if not takes:
-        return _lesson_of_people(performers, rng)
-    return Lesson(takes, streams, performer.person.poses)
+        return _scenario_of_people(performers, rng)
+    return Scenario(takes, streams, performer.person.poses)
 
 
 def _sample(items, count, rng):
@@ -284,7 +284,7 @@ def _stream_of_take(take, name, rng):
     """
     start = 60
     rest_before, rest_after = rng.integers(0, 25, 2)
-    displacement = palm_of(take[-1, 0]) - palm_of(take[0, 0])
+    displacement = palm_centre(take[-1, 0]) - palm_centre(take[0, 0])
     is_sweep = abs(displacement[0, 0]) > 2 * size_of(take[:, 0])
     if is_sweep and rng.random() < 0.6:
         times_as_far = rng.uniform(1, 3.5)

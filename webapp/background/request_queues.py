@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from spotting.errors import InputError
 
-MOST_WAITING = 24  # requests in one queue, beside the one that is running; each holds a thread while it waits
+MAX_WAITING = 24  # requests in one queue, beside the one that is running; each holds a thread while it waits
 
 
 class BusyError(InputError):
@@ -20,7 +20,7 @@ class _Queue:
     length: int = 0  # counts that request and those that wait
 
 
-class Turns:
+class RequestQueues:
     """Bounded queues of requests, each known by a key. A queue exists only while a request is in it."""
 
     def __init__(self) -> None:
@@ -45,8 +45,8 @@ class Turns:
             if key not in self._queues:
                 self._queues[key] = _Queue()
             queue = self._queues[key]
-            if queue.length > MOST_WAITING:
-                raise BusyError(f"{MOST_WAITING} of your requests are waiting already; try again in a moment")
+            if queue.length > MAX_WAITING:
+                raise BusyError(f"{MAX_WAITING} of your requests are waiting already; try again in a moment")
             queue.length += 1
             return queue
 

@@ -1,0 +1,1 @@
+"""What a worker does besides answering: periodic tasks, its health check, queueing requests, and helper processes."""

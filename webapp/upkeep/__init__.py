@@ -1,1 +1,0 @@
-"""What a worker does besides answering: periodic chores, its health check, queueing requests, and helper processes."""
