@@ -1,29 +1,20 @@
-"""How well the studio's advice works on a folder of labelled tracks (see corpus.py), and how quickly it opens.
+"""How well the studio's advice works on a folder of labelled tracks (see corpus.py).
 
 uv run benchmarks/studio.py FOLDER [TASK...]
 """
 
 import random
 import sys
-import tempfile
-import time
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
-
-from playwright.sync_api import sync_playwright
 
 from benchmarks import corpus
 from spotting import spot
 from spotting.advice.check import check
 from spotting.design import Design
 from spotting.evaluation.grades import grade
-from spotting.formats.archive import write_archive
 from spotting.motion.cutting import MARGIN_S
 from spotting.spotters.registry import make_spotter
-from tests.support.harness import Server, launch_chromium
-from tests.support.motion import HEART, Script, alphabet, take
-from webapp.wire import rows_of
 
 
 def findings(person, takes, kind):
@@ -81,30 +72,6 @@ def negatives(people, talks):
     )
 
 
-def large_vocabulary():
-    with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, sync_playwright() as playwright:
-        http = server.http()
-        api = f"{server.origin}/api"
-        http.post(f"{api}/imports?name=large", data=write_archive(Design.of(alphabet(200, 10)))).raise_for_status()
-        with server.socket() as socket:
-            socket.call("open", {"vocabulary": "1"})
-            socket.call("samples", {"samples": rows_of(Script().draw(HEART).track)})
-            began = time.perf_counter()
-            http.post(f"{api}/vocabularies/1/takes", json={"gesture": "heart", "samples": rows_of(take(HEART))})
-            http.get(f"{api}/vocabularies/1")  # as a page does when it hears of a change
-            socket.call("open", {"vocabulary": "1"})
-            print(f"200 gestures of 10 takes: a new take is live after {time.perf_counter() - began:.2f} s")
-        with launch_chromium(playwright) as browser:
-            page = browser.new_page()
-            page.request.get(server.url)
-            began = time.perf_counter()
-            page.goto(f"{server.origin}/studio?vocabulary=large")
-            page.locator(".takes button").last.wait_for()
-            print(f"the studio opens in {time.perf_counter() - began:.2f} s", end="")
-            page.locator("#supergestures[aria-busy=false]").wait_for(timeout=120_000)
-            print(f", and has all its advice after {time.perf_counter() - began:.1f} s")
-
-
 def main():
     everyone = corpus.load(sys.argv[1], sys.argv[2:])
     people = [person for person in everyone if person.takes]
@@ -112,7 +79,6 @@ def main():
     planted(people)
     for task in sorted({person.task for person in people}):
         negatives([person for person in people if person.task == task], talks)
-    large_vocabulary()
 
 
 if __name__ == "__main__":

@@ -50,7 +50,6 @@ from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.switch import SavedSwitch
 from webapp.pages import manual, shells
-from webapp.pages.sign_in import require_sign_in
 from webapp.resources import STATIC, TEMPLATES
 from webapp.scheduling import begin_turn, end_turn
 from webapp.sockets import server_sent
@@ -124,6 +123,8 @@ def create_app(config: Config) -> App:
     socketio = attach_socket(app, config.redis_url)
     health = Health(database, connections, config.redis_url)
     if config.accounts:
+        from webapp.pages.sign_in import require_sign_in  # here, since one owner needs none of its libraries
+
         require_sign_in(app, database, config.redis_url)
     owner = None if config.accounts else OwnerAccess(app, database)
     switch = SavedSwitch(database, socketio, config.clock)

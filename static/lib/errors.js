@@ -38,3 +38,6 @@ export function showingErrors(work) {
 }
 
 for (const type of ["click", "input", "submit"]) addEventListener(type, () => problem.remove(), { capture: true });
+
+/** Reading a file has ended early, through no fault of that file. */
+export class Interruption extends Error {}

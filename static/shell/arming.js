@@ -19,6 +19,8 @@ class Arming {
   paused = false;
   /** @type {string[] | undefined} The vocabulary's wake gestures, once they are known. */
   wakeGestures;
+  /** @type {Set<string>} The names of the gestures that wake, alone or as a part of a sequence. */
+  gesturesInWakes = new Set();
 
   #armed = false;
   /** Until when a wake gesture keeps the actions armed, on the clock of `performance.now`. */
@@ -80,9 +82,9 @@ class Arming {
     this.#page = page;
     /** @type {Binding[] | undefined} */
     const bindings = page.firesActions && chooser.loaded ? ask(`${chooser.path}/actions`).value : undefined;
-    this.wakeGestures = bindings
-      ?.filter(({ enabled, action }) => enabled && action.kind === "wake")
-      .map((binding) => [...earlierOf(binding), binding.gesture].join(", then "));
+    const wakes = bindings?.filter(({ enabled, action }) => enabled && action.kind === "wake");
+    this.wakeGestures = wakes?.map((binding) => [...earlierOf(binding), binding.gesture].join(", then "));
+    this.gesturesInWakes = new Set(wakes?.flatMap((binding) => [...earlierOf(binding), binding.gesture]));
     const fires = Boolean(page.firesActions) && chooser.loaded && stage.source === "camera";
     if (fires !== Boolean(this.#releaseLock)) this.#claimLock(fires);
   }

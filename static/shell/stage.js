@@ -1,5 +1,6 @@
 import { api } from "../lib/api.js";
 import { oncePerRepaint } from "../lib/canvas.js";
+import { Interruption } from "../lib/errors.js";
 import { Signal } from "../lib/events.js";
 import { frameOf, isSeen, timeOf } from "../lib/rows.js";
 import { redraw, refresh } from "../lib/state.js";
@@ -253,7 +254,7 @@ class Stage {
     this.video.classList.toggle("mirrored", this.mirrored);
     const stopped = new AbortController();
     this.#switchTo("file", () => {
-      stopped.abort(new Error("it was stopped before its end"));
+      stopped.abort(new Interruption("it was stopped before its end"));
       this.video.srcObject = null;
     });
     /** @type {Row[]} */

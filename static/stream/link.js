@@ -1,3 +1,4 @@
+import { Interruption } from "../lib/errors.js";
 import { Signal } from "../lib/events.js";
 import { proof } from "../lib/proof.js";
 
@@ -53,8 +54,9 @@ class Link {
    * @param {{ picture: ImageBitmap, t: number, mirrored: boolean }} frame
    */
   async frame(frame) {
-    const { results } = await this.#ask({ type: "frame", ...frame }, [frame.picture]);
-    if (!results) throw new Error("the server isn't answering");
+    const { results, error, full } = await this.#ask({ type: "frame", ...frame }, [frame.picture]);
+    if (error && !full) throw new Error(error);
+    if (!results) throw new Interruption("the server isn't answering");
   }
 
   /**

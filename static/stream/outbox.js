@@ -100,6 +100,7 @@ export class Outbox {
       while (this.#connection.isUp && this.#hasSomethingToSend) {
         const { run } = this;
         const call = this.#calls.shift() ?? (await this.#encodeNewestFrame());
+        if (!call) continue;
         const isOfStoppedSource = call.event === "frame" && run !== this.run;
         if (isOfStoppedSource) this.#giveUp(call.id);
         else if (this.#spotter.admit(call)) await this.#send(call, run);
@@ -123,13 +124,18 @@ export class Outbox {
   }
 
   /**
-   * Takes the waiting frame out of the queue, and returns the call that carries it.
-   * @returns {Promise<SocketCall>}
+   * Takes the waiting frame out of the queue, and returns the call that carries it. A frame that can't be encoded is
+   * answered with an error instead.
+   * @returns {Promise<SocketCall | undefined>}
    */
   async #encodeNewestFrame() {
     const frame = /** @type {Frame} */ (this.#newestFrame);
     this.#newestFrame = undefined;
-    const jpeg = await this.#encoder.encode(frame);
+    const jpeg = await this.#encoder.encode(frame).catch(() => undefined);
+    if (!jpeg) {
+      this.#toPage({ type: "answer", id: frame.id, answer: { error: "this browser can't read one of its pictures" } });
+      return undefined;
+    }
     const data = { t: frame.t, jpeg, acts: this.mayFire, dropped: Math.min(this.#droppedFrames, MOST_DROPPED) };
     this.#droppedFrames = 0;
     return { event: "frame", data, captured: frame.captured, id: frame.id };

@@ -266,3 +266,19 @@ test("ticks are skipped while the page is busy with the last one", (t) => {
   t.mock.timers.tick(200);
   assert.equal(ticks, 2);
 });
+
+test("a frame that can't be encoded is answered with an error, and the next is sent", async () => {
+  const { socket, encoder, outbox, answerTo } = await openedWorker();
+  const { encode } = encoder;
+  encoder.encode = () => Promise.reject(new Error("closed"));
+  outbox.addFrame(frame(1, { id: 7 }));
+  await settled();
+  assert.match(answerTo(7).error, /can't read/);
+  encoder.encode = encode;
+  outbox.addFrame(frame(2));
+  await settled();
+  assert.deepEqual(
+    socket.frames.map(({ t }) => t),
+    [2],
+  );
+});

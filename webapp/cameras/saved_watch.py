@@ -9,7 +9,6 @@ from sqlalchemy import update
 
 from spotting.arrays import Image
 from spotting.errors import InputError
-from spotting.tracking.camera import Camera
 from webapp.background.compiler import Compiler
 from webapp.background.periodic_tasks import repeat_in_background
 from webapp.camera_address import CameraSettings
@@ -111,6 +110,8 @@ class SavedWatch(Watch):
         return not self._worker.pictures.is_used_for_teaching(self._camera_id)
 
     def _keep_watching(self) -> None:
+        from spotting.tracking.camera import Camera  # here, since a server without saved cameras needs no FFmpeg
+
         source, trusted = self.connection
         self._set_state(CONNECTING)
         while not self._stop.is_set():

@@ -5,13 +5,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from spotting.arrays import Image
 from spotting.design import Design
 from spotting.spotters.base import Detection, Spotter
 from spotting.track import Sample, rounded
 from spotting.tracking import Tracking
-from spotting.tracking.camera import Camera
 from spotting.tracking.mounting import Mounting
 from webapp.actions.action import Action, Wake
 from webapp.background.compiler import Compiler
@@ -21,6 +21,9 @@ from webapp.live.trigger import Trigger
 from webapp.live.wiring import Wiring, wiring_of
 from webapp.storage.models import User
 from webapp.storage.user_data import UserData
+
+if TYPE_CHECKING:
+    from spotting.tracking.camera import Camera
 
 FRAME_TIMEOUT_S = 0.2  # how soon a stop is noticed while no frames come
 
@@ -84,7 +87,7 @@ class Watch:
         self._switch = switch
         self._recent: deque[list[Sample]] = deque(maxlen=HISTORY)
 
-    def run(self, camera: Camera, stop: threading.Event) -> None:
+    def run(self, camera: "Camera", stop: threading.Event) -> None:
         """Watch the camera until `stop` is set, taking up each new plan at the next frame."""
         began = time.monotonic()
         plan = None

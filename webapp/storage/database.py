@@ -9,11 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, insert, make_url, select
+from sqlalchemy import URL, Connection, Engine, create_engine, delete, event, insert, inspect, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
@@ -125,26 +121,40 @@ class Database:
 
     def _migrate(self) -> None:
         """Upgrade the database to the newest version in one transaction. A SQLite file is backed up first."""
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        versions = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-        newest_version = versions[0]
+        versions = [script.name.partition("_")[0] for script in MIGRATIONS.glob("versions/[0-9]*_*.py")]
+        newest_version = max(versions, key=int)
         with self._writer.connect().execution_options(migrates=True) as connection:
             connection.detach()  # it has foreign keys off, so it mustn't return to the pool
             with connection.begin():
                 if not self.file:
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-                version = MigrationContext.configure(connection).get_current_revision()
+                version = _version_of(connection)
                 if version == newest_version:
                     return
                 if version and version not in versions:
                     raise InputError("it was written by a newer handspot; upgrade handspot to open it")
                 if version and self.file:
                     backups.back_up(self.file, version)
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+                _run_migrations(connection)
                 if self.file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise InputError("upgrading would have broken its references, so it is unchanged")
+
+
+def _version_of(connection: Connection) -> str | None:
+    """Return the version that Alembic has noted in the database, or None if the database is new."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _run_migrations(connection: Connection) -> None:
+    # Alembic is imported only now, since it takes 0.15 s and 12 MB, and is seldom needed.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 def _corruption_message(error: DBAPIError) -> str | None:

@@ -2,7 +2,7 @@
 // the server gets a zip with their tracks in their places, and reads that as it does any other.
 
 import { onClick } from "../../lib/controls.js";
-import { showingErrors } from "../../lib/errors.js";
+import { Interruption, showingErrors } from "../../lib/errors.js";
 import { trackFile } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
 import { isSeen } from "../../lib/rows.js";
@@ -51,13 +51,14 @@ async function trackMedia(members) {
     let rows = [];
     /** @type {string | undefined} */
     let failure;
+    let wasInterrupted = false;
     try {
       const file = await read();
       if (!state.stopped) rows = await stage.readTrack(file);
     } catch (/** @type {any} */ error) {
       failure = (error.cause ?? error).message;
+      wasInterrupted = error.cause instanceof Interruption;
     }
-    const wasInterrupted = /stopped before|isn't answering/.test(failure ?? ""); // which is no fault of this file
     if (state.stopped || stage.trouble || wasInterrupted) {
       throw new Error(`Nothing was imported. ${stage.trouble || "It was stopped."}`);
     }
