@@ -8,7 +8,7 @@ import { stage } from "./stage.js";
 import { teacher } from "./teacher.js";
 
 const GETTING_READY =
-  "Getting ready to spot gestures on this computer. That takes about a minute, and happens only once.";
+  "Getting ready to spot gestures on this computer. That takes some ten seconds, and happens only once.";
 
 let showsSettings = false;
 

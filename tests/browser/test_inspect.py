@@ -102,7 +102,7 @@ def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, server
     page.get_by_role("slider", name="Time", exact=True).press("End")
     expect(first.get_by_role("list", name="Candidates")).to_contain_text("8 reported")
 
-    second.get_by_text("Parameters").click()
+    second.get_by_text("Parameters", exact=True).click()
     second.get_by_role("slider", name="Threshold").first.fill("0.005")
     expect(second.get_by_role("list", name="Candidates")).to_have_text("No candidates.")
     page.get_by_role("checkbox", name="3", exact=True).uncheck()
@@ -127,7 +127,7 @@ def test_what_a_video_ended_on_stays_through_other_tables_and_parameters(visit, 
     press(page, "Settings")
     page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "five.webm", frames))
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
-    page.get_by_text("Parameters").click()
+    page.get_by_text("Parameters", exact=True).click()
     sensitivity = page.get_by_role("slider", name="Sensitivity")
     for change in [page.get_by_role("checkbox", name="3", exact=True).uncheck, lambda: sensitivity.fill("0.2")]:
         with page.expect_response("**/api/replay") as replay:
@@ -186,7 +186,7 @@ def test_one_click_plays_the_sample_and_the_charts_can_be_read(visit, server):
     page.get_by_role("combobox", name="Method").select_option("hmm")
     expect(page.get_by_role("group", name="Key to the tables")).to_contain_text("not reached")
     expect(page.get_by_label("As in the paper", exact=True)).to_be_checked()
-    page.get_by_text("Parameters").click()
+    page.get_by_text("Parameters", exact=True).click()
     page.get_by_label("Skips").check()
     expect(page.get_by_label("As in the paper", exact=True)).not_to_be_checked()
 

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -254,12 +253,13 @@ def test_prompting_asks_for_each_kind_in_its_own_way_with_redo_and_skip_and_outl
     expect(page.locator(".teaching")).to_contain_text(f"Draw {wanted} and hold still. 4 to go")
 
 
-def test_evaluate_renames_keeps_labels_within_and_shows_every_method_and_the_sensitivity(visit, gloved, tmp_path):
-    api = gloved.api()
+def test_evaluate_renames_keeps_labels_within_and_shows_every_method_and_the_sensitivity(visit, server, tmp_path):
+    api = server.api()
+    api("POST", "/vocabularies", name="mine", copy_of="slides")
     api("PATCH", "/vocabularies/1", sensitivity=0.3)
     api("POST", "/recordings", name="first", samples=rows_of(slide_gestures("next")), labels=[["next", 0.5, 2]])
-    page = visit(gloved, "/evaluate?vocabulary=gloved", viewport={"width": 1440, "height": 900})
-    portrait = [np.rot90(picture(sample, 240)).copy() for sample in slide_gestures("next")[20:29]]
+    page = visit(server, "/evaluate?vocabulary=mine", viewport={"width": 1440, "height": 900})
+    portrait = [frame[:, 140:500].copy() for frame in frames_of(pose(OPEN))[:9]]
     page.get_by_label("Add from files").set_input_files(save_video(tmp_path / "upright.webm", portrait))
     expect(page.get_by_text("0 labels")).to_be_visible()
     box = page.locator(".picture").bounding_box()

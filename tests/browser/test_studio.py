@@ -180,9 +180,13 @@ def test_the_talk_report_heeds_a_starters_sensitivity(visit, server):
 def test_awkward_names_survive_import_the_page_and_export(visit, server, tmp_path):
     page = visit(server, "/studio?vocabulary=slides")
     press(page, "Manage")
-    page.get_by_label("Import").set_input_files({"name": "a.zip", "mimeType": "application/zip", "buffer": EXPORT[:99]})
+    page.get_by_label("Import", exact=True).set_input_files(
+        {"name": "a.zip", "mimeType": "application/zip", "buffer": EXPORT[:99]}
+    )
     expect(page.get_by_role("alert")).to_contain_text("a.zip can't be used: not a zip file, or a damaged one")
-    page.get_by_label("Import").set_input_files({"name": "<i>.zip", "mimeType": "application/zip", "buffer": EXPORT})
+    page.get_by_label("Import", exact=True).set_input_files(
+        {"name": "<i>.zip", "mimeType": "application/zip", "buffer": EXPORT}
+    )
     expect(page.get_by_label("Name of the vocabulary")).to_have_value("<i>")
     expect(names(page)).to_have_text(begin_with(*NAMES, "edited", "empty", "hand"))
     expect(page.get_by_label("Method")).to_have_value("cdpps")

@@ -86,11 +86,11 @@ def test_a_revoked_token_is_not_shown_as_the_next_one(visit, server):
     page, api = visit(server, "/actions"), server.api()
     page.get_by_label("Name of the program").fill("first")
     press(page, "Make a token")
-    expect(page.get_by_text("Copy it now")).to_be_visible()
+    expect(page.get_by_text("Copy what you need now")).to_be_visible()
     api("DELETE", "/tokens/1")
     api("POST", "/tokens", name="second")
     expect(page.get_by_role("listitem", name="second")).to_be_visible()
-    expect(page.get_by_text("Copy it now")).to_have_count(0)
+    expect(page.get_by_text("Copy what you need now")).to_have_count(0)
 
 
 def test_labels_follow_another_tab_and_a_deleted_recording_leaves_both_pages(visit, server):

@@ -159,3 +159,11 @@ def test_fingers_that_move_on_a_still_hand_are_read_at_once(monkeypatch):
     monkeypatch.setattr(flow, "LONGEST_S", 0)
     apart = np.linalg.norm(carried.landmarks[..., :2] - follow(frames, truth).landmarks[..., :2], axis=2)
     assert np.nanmax(apart.mean(axis=1)) < 0.02
+
+
+def test_the_hand_in_a_photograph_stays_exactly_where_it_has_been_read():
+    [photograph] = filmed(acted(pose(POINTING))[:1])
+    tracker = Tracking().make()
+    track = Track.of(tracker.update(photograph, n / 20) for n in range(30))
+    assert track.has_landmarks.all()
+    assert np.ptp(track.landmarks[2:], axis=0).max() == 0

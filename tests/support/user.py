@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.motion import take
 from tests.support.needs import ROOT, need
+from tests.support.services import eventually
 
 AHEAD_S = 5
 
@@ -63,7 +64,7 @@ def answers_held(page, path):
         f"**/api{path}", lambda route: held.append(route) if route.request.method == "POST" else route.fallback()
     )
     yield held
-    page.evaluate("fetch('/health').then(() => {})")  # by now, any that it has made has come by
+    eventually(lambda: page.evaluate("fetch('/health').then(() => {})") or held)  # any later one has then come by too
     for route in held:
         route.continue_()
 

@@ -128,7 +128,7 @@ def test_a_second_user_and_nobody_get_nothing_of_the_first_users_on_any_route_or
 def test_a_change_needs_the_csrf_token(school):
     http = school.sign_in("second")
     del http.headers["X-CSRFToken"]
-    assert "CSRF" in http.post(f"{school.origin}/api/vocabularies", json={"name": "a"}).json()["error"]
+    assert "Reload it" in http.post(f"{school.origin}/api/vocabularies", json={"name": "a"}).json()["error"]
     assert http.post(f"{school.origin}/sign-out").status_code == 400
     assert requests.post(f"{school.origin}/sign-in", {"name": "second", "password": PASSWORD}).status_code == 400
 

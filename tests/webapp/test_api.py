@@ -39,6 +39,7 @@ def test_a_copy_of_a_starter_takes_new_takes_and_the_starter_does_not(client):
         "name": "mine",
         "starter": False,
         "bound": False,
+        "shared": False,
     }
     assert "make a copy" in client.post("/api/vocabularies/slides/takes", json=TAKE).json["error"]
 

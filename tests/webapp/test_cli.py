@@ -91,7 +91,7 @@ def test_evaluate_sums_a_folder_of_people_each_with_their_own_takes_and_runs_a_c
     run = handspot("evaluate", ".", "--method", "mine:Mute", "--method", "cdpp", cwd=tmp_path)
     text = run.stdout
     assert "1 without a NAME.labels.csv left out, such as one/streams/2_labels.csv" in run.stderr
-    assert re.search(r"mine:Mute +cdpp\n(.*\n){2}detection rate.* 0.0% +100.0%", text)
+    assert re.search(r"mine:Mute +cdpp\n(.*\n){3}detection rate.* 0.0% +100.0%", text)
     assert re.search(r"^a +2 +0 +2 +0 +0 +0.0% +0.0%$", text, re.MULTILINE)
 
 
@@ -125,7 +125,8 @@ def test_evaluate_prints_figures_and_confusions_and_draws_a_plot(tmp_path):
         ("spot --vocabulary nothing --data data words.csv", "nothing: not a folder"),
         ("spot --vocabulary digits --method magic words.csv", "no method 'magic'"),
         ("spot --vocabulary digits --set sensitivity=9 words.csv", "shape: sensitivity: Input should be less"),
-        ("evaluate still", "no NAME.labels.csv in it"),
+        ("evaluate still", "give --vocabulary"),
+        ("evaluate still/a", "no NAME.labels.csv in it"),
         ("evaluate still/a/1.csv", "give --vocabulary"),
         ("spot --vocabulary digits --preset paper still/a/1.csv", "shape has no preset"),
         ("spot --vocabulary digits --method mine:Class still/a/1.csv", "can't be imported"),

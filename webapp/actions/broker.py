@@ -78,7 +78,12 @@ class Broker(Server):
         client = self.client()
         answers = list[ReasonCode]()
         client.on_connect = lambda _client, _data, _flags, answer, _properties: answers.append(answer)
-        hosts.connect(self.host, lambda address: client.connect(address, self.port))
+        try:
+            hosts.connect(self.host, lambda address: client.connect(address, self.port))
+        except ConnectionResetError as error:
+            if self.tls:  # a broker without TLS may hang up on the handshake
+                raise ssl.SSLEOFError from error
+            raise
         try:
             if not _wait_until(client, lambda: bool(answers)):
                 raise ActionError("The broker didn't answer. Is the port right, and does it need TLS?")

@@ -28,7 +28,7 @@ from webapp.terminal import printable
 )
 @click.version_option(package_name="handspot")
 def handspot() -> None:
-    """Spots hand gestures drawn in the air. Options follow their command.
+    """Spots hand gestures: poses, motions and strokes. Options follow their command.
 
     Without a command, it serves the app: see `handspot serve --help`.
     """

@@ -31,7 +31,11 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), default=8765
 )
 @click.option("--redis", metavar="URL", envvar="HANDSPOT_REDIS", show_envvar=True, help="Joins several workers.")
 @click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Several need --redis and --accounts.")
-@click.option("--cameras", type=click.IntRange(1), help=f"For each worker.  [default: {CAMERAS_PER_CORE} a core]")
+@click.option(
+    "--cameras",
+    type=click.IntRange(1),
+    help=f"How many each worker serves.  [default: {CAMERAS_PER_CORE} a core, shared among the workers]",
+)
 def serve(
     host: str,
     port: int,

@@ -1,5 +1,6 @@
 """Looks for a take in a stream, while a gesture is being taught."""
 
+import math
 from collections.abc import Iterable
 
 from spotting.motion.teaching import Expected, FoundTake, find_take
@@ -20,6 +21,8 @@ class Recorder:
 
     def look(self, recent: Iterable[list[Sample]], now: float) -> FoundTake | None:
         """Return the take if the recent frames hold a finished one. It searches only every LOOK_EVERY_S."""
+        if self._go == -math.inf:  # it was asked for before any frame had come, as after a restart of the server
+            self._go = now
         if now - self._looked_at < LOOK_EVERY_S:
             return None
         self._looked_at = now

@@ -121,7 +121,7 @@ class Stream:
     def record(self, on: bool, gesture: str, kind: Kind | None) -> None:
         """Start looking for a take of this gesture, or stop. `kind` overrules what is known of it."""
         self._recorder = None
-        if on and self._recent:
+        if on:
             takes = self.vocabulary.gestures.get(gesture, {})
             if kind is None:
                 kind = self.vocabulary.kinds.get(gesture)

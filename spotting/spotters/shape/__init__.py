@@ -1,4 +1,4 @@
-"""The default spotter, independent of a gesture's place, size and speed.
+"""The default spotter, which ignores a gesture's place, and tolerates a range of sizes and speeds.
 
 Two finders offer matches with their log odds, and one decision chooses among them:
 

@@ -36,7 +36,7 @@ MISSED_AFTER_S = 0.6  # a near miss is announced once this time has passed witho
 
 
 class ShapeSpotter(PathSpotter):
-    """Spots one hand's poses, motions and strokes, whatever their place, size and speed."""
+    """Spots one hand's poses, motions and strokes, wherever in the picture they are made."""
 
     def __init__(
         self,

@@ -26,6 +26,7 @@ class ChangeDetector:
         self.changed_at = -math.inf
         self.grey: Image = np.zeros((1, 1), np.uint8)  # the small copy of the latest frame
         self.is_frozen = False
+        self.identical_since = -math.inf  # every frame since this time has been the very same, as a photograph's are
         self.is_resized = False  # whether the latest frame's size is new, so that it couldn't be compared
         self._changed = self.grey  # the mask of the last change
         self._frame_shape: tuple[int, ...] = (0,)
@@ -41,6 +42,8 @@ class ChangeDetector:
             if cv2.countNonZero(changed) >= MIN_PIXELS:
                 self._changed = changed
                 self.changed_at = t
+        if not np.array_equal(grey, self.grey):
+            self.identical_since = t
         self.grey = grey
         self._frame_shape = frame.shape
         self._has_recent_change = 0 <= t - self.changed_at < LINGER_S

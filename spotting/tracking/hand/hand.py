@@ -28,6 +28,7 @@ class Hand:
     def __init__(self, skeleton: Skeleton, t: float, number: int, has_just_come: bool = False) -> None:
         self.skeleton = skeleton
         self.t = t  # when the hand was last seen
+        self.read_at = -math.inf  # when the landmark model last confirmed it, which a search alone doesn't do
         self.number = number
         self.size = skeleton.size
         self.velocity: Floats = np.zeros(2)

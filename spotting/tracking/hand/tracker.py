@@ -90,6 +90,9 @@ class HandTracker(Tracker):
 
         Where the model fails, optical flow stands in for a moment. Where both fail, the hand isn't updated.
         """
+        if hand.flow and hand.read_at >= self._scheduler.changes.identical_since:
+            hand.move(hand.skeleton, t)  # each further reading of the same picture would only differ by chance
+            return
         region = hand.predicted_region(t)
         carried = hand.flow.carry(frame, t, region.centre) if hand.flow else None
         if carried:
@@ -101,6 +104,7 @@ class HandTracker(Tracker):
         is_plausible = skeleton.presence >= MIN_PRESENCE and hand.could_be(skeleton, t)
         if is_plausible and not self._belongs_to_another(skeleton, hand, t):
             hand.move(skeleton, t)
+            hand.read_at = t
             # Flow would repeat a misread fingertip, and a jump that is seen twice is believed.
             hand.flow = None if hand.tip_has_jumped else Flow(frame, t, skeleton)
         elif carried:

@@ -148,7 +148,7 @@ export class Prompter {
     this.#drawing = false;
     this.#unsilence();
     stage.setStatus({ prompt: "" });
-    link.call("record", { on: false });
+    link.post({ type: "call", event: "record", data: { on: false } });
     redraw();
     if (!this.#labels.length) return;
     const name = `${chooser.current.name.slice(0, 30)}, ${new Date().toLocaleString()}`;
