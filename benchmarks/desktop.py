@@ -38,7 +38,7 @@ def firings_in(track, set_up):
     spotter = set_up.design().spotter()
     recorder = Recorder()
     trigger = Trigger(recorder, user_id=0)
-    trigger.aim(wiring_of("", [(name, set_up.action(name)) for name in set_up.bindings], spotter.legend))
+    trigger.set_wiring(wiring_of("", [(name, set_up.action(name)) for name in set_up.bindings], spotter.legend))
     for frame in by_frame(track):
         recorder.now = frame[0].t
         trigger.feed(frame, True, spotter.update(frame))

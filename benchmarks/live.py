@@ -23,8 +23,8 @@ SLOWED = """
 import time
 from webapp import cli
 from webapp.live.stream import Stream
-picture = Stream.picture
-Stream.picture = lambda *arguments: time.sleep(0.1) or picture(*arguments)
+picture = Stream.process_jpeg
+Stream.process_jpeg = lambda *arguments: time.sleep(0.1) or picture(*arguments)
 cli.main()
 """
 RUNS = {

@@ -35,7 +35,7 @@ class Tracker:
         self._mounting = mounting
         self._zone_filter = ZoneFilter(mounting.zone) if mounting.zone else None
         self._busiest = BusiestHand()
-        self._sight = TrackerStatus()
+        self._status = TrackerStatus()
 
     def hands(self, frame: Image, t: float) -> list[Sample]:
         """Return a sample for each hand in a BGR frame, as the camera gave it at `t` seconds; or one blank sample."""
@@ -53,12 +53,12 @@ class Tracker:
         """Track a frame as `hands` does, but return only the sample of the hand that is doing most."""
         return self._busiest.of(self.hands(frame, t))
 
-    def sight(self) -> TrackerStatus:
+    def status(self) -> TrackerStatus:
         """Return what the tracker saw in its latest frame, besides the hands."""
-        return self._sight
+        return self._status
 
     def _find(self, frame: Image, t: float) -> list[Sample]:
-        """Return the hands in an upright frame, which isn't mirrored. An implementation may also set `_sight`."""
+        """Return the hands in an upright frame, which isn't mirrored. An implementation may also set `_status`."""
         raise NotImplementedError
 
 

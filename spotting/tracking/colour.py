@@ -78,9 +78,9 @@ class MaskTracker(Tracker):
         small = cv2.resize(frame, (width, LINES), interpolation=cv2.INTER_AREA)
         mask = self._mask(self._within_zone(small), frame, t)
         if mask is None:
-            self._sight = TrackerStatus(advice="Click on the glove or the hand, to pick its colour.")
+            self._status = TrackerStatus(advice="Click on the glove or the hand, to pick its colour.")
             return []
-        self._sight = TrackerStatus(mask=mask[:, ::-1])
+        self._status = TrackerStatus(mask=mask[:, ::-1])
         if mask.sum() < MIN_AREA:
             return []
         row, column = np.argwhere(mask).mean(axis=0)

@@ -54,8 +54,7 @@ class Link {
    * @param {{ picture: ImageBitmap, t: number, mirrored: boolean }} frame
    */
   async frame(frame) {
-    const { results, error, full } = await this.#ask({ type: "frame", ...frame }, [frame.picture]);
-    if (error && !full) throw new Error(error);
+    const { results } = await this.#ask({ type: "frame", ...frame }, [frame.picture]);
     if (!results) throw new Interruption("the server isn't answering");
   }
 

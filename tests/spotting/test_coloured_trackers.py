@@ -46,8 +46,8 @@ def test_the_glove_tracker_asks_for_a_click_and_then_shows_a_mirrored_mask():
     blind, told = (Tracking(tracker="glove", colours=colours).make() for colours in ([], ["#c81e28"]))
     for tracker in (blind, told):
         tracker.update(next(scene(RED)), 0)
-    assert "Click" in blind.sight().advice
-    assert np.argwhere(told.sight().mask).mean(axis=0)[::-1] / 120 == pytest.approx(TRUTH.xy[0], abs=0.01)
+    assert "Click" in blind.status().advice
+    assert np.argwhere(told.status().mask).mean(axis=0)[::-1] / 120 == pytest.approx(TRUTH.xy[0], abs=0.01)
 
 
 def test_skin_motion_takes_its_colour_from_the_palm():

@@ -93,13 +93,13 @@ def test_a_dark_hand_is_followed_and_the_user_is_told(hand):
     truth, tracker = Script(jitter=0).draw(GRAFFITI["2"], centre=(1.0, 0.3), speed=0.8).track, Tracking().make()
     found = Track.of(map(tracker.update, film(truth, hand(light=0.17)), truth.t))
     assert np.mean(errors_px(found, truth) < 12) > 0.9
-    assert "dark" in tracker.sight().advice
+    assert "dark" in tracker.status().advice
 
 
 def test_the_user_is_told_when_the_hand_is_small():
     truth, tracker = Script(jitter=0).rest(0.1, (1.1, 0.4)).move((1.0, 0.3), 0.15).track, Tracking().make()
     assert list(map(tracker.update, film(truth, Sprite(40)), truth.t))[-1].seen
-    assert "small" in tracker.sight().advice
+    assert "small" in tracker.status().advice
 
 
 def test_a_passer_by_does_not_take_over_from_a_resting_hand():

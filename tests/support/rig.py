@@ -43,7 +43,7 @@ class Rig:
         """As a page does after every change."""
         with UserData.reading(self.services.database, OWNER) as data:
             self.spotter = data.design("1").spotter()
-            self.trigger.aim(wiring_of("1", data.actions("1"), self.spotter.legend))
+            self.trigger.set_wiring(wiring_of("1", data.actions("1"), self.spotter.legend))
         settle(self.services.dispatcher)
 
     def listen(self, options=""):

@@ -120,7 +120,9 @@ def test_what_is_spotted_fires_unless_it_was_made_while_teaching_or_before_a_cut
         dispatcher, meant = MagicMock(), []
         trigger = Trigger(dispatcher, user_id=1)
         for step in steps:
-            meant += trigger.aim(wiring({})) or [] if step == "edit" else trigger.feed([Sample(step[0])], *step[1:])
+            meant += (
+                trigger.set_wiring(wiring({})) or [] if step == "edit" else trigger.feed([Sample(step[0])], *step[1:])
+            )
         assert [found.gesture for found in meant] == [one.args[0].found.gesture for one in dispatcher.fire.mock_calls]
         return [found.gesture for found in meant]
 

@@ -100,7 +100,7 @@ def test_one_switch_sends_every_gesture_and_the_hands_by_osc(rig, osc):
 def test_the_hands_place_is_filled_in(rig, osc):
     rig = rig("poses")
     rig.bind("fist", "osc", port=osc.port, arguments="{x} {y} at_{x}")
-    rig.trigger.width = 2
+    rig.trigger.aspect_ratio = 2
     rig.play(performed([Cue(0, FIST, 2, -2), Cue(1.5, FIST, 2, -2)]))
     x, y, word = osc.next()[1]
     assert (x, y, float(word[3:])) == pytest.approx((0.49, 0.23, 0.49), abs=0.01)

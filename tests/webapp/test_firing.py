@@ -48,13 +48,13 @@ def before_a_camera(frames, times, edit_at=None):
 
     def open_it():
         stream.set_lanes([Lane(load("poses").vocabulary(), LaneChoice())])
-        stream.trigger.aim(wiring(REPEATING))
+        stream.trigger.set_wiring(wiring(REPEATING))
 
     open_it()
     for n, (frame, t) in enumerate(zip(frames, times, strict=False)):
         if n == edit_at:
             open_it()
-        stream.picture(jpeg(frame), t, acts=True)
+        stream.process_jpeg(jpeg(frame), t, acts=True)
         told += [(t, firing.is_repeat) for firing in firings[len(told) :]]
     return told
 
@@ -98,7 +98,7 @@ def test_a_frozen_picture_stops_repeating(held, tmp_path, encoded):
 @pytest.mark.parametrize("clip", ["webcam/ceiling", "webcam/close", "signs/c/count-3/3", "signs/d/count-4/1"])
 def test_a_real_hand_that_is_held_still_is_not_frozen(clip):
     tracker = Tracking().make()
-    sights = [tracker.sight() for frame, t in Video(recordings(f"video/{clip}.mp4")) if tracker.update(frame, t).seen]
+    sights = [tracker.status() for frame, t in Video(recordings(f"video/{clip}.mp4")) if tracker.update(frame, t).seen]
     assert (len(sights) > 40, any(sight.is_frozen for sight in sights)) == (True, False)
 
 
@@ -106,10 +106,10 @@ def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     firings = Firings()
     stream = Stream(Trigger(firings, OWNER))
     stream.set_lanes([Lane(load("poses").vocabulary(), LaneChoice())])
-    stream.trigger.aim(wiring({"thumbs_up": {ValueDial("turning")}}))
+    stream.trigger.set_wiring(wiring({"thumbs_up": {ValueDial("turning")}}))
     up, down = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
-    results = [stream.picture(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
+    results = [stream.process_jpeg(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
     logged = [found.gesture for result in results for found in result["lanes"][0]["detections"]]
     assert logged == [firing.gesture for firing in firings if not firing.is_repeat] == ["thumbs_up"]
 
@@ -220,7 +220,7 @@ def test_a_host_that_is_slow_to_look_up_is_looked_up_before_the_gesture(tmp_path
     client.put("/api/arming", json={"on": True})
     monkeypatch.setattr(socket, "getaddrinfo", slowly)
     trigger = Trigger(has.dispatcher, OWNER)
-    trigger.aim(wiring({}))
+    trigger.set_wiring(wiring({}))
     eventually(lambda: now[0])
     for _ in range(2):
         trigger.stop()

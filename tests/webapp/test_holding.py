@@ -54,7 +54,7 @@ def play(trigger, cues, vocabulary="poses", **manner):
 
 def fired(holds, cues, **manner):
     trigger = Trigger(firings := Firings(), OWNER)
-    trigger.aim(wiring(holds))
+    trigger.set_wiring(wiring(holds))
     play(trigger, cues, **manner)
     return firings
 

@@ -10,14 +10,16 @@ To add a kind of action (`mouse.Scroll` and `webhook.Webhook` are examples to fo
 
 1. Choose its base class. For the keyboard or the mouse, subclass `OnDesktop` and write `act`. Otherwise subclass
    `Repeatable`, or `Remote` if it goes over the network, and write `send`. A `Remote` also needs HOST:PORT as its
-   `destination`, which it gets by listing `Server` as its first base class.
+   `destination`, which it gets by listing `HostAndPort` as its first base class.
 2. Give it a `title=` in its class statement, a `kind: Literal["its_name"]`, a `SUMMARY` and its own fields. The
    page draws its form from these. A `Repeatable` narrows `when` to the choices that it supports.
 3. In `send`, call `confirm()` after anything slow and just before acting. Raise `ActionError` with words for the user.
-4. Set `PERMISSION` if it acts on this computer. Call a secret field `password`, which the API never shows and exports
-   leave out; then give the class an `is_encrypted` and add it to `passwords.HasPassword`. Leave any other secret out
-   in `shareable`.
-5. Add it to `ActionKind` below. Arming, queueing, `--allow` and export then apply to it.
+   It runs outside any request, so all that it needs must be in its fields or in the event.
+4. Set `PERMISSION` if it acts on this computer; otherwise any account's user could make it act on the server.
+   `permissions` says what a new permission takes.
+5. Call a secret field `password`, which the API never shows and exports leave out; then give the class an
+   `is_encrypted` and add it to `passwords.HasPassword`. Leave any other secret out in `shareable`.
+6. Add it to `ActionKind` below. Arming, queueing and export then apply to it, and `serve --allow` to a `Remote`.
 """
 
 from collections.abc import Mapping

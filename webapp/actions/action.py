@@ -84,7 +84,10 @@ class Action(Message):
         """Do any slow set-up ahead of the first gesture. A failure is reported only when something is sent."""
 
     def send(self, event: Event, confirm: Confirm) -> str | None:
-        """Carry out the action, or raise ActionError or OSError. Return a report for the user, if there is one."""
+        """Carry out the action, and return a report for the user if there is one.
+
+        Raise ActionError with words for the user. OSError and ValueError are shown as "DESTINATION can't be reached".
+        """
         raise NotImplementedError
 
 
@@ -119,7 +122,8 @@ class Remote(Repeatable):
         hosts.prefetch(host)
 
 
-class Server(Message):
+# The fields of a destination on the network.
+class HostAndPort(Message):
     host: Host = "127.0.0.1"
     port: Port
 

@@ -11,7 +11,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import Field
 
 from webapp.actions import hosts
-from webapp.actions.action import TIMEOUT_S, Confirm, Port, Server
+from webapp.actions.action import TIMEOUT_S, Confirm, HostAndPort, Port
 from webapp.actions.errors import ActionError
 
 
@@ -25,7 +25,7 @@ class _ContextForHost(ssl.SSLContext):
         return super().wrap_socket(*arguments, **options)
 
 
-class Broker(Server):
+class Broker(HostAndPort):
     """An MQTT broker. Each message has a connection of its own, so that none is queued and arrives late."""
 
     port: Port = 1883

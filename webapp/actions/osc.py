@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
 from webapp.actions import hosts
-from webapp.actions.action import Confirm, Port, Remote, Server, when_field
+from webapp.actions.action import Confirm, HostAndPort, Port, Remote, when_field
 from webapp.actions.event import Event, Hands
 from webapp.actions.holds import DialMotion
 from webapp.wire import error_message
@@ -38,7 +38,7 @@ Arguments = Annotated[
 ]
 
 
-class Osc(Server, Remote, title="Send an OSC message"):
+class Osc(HostAndPort, Remote, title="Send an OSC message"):
     SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
     when: Literal["once", "held", DialMotion] = when_field("once")
@@ -57,7 +57,7 @@ class Osc(Server, Remote, title="Send an OSC message"):
         _send(self, [(event.fill(self.address, _escape_for_address), values)], confirm)
 
 
-class FeedTarget(Server):
+class FeedTarget(HostAndPort):
     port: Port = 9000
     hands: bool = Field(default=False, description="Whether it is sent the hands too, at the frame rate.")
 
@@ -82,7 +82,7 @@ def _messages_of(event: Event | Hands) -> Iterator[OscMessage]:
             yield "/handspot/landmarks", [hand.hand, *itertools.chain(*hand.landmarks)]
 
 
-def _send(server: Server, messages: list[OscMessage], confirm: Confirm) -> None:
+def _send(server: HostAndPort, messages: list[OscMessage], confirm: Confirm) -> None:
     likeliest_address = hosts.addresses_of(server.host)[0]
     with closing(SimpleUDPClient(likeliest_address, server.port)) as client:
         confirm()

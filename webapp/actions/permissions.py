@@ -1,6 +1,9 @@
 """The permissions that actions need in order to act on this computer itself.
 
 Each is off until the owner allows it, and a server with accounts never grants any.
+
+A new one needs an entry in both dictionaries below, a column `User.<name>_allowed` with its migration, and an entry in
+static/pages/actions/permissions.js.
 """
 
 from typing import Literal, get_args

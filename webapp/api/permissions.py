@@ -21,7 +21,7 @@ class ShownPermission(BaseModel):
 
 
 def require_proof() -> None:
-    """Answer 403 unless the request proves that its sender has had the printed address, or there are accounts.
+    """Answer 403 unless the request proves knowledge of the token that was printed at the start, or there are accounts.
 
     The cookie alone isn't enough, since the browser sends it to every other local server too.
     """

@@ -108,8 +108,8 @@ class Watch:
                     plan = newest
                     self._start_plan(plan)
                 frame = [rounded(sample) for sample in tracker.hands(picture, arrived - began)]
-                self._trigger.width = plan.mounting.width_of(picture)
-                self._spot(plan, frame, acts, tracker.sight().is_frozen)
+                self._trigger.aspect_ratio = plan.mounting.width_of(picture)
+                self._spot(plan, frame, acts, tracker.status().is_frozen)
         finally:
             self._trigger.stop()
 
@@ -128,7 +128,7 @@ class Watch:
         plan.spotter.flush()  # it may have watched an earlier connection
         for frame in warm_up_frames(self._recent):
             plan.spotter.update(frame)
-        self._trigger.aim(plan.wiring)
+        self._trigger.set_wiring(plan.wiring)
         self.on_plan(plan)
 
     def _spot(self, plan: Plan, frame: list[Sample], acts: bool, is_frozen: bool) -> None:

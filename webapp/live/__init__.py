@@ -2,16 +2,18 @@
 
 How a frame becomes a key press:
 
+A page marks a frame with `acts` only if it is from the live camera of the tab that may fire (static/shell/arming.js).
+
 On the camera's thread:
-1. A page's frame comes from `webapp.sockets` to `Stream.picture`; any other camera's to `webapp.cameras.watch.Watch`.
+1. A page's frame comes from `webapp.sockets` to `Stream.process_jpeg`; any other camera's to `cameras.watch.Watch`.
 2. There the tracker finds the hands in it, and a spotter turns their motion into detections of gestures.
 3. `Trigger.feed` drops the detections that the user didn't mean, waits for sequences of gestures (`sequences`),
    follows held poses (`holding`, `steering`), and hands each result to the dispatcher as a `Firing`.
 
 On a thread for each user:
 4. `Dispatcher.tell` passes each gesture on to listeners at once, and records whether the actions were armed.
-5. `Dispatcher.fire` finds the bound actions (`receivers`), and if they are armed (`switch`) and no other camera has
-   just sent the same (`claims`), queues each for its destination (`queues`).
+5. `Dispatcher.fire` finds the bound actions (`receivers`), and queues each for its destination (`queues`) if they
+   are armed (`switch`), this camera has the permission that it needs, and no other has just sent the same (`claims`).
 
 On a thread for each destination:
 6. `ActionSender.deliver` checks that the action is allowed and still wanted, calls its `send`, and stores the outcome.

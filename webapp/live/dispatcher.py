@@ -104,7 +104,7 @@ class Dispatcher:
         if kind == "gesture":
             [sighting] = firing.sightings
             sighting.switchings = self._switch.switchings(user)
-            sighting.was_armed = is_wanted
+            sighting.was_wanted = is_wanted
             # A wake that is bound to a single gesture never waits for a sequence that the gesture may begin.
             sighting.has_woken = self._deliver_wakes(firing, event, user, receivers)
 
@@ -124,12 +124,10 @@ class Dispatcher:
         is_switch_untouched = all(sighting.switchings == self._switch.switchings(user) for sighting in firing.sightings)
         if is_switch_untouched and len(firing.sightings) > 1:  # a single gesture's wakes were delivered by `_tell`
             self._deliver_wakes(firing, event, user, receivers)
-        *earlier, last = firing.sightings
-        was_armed = last.was_armed and all(sighting.was_armed or sighting.has_woken for sighting in earlier)
         if not self._switch.is_armed(user, firing.person):
             return
         # A held pose need only be armed now. Anything else must have been armed ever since it was made.
-        if not firing.hold and not (is_switch_untouched and was_armed):
+        if not firing.hold and not (is_switch_untouched and _was_wanted_throughout(firing)):
             return
         if firing.knob:
             event = replace(event, kind="dial", value=firing.knob.turn(firing.moved))
@@ -196,6 +194,12 @@ class Dispatcher:
         """Return whether this camera is to send the event to the receiver, which it is unless another just has."""
         what = firing.source.user_id, event.vocabulary, event.gesture, event.kind, firing.hold, receiver
         return self._claims.claim(what, firing.source.camera, firing.seen_at)
+
+
+def _was_wanted_throughout(firing: Firing) -> bool:
+    """Return whether each of its gestures was made while armed. One that begins a sequence may have woken instead."""
+    *earlier, last = firing.sightings
+    return last.was_wanted and all(sighting.was_wanted or sighting.has_woken for sighting in earlier)
 
 
 def _may_use(source: Source, action: Action) -> bool:

@@ -22,7 +22,7 @@ class Source:
     vocabulary: str  # the vocabulary's key, or "" if it isn't saved
     camera: str  # a random id, which is new each time that the camera starts
     stopped: threading.Event  # is set when the camera stops, so that what is still queued is dropped
-    permissions: frozenset[Permission] = frozenset()  # those that this camera may use, if its user has given them
+    permissions: frozenset[Permission] = frozenset()  # the most that this camera may use
     unsaved_name: str = ""  # the vocabulary's name, if it isn't saved
     camera_name: str = BROWSER
 
@@ -57,7 +57,7 @@ class Sighting:
 
     found: Detection
     switchings: int | None = None  # how often the arming switch had been turned
-    was_armed: bool = False
+    was_wanted: bool = False
     has_woken: bool = False  # whether a wake action is bound to it
 
 

@@ -57,7 +57,7 @@ class Stream:
         """Free the memory that the tracker's models take. The next frame gets a new tracker."""
         self._tracker = None
 
-    def picture(self, jpeg: bytes, t: float, acts: bool) -> Result:
+    def process_jpeg(self, jpeg: bytes, t: float, acts: bool) -> Result:
         """Track the hands in a JPEG frame, spot their gestures and feed the trigger. Return what the page shows.
 
         `t` is the frame's capture time in seconds, and `acts` says whether its gestures may fire actions.
@@ -69,29 +69,29 @@ class Stream:
         image = decode(jpeg)
         frame = [rounded(sample) for sample in tracker.hands(image, t)]
         height, width = image.shape[:2]
-        self.trigger.width = width / height
-        result = self.frame(frame)
-        sight = tracker.sight()
+        self.trigger.aspect_ratio = width / height
+        result = self.spot_hands(frame)
+        status = tracker.status()
         if self.shows_motions:
             segments = self._segmenter.update(frame)
             if segments:
                 result["motions"] = segments
         view = result["lanes"][0]  # only the first lane fires actions
-        meant = self.trigger.feed(frame, acts, view["detections"], sight.is_frozen)
+        meant = self.trigger.feed(frame, acts, view["detections"], status.is_frozen)
         if acts:
             view["detections"] = meant  # what the log shows is what fires
         hands = {int(sample.hand) for sample in frame if sample.seen} | {found.hand for found in meant}
         result["meant"] = acts
         result["behind"] = [hand for hand in hands if self.trigger.people.is_far_behind(hand, t)]
         result["woken"] = [hand for hand in hands if self.trigger.is_woken(hand)]
-        result["advice"] = sight.advice
-        result["detail"] = sight.wants_detail
-        if sight.mask is not None and self.shows_mask:
-            _, png = cv2.imencode(".png", sight.mask.astype("uint8") * 255)
+        result["advice"] = status.advice
+        result["detail"] = status.wants_detail
+        if status.mask is not None and self.shows_mask:
+            _, png = cv2.imencode(".png", status.mask.astype("uint8") * 255)
             result["mask"] = base64.b64encode(png.data).decode()
         return result
 
-    def frame(self, frame: list[Sample]) -> Result:
+    def spot_hands(self, frame: list[Sample]) -> Result:
         """Give one frame's hands to each lane, and to the recorder if a take is awaited. This fires nothing."""
         if frame[0].t < self._now:
             raise InputError("time went backwards; end the stream before starting another")

@@ -81,7 +81,7 @@ class _Transport(SimpleWebSocketWSGI):  # type: ignore[misc]
             self.ws.thread.join(SILENCE_S)
 
 
-def bound(socketio: SocketIO) -> None:
+def install_limits(socketio: SocketIO) -> None:
     """Make this Socket.IO server use the bounded transport."""
     engine = socketio.server.eio
     engine._async = engine._async | {"websocket": _Transport}

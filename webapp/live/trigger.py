@@ -21,14 +21,16 @@ from webapp.live.lane import WARM_UP_S
 from webapp.live.sequences import Group, Names, Sequencer, names_of
 from webapp.live.wiring import Wiring
 
+CAMERA_GAP_S = MAX_EVENT_AGE_S  # a gesture from before a longer gap in the frames is too old to fire
+
 
 class Trigger:
     """Decides which of one camera's detections fire, and when. It runs on the camera's thread, without the database."""
 
     def __init__(self, dispatcher: Dispatcher, user_id: int, camera_name: str = BROWSER) -> None:
         self.camera_name = camera_name
-        self.permissions = PERMISSIONS  # those that this camera may use, if its user has given them
-        self.width = USUAL_WIDTH  # of the picture, in frame heights
+        self.permissions = PERMISSIONS  # the most that it may use; the sender checks the user's own switches
+        self.aspect_ratio = USUAL_WIDTH  # the picture's width over its height
         self._dispatcher = dispatcher
         self._user_id = user_id
         self._wiring = Wiring()
@@ -47,7 +49,7 @@ class Trigger:
         self._fed_at = -math.inf  # the time of the latest frame
         self._had_hands = False
 
-    def aim(self, wiring: Wiring) -> None:
+    def set_wiring(self, wiring: Wiring) -> None:
         """Fire these bindings from now on. Call it whenever the camera gets a new spotter."""
         if wiring.vocabulary != self._wiring.vocabulary:
             self._knobs.clear()
@@ -77,12 +79,12 @@ class Trigger:
         now = frame[0].t
         hands = {int(sample.hand): sample for sample in frame if sample.seen}
         self.people.update(frame)
+        was_not_acting = self._meant_since == math.inf
+        resumes_after_gap = now - self._fed_at > CAMERA_GAP_S
         if not acts:
             self._meant_since = math.inf
             self._forget_what_is_under_way()
-        elif (
-            self._meant_since == math.inf or now - self._fed_at > MAX_EVENT_AGE_S
-        ):  # acting begins, or resumes after a gap
+        elif was_not_acting or resumes_after_gap:
             self._meant_since = now
             self._sequencers.clear()
         self._fed_at = now
@@ -194,7 +196,9 @@ class Trigger:
     def _show_hands(self, hands: dict[int, Sample]) -> None:
         """Pass the hands on, if any listener wants them. Of the frames without a hand, only the first is sent."""
         if (hands or self._had_hands) and self._dispatcher.wants_hands(self._user_id):
-            shown = [(self._person_of(number), describe_hand(hand, self.width)) for number, hand in hands.items()]
+            shown = [
+                (self._person_of(number), describe_hand(hand, self.aspect_ratio)) for number, hand in hands.items()
+            ]
             self._dispatcher.show_hands(self._source(), shown)
         self._had_hands = bool(hands)
 
@@ -232,7 +236,7 @@ class Trigger:
 
     def _place_of(self, hand: int) -> complex:
         last = self.people.last_seen(hand)
-        return position_in_picture(last, self.width) if last else CENTRE
+        return position_in_picture(last, self.aspect_ratio) if last else CENTRE
 
 
 def _only_recent(times: dict[int, float], now: float) -> dict[int, float]:

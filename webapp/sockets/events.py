@@ -50,7 +50,7 @@ def attach_socket(app: Flask, redis_url: str | None) -> SocketIO:
         message_queue=redis_url,
         channel="handspot",
     )
-    transport.bound(socketio)
+    transport.install_limits(socketio)
     for namespace, connect in [("/", connect_page), (EVENTS, connect_program)]:
         socketio.on_event("connect", connect, namespace)
         socketio.on_event("disconnect", disconnect, namespace)
@@ -131,7 +131,7 @@ def open_stream(connection: Connection, message: Open) -> Answer:
     opened.trigger.permissions = _permissions_of(message)
     with reading() as data:
         bound = data.actions(message.vocabulary)
-        opened.trigger.aim(wiring_of(message.vocabulary, bound, lanes[0].spotter.legend))
+        opened.trigger.set_wiring(wiring_of(message.vocabulary, bound, lanes[0].spotter.legend))
     opened.shows_mask = message.mask
     opened.shows_motions = message.motions
     connection.stream = opened
@@ -181,7 +181,7 @@ def frame(connection: Connection, message: FrameMessage) -> Answer:
     services().connections.note_frame(sid(), message.dropped)
     if message.acts and not services().config.accounts:
         services().awake.keep_screen_on()
-    return {"results": [stream(connection).picture(message.jpeg, message.t, message.acts)]}
+    return {"results": [stream(connection).process_jpeg(message.jpeg, message.t, message.acts)]}
 
 
 class Samples(Message):
@@ -192,7 +192,7 @@ class Samples(Message):
 def samples(connection: Connection, message: Samples) -> Answer:
     """Spot hands that the page has the positions of already, in place of pictures. These fire no actions."""
     opened = stream(connection)
-    results = (opened.frame(hands) for hands in by_frame(track_from(message.samples)))
+    results = (opened.spot_hands(hands) for hands in by_frame(track_from(message.samples)))
     return {"results": collect_within_limit(results, _cells_in_result, MAX_CELLS // 4)}
 
 

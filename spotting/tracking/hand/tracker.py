@@ -60,7 +60,7 @@ class HandTracker(Tracker):
                 self._follow(hand, frame, now)
         self._search(frame, now)
         reported = self._hands_to_report(now)
-        self._sight = self._sight_of(reported, frame, now)
+        self._status = self._status_of(reported, frame, now)
         return [self._sample_of(hand, frame, t) for hand in reported]
 
     def _advance_clock(self, camera_t: float) -> float:
@@ -159,7 +159,7 @@ class HandTracker(Tracker):
         if len(self._hands) < MAX_FOLLOWED_HANDS:
             self._hands.append(Hand(skeleton, t, next(self._numbers), self._scheduler.has_just_come(skeleton)))
 
-    def _sight_of(self, reported: list[Hand], frame: Image, t: float) -> TrackerStatus:
+    def _status_of(self, reported: list[Hand], frame: Image, t: float) -> TrackerStatus:
         """Return what there is to tell about this frame besides its hands. The advice is for the nearest hand."""
         changes = self._scheduler.changes
         if not reported:
@@ -170,7 +170,7 @@ class HandTracker(Tracker):
         if t - nearest.advised_at >= ADVICE_S:
             nearest.advice = _advice_for(nearest, frame)
             nearest.advised_at = t
-        far_below = NEAR_AGAIN_PALM if self._sight.wants_detail else FAR_PALM
+        far_below = NEAR_AGAIN_PALM if self._status.wants_detail else FAR_PALM
         is_far = bool(min(hand.size for hand in reported) < far_below)
         return TrackerStatus(advice=nearest.advice, wants_detail=is_far, is_frozen=changes.is_frozen)
 

@@ -69,7 +69,7 @@ function tile({ name, stroke }) {
     <button class="thumbnail" aria-pressed=${isLarge} aria-label="Show ${name} larger" title=${name}
       @click=${() => (enlarged = isLarge ? "" : name)}>
       ${stroke ? picture(stroke, `How to make ${name}`) : html`<span></span>`}</button>
-    <span class="name">${name}</span>
+    <span class="name">${name.split(/(?<=_)/).map((part) => html`${part}<wbr>`)}</span>
     <progress value="0" data-of=${name} aria-label="How near ${name} is to firing"></progress>
   </li>`;
 }
