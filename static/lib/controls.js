@@ -194,5 +194,5 @@ export function fileButton(label, action, { accept = "", multiple = false, folde
     if (files.length) run(input, () => action(files));
   };
   return html`<label class="button">${label}<input type="file" class="unseen" accept=${accept} ?multiple=${multiple}
-    ?webkitdirectory=${folder}     @change=${pick}></label>`;
+    ?webkitdirectory=${folder} @change=${pick}></label>`;
 }

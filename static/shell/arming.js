@@ -8,6 +8,7 @@ import { recall, remember } from "../lib/storage.js";
 import { takeActionLock } from "../stream/action-lock.js";
 import { link } from "../stream/link.js";
 import { chooser } from "./chooser.js";
+import { savedCameras } from "./saved-cameras.js";
 import { sound } from "./sounds.js";
 import { stage } from "./stage.js";
 
@@ -106,7 +107,7 @@ class Arming {
 
   /** The words beside the switch. */
   get #state() {
-    if (!this.on) return "disarmed";
+    if (!this.on) return `disarmed${exceptSavedCameras()}`;
     if (stage.status.connection) return "no server";
     if (!this.#page?.firesActions) return "paused here";
     if (this.paused) return "paused in this tab";
@@ -159,6 +160,13 @@ class Arming {
     if (this.#wokenFor > 0) this.#timer = setTimeout(() => this.#countDown(), 250);
     redraw();
   }
+}
+
+/** Returns the words that name the saved cameras which fire whatever this switch says, if there are any. */
+function exceptSavedCameras() {
+  const armed = savedCameras().filter(({ enabled, armed }) => enabled && armed);
+  if (!armed.length) return "";
+  return armed.length === 1 ? ", but a saved camera is armed" : `, but ${armed.length} saved cameras are armed`;
 }
 
 /** Keeps the screen from sleeping while this browser's camera runs. */

@@ -233,10 +233,12 @@ class Chooser {
       return;
     }
     const last = this.#entry(this.#keys[storageKey]) ?? this.#entry(recall(storageKey));
+    const hasGone = !last && this.current.shared && this.current.starter && this.current.key === this.#keys[storageKey];
     const entry = last ? this.#newCopyOr(last, storageKey) : this.#defaultEntry(starter);
     if (last && entry !== last) remember(storageKey, entry.key);
     this.#keys[storageKey] = entry.key;
     if (name) showError(`There is no vocabulary named “${name}”, so this is “${entry.name}”.`);
+    else if (hasGone) showError(`“${this.current.name}” is no longer shared, so this is “${entry.name}”.`);
   }
 
   /**

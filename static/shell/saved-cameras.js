@@ -41,7 +41,7 @@ export async function showCamera(camera) {
 }
 
 /** Returns the saved camera whose picture is shown, if any is. */
-const shownCamera = () => savedCameras().find(({ id }) => id === stage.savedId);
+export const shownCamera = () => savedCameras().find(({ id }) => id === stage.savedId);
 
 /** Has the picture follow how the shown camera is mounted, wherever that is changed. Call it before a page is drawn. */
 export function followShownCamera() {

@@ -313,6 +313,8 @@ class Stage {
 
   /** @param {Mounting} mounting */
   #useMounting(mounting) {
+    // A turn makes every hand leap across the picture, which must not be taken for a swipe.
+    if (this.filming && mounting.rotate !== this.mounting.rotate) link.post({ type: "call", event: "stop", data: {} });
     this.mounting = mounting;
     link.post({ type: "rotate", degrees: mounting.rotate });
     turnVideo(this.video, mounting.rotate);

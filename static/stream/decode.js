@@ -22,7 +22,8 @@ export async function sendEveryFrame(file, video, mirrored, stopped) {
   const input = new Input({ source: new BlobSource(file), formats: ALL_FORMATS });
   try {
     const track = await input.getPrimaryVideoTrack().catch(() => null);
-    if (!track || !(await track.canDecode())) throw new Error("it is no track, nor a video that this browser can read");
+    if (!track || !(await track.canDecode()))
+      throw new Error("it is no track, nor a video that this browser can read; MP4 with H.264 and WebM usually work");
     const damage = await damageOf(file);
     if (damage) throw new Error(damage);
     let first;

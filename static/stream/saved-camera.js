@@ -40,6 +40,7 @@ export function sendSavedCamera(id, video, callbacks) {
     if (lastTime) query.set("after", lastTime);
     const options = { headers: { "X-Handspot-Token": proof() }, signal: stopped.signal };
     const response = await fetch(`/api/cameras/${id}/picture?${query}`, options);
+    video.classList.toggle("stale", response.status === 204);
     if (response.status === 200) await show(response);
     else if (response.status === 204) callbacks.lacksPicture();
     else if ([403, 404].includes(response.status)) callbacks.refused((await response.json()).error);
@@ -59,6 +60,7 @@ export function sendSavedCamera(id, video, callbacks) {
   poll();
   return () => {
     stopped.abort();
+    video.classList.remove("stale");
     video.srcObject = null;
   };
 }

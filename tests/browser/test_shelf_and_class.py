@@ -24,7 +24,7 @@ from tests.support.needs import recordings
 from tests.support.services import eventually, subscribed
 from tests.support.sprite import room
 from tests.support.streams import MjpegCamera, rtsp_relay
-from tests.support.user import choose, chosen, go, logged, press, shows, status, teach
+from tests.support.user import arming, choose, chosen, go, logged, press, shows, status, teach
 
 EMPTY = picture(Sample(0), 240)
 
@@ -73,6 +73,7 @@ def test_a_gesture_taught_through_an_rtsp_camera_reaches_a_broker_once_after_a_r
         press(page, "Bind")
         press(page, "Arm it")
         expect(firing(page)).to_have_text("Gestures fire now. You can close this tab.")
+        expect(arming(page)).to_have_accessible_name("Actions: disarmed, but a saved camera is armed")
         page.close()
 
         server.stop()
@@ -105,6 +106,11 @@ def test_a_teacher_drops_real_clips_and_shares_them_and_a_students_camera_spots_
         press(student, "Start camera")
         show([frame for frame, _ in Video(signs / "count-2/3.mp4")], student)
         assert logged(student, 1) == ["count-2"]
+        teacher.get_by_label("Share with everyone").uncheck()
+        expect(student.get_by_role("alert")).to_contain_text("“signs (teacher)” is no longer shared")
+        teacher.get_by_label("Share with everyone").check()
+        choose(student, "signs (teacher)")
+        shows(student, "count-2")
         student.get_by_label("Sensitivity").fill("0.3")
         expect(chosen(student)).to_have_text("my signs (teacher)")
 

@@ -5,7 +5,7 @@ import { adviceFor } from "../../static/pages/actions/advice.js";
 const OSC = { gesture: "next", enabled: true, action: { kind: "osc" } };
 const KEYS = { gesture: "last", enabled: true, action: { kind: "keys" }, permission: "keys" };
 const WAKE = { gesture: "wave", enabled: true, action: { kind: "wake" } };
-const KITCHEN = { id: 3, name: "kitchen", state: "Watching.", armed: true };
+const KITCHEN = { id: 3, name: "kitchen", state: "Watching.", enabled: true, armed: true };
 
 /** Returns the advice for a situation in which gestures fire, but for these differences. */
 function advise({ keys, camera, arming, ...others } = {}) {
@@ -20,6 +20,7 @@ function advise({ keys, camera, arming, ...others } = {}) {
       startCamera: () => "started the camera",
       arm: () => "armed",
       armCamera: (id) => `armed camera ${id}`,
+      watch: (id) => `watched camera ${id}`,
     },
     ...others,
   });
@@ -79,6 +80,7 @@ test("a saved camera has its own arming, and counts only while this browser's ca
   const disarmed = { ...KITCHEN, armed: false };
   assert.equal(advise({ ...off, savedCamera: KITCHEN }).words, "You can close this tab.");
   assert.equal(advise({ ...off, savedCamera: disarmed }).clicked, "armed camera 3");
+  assert.equal(advise({ ...off, savedCamera: { ...KITCHEN, enabled: false } }).clicked, "watched camera 3");
   assert.equal(advise({ savedCamera: disarmed }).words, "This tab may stay in the background.");
 });
 

@@ -12,7 +12,7 @@ import { quoted } from "../../lib/words.js";
  * @property {boolean} hasListeners whether any program has a token, or Home Assistant or the OSC feed is told
  * @property {Record<string, { on?: boolean, obstacle?: string, why: string, button: string }>} permissions
  * @property {{ isOn: boolean, connection: string, trouble: string, compiling: string }} camera this browser's own
- * @property {SavedCamera} [savedCamera] one that the server watches for this vocabulary
+ * @property {SavedCamera} [savedCamera] one that the server watches for this vocabulary, or else the one that is shown
  * @property {{ on: boolean, paused: boolean, wakeGestures?: string[] }} arming
  * @property {string} [afterwards] what a ready-made set-up says to do once its gestures fire
  * @property {Remedies} remedies
@@ -24,6 +24,7 @@ import { quoted } from "../../lib/words.js";
  * @property {() => unknown} startCamera
  * @property {() => unknown} arm
  * @property {(id: number) => unknown} armCamera
+ * @property {(id: number) => unknown} watch
  */
 
 const NOT_YET = "Gestures don't fire yet.";
@@ -88,7 +89,10 @@ function stepForBindings(situation) {
  * @param {Remedies} remedies
  * @returns {Step | undefined}
  */
-function stepForSavedCamera({ id, name, state, armed }, remedies) {
+function stepForSavedCamera({ id, name, state, enabled, armed }, remedies) {
+  if (!enabled) {
+    return { words: `The camera “${name}” isn't being watched.`, button: "Watch it", action: () => remedies.watch(id) };
+  }
   if (state !== "Watching.") return { words: `The camera “${name}”: ${state}` };
   if (armed) return undefined;
   return {

@@ -91,7 +91,8 @@ class Form {
           <select @change=${(/** @type {any} */ { target }) => (open.broker = Number(target.value))}>
             ${saved.map(({ id, name }) => html`<option value=${id} ?selected=${id === broker}>${name}</option>`)}
             <option value=${ANOTHER} ?hidden=${Boolean(open.binding)}>another…</option>
-          </select></label></div>
+          </select></label>
+          <small class="quiet" ?hidden=${broker === ANOTHER}>Its host and password are edited in the list of brokers, further down.</small></div>
       </div>
       <div class="fields" @input=${() => (open.typed = true)}>
         ${keyed(kind.kind, controlsOf(fields, open))}

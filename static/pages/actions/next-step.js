@@ -5,7 +5,7 @@ import { html } from "../../lib/lit.js";
 import { ask } from "../../lib/state.js";
 import { arming } from "../../shell/arming.js";
 import { chooser } from "../../shell/chooser.js";
-import { armCamera, savedCameras } from "../../shell/saved-cameras.js";
+import { armCamera, changeCamera, savedCameras, shownCamera } from "../../shell/saved-cameras.js";
 import { stage } from "../../shell/stage.js";
 import { adviceFor, UNKNOWN } from "./advice.js";
 import { announced } from "./brokers.js";
@@ -21,6 +21,7 @@ const REMEDIES = {
   startCamera: () => stage.startCamera(),
   arm: () => arming.set(true),
   armCamera: (id) => armCamera(id, true),
+  watch: (id) => changeCamera(id, { enabled: true }),
 };
 
 /**
@@ -39,12 +40,13 @@ function currentSituation() {
     permissions[name] = { on: state.on, obstacle: state.obstacle, why, button };
   }
   const { connection, compiling } = stage.status;
+  const spotting = savedCameras().filter(({ vocabulary }) => vocabulary === chooser.current.key);
   return {
     bindings,
     hasListeners: Boolean(tokens.length || announced().broker || feed()?.on),
     permissions,
     camera: { isOn: stage.source === "camera", connection, trouble: stage.trouble, compiling },
-    savedCamera: savedCameras().find(({ vocabulary, enabled }) => enabled && vocabulary === chooser.current.key),
+    savedCamera: spotting.find(({ enabled }) => enabled) ?? spotting.find((camera) => camera === shownCamera()),
     arming,
     afterwards: currentSetUp()?.afterwards,
     remedies: REMEDIES,

@@ -1,7 +1,7 @@
 // Makes a vocabulary of a folder or a zip. Its videos and photographs are tracked here, so they stay in this browser;
 // the server gets a zip with their tracks in their places, and reads that as it does any other.
 
-import { onClick } from "../../lib/controls.js";
+import { fileButton, onClick } from "../../lib/controls.js";
 import { Interruption, showingErrors } from "../../lib/errors.js";
 import { trackFile } from "../../lib/files.js";
 import { html } from "../../lib/lit.js";
@@ -84,6 +84,7 @@ async function importMembers(title, members, zip) {
     const readyZip = hasMedia ? undefined : zip; // with nothing to track, it is sent as it is
     const { tracks, skipped } = readyZip ? { tracks: [], skipped: [] } : await trackMedia(members);
     notes = skipped.map((why) => `Left out ${why}.`);
+    if (hasMedia && !tracks.length) throw new Error(`Nothing in ${title} can be used. The first: ${skipped[0]}.`);
     const name = freeName(title.replace(/\.zip$/i, "").trim() || "imported", chooser.entries);
     const query = new URLSearchParams({ name, skip_unusable: String(hasMedia) });
     const file = readyZip ?? new File([await zipOf(tracks)], title);
@@ -104,7 +105,7 @@ export async function importZip([zip]) {
 }
 
 /** @param {File[]} files those of a folder, with their paths */
-export function importFolder(files) {
+function importFolder(files) {
   const members = files.map((file) => ({ path: file.webkitRelativePath, read: async () => file }));
   return importMembers(members[0].path.split("/")[0], members);
 }
@@ -135,8 +136,11 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
  */
 export function importing() {
   if (!progress) {
-    return html`<p class="quiet drop ${isDragging ? "dragging" : ""}">Or drop a folder or a zip here, with a folder of
-      videos or photographs for each gesture. It becomes a new vocabulary.</p>
+    return html`<div class="row small drop ${isDragging ? "dragging" : ""}">
+      <p class="quiet grow">Or drop a folder or a zip here, with a folder of videos or photographs for each gesture. It
+        becomes a new vocabulary.</p>
+      ${fileButton("Choose a folder", importFolder, { folder: true })}
+    </div>
     <div class="quiet scrolls" role="status" aria-label="Imported" tabindex="0" ?hidden=${!notes.length}>
       ${notes.map((note) => html`<p>${note}</p>`)}</div>`;
   }

@@ -9,7 +9,7 @@ import { restore } from "../../shell/restore.js";
 import { sensitivity } from "../../shell/settings.js";
 import { teacher } from "../../shell/teacher.js";
 import { edit } from "../../shell/undo.js";
-import { importFolder, importZip } from "./importing.js";
+import { importZip } from "./importing.js";
 
 let showsMore = false;
 let restored = ""; // what the last download brought back
@@ -66,7 +66,7 @@ export function toolbar() {
       ${sensitivity()}
       <button @click=${onClick(() => create(starter ? copyName(name) : name, key))}>Copy vocabulary</button>
       <button @click=${onClick(async () => download(`${name}.zip`, await api("GET", `${path}/export`)))}>Export</button>
-      ${fileButton("Import", importZip, { accept: ".zip" })} ${fileButton("Import a folder", importFolder, { folder: true })}
+      ${fileButton("Import", importZip, { accept: ".zip" })}
       <button class="bad" ?hidden=${starter} @click=${onClick(remove)}>Delete vocabulary</button>
     </div>
     <div class="row" ?hidden=${starter || !hasAccounts()}>
