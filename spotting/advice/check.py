@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from spotting.advice.playback import Playback, TakeKey, play, play_left_out, tak
 from spotting.design import Design
 from spotting.motion.cutting import is_large
 from spotting.motion.forms import STRAIGHT, outlines, straightness
-from spotting.motion.paths import path_has_ended
+from spotting.motion.paths import paths
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.kinds import GestureReading, read_gestures
@@ -52,22 +51,22 @@ def check(design: Design) -> Report:
     if not vocabulary.gestures:
         return Report([], None, None, [])
     readings = read_gestures(vocabulary)
-    takes = takes_to_play(design)
-    taught = play(design, takes)
-    untaught = play_left_out(design, takes)
-
     strokes = {name: reading for name, reading in readings.items() if reading.kind == "stroke" and not reading.waves}
     others = readings.keys() - strokes.keys()
+    takes = takes_to_play(design)
+    taught = play(design, takes, with_leads=bool(others))
+    untaught = play_left_out(design, takes)
+
     findings = _check_strokes(strokes) + _check_other_kinds(others, taught, untaught)
     findings = [finding for finding in findings if not _need_opposite_hands(vocabulary, finding.gesture, finding.other)]
 
     # What these findings explain already isn't reported a second time.
     explained_gestures = _explained_gestures(findings)
     explained_takes = {(finding.gesture, finding.take) for finding in findings}
-    for (gesture, name), trial in taught.items():
+    for (gesture, name), playback in taught.items():
         is_explained = gesture in explained_gestures or (gesture, name) in explained_takes
-        if trial.fired != [gesture] and not is_explained:
-            findings.append(_misfires(gesture, name, trial.fired))
+        if playback.fired != [gesture] and not is_explained:
+            findings.append(_misfires(gesture, name, playback.fired))
 
     for gesture, reading in readings.items():
         for name, take in reading.takes.items():
@@ -97,23 +96,23 @@ def _explained_gestures(findings: list[Finding]) -> set[str | None]:
     return gestures
 
 
-def _count_right(trials: Mapping[TakeKey, Playback]) -> Counter[str]:
+def _count_right(playbacks: Mapping[TakeKey, Playback]) -> Counter[str]:
     """Count the takes of each gesture that fired it and nothing else."""
-    return Counter(gesture for (gesture, _), trial in trials.items() if trial.fired == [gesture])
+    return Counter(gesture for (gesture, _), playback in playbacks.items() if playback.fired == [gesture])
 
 
-def _counts_by_gesture(trials: Mapping[TakeKey, Playback]) -> list[tuple[str, int, int]]:
+def _counts_by_gesture(playbacks: Mapping[TakeKey, Playback]) -> list[tuple[str, int, int]]:
     """Return the rows of `Report.gestures`."""
-    right = _count_right(trials)
-    played = Counter(gesture for gesture, _ in trials)
+    right = _count_right(playbacks)
+    played = Counter(gesture for gesture, _ in playbacks)
     return [(gesture, right[gesture], played[gesture]) for gesture in played]
 
 
-def _share_right(trials: Mapping[TakeKey, Playback]) -> float | None:
+def _share_right(playbacks: Mapping[TakeKey, Playback]) -> float | None:
     """Return the share of takes that fired their gesture and nothing else, or None if none was played."""
-    if not trials:
+    if not playbacks:
         return None
-    return _count_right(trials).total() / len(trials)
+    return _count_right(playbacks).total() / len(playbacks)
 
 
 def _check_strokes(readings: Mapping[str, GestureReading]) -> list[Finding]:
@@ -151,21 +150,21 @@ def _check_other_kinds(
     pairs = _mutual_rivals(names, taught)
     distinct = names - {name for pair in pairs for name in pair}
     findings = []
-    for (gesture, take), trial in untaught.items():
-        if gesture in distinct and trial.fired and gesture not in trial.fired:
-            findings.append(_odd_take(gesture, take, trial.fired[0]))
+    for (gesture, take), playback in untaught.items():
+        if gesture in distinct and playback.fired and gesture not in playback.fired:
+            findings.append(_odd_take(gesture, take, playback.fired[0]))
     return findings + [_confusable(first, second) for first, second in pairs]
 
 
-def _mutual_rivals(names: set[str], trials: Mapping[TakeKey, Playback]) -> list[tuple[str, str]]:
+def _mutual_rivals(names: set[str], playbacks: Mapping[TakeKey, Playback]) -> list[tuple[str, str]]:
     """Return the pairs among the named gestures in which each is a rival on most of the other's takes."""
-    played = Counter(gesture for gesture, _ in trials)
+    played = Counter(gesture for gesture, _ in playbacks)
     rivalled = Counter[tuple[str, str]]()  # the number of a gesture's takes on which another gesture is a rival
-    for (gesture, _), trial in trials.items():
+    for (gesture, _), playback in playbacks.items():
         if gesture not in names:
             continue
-        least_lead = max(trial.leads.get(gesture, 0) - RIVAL_MARGIN, 0)
-        for other, lead in trial.leads.items():
+        least_lead = max(playback.leads.get(gesture, 0) - RIVAL_MARGIN, 0)
+        for other, lead in playback.leads.items():
             if other != gesture and other in names and lead > least_lead:
                 rivalled[gesture, other] += 1
     usual = {(gesture, other) for (gesture, other), count in rivalled.items() if 2 * count > played[gesture]}
@@ -179,11 +178,10 @@ def tracking_fault(take: Track) -> str | None:
     was_lost = len(take.between(seen.t[0], seen.t[-1])) > len(seen)
     if gap > LONGEST_GAP_S and was_lost:
         return f"the hand is lost for {gap:.1f} s"
-    for before, after in pairwise(seen):
-        # A long wait for the next sample would break the path too, so it is shortened: only a leap counts here.
-        soon_after = after._replace(t=min(after.t, before.t + LONGEST_GAP_S))
-        if path_has_ended(before, soon_after):
-            return "the track leaps, perhaps to another hand"
+    # A long wait for the next sample would break the path too, so it is shortened: only a leap counts here.
+    without_waits = np.append(0, np.minimum(np.diff(seen.t), LONGEST_GAP_S).cumsum())
+    if len(paths(replace(seen, t=without_waits))) > 1:
+        return "the track leaps, perhaps to another hand"
     if len(seen) < LEAST_FPS * seen.duration:
         return f"the hand is seen only {len(seen) / seen.duration:.0f} times a second"
     return None

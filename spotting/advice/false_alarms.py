@@ -12,6 +12,8 @@ SENSITIVITIES = [step / 10 for step in range(10, -11, -1)]  # those that are tri
 
 def false_alarms(design: Design, tracks: Sequence[Track]) -> list[list[Detection]]:
     """Return what the design's spotter detects in each track."""
+    if not tracks:
+        return []
     spotter = design.spotter()
     return [list(spot(spotter, track)) for track in tracks]
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from spotting.advice.playback import with_rests
 from spotting.design import Design, Gesture
+from spotting.memo import memoized
 from spotting.spotters.base import spot
 from spotting.track import Sample
 from spotting.vocabulary import Pair
@@ -35,17 +36,18 @@ def wait_s(design: Design, pair: Pair) -> float | None:
     with_outer = replace(design, gestures=[inner, outer], negatives=())
     _, _, first_take = alone.vocabulary().takes()[0]
     samples = with_rests(first_take, STILL_S)
-    times_alone = _report_times(alone, samples, inner.name)
-    times_with_outer = _report_times(with_outer, samples, inner.name)
-    if not times_alone or not times_with_outer:
+    reported_alone = _first_report_time(alone, samples, inner.name)
+    reported_with_outer = _first_report_time(with_outer, samples, inner.name)
+    if reported_alone is None or reported_with_outer is None:
         return None
-    return max(times_with_outer[0] - times_alone[0], 0)
+    return max(reported_with_outer - reported_alone, 0)
 
 
 def _gesture_named(design: Design, name: str) -> Gesture:
     return next(gesture for gesture in design.gestures if gesture.name == name)
 
 
-def _report_times(design: Design, samples: list[Sample], gesture: str) -> list[float]:
-    """Return the times at which the design's spotter reports the gesture in the samples."""
-    return [found.at for found in spot(design.spotter(), samples) if found.gesture == gesture]
+@memoized
+def _first_report_time(design: Design, samples: list[Sample], gesture: str) -> float | None:
+    """Return when the design's spotter first reports the gesture in the samples, if it does."""
+    return next((found.at for found in spot(design.spotter(), samples) if found.gesture == gesture), None)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -58,16 +59,25 @@ def still_fired_by(design: Design, negative: Track) -> list[str]:
     return fired_by(design, negative, side=last_sample.side)
 
 
-def play(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Playback]:
-    """Play each take to the design's spotter, as the hand that its gesture needs, and return what came of each."""
+def play(design: Design, takes: Mapping[TakeKey, Track], with_leads: bool = True) -> dict[TakeKey, Playback]:
+    """Play each take to the design's spotter, as the hand that its gesture needs, and return what came of each.
+
+    Reading the traces takes a third of the time, so the leads are left empty unless they are wanted.
+    """
     spotter = design.spotter()
     sides = {gesture.name: gesture.side for gesture in design.gestures}
-    trials = {}
+    playbacks = {}
     for (gesture, name), take in takes.items():
         is_used = gesture not in spotter.legend.unused
         samples = with_rests(take, side=sides.get(gesture)) if is_used else []
-        trials[gesture, name] = _play_samples(spotter, samples)
-    return trials
+        playbacks[gesture, name] = (
+            _play_samples(spotter, samples) if with_leads else _play_without_leads(spotter, samples)
+        )
+    return playbacks
+
+
+def _play_without_leads(spotter: Spotter, samples: list[Sample]) -> Playback:
+    return Playback([found.gesture for found in spot(spotter, samples)], leads={})
 
 
 def _play_samples(spotter: Spotter, samples: list[Sample]) -> Playback:
@@ -95,17 +105,18 @@ def takes_to_play(design: Design) -> dict[TakeKey, Track]:
 
 def play_left_out(design: Design, takes: Mapping[TakeKey, Track]) -> dict[TakeKey, Playback]:
     """Play each take to a spotter that wasn't taught it. A gesture's only take can't be left out, and is skipped."""
-    take_names = {gesture.name: list(gesture.in_use()) for gesture in design.gestures}
-    trials: dict[TakeKey, Playback] = {}
-    for fold in range(FOLDS):
-        left_out = {}
-        for (gesture, name), take in takes.items():
-            names = take_names[gesture]
-            if len(names) > 1 and names.index(name) % FOLDS == fold:
-                left_out[gesture, name] = take
-        if left_out:
-            trials |= play(_without_takes(design, left_out), left_out)
-    return trials
+    can_be_left_out = {gesture.name for gesture in design.gestures if sum(take.enabled for take in gesture.takes) > 1}
+    # Each fold leaves out few takes of a gesture. If only one of each is played, one fold is enough.
+    folds: dict[int, dict[TakeKey, Track]] = defaultdict(dict)
+    played = Counter[str]()
+    for (gesture, name), take in takes.items():
+        if gesture in can_be_left_out:
+            folds[played[gesture] % FOLDS][gesture, name] = take
+            played[gesture] += 1
+    playbacks: dict[TakeKey, Playback] = {}
+    for left_out in folds.values():
+        playbacks |= play(_without_takes(design, left_out), left_out, with_leads=False)
+    return playbacks
 
 
 def _without_takes(design: Design, left_out: Container[TakeKey]) -> Design:

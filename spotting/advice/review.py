@@ -48,13 +48,13 @@ def review(take: Track, earlier: Mapping[str, Track], chosen: Kind | None) -> Re
     # The new take is played to a spotter that knows only the earlier ones.
     kinds = {UNNAMED: chosen} if chosen else {}
     design = Design.of(Vocabulary({UNNAMED: compared}, kinds=kinds))
-    [trial] = play(design, {(UNNAMED, UNNAMED): take}).values()
+    [playback] = play(design, {(UNNAMED, UNNAMED): take}).values()
 
     only_one_is_pose = (new_kind == "pose") != (earlier_kind == "pose")
-    fires_as_chosen = bool(chosen and trial.fired)
+    fires_as_chosen = bool(chosen and playback.fired)
     if only_one_is_pose and not fires_as_chosen:
         return Review(new_kind, f"This take is a {new_kind}, and the earlier ones show a {earlier_kind}.")
-    is_unlike = not trial.fired and trial.leads.get(UNNAMED, -math.inf) < UNLIKE
+    is_unlike = not playback.fired and playback.leads.get(UNNAMED, -math.inf) < UNLIKE
     return Review(earlier_kind, "This take is unlike the earlier ones." if is_unlike else "")
 
 

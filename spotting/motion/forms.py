@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.memo import memoized
 from spotting.motion.align import outline_distance
 from spotting.motion.outline import POINTS, outline
 from spotting.motion.steps import steps_of
@@ -28,20 +29,22 @@ def outlines(takes: Sequence[Track]) -> Floats:
 
 def forms(takes: Mapping[str, Track]) -> list[dict[str, Track]]:
     """Group named takes into forms. Each joins the form of its nearest earlier take, if that is near enough."""
-    points = outlines(list(takes.values()))
-    groups: list[dict[str, Track]] = []
-    group_of_take: list[dict[str, Track]] = []
-    for n, (name, take) in enumerate(takes.items()):
-        distances = [outline_distance(points[n], earlier) for earlier in points[:n]]
-        if min(distances, default=np.inf) < SAME_FORM:
-            nearest = int(np.argmin(distances))
-            group = group_of_take[nearest]
-        else:
-            group = {}
-            groups.append(group)
-        group[name] = take
-        group_of_take.append(group)
-    return groups
+    groups: dict[int, dict[str, Track]] = {}
+    for name, form in zip(takes, _form_numbers(list(takes.values())), strict=True):
+        groups.setdefault(form, {})[name] = takes[name]
+    return list(groups.values())
+
+
+@memoized
+def _form_numbers(takes: list[Track]) -> list[int]:
+    """Return each take's form, as the index of that form's first take."""
+    points = outlines(takes)
+    numbers: list[int] = []
+    for n, own in enumerate(points):
+        distances = [outline_distance(own, earlier) for earlier in points[:n]]
+        is_like_another = min(distances, default=np.inf) < SAME_FORM
+        numbers.append(numbers[int(np.argmin(distances))] if is_like_another else n)
+    return numbers
 
 
 def straightness(points: Floats) -> Floats:

@@ -87,7 +87,7 @@ def try_take(store: Store, path: ById) -> PlaybackResult:
         side = cast(Side | None, take.gesture.side)
         siblings = [take_of(other) for other in not_deleted(take.gesture.takes) if other.enabled and other is not take]
         others = {(take.gesture.name, other.name): other.edited() for other in siblings[-MAX_SIBLINGS:]}
-    failing = [name for (gesture, name), trial in play(design, others).items() if trial.fired != [gesture]]
+    failing = [name for (gesture, name), playback in play(design, others).items() if playback.fired != [gesture]]
     return PlaybackResult(fired=fired_by(design, track, side=side), failing=failing)
 
 

@@ -10,7 +10,6 @@ import webbrowser
 
 import click
 import cv2
-import numpy as np
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from spotting.errors import InputError, error_context
@@ -149,10 +148,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def load_tracker() -> None:
-    """Run the tracker on a blank picture, so that it is loaded and the first real frame is answered quickly."""
+    """Load the tracker's libraries, so that the first frame is answered quickly and their greeting isn't printed."""
     cv2.setNumThreads(1)  # each camera has a thread already
     with native_messages_hidden():
-        Tracking().make().update(np.zeros((480, 640, 3), np.uint8), 0)
+        Tracking().make()
 
 
 def compile_all() -> None:

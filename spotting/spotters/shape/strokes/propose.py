@@ -56,7 +56,9 @@ def proposals(cost: Singles, length: Singles, rows: Ints, most: int) -> tuple[In
     mean_costs = cost[rows] / length[rows]  # (parts, takes)
     is_proposed = mean_costs < PRUNED
     if mean_costs.shape[1] > most:
-        dearest = mean_costs.argpartition(most, axis=1)[:, most:]
-        np.put_along_axis(is_proposed, dearest, False, axis=1)
+        for part in np.flatnonzero(is_proposed.sum(axis=1) > most):
+            alive = np.flatnonzero(is_proposed[part])
+            dearest = mean_costs[part, alive].argpartition(most)[most:]
+            is_proposed[part, alive[dearest]] = False
     parts, takes = np.divmod(np.flatnonzero(is_proposed), max(mean_costs.shape[1], 1))
     return takes, parts
