@@ -18,7 +18,7 @@ from spotting.vocabulary.starters.hands import OK, POSES
 from tests.browser.test_actions import begin, firing
 from tests.support.camera import BY_HAND, show
 from tests.support.glove import Camera
-from tests.support.hands import filmed, frames_of, pose
+from tests.support.hands import FILMED_THUMBS_UP, filmed, frames_of, pose
 from tests.support.harness import chromium
 from tests.support.services import eventually
 from tests.support.sprite import jpeg
@@ -75,7 +75,7 @@ def test_scroll_and_read_scrolls_a_page_down_and_back_with_nothing_taught(visit,
     expect(firing(page)).to_contain_text("Gestures fire now. Leave the pointer over what you read.")
     show(noisy(frames_of(pose(POSES["thumbs_down"][0], 0.1))), page)
     screen.wait_for_function("scrollY > 300")
-    show(noisy(frames_of(pose(POSES["thumbs_up"][0], 0.8))), page)
+    show(noisy(frames_of(pose(FILMED_THUMBS_UP, 0.8))), page)
     screen.wait_for_function("scrollY === 0")
     show(noisy(frames_of([Cue(0, OK, 0, 0.5), Cue(0.8, OK, 0, -0.6)])), page)
     screen.wait_for_function("scrollY > 300")

@@ -3,11 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from spotting.synthetic.acting import Cue, acted
-from spotting.synthetic.hand import FIST, OPEN
-from spotting.vocabulary.starters.hands import POSES
+from spotting.synthetic.hand import OPEN
 from tests.browser.test_studio import card
 from tests.support.camera import BY_HAND, show
-from tests.support.hands import filmed, pose
+from tests.support.hands import FILMED_FIST, FILMED_THUMBS_UP, filmed, pose
 from tests.support.sprite import room
 from tests.support.user import go, log, logged, press, settled, shows
 
@@ -20,7 +19,7 @@ def showing(posture):
 @pytest.fixture(scope="module")
 def two_people():
     """On the page, the right hand's fist is on the right."""
-    pairs = zip(showing(FIST), showing(OPEN), strict=True)
+    pairs = zip(showing(FILMED_FIST), showing(OPEN), strict=True)
     return [np.hstack([one, other[:, ::-1]]) for one, other in pairs]
 
 
@@ -84,7 +83,7 @@ def test_a_hand_can_be_pinned_and_every_hand_is_kept_in_a_recording(visit, serve
 
 @pytest.mark.parametrize("rotate", [90, 180])
 def test_a_turned_camera_keeps_up_and_down_on_every_page_and_visit(visit, server, rotate):
-    frames = [np.ascontiguousarray(np.rot90(frame, rotate // 90)) for frame in showing(POSES["thumbs_up"][0])]
+    frames = [np.ascontiguousarray(np.rot90(frame, rotate // 90)) for frame in showing(FILMED_THUMBS_UP)]
     page = visit(server, "/?vocabulary=poses", script=BY_HAND)
     press(page, "Start camera")
     press(page, "Settings")

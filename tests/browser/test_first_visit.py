@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from spotting.synthetic.acting import Cue
+from spotting.synthetic.hand import OPEN
 from spotting.vocabulary.starters.hands import POSES
 from spotting.vocabulary.starters.strokes import SWIPES
 from tests.support.camera import BY_HAND, show
@@ -31,7 +33,7 @@ def test_the_steps_lead_a_hand_to_a_gesture_of_its_own(visit, server):
     show(thumb[:5], page)
     for name, frames in [
         ("thumbs_up", thumb[5:]),
-        ("swipe_left", stroke(LEFT, height=0.4, speed=1)),
+        ("swipe_left", frames_of([Cue(0, OPEN, 1.3, 0), Cue(0.45, OPEN, -1.3, 0)])),
         ("circle", stroke(CIRCLE, height=0.4, speed=0.9)),
     ]:
         expect(page.get_by_role("img", name=f"The ghost of {name}")).to_be_visible()

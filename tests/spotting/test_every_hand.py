@@ -18,7 +18,18 @@ from spotting.tracking.mounting import Mounting, Zone
 from spotting.vocabulary.starters import starter
 from spotting.vocabulary.starters.hands import PEACE
 from tests.spotting.test_own_work import Eights
-from tests.support.hands import GRAB, RELAXED, amid_rests, as_hand, filmed, performed, pose, taught_hands, together
+from tests.support.hands import (
+    FILMED_FIST,
+    GRAB,
+    RELAXED,
+    amid_rests,
+    as_hand,
+    filmed,
+    performed,
+    pose,
+    taught_hands,
+    together,
+)
 from tests.support.motion import GRAFFITI, Script
 from tests.support.sprite import side_by_side
 
@@ -128,7 +139,7 @@ def pair():
     """A fist and an open palm, each made by a still hand's fingers. As in a mirror, the fist is on the right."""
     films = [
         list(filmed(acted([*pose(first, 1), Cue(0.3, second), Cue(1.2, second)])))
-        for first, second in [(PEACE, FIST), (PEACE, OPEN)]
+        for first, second in [(PEACE, FILMED_FIST), (PEACE, OPEN)]
     ]
     return side_by_side([(frame, n / 30) for n, frame in enumerate(films[0])], [f[:, ::-1] for f in films[1]])
 
@@ -210,3 +221,9 @@ def test_a_negative_example_is_tried_as_the_side_that_it_was():
     design = Design([replace(gesture, side="left") for gesture in Design.of(POSES).gestures])
     fired = [still_fired_by(design, as_hand(performed(pose(FIST)), 1, side)) for side in ("left", "right")]
     assert fired == [["fist"], []]
+
+
+def test_a_pose_that_closes_into_another_fires_once_and_then_the_other_does():
+    frames = filmed(acted([*pose(PEACE, 0.5), Cue(0.3, FILMED_FIST), Cue(1, FILMED_FIST)]))
+    track = tracked([(frame, n / 30) for n, frame in enumerate(frames)])
+    assert [found.gesture for found in spot(make_spotter(POSES), track)] == ["peace", "fist"]

@@ -10,6 +10,7 @@ from spotting.synthetic.acting import Cue, acted, with_hands
 from spotting.synthetic.hand import FIST, OPEN, POINTING, Finger, Posture, Turn
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
+from spotting.vocabulary.starters.hands import POSES
 from tests.support.render import render
 from tests.support.sprite import room
 
@@ -101,3 +102,8 @@ def frames_of(cues):
     """A gesture between two rests, after which the hand is gone."""
     first, *rest = cues
     return [*filmed(acted([first, still(first, 0.8), *rest, still(rest[-1], 1.2)])), *[room()] * 18]
+
+
+# The tracker misreads the rendered hand's fist and thumb when they face it squarely, and reads these turned ones.
+FILMED_FIST = POSES["fist"][1]
+FILMED_THUMBS_UP = POSES["thumbs_up"][1]

@@ -77,6 +77,7 @@ class Decider:
         self._pending: list[ScoredMatch] = []
         self._last_reported: ScoredMatch | None = None
         self._last_refused: ScoredMatch | None = None
+        self._last_wave_leg: ScoredMatch | None = None  # that was dropped, since nobody has taught that wave
         self._wave_end = -math.inf  # how far the last reported gesture has gone on, if it is a wave
         self.waiting: list[Candidate] = []
         self.dropped: list[Candidate] = []
@@ -124,6 +125,8 @@ class Decider:
                 self.dropped.append(dropped)
                 if match.refused:
                     self._last_refused = match
+                if everyday_fate is Fate.WAVING:
+                    self._last_wave_leg = match
             else:
                 self._last_reported = match
                 self._wave_end = match.end if is_wave else -math.inf
@@ -225,7 +228,12 @@ class Decider:
         refused = self._last_refused
         if refused and refused.overlaps(new) and _evidence(new) < OUTGROWN_FACTOR * _evidence(refused):
             return new.because(Fate.NEGATIVE)
+        leg = self._last_wave_leg
+        if leg and leg.gesture == new.gesture and leg.overlaps(new):  # a match of several legs is no swipe either
+            return new.because(Fate.WAVING)
         last = self._last_reported
+        if last and new.kind == "pose" and new.gesture == last.gesture and new.start < last.end:
+            return new.because(Fate.NOT_LET_GO, last.gesture)  # one unbroken hold, though the fingers have stirred
         if not last or "pose" in (last.kind, new.kind):
             return None
         is_same_gesture = new.gesture == last.gesture
