@@ -226,4 +226,4 @@ def test_a_negative_example_is_tried_as_the_side_that_it_was():
 def test_a_pose_that_closes_into_another_fires_once_and_then_the_other_does():
     frames = filmed(acted([*pose(PEACE, 0.5), Cue(0.3, FILMED_FIST), Cue(1, FILMED_FIST)]))
     track = tracked([(frame, n / 30) for n, frame in enumerate(frames)])
-    assert [found.gesture for found in spot(make_spotter(POSES), track)] == ["peace", "fist"]
+    assert [found.gesture for found in spot(make_spotter(starter("poses")), track)] == ["peace", "fist"]

@@ -125,3 +125,8 @@ def test_a_files_name_never_steers_the_terminal(tmp_path):
     good = save_track(tmp_path / "a\x1b[2J.csv", Script().draw(GRAFFITI["3"], after=1).track)
     done = handspot("spot", "--vocabulary", "digits", good, tmp_path / "b\x1b]0;x\x07.csv")
     assert (r"a\x1b[2J.csv" in done.stdout, r"b\x1b]0;x\x07.csv" in done.stderr) == (True, True)
+
+
+def test_a_pose_does_not_start_before_its_hand_is_seen():
+    [found] = load("poses").spotter().spot(performed(pose(POSES["peace"][0], 1)))
+    assert found.start == 0

@@ -105,6 +105,7 @@ class LearnedFinder(Finder):
         # The frames and their times are ring buffers, as the matcher's arrays are.
         self._frames = blank_frames(RING_FRAMES, self._vocabulary.search.hands)
         self._times = np.zeros(RING_FRAMES)
+        self._path_start = 0.0  # the time of the present path's first sample
         self._resampler: Resampler | None = None  # None between two paths
         self._verified_odds: dict[str, float] = {}  # of the gestures that were verified at the latest frame
         self._holds: dict[str, Hold] = {}
@@ -120,6 +121,7 @@ class LearnedFinder(Finder):
                 frames_away = round((sample.t - self._times[self._latest_frame % RING_FRAMES]) / FRAME_S)
                 self._add_blanks(min(frames_away, MOST_BLANKS) - FEWEST_BLANKS, sample.t)
             self._resampler = Resampler(sample.t, hands)
+            self._path_start = sample.t
         if made := self._resampler.advance(sample.t, hands):
             times, frames = zip(*made, strict=True)
             gains = self._add_frames(times, np.array(frames))
@@ -212,7 +214,8 @@ class LearnedFinder(Finder):
             hold = self._extend_hold(name, end)
             if self._hangs(take, int(path[-1])) or not _is_long_enough(hold, margin):
                 return
-            start = min(start, hold.since - POSE_FRAMES * FRAME_S / 2)
+            # No hold begins before its hand has come, or one that meets the camera's first frame would not be meant.
+            start = min(start, max(hold.since - POSE_FRAMES * FRAME_S / 2, self._path_start))
         # `explain` needs the match's frames, with some before and after.
         first = max(path[0] - LOOK_BACK_1S, path[-1] - OLDEST, 0)
         frames = self._frames[np.arange(first, path[-1] + LOOK_AHEAD + 1) % RING_FRAMES]
