@@ -18,7 +18,7 @@ from spotting.vocabulary.starters.hands import POSES
 from tests.spotting.test_video import encode_pictures
 from tests.support.clock import TimelessServer
 from tests.support.glove import Camera
-from tests.support.hands import filmed, performed, pose
+from tests.support.hands import FILMED_THUMBS_UP, filmed, performed, pose
 from tests.support.harness import Server, firing_of, handspot
 from tests.support.needs import recordings
 from tests.support.rig import settle
@@ -107,7 +107,8 @@ def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     stream = Stream(Trigger(firings, OWNER))
     stream.set_lanes([Lane(load("poses").vocabulary(), LaneChoice())])
     stream.trigger.set_wiring(wiring({"thumbs_up": {ValueDial("turning")}}))
-    up, down = POSES["thumbs_up"][0], POSES["thumbs_down"][0]
+    up = FILMED_THUMBS_UP
+    down = up._replace(turn=up.turn._replace(roll=-95))
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
     results = [stream.process_jpeg(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
     logged = [found.gesture for result in results for found in result["lanes"][0]["detections"]]

@@ -202,7 +202,7 @@ def test_home_assistant_gets_availability_a_dials_sensor_and_a_switch_that_arms_
             eventually(lambda: dict(heard).get(switch["availability_topic"]) == "online")
             for state in ("ON", "OFF"):
                 publish.single(switch["command_topic"], state, hostname="127.0.0.1", port=broker.port, auth=LOGIN)
-                eventually(lambda state=state: dict(heard)[switch["state_topic"]] == state)
+                eventually(lambda state=state: dict(heard).get(switch["state_topic"]) == state)
                 assert api("GET", "/cameras")[0]["armed"] == (state == "ON")
             api("PATCH", "/actions/1", deleted=True)
             eventually(lambda: [payload for topic, payload in dict(heard).items() if "/sensor/" in topic] == [""])

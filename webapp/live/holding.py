@@ -14,7 +14,7 @@ from webapp.live.firing import Sighting
 from webapp.live.sequences import Group
 from webapp.live.steering import Steerer
 
-FIRST_REPEAT_S = 0.5  # the first repeat comes no sooner, so that a pose that is shown briefly fires once
+FIRST_REPEAT_S = 0.6  # the first repeat comes no sooner, so that a pose that is shown briefly fires once
 TURNED_AWAY = math.radians(50)  # a pose that is turned this far stops repeating: a thumb up becomes a thumb down
 FULL_TURN = math.radians(120)  # the turn of the hand that takes a dial from 0 to 1
 FULL_MOVE = 4.0  # palm lengths that the hand moves, across or up, to take a dial from 0 to 1
