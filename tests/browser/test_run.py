@@ -18,7 +18,7 @@ from spotting.tracking.camera import Camera
 from spotting.vocabulary.starters.hands import POSES
 from tests.support import services
 from tests.support.glove import TRACKING, picture
-from tests.support.hands import filmed, performed, pose
+from tests.support.hands import FILMED_THUMBS_UP, filmed, performed, pose
 from tests.support.harness import handspot
 from tests.support.motion import slide_gestures
 from tests.support.services import eventually, free_port, subscribed
@@ -170,7 +170,7 @@ def test_a_camera_that_is_not_there_is_one_line(tmp_path):
 def test_an_edit_does_not_fire_a_pose_that_is_held_again(server, osc):
     api = server.api()
     api("POST", "/vocabularies", name="shelf", copy_of="poses")
-    held, other = (next(filmed(performed(pose(POSES[name][0])))) for name in ("ok", "thumbs_up"))
+    held, other = (next(filmed(performed(pose(posture)))) for posture in (POSES["ok"][0], FILMED_THUMBS_UP))
     with (
         MjpegCamera(held) as camera,
         Run("--camera", camera.url, "--vocabulary", "shelf", "--data", server.data) as run,

@@ -100,7 +100,6 @@ def test_a_pose_clicks_where_the_pointer_was_and_the_pointer_goes_on_afterwards(
 def test_a_motion_clicks_where_it_began_though_the_hand_has_moved_on(rig, mouse):
     rig = rig("fingers")
     rig.api("POST", "/vocabularies/1/takes", gesture="point", samples=rows_of(performed(pose(POINTING))))
-    rig.api("POST", "/vocabularies/1/takes", gesture="click", samples=rows_of(performed(CLICK, seed=1)))
     rig.api("PUT", "/mouse", on=True)
     rig.bind("point", "pointer")
     rig.bind("click", "click")

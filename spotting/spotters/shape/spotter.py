@@ -33,6 +33,7 @@ SETTLING_SPEED = 0.3  # as a share of a stroke's speed; a slower hand is settlin
 SLOW_STROKE_S = 2.5  # if a stroke takes longer, its parts wait for as long as the hand moves on
 SHOWN_FOR_S = 1.5  # for how long the table of a reported gesture stays on show
 MISSED_AFTER_S = 0.6  # a near miss is announced once this time has passed without a better one
+OWN_POSE_BONUS = 2.0  # log odds for a motion after the pose that it begins with, which the verifier takes for a rival
 
 
 class ShapeSpotter(PathSpotter):
@@ -250,6 +251,8 @@ class ShapeSpotter(PathSpotter):
         if match.kind == "motion" and not match.is_straight:  # it may be a bent stroke, which needs its takes' look
             penalty = self._strokes.look_penalty(match, frames)
             match = replace(match, odds=match.odds - penalty, margin=match.margin - penalty)
+        if match.kind == "motion" and self._follows_own_pose(match):
+            match = replace(match, odds=match.odds + OWN_POSE_BONUS, margin=match.margin + OWN_POSE_BONUS)
         if match.kind == "pose" and self._latch.blocking_gesture(match):
             return
         if match.kind == "stroke" and self._recent.is_raised_into(match):
@@ -257,6 +260,11 @@ class ShapeSpotter(PathSpotter):
         self._decider.offer(match)
         if match.margin <= 0 and (not self._best_miss or match.margin > self._best_miss.margin):
             self._best_miss = match
+
+    def _follows_own_pose(self, motion: ScoredMatch) -> bool:
+        """Return whether the last reported gesture is the pose that this motion begins with, such as pointing."""
+        last = self._last_reported
+        return bool(last and last.kind == "pose" and motion.gesture in self._traits.supergestures.get(last.gesture, []))
 
     def _is_part_of_another_gesture(self, miss: ScoredMatch) -> bool:
         """Return whether a near miss belongs to a gesture that is under way, pending or reported."""
