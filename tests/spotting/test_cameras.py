@@ -43,7 +43,8 @@ def test_a_self_signed_camera_is_refused_with_the_cause_until_it_is_trusted(tmp_
         source = stack.enter_context(MjpegCamera(BALL, certificate=files if scheme == "https" else None))
         url = source.url if scheme == "https" else stack.enter_context(rtsp_relay(source, "--tls", *files)).url
         with Camera(url, (told := []).append):
-            assert "self-signed certificate); if it is your own, accept it" in eventually(lambda: told)[0]
+            advice = "if it is your own, accept it on the page, or with --trust-camera"
+            assert f"self-signed certificate); {advice}" in eventually(lambda: told)[0]
         with Camera(url, print, trusted=True) as camera:
             assert shows_the_ball(camera)
         monkeypatch.setenv("SSL_CERT_FILE", str(files[0]))  # as if the system trusted it
