@@ -227,7 +227,7 @@ def pages(product, inputs):
                 page.goto(f"{server.origin}/studio?vocabulary=large")
                 page.locator(".takes button").nth(50).wait_for()
             page.locator("#supergestures[aria-busy=false]").wait_for(timeout=120_000)
-            page.wait_for_function("!document.querySelector('[aria-busy=true]')", timeout=120_000)
+            page.locator("[aria-busy=true]").first.wait_for(state="detached", timeout=120_000)
         page.close()
         call = server.api()
         with server.socket() as socket:

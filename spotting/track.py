@@ -250,7 +250,7 @@ class Track:
 
     def __iter__(self) -> Iterator[Sample]:
         codes = [0] * len(self) if self.sides is None else self.sides.tolist()
-        for index, (row, has_landmarks) in enumerate(zip(self.rows, self.has_landmarks, strict=True)):
+        for index, (row, has_landmarks) in enumerate(zip(self.rows, self.has_landmarks.tolist(), strict=True)):
             landmarks = self.landmarks[index] if has_landmarks and self.landmarks is not None else None
             yield Sample._make([*row.tolist(), landmarks, SIDES[codes[index]]])
 
@@ -262,6 +262,8 @@ class Track:
     @property
     def has_several_hands(self) -> bool:
         """Whether any one frame has more than one hand."""
+        if (self.hand == self.hand[:1]).all():
+            return False
         seen = ~np.isnan(self.xy[:, 0])
         same_time = np.diff(self.t[seen]) == 0
         other_hand = np.diff(self.hand[seen]) != 0

@@ -1,6 +1,5 @@
 """The app factory."""
 
-import mimetypes
 from dataclasses import is_dataclass
 from importlib.metadata import version
 from typing import Any
@@ -49,8 +48,8 @@ from webapp.context import Services
 from webapp.live.connections import Connections
 from webapp.live.dispatcher import Dispatcher
 from webapp.live.switch import SavedSwitch
-from webapp.pages import manual, shells
-from webapp.resources import STATIC, TEMPLATES
+from webapp.pages import manual, shells, static_files
+from webapp.resources import TEMPLATES
 from webapp.scheduling import begin_turn, end_turn
 from webapp.sockets import server_sent
 from webapp.sockets.events import attach_socket
@@ -79,14 +78,6 @@ MAX_BYTES = {
     "/api/recordings": 50_000_000,
     "/api/restore": 6_000_000_000,  # more than an account can hold
 }
-# Python takes these from Windows' registry, where other programs may have changed them.
-MIME_TYPES = {
-    ".js": "text/javascript",
-    ".mjs": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-    ".wasm": "application/wasm",
-}
 
 
 class App(OpenAPI):
@@ -105,11 +96,9 @@ class App(OpenAPI):
 
 def create_app(config: Config) -> App:
     """Return an app with its services and views. Its background threads wait for `Services.start_background_tasks`."""
-    for suffix, mime_type in MIME_TYPES.items():
-        mimetypes.add_type(mime_type, suffix)
     app = App(
         __name__,
-        static_folder=STATIC,
+        static_folder=None,
         template_folder=TEMPLATES,
         info=Info(title="handspot", version=version("handspot")),
         security_schemes={"cookie": {"type": "apiKey", "in": "cookie", "name": "handspot-…"}},
@@ -156,7 +145,7 @@ def create_app(config: Config) -> App:
     app.teardown_request(end_turn)
 
     app.jinja_env.globals["accounts"] = config.accounts
-    for pages in (shells, manual, server_sent):
+    for pages in (shells, static_files, manual, server_sent):
         app.register_blueprint(pages.blueprint)
     for resource in RESOURCES:
         app.register_api(resource.blueprint)

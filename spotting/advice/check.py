@@ -10,6 +10,7 @@ import numpy as np
 from spotting.advice.likeness import Likeness
 from spotting.advice.playback import Playback, TakeKey, play, play_left_out, takes_to_play
 from spotting.design import Design
+from spotting.memo import memoized
 from spotting.motion.cutting import is_large
 from spotting.motion.forms import STRAIGHT, outlines, straightness
 from spotting.motion.paths import paths
@@ -45,6 +46,7 @@ class Report:
     gestures: list[tuple[str, int, int]]  # a gesture's name, how many of its takes fire it alone, how many were played
 
 
+@memoized
 def check(design: Design) -> Report:
     """Compare the design's takes with each other, play them to its spotter, and report what is wrong."""
     vocabulary = design.vocabulary()

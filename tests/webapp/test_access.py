@@ -71,7 +71,7 @@ def test_keys_need_more_than_the_cookie(app, client):
 def test_files_get_their_type_whatever_windows_registry_says(tmp_path, suffix, kind):
     mimetypes.add_type("text/plain", suffix)
     file = next(STATIC.rglob(f"*{suffix}")).relative_to(STATIC).as_posix()
-    with create_app(Config(tmp_path)).test_client().get(f"/static/{file}") as answer:
+    with create_app(Config(tmp_path)).test_client().get(f"/static/any/{file}") as answer:
         assert answer.mimetype == kind
 
 

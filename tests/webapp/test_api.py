@@ -8,7 +8,7 @@ from spotting.vocabulary.starters import STARTERS
 from tests.support.designs import DESIGN, EXPORT, plain
 from tests.support.motion import HEART, RIGHT, ZIGZAG, Script, take
 from webapp.context import services
-from webapp.storage import user_data
+from webapp.storage import bin
 from webapp.wire import rows_of
 
 TAKE = {"gesture": "heart", "samples": rows_of(take(HEART))}
@@ -113,7 +113,7 @@ def test_a_bad_edit_is_refused_and_changes_nothing(imported, method, path, body,
 def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypatch):
     def empty_old_bins():
         with services(app).database.writing() as session:
-            user_data.empty_old_bins(session)
+            bin.empty_old_bins(session)
 
     def delete(deleted):
         return imported.patch("/api/vocabularies/1", json={"deleted": deleted}).status_code
@@ -122,7 +122,7 @@ def test_a_deleted_vocabulary_can_be_restored_for_a_week(app, imported, monkeypa
     empty_old_bins()
     assert [delete(False), exported(imported)] == [200, plain(DESIGN)]
     delete(True)
-    monkeypatch.setattr(user_data, "UNDO_S", 0)
+    monkeypatch.setattr(bin, "UNDO_S", 0)
     empty_old_bins()
     assert delete(False) == 404
 

@@ -22,6 +22,7 @@ from webapp.accounts.owner import PROOF_HEADER
 from webapp.app import MAX_BYTES, create_app
 from webapp.config import Config
 from webapp.context import services
+from webapp.storage import announcements
 from webapp.storage.models import Base
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import MAX_RECORDINGS, OWNER, UserData
@@ -111,7 +112,7 @@ def test_a_download_comes_back_whole_and_an_export_has_no_secrets(app, bound, tm
     assert actions(app) == [(False, action) for _, action in before]
     assert [one["fields"] for one in bound.get("/api/brokers").json] == [one["fields"] for one in brokers]
     with UserData.reading(services(app).database, OWNER) as data:
-        shown = data.announcement(data.key_of("mine"))
+        shown = announcements.find(data, data.key_of("mine"))
         assert (shown.uid, shown.broker.fields["password"]) == (uid, "open")
 
     stranger = owner_of(elsewhere := create_app(Config(tmp_path / "elsewhere")))

@@ -11,6 +11,7 @@ from tests.support.designs import plain
 from tests.support.harness import PASSWORD, add_users, handspot
 from tests.support.kept import EXPORTED_BY, KEPT, VERSIONS, line, restore, stored_by
 from webapp.accounts import people
+from webapp.storage import announcements
 from webapp.storage.database import Database
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import OWNER, UserData
@@ -31,7 +32,7 @@ def test_a_database_of_each_version_opens_whole(version, tmp_path):
         assert data.shared_keys() == ({"1"} if version >= 14 else set())
         assert (data.user.feed and data.user.feed.fields["port"]) == (9001 if version >= 13 else None)
         assert [broker.fields["password"] for broker in data.user.brokers] == ["sesame"] * (version >= 4)
-        assert (data.announcement("1") is not None) == (version >= 8)
+        assert (announcements.find(data, "1") is not None) == (version >= 8)
         assert [token.name for token in data.user.tokens] == ["a program"] * (version >= 4)
         assert people.check_password(people.find(session, "teacher"), PASSWORD) == (version >= 5)
     assert (tmp_path / f"handspot-version-{version}.sqlite").exists() == (version < VERSIONS[-1])

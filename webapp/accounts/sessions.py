@@ -14,7 +14,7 @@ from webapp.storage.database import Database
 from webapp.storage.models import User
 
 EVENT_STREAM = "server_sent.events"  # the endpoint that asks for a token instead of the cookie
-PUBLIC = {"static", "health", EVENT_STREAM}  # the endpoints that need no cookie
+PUBLIC = {"static.file", "health", EVENT_STREAM}  # the endpoints that need no cookie
 
 
 @dataclass

@@ -8,6 +8,7 @@ from webapp.actions.broker import Broker
 from webapp.actions.passwords import drop_password_if_moved
 from webapp.api.common import ById, Key, api_blueprint
 from webapp.context import reading, services, writing
+from webapp.storage import announcements
 from webapp.storage.models import SavedBroker
 from webapp.storage.user_data import UserData
 from webapp.wire import Fields, Id, Message, validated
@@ -82,7 +83,7 @@ class Announced(BaseModel):
 def show_announcement(path: Key) -> Announced:
     """Say whether the vocabulary is shown in Home Assistant."""
     with reading() as data:
-        announcement = data.announcement(path.key)
+        announcement = announcements.find(data, path.key)
         if not announcement:
             return Announced(broker=None)
         return Announced(broker=announcement.broker_id, tried_at=announcement.tried_at, problem=announcement.problem)
@@ -97,10 +98,10 @@ def announce(path: Key, body: Announcing) -> Announced:
     """Show the vocabulary in Home Assistant as an event entity, which follows its renames and deletions."""
     with writing() as data:
         vocabulary = data.saved(path.key)
-        old = data.announcement(path.key)
+        old = announcements.find(data, path.key)
         if old and old.broker_id != body.broker:
             old.vocabulary = None  # the announcer then removes the device from the old broker
         is_shown_already = old and old.vocabulary
         if body.broker is not None and not is_shown_already:
-            data.announce(vocabulary, data.broker(body.broker))
+            announcements.add(data, vocabulary, data.broker(body.broker))
     return Announced(broker=body.broker)

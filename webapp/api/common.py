@@ -20,6 +20,8 @@ COLLECTIONS: dict[type, str] = {
 }
 # How the API's description gives a response that isn't JSON.
 BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+# How it refers to `Error`. Given the model itself, flask-openapi3 would make its schema for each view and status.
+ERROR_CONTENT = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
 
 
 class Error(BaseModel):
@@ -52,7 +54,7 @@ class Done(BaseModel):
 
 def api_blueprint(name: str) -> APIBlueprint:
     """Return a blueprint below /api, whose views are described with this tag and with the usual errors."""
-    errors: Any = dict.fromkeys([400, 401, 403, 404, 413, 429, 503], Error)
+    errors: Any = {status: {"content": ERROR_CONTENT} for status in [400, 401, 403, 404, 413, 429, 503]}
     return APIBlueprint(name, __name__, url_prefix="/api", abp_tags=[Tag(name=name)], abp_responses=errors)
 
 

@@ -17,6 +17,7 @@ from webapp.api.common import BINARY, Done, Key, Request, api_blueprint, created
 from webapp.api.heavy import Answer, heavy
 from webapp.context import reading, services, writing
 from webapp.storage import editing
+from webapp.storage.bin import bin_entries, empty_bin
 from webapp.storage.models import HasTrack, SavedGesture, Undoable
 from webapp.storage.restore import Restored, is_download, restore
 from webapp.storage.user_data import SHARED_PREFIX, Store, is_starter
@@ -165,7 +166,7 @@ def list_deleted() -> list[Deleted]:
                 stroke=_sketch_of_deleted(row) if position < MAX_BIN_SKETCHES else None,
                 restore=done(row, {"deleted": False}).undo,
             )
-            for position, (row, name, within) in enumerate(data.bin_entries())
+            for position, (row, name, within) in enumerate(bin_entries(data))
         ]
 
 
@@ -182,7 +183,7 @@ def _sketch_of_deleted(row: Undoable) -> Sketch | None:
 def empty_the_bin() -> dict[str, Any]:
     """Remove all that you have deleted, for good."""
     with writing() as data:
-        data.empty_the_bin()
+        empty_bin(data)
     services().database.purge(user_id())
     return {}
 

@@ -16,7 +16,7 @@ from webapp.config import Config
 from webapp.live.interfaces import EventSink
 from webapp.live.queues import Queues
 from webapp.live.sender import outcome_of
-from webapp.storage import all_users
+from webapp.storage import all_users, announcements
 from webapp.storage.database import Database
 from webapp.storage.models import Announcement, User
 from webapp.storage.user_data import UserData
@@ -115,7 +115,7 @@ class Announcer:
         """Publish a device's messages, clear the topics that it no longer has, and store how that went."""
         user_id, key, broker, retained = messages
         with UserData.reading(self._database, user_id) as data:
-            earlier_topics = data.announced_topics(key.uid, key.broker_id)
+            earlier_topics = announcements.retained_topics(data, key.uid, key.broker_id)
         # An empty payload makes a broker forget what it retains at that topic.
         removals = dict.fromkeys([home_assistant.config_topic(key.uid), *earlier_topics], "")
         payloads = removals | retained
@@ -133,9 +133,9 @@ class Announcer:
         # After a failure, the broker may retain a message at any of the old topics or the new.
         topics = list(payloads) if problem else list(retained)
         with UserData.writing_status(self._database, user_id) as data:
-            data.record_announcing(key.uid, key.broker_id, topics, problem)
+            announcements.store_outcome(data, key.uid, key.broker_id, topics, problem)
             if not problem and not retained:
-                data.drop_withdrawn_announcement(key.uid, key.broker_id)
+                announcements.delete_if_withdrawn(data, key.uid, key.broker_id)
         self._event_sink.on_outcome(user_id, f"Home Assistant, through {broker.destination}", problem)
 
     def _update_presences(self) -> None:

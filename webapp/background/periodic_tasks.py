@@ -14,9 +14,9 @@ from webapp.live.connections import Connection, Connections
 from webapp.live.rooms import EVENTS
 from webapp.live.switch import SavedSwitch
 from webapp.storage import all_users
+from webapp.storage.bin import UNDO_S, empty_old_bins
 from webapp.storage.database import Database
 from webapp.storage.models import User
-from webapp.storage.user_data import UNDO_S, empty_old_bins
 
 EVERY_S = 1.0  # the pause between two runs of a task
 UNADMITTED_S = 5.0  # how long a connection may stay open without having been admitted

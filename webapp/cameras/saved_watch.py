@@ -5,8 +5,6 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sqlalchemy import update
-
 from spotting.arrays import Image
 from spotting.errors import InputError
 from webapp.background.compiler import Compiler
@@ -45,10 +43,11 @@ class CameraSwitch(WatchSwitch):
     Nothing fires while the stored switch is off, not even after a wake. Turning it ends a wake.
     """
 
-    def __init__(self, worker: Worker, camera_id: int) -> None:
+    def __init__(self, worker: Worker, camera: SavedCamera) -> None:
         super().__init__(worker.config.clock)
         self._worker = worker
-        self._camera_id = camera_id
+        self._camera_id = camera.id
+        self._user_id = camera.user_id
         self._switchings_at_wake: int | None = None
 
     def is_armed(self, user: User, person: Person | None) -> bool:
@@ -72,8 +71,8 @@ class CameraSwitch(WatchSwitch):
 
     def _read_switch(self) -> tuple[bool, int]:
         """Return whether the camera is armed in the database, and how often its switch has been turned."""
-        with self._worker.database.reading() as session:
-            camera = session.get(SavedCamera, self._camera_id)
+        with UserData.reading(self._worker.database, self._user_id) as data:
+            camera = data.find_camera(self._camera_id)
             if not camera:
                 return False, -1
             return camera.armed and camera.enabled, camera.switchings
@@ -90,7 +89,7 @@ class SavedWatch(Watch):
         self._revision = -1
         self._state = ""
         self._stop = threading.Event()
-        switch = CameraSwitch(worker, camera.id)
+        switch = CameraSwitch(worker, camera)
         dispatcher = Dispatcher(worker.database, switch, worker.event_sink, worker.config)
         super().__init__(Trigger(dispatcher, camera.user_id, camera.name), switch)
         self._thread = threading.Thread(target=self._keep_watching, daemon=True)
@@ -144,8 +143,8 @@ class SavedWatch(Watch):
         if state == self._state or self._stop.is_set():
             return
         self._state = state
-        with suppress(StorageError), self._worker.database.writing() as session:
-            session.execute(update(SavedCamera).filter_by(id=self._camera_id).values(state=state))
+        with suppress(StorageError), UserData.writing_status(self._worker.database, self._user_id) as data:
+            data.set_camera_state(self._camera_id, state)
         self._worker.event_sink.on_outcome(self._user_id, "a camera", "")  # so that the pages ask for the new state
 
 

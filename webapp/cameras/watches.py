@@ -7,10 +7,9 @@ stand still for a while, by its own clock, so no two machines' clocks need agree
 import time
 from contextlib import suppress
 
-from sqlalchemy import select, update
-
 from webapp.camera_address import CameraSettings
 from webapp.cameras.saved_watch import SavedWatch, Worker, connection_of, refusal_of
+from webapp.storage import all_users
 from webapp.storage.database import StorageError
 from webapp.storage.models import SavedCamera
 
@@ -32,7 +31,7 @@ class Watches:
     def reconcile(self) -> None:
         """Stop outdated watches, renew the rest, and take on free cameras. Call it about every second."""
         with self._worker.database.reading() as session:
-            cameras = {camera.id: camera for camera in session.scalars(select(SavedCamera).filter_by(enabled=True))}
+            cameras = all_users.enabled_cameras(session)
         for camera_id, watch in list(self._watches.items()):
             camera = cameras.get(camera_id)
             if not camera or camera.watcher != self._name or connection_of(camera) != watch.connection:
@@ -69,17 +68,10 @@ class Watches:
             self._watches[camera.id] = SavedWatch(self._worker, camera)
 
     def _beat(self, camera: SavedCamera) -> bool:
-        """Put this worker's name in the camera's row and count up its heartbeat. Return whether that has worked.
-
-        It fails if another worker has done the same since the row was read.
-        """
-        unchanged = update(SavedCamera).filter_by(id=camera.id, heartbeat=camera.heartbeat)
-        beat = unchanged.values(watcher=self._name, heartbeat=camera.heartbeat + 1).returning(SavedCamera.id)
+        """Claim the camera, or renew the claim. Return False if another worker was quicker."""
         with self._worker.database.writing() as session:
-            return session.scalar(beat) is not None
+            return all_users.claim_camera(session, camera, self._name)
 
     def _release(self, camera_id: int) -> None:
-        """Take this worker's name out of the camera's row, unless another's is there by now."""
         with self._worker.database.writing() as session:
-            own = update(SavedCamera).filter_by(id=camera_id, watcher=self._name)
-            session.execute(own.values(watcher="", state=""))
+            all_users.release_camera(session, camera_id, self._name)

@@ -8,6 +8,7 @@ from webapp.actions.broker import Broker
 from webapp.actions.osc import OscFeed
 from webapp.live.sender import OutcomeRow
 from webapp.live.sequences import Names
+from webapp.storage import announcements
 from webapp.storage.models import Announcement, Binding, SavedFeed
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import UserData
@@ -38,7 +39,7 @@ def receivers_of(data: UserData, key: str) -> Receivers:
 
     home_assistant_actions: dict[OutcomeRow, Action] = {}
     dial_sensors: dict[str, dict[OutcomeRow, Action]] = {}
-    announcement = data.announcement(key) if key else None
+    announcement = announcements.find(data, key) if key else None
     if announcement:
         row = OutcomeRow(Announcement, announcement.id)
         broker = Broker(**announcement.broker.fields)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from flask_socketio import SocketIO
-from sqlalchemy import update
 from typing_extensions import TypedDict
 
 from webapp.live.interfaces import Person, Wakes
 from webapp.live.rooms import user_room
 from webapp.storage.database import Database, StorageError
 from webapp.storage.models import User
+from webapp.storage.user_data import UserData
 
 
 class Arming(TypedDict):
@@ -95,8 +95,8 @@ class SavedSwitch:
         return Wakes(self._clock)
 
     def _store(self, user_id: int, armed: bool) -> None:
-        with self._database.writing() as session:
-            session.execute(update(User).filter_by(id=user_id).values(armed=armed, switchings=User.switchings + 1))
+        with UserData.writing_status(self._database, user_id) as data:
+            data.set_armed(armed)
         self._unsaved.discard(user_id)
 
     def _announce(self, user_id: int) -> Arming:

@@ -3,7 +3,6 @@
 from flask import request
 from flask_login import current_user
 from flask_socketio import ConnectionRefusedError, join_room
-from sqlalchemy import select
 
 from webapp.accounts.sessions import signed_in
 from webapp.accounts.tokens import digest_of
@@ -11,6 +10,7 @@ from webapp.context import reading, services
 from webapp.live.connections import Connection, FullError
 from webapp.live.listeners import ON_REQUEST, SocketListener
 from webapp.live.rooms import user_room
+from webapp.storage import all_users
 from webapp.storage.models import Token
 
 UNKNOWN_TOKEN = "This token is unknown, or has been revoked."
@@ -44,7 +44,7 @@ def connect_program(auth: object = None) -> None:
 def find_token(secret: str) -> Token | None:
     """Return the token with this secret, whoever owns it, or None."""
     with services().database.reading() as session:
-        return session.scalar(select(Token).filter_by(digest=digest_of(secret)))
+        return all_users.find_token(session, digest_of(secret))
 
 
 def _join(connection: Connection) -> None:

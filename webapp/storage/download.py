@@ -14,6 +14,7 @@ from spotting.formats.track_csv import format_track
 from webapp.actions.broker import Broker
 from webapp.actions.osc import FeedTarget
 from webapp.camera_address import CameraSettings
+from webapp.storage import announcements
 from webapp.storage.brokers import MAX_BROKERS
 from webapp.storage.database import Database
 from webapp.storage.user_data import MAX_CAMERAS, MAX_RECORDINGS, MAX_VOCABULARIES, NotFoundError, Store, is_starter
@@ -118,7 +119,7 @@ def _contents(store: Store) -> tuple[Index, dict[str, _Item]]:
             path = f"vocabularies/{file_name(name)}.zip"
             index.files[path] = name
             items[path] = _Item(_vocabulary_files, key)
-            if announcement := data.announcement(key):
+            if announcement := announcements.find(data, key):
                 broker = Broker(**announcement.broker.fields)
                 seal = seal_of(store.database, announcement.uid, broker)
                 index.home_assistant[path] = Entity(uid=announcement.uid, broker=broker, seal=seal)

@@ -15,7 +15,7 @@ from spotting.formats.csv import decode_text
 from spotting.formats.labels import check_labels, parse_labels
 from spotting.formats.track_csv import format_track, parse_track
 from spotting.vocabulary import MAX_NAME
-from webapp.storage import brokers
+from webapp.storage import all_users, announcements, brokers
 from webapp.storage.download import INDEX, CameraEntry, Entity, Index, Runner, direct_runner, labels_beside, seal_of
 from webapp.storage.rows import design_of, vocabulary_row
 from webapp.storage.user_data import Store, UserData, is_starter
@@ -133,13 +133,13 @@ def _add_vocabulary(store: Store, name: str, content: bytes, entity: Entity | No
         restored.notes.append("The bindings are switched off; switch them on under Actions.")
     is_from_this_server = entity and entity.seal == seal_of(store.database, entity.uid, entity.broker)
     with store.writing() as data:
-        is_uid_free = entity and not data.is_uid_taken(entity.uid)
+        is_uid_free = entity and not all_users.is_uid_taken(data.session, entity.uid)
         vocabulary = data.create(free_name, design)
         if entity:
             if is_uid_free:
                 vocabulary.uid = entity.uid
             if is_from_this_server:
-                data.announce(vocabulary, brokers.find_or_add(data.user, entity.broker.model_dump()))
+                announcements.add(data, vocabulary, brokers.find_or_add(data.user, entity.broker.model_dump()))
             else:
                 restored.notes.append(f"It is another server's, so switch Home Assistant on again for “{free_name}”.")
     return restored

@@ -1,12 +1,14 @@
-"""One user's data. Every query for it passes through here, so nobody reaches another's."""
+"""One user's data. Every query for it goes through a `UserData`, so nobody reaches another's.
+
+Those for the bin and for Home Assistant are in `bin.py` and `announcements.py`.
+"""
 
 import functools
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple, Self, TypeVar
 
-from sqlalchemy import ColumnElement, and_, delete, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from spotting.design import Design, Gesture
@@ -31,7 +33,6 @@ from webapp.storage.models import (
     SavedTake,
     SavedVocabulary,
     Token,
-    Undoable,
     User,
     not_deleted,
 )
@@ -45,7 +46,6 @@ MAX_CAMERAS = 8
 MAX_TOKENS = 20
 
 SHARED_PREFIX = "shared-"  # stands before the id in the key of a vocabulary that someone else shares
-UNDO_S = 7 * 86_400  # how long deleted rows stay in the bin before they are removed for good
 OWNER = 1  # the id of the user that the first migration makes
 
 AnyPart = TypeVar("AnyPart", SavedGesture, SavedTake, Negative, Binding)
@@ -53,14 +53,6 @@ AnyPart = TypeVar("AnyPart", SavedGesture, SavedTake, Negative, Binding)
 
 class NotFoundError(InputError):
     """What was asked for doesn't exist, or is another user's."""
-
-
-class BinEntry(NamedTuple):
-    """A deleted row that can still be restored."""
-
-    row: Undoable
-    name: str  # empty for a negative example or a binding
-    within: str  # the names of the gesture and the vocabulary that it was in, as far as it was in any
 
 
 def is_starter(key: str) -> bool:
@@ -135,7 +127,7 @@ class UserData:
         for vocabulary in changes.vocabularies_with_new_parts():
             editing.check_size_with_bin(vocabulary)
         if changes.has_new_vocabulary():
-            editing.check_count_with_bin(len(self._vocabulary_rows()), MAX_VOCABULARIES, "vocabularies")
+            editing.check_count_with_bin(len(self.vocabulary_rows()), MAX_VOCABULARIES, "vocabularies")
 
     def _check_vocabulary_list(self) -> None:
         """Raise InputError if the user keeps or shares too many vocabularies, or two have the same name."""
@@ -161,7 +153,7 @@ class UserData:
 
     def shared_keys(self) -> set[str]:
         """Return the keys of the user's own vocabularies that they share."""
-        return {str(vocabulary.id) for vocabulary in not_deleted(self._vocabulary_rows()) if vocabulary.shared}
+        return {str(vocabulary.id) for vocabulary in not_deleted(self.vocabulary_rows()) if vocabulary.shared}
 
     def bound_keys(self) -> set[str]:
         """Return the keys of the user's vocabularies that have bindings."""
@@ -189,7 +181,7 @@ class UserData:
         """Return the row of one of the user's own vocabularies. A starter is refused, since it can't be changed."""
         if is_starter(key):
             raise InputError(f"{key} is a starter vocabulary, which can't be changed; make a copy of it")
-        for vocabulary in self._vocabulary_rows():
+        for vocabulary in self.vocabulary_rows():
             if str(vocabulary.id) == key and (even_deleted or not vocabulary.deleted):
                 return vocabulary
         raise NotFoundError("there is no such vocabulary")
@@ -201,14 +193,14 @@ class UserData:
         self.session.add(vocabulary)
         return vocabulary
 
-    def _vocabulary_rows(self) -> Sequence[SavedVocabulary]:
+    def vocabulary_rows(self) -> Sequence[SavedVocabulary]:
         """Return the user's saved vocabularies in order of name, including the deleted ones."""
         query = select(SavedVocabulary).filter_by(user_id=self.user_id)
         return self.session.scalars(query.order_by(SavedVocabulary.name)).all()
 
     def _own_names(self) -> dict[str, str]:
         """Return the names of the built-in starters and of the user's own vocabularies, by key."""
-        saved = not_deleted(self._vocabulary_rows())
+        saved = not_deleted(self.vocabulary_rows())
         return {name: name for name in STARTERS} | {str(vocabulary.id): vocabulary.name for vocabulary in saved}
 
     def _shared_by_others(self) -> dict[str, tuple[SavedVocabulary, str]]:
@@ -313,6 +305,16 @@ class UserData:
     def delete_camera(self, camera_id: int) -> None:
         self.user.cameras.remove(self.camera(camera_id))
 
+    def set_camera_state(self, camera_id: int, state: str) -> None:
+        self.session.execute(update(SavedCamera).filter_by(id=camera_id, user_id=self.user_id).values(state=state))
+
+    # Arming
+
+    def set_armed(self, armed: bool) -> None:
+        """Turn the pages' arming switch, and count that it has been turned."""
+        statement = update(User).filter_by(id=self.user_id)
+        self.session.execute(statement.values(armed=armed, switchings=User.switchings + 1))
+
     # Listeners: the event stream's tokens, and the OSC feed
 
     def add_token(self, name: str, digest: str) -> Token:
@@ -358,80 +360,7 @@ class UserData:
         brokers.check_unused(self.session, broker)
         self.user.brokers.remove(broker)
 
-    # Announcements to Home Assistant
-
-    def announcement(self, key: str) -> Announcement | None:
-        """Return the row that shows a vocabulary in Home Assistant, if it is shown."""
-        if is_starter(key):
-            return None
-        return self.session.scalar(select(Announcement).filter_by(vocabulary_id=self.saved(key).id))
-
-    def announce(self, vocabulary: SavedVocabulary, broker: SavedBroker) -> None:
-        """Show a vocabulary in Home Assistant, in place of any removal that the broker has yet to be told of."""
-        self.session.flush()
-        self.session.execute(delete(Announcement).filter_by(uid=vocabulary.uid, broker_id=broker.id))
-        self.session.add(Announcement(uid=vocabulary.uid, broker=broker, vocabulary=vocabulary))
-
-    def is_uid_taken(self, uid: str) -> bool:
-        """Return whether any vocabulary, of any user, has this uid."""
-        return self.session.scalar(select(SavedVocabulary.id).filter_by(uid=uid).limit(1)) is not None
-
-    def announced_topics(self, uid: str, broker_id: int) -> list[str]:
-        """Return the topics at which a broker may still retain a message for the vocabulary with this uid."""
-        query = select(Announcement.topics).where(self._announcement_filter(uid, broker_id))
-        return self.session.scalar(query) or []
-
-    def record_announcing(self, uid: str, broker_id: int, topics: list[str], problem: str) -> None:
-        """Store how telling a broker has just gone, and the topics at which it may now retain messages."""
-        statement = update(Announcement).where(self._announcement_filter(uid, broker_id))
-        self.session.execute(statement.values(problem=problem, tried_at=time.time(), topics=topics))
-
-    def drop_withdrawn_announcement(self, uid: str, broker_id: int) -> None:
-        """Delete an announcement if it has no vocabulary. Call this once its broker has removed the device."""
-        is_withdrawn = Announcement.vocabulary_id.is_(None)
-        self.session.execute(delete(Announcement).where(self._announcement_filter(uid, broker_id), is_withdrawn))
-
-    def _announcement_filter(self, uid: str, broker_id: int) -> ColumnElement[bool]:
-        own_broker = select(SavedBroker.id).filter_by(id=broker_id, user_id=self.user_id)
-        return and_(Announcement.uid == uid, Announcement.broker_id.in_(own_broker))
-
-    # The bin, which the pages call “Recently deleted”, and deleting for good
-
-    def bin_entries(self) -> list[BinEntry]:
-        """Return all that the user can restore, the most recently deleted first."""
-
-        def place_of(row: SavedTake | Binding) -> str:
-            return f"{row.gesture.name}, {row.vocabulary.name}"
-
-        entries = [BinEntry(row, row.name, "") for row in self._vocabulary_rows() if row.deleted]
-        entries += [BinEntry(row, row.name, row.vocabulary.name) for row in self._deleted_parts(SavedGesture)]
-        entries += [BinEntry(row, "", row.vocabulary.name) for row in self._deleted_parts(Negative)]
-        entries += [BinEntry(row, row.name, place_of(row)) for row in self._deleted_parts(SavedTake)]
-        entries += [BinEntry(row, "", place_of(row)) for row in self._deleted_parts(Binding)]
-        return sorted(entries, key=lambda entry: entry.row.deleted_at or 0, reverse=True)
-
-    def _deleted_parts(self, kind: type[AnyPart]) -> Sequence[AnyPart]:
-        """Return the deleted rows of one kind, but for those whose gesture or vocabulary is deleted too."""
-        query = select(kind).where(kind.deleted_at.is_not(None))
-        if kind in (SavedTake, Binding):
-            query = query.join(SavedGesture).where(SavedGesture.deleted_at.is_(None))
-        query = query.join(SavedVocabulary)
-        query = query.where(SavedVocabulary.user_id == self.user_id, SavedVocabulary.deleted_at.is_(None))
-        return self.session.scalars(query).all()
-
-    def empty_the_bin(self) -> None:
-        """Remove for good all that the user has deleted."""
-        own_vocabularies = select(SavedVocabulary.id).filter_by(user_id=self.user_id)
-        own_gestures = select(SavedGesture.id).where(SavedGesture.vocabulary_id.in_(own_vocabularies))
-        ownership: dict[type[Undoable], ColumnElement[bool]] = {
-            SavedVocabulary: SavedVocabulary.user_id == self.user_id,
-            SavedGesture: SavedGesture.vocabulary_id.in_(own_vocabularies),
-            Negative: Negative.vocabulary_id.in_(own_vocabularies),
-            SavedTake: SavedTake.gesture_id.in_(own_gestures),
-            Binding: Binding.gesture_id.in_(own_gestures),
-        }
-        for table, is_own in ownership.items():
-            self.session.execute(delete(table).where(is_own, table.deleted_at.is_not(None)))
+    # Deleting for good
 
     def erase(self) -> None:
         """Delete all of the user's data for good. Their account stays."""
@@ -450,9 +379,3 @@ class Store(NamedTuple):
 
     def writing(self) -> AbstractContextManager[UserData]:
         return UserData.writing(self.database, self.user_id)
-
-
-def empty_old_bins(session: Session) -> None:
-    """Remove for good whatever any user deleted more than UNDO_S ago."""
-    for table in (SavedVocabulary, SavedGesture, SavedTake, Negative, Binding):
-        session.execute(delete(table).where(table.deleted_at < time.time() - UNDO_S))

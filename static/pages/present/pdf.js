@@ -1,6 +1,6 @@
 /** @typedef {{ count: number, slide: (number: number) => Promise<HTMLElement>, close: () => unknown }} Deck */
 
-const PDFJS = "/static/vendor/pdfjs-dist/";
+const PDFJS = new URL("../../vendor/pdfjs-dist/", import.meta.url).href;
 const MOST_PIXELS = 3840; // along a page's longer side
 
 /**
