@@ -65,6 +65,8 @@ def test_the_hand_turns_the_pages_of_a_pdf_that_is_never_uploaded(visit, server,
     expect(page.locator("#cue")).to_have_text("last (disarmed)")
     expect(presenter.get_by_role("status", name="Arming")).to_have_text("Gestures are disarmed")
     assert number(page).text_content() == "1 / 5"
+    page.evaluate("fetch('/health', { method: 'POST' }).then(() => {})")
+    assert f"{server.origin}/health" in uploads
 
 
 def test_the_keyboard_works_in_full_screen_and_a_bad_pdf_changes_nothing(visit, server, pdf):

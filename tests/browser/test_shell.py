@@ -96,6 +96,8 @@ def test_axe_finds_nothing_serious_on_any_page(visit, mine, theme):
         press(page, "Presenter's window")
     expect(opened.value.get_by_role("timer")).to_be_visible()
     assert serious_barriers(opened.value) == []
+    page.evaluate("document.body.append(document.createElement('button'))")
+    assert serious_barriers(page) == [("button-name", "<button></button>")]
 
 
 def test_losing_the_vocabulary_does_not_lead_to_another_whose_gestures_fire(visit, mine):

@@ -124,7 +124,10 @@ def test_talk_without_a_hand_says_so_and_offers_nothing_that_cannot_succeed(visi
 def test_present_clips_no_label_restarts_its_timer_for_a_new_pdf_and_fits_large_text(visit, server, pdf):  # noqa: F811
     page = visit(server, "/present")
     shows(page, "quit")
-    assert page.locator(".commands select").evaluate_all(CLIPPED_LISTS) == 0
+    commands = page.locator(".commands select")
+    assert commands.evaluate_all(CLIPPED_LISTS) == 0
+    commands.first.evaluate("list => { list.style.maxWidth = '20px' }")
+    assert commands.evaluate_all(CLIPPED_LISTS) == 1
     with page.expect_popup() as opened:
         press(page, "Presenter's window")
     expect(opened.value.get_by_role("timer")).to_contain_text("0:0")

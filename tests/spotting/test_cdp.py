@@ -176,6 +176,7 @@ def test_takes_are_grouped_into_forms():
 
 def test_positions_are_absolute():
     vocabulary = taught({"heart": HEART})
+    assert spotted(vocabulary, Script().draw(HEART).track, "cdpps") == ["heart"]
     assert spotted(vocabulary, Script().draw(HEART, centre=(1, 0.45)).track, "cdpps") == []
 
 

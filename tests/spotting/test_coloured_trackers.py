@@ -40,6 +40,7 @@ def test_the_centroid_follows_the_hand(tracking, colour, others):
 @pytest.mark.parametrize("tracker", ["glove", "skin-yiq", "skin-motion"])
 def test_an_empty_scene_gives_no_hand(tracker):
     assert len(follow(scene(WALL), TRUTH, tracker=tracker, colours=["#d79678"]).seen()) == 0
+    assert len(follow(scene(SKIN), TRUTH, tracker=tracker, colours=["#d79678"]).seen()) > 0.9 * len(TRUTH)
 
 
 def test_the_glove_tracker_asks_for_a_click_and_then_shows_a_mirrored_mask():

@@ -88,11 +88,14 @@ def test_looking_changes_nothing_and_shows_consistent_tables(method, track):
 
 @pytest.mark.parametrize("jitter", [0, 0.002, 0.008])
 def test_a_resting_hand_fires_nothing(method, jitter):
-    assert spotted(VOCABULARY, Script(jitter=jitter).rest(30, (0.66, 0.45)).away(2).track, method) == []
+    script = Script(jitter=jitter).rest(30, (0.66, 0.45)).away(2)
+    assert spotted(VOCABULARY, script.track, method) == []
+    assert spotted(VOCABULARY, script.draw(HEART).track, method) == ["heart"]
 
 
 def test_the_halves_of_a_gesture_by_two_hands_are_not_a_gesture(method):
     track = Script().draw(ZIGZAG, after=1.2).track
+    assert spotted(VOCABULARY, track, method) == ["zigzag"]
     track.hand[track.t > 1.6] = 1
     assert spotted(VOCABULARY, track, method) == []
 
@@ -101,6 +104,7 @@ def test_an_empty_vocabulary_finds_nothing(method, track):
     spotter = make_spotter(Vocabulary({}), method)
     assert list(spot(spotter, track)) == []
     assert spotter.snapshot().progress == {}
+    assert spotted(VOCABULARY, track, method) == ORDER
 
 
 @settings(max_examples=15)
@@ -115,6 +119,7 @@ def test_wild_input_gives_well_formed_detections(method, seed):
         assert all(found.start <= found.end <= found.at for found in spotter.update(sample))
         assert not np.isnan(list(spotter.snapshot().traces.values())).any()
     assert all(found.at == t[-1] for found in spotter.flush())
+    assert [found.gesture for found in spot(spotter, Script().draw(HEART).track)] == ["heart"]
 
 
 def test_the_least_take_makes_a_spotter(method, track):

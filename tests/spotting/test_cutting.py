@@ -30,7 +30,9 @@ def test_the_take_leaves_out_raising_the_hand_and_waiting():
 
 
 def test_there_is_no_take_until_the_hand_has_held_still():
-    assert cut_take(Script().draw(HEART, after=0.5).track, go=0.2) is None
+    script = Script().draw(HEART, after=0.5)
+    assert cut_take(script.track, go=0.2) is None
+    assert span(cut_take(script.rest(0.5).track, go=0.2)) == labelled(script)
 
 
 def test_a_pause_at_a_corner_does_not_end_the_take():
@@ -46,6 +48,7 @@ def test_lowering_the_hand_after_a_short_stop_is_left_out():
 def test_settling_and_motion_before_the_countdown_are_not_takes():
     script = Script().rest(1, (0.2, 0.2)).move((0.6, 0.6)).rest(2).move((0.65, 0.6)).rest(2)
     assert cut_take(script.track, go=3) is None
+    assert span(cut_take(script.away().draw(HEART, before=1, after=1).track, go=3)) == labelled(script)
 
 
 def test_a_clip_loses_the_hand_coming_and_going():
@@ -89,3 +92,6 @@ def test_any_motion_gives_segments_that_are_in_order_and_within_it(rng):
         script.rest(0.13, place + rng.choice([0, 0.03, 0.6]))
     times = [t for segment in segments(script.away(1).track) for t in segment[:2]]
     assert [0, *times, script.now] == sorted([0, *times, script.now])
+    *_, last = segments(script.draw(ZIGZAG, before=1, after=1).away(1).track)
+    assert last.start < script.labels[0].end
+    assert last.end > script.labels[0].start

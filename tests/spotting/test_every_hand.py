@@ -191,6 +191,8 @@ def test_ones_own_other_hand_at_the_laptop_is_nobody_nearer():
     people = People()
     people.update([Sample(0, 0.8, 0.5, 0.11, 1, side="right"), Sample(0, 0.4, 0.7, 0.2, 2, side="left")])
     assert not people.is_far_behind(1, 0)
+    people.update([Sample(0.1, 0.8, 0.5, 0.11, 1, side="right"), Sample(0.1, 0.4, 0.7, 0.2, 2, side="right")])
+    assert people.is_far_behind(1, 0.1)  # a second right hand is someone else's
 
 
 def test_a_hand_whose_side_is_corrected_joins_its_person():
@@ -215,6 +217,7 @@ def test_no_method_is_made_for_a_side_without_gestures():
 
     spotter = make_spotter(replace(POSES, sides=dict.fromkeys(POSES.gestures, "right")), Strict)
     assert not list(spot(spotter, as_hand(showing(FIST), 1, "left")))
+    assert {found.gesture for found in spot(spotter, as_hand(showing(FIST), 1, "right"))} == {"fist"}
 
 
 def test_a_negative_example_is_tried_as_the_side_that_it_was():

@@ -6,7 +6,7 @@ import pytest
 from spotting.track import Track
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
-from tests.support.motion import LEFT, Script, spotted, take, taught
+from tests.support.motion import GRAFFITI, LEFT, Script, spotted, take, taught
 
 BRISK = {"speed": 1.0, "height": 0.3}
 UP = "0,100 0,0"
@@ -19,11 +19,14 @@ def waving(legs, side=1, seed=0, rest=0.0):
     return script.rest(rest).track
 
 
-@pytest.mark.parametrize("name", ["swipes", "digits"])
+@pytest.mark.parametrize(
+    ("name", "stroke", "gesture"), [("swipes", LEFT, "swipe_left"), ("digits", GRAFFITI["3"], "3")]
+)
 @pytest.mark.parametrize("speed", [0.6, 1.2])
-def test_raising_and_lowering_the_hand_fires_nothing(name, speed):
+def test_raising_and_lowering_the_hand_fires_nothing(name, stroke, gesture, speed):
     script = Script().away().along([(0.6, 0.98), (0.62, 0.45)], speed).rest(2.5).move((0.6, 0.98), speed).away()
     assert spotted(starter(name), script.track) == []
+    assert spotted(starter(name), script.draw(stroke, **BRISK).track) == [gesture]
 
 
 def test_a_swipe_that_was_taught_from_the_bottom_of_the_picture_fires_there():
@@ -43,6 +46,7 @@ def test_someone_walking_past_fires_nothing(speed):
     t = np.arange(0, 1.3 / speed, 1 / 30)
     track = Track.through(t, np.column_stack([1.3 - speed * t, 0.6 + 0.01 * np.sin(11 * t)]))
     assert spotted(starter("swipes"), track) == []
+    assert spotted(starter("swipes"), Script().draw(LEFT, **BRISK).track) == ["swipe_left"]
 
 
 def test_a_steady_line_with_the_mouse_is_no_passer_by():
@@ -52,6 +56,7 @@ def test_a_steady_line_with_the_mouse_is_no_passer_by():
 
 def test_a_wave_that_nobody_taught_fires_nothing():
     assert spotted(starter("swipes"), waving(8, rest=1)) == []
+    assert spotted(starter("swipes"), Script().draw(LEFT, **BRISK).track) == ["swipe_left"]
 
 
 @pytest.mark.parametrize(("legs", "side"), [(4, 1), (4, -1), (14, 1)])

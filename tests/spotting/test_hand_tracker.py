@@ -53,6 +53,7 @@ def test_people_without_a_raised_hand_give_no_hand(clip):
     track = Track.of(read_samples(recordings(f"video/nobody/{clip}.mp4")))
     assert len(track) > 20
     assert len(track.seen()) == 0
+    assert any(sample.seen for sample in read_samples(recordings("video/webcam/close.mp4")))
 
 
 def test_an_ornament_on_the_wall_is_no_hand():

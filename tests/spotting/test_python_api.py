@@ -8,6 +8,7 @@ import pytest
 from spotting import InputError, Sample, Track, Tracking, Vocabulary, load, make_spotter, read_samples, spot
 from spotting.spotters.registry import METHODS
 from spotting.vocabulary.starters.hands import PEACE
+from tests.support.glove import picture
 from tests.support.hands import performed, pose
 from tests.support.harness import save_folder
 from tests.support.motion import HEART, take, taught
@@ -19,6 +20,7 @@ def test_tracking_takes_its_arguments_as_the_manual_has_them():
     tracking = Tracking("glove", "palm", ["#dc1e28"])
     assert tracking == Tracking(tracker="glove", point="palm", colours=("#dc1e28",))
     assert not tracking.make().update(FRAME, 0).seen
+    assert tracking.make().update(picture(Sample(0, 0.5, 0.5)), 0).seen
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def test_a_gestures_trace_passes_the_threshold_just_when_its_own_sensitivity_let
         assert bool(trial.fired) == (trial.leads.get("3", -1) > 0)
         fired.add(round(trial.leads.get("3", -1), 3))
     assert len(fired) > 1
+    assert max(fired) > 0
 
 
 def with_wild_row(track, column):

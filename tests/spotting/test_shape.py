@@ -31,6 +31,8 @@ def talk(seed, seconds=40):
 def test_rest_jitter_and_talk_fire_nothing_whatever_the_vocabulary(vocabulary):
     for track in [Script(jitter=0.01).rest(20, (0.6, 0.5)).track, talk(0), talk(1)]:
         assert spotted(vocabulary, track) == []
+    gesture, _, own_take = vocabulary.takes()[0]
+    assert spotted(vocabulary, own_take) == [gesture]
 
 
 def test_a_vocabulary_of_one_gesture_does_not_accept_the_others():
@@ -38,6 +40,7 @@ def test_a_vocabulary_of_one_gesture_does_not_accept_the_others():
     for stroke in [ZIGZAG, *(GRAFFITI[digit] for digit in "12347")]:
         script.draw(stroke)
     assert spotted(taught({"heart": HEART}), script.track) == []
+    assert spotted(taught({"heart": HEART}), script.draw(HEART).track) == ["heart"]
 
 
 def test_one_swipe_fires_once_and_its_return_stroke_not_at_all():
@@ -60,7 +63,9 @@ def test_a_swipe_the_other_way_counts_after_a_moment():
 
 @pytest.mark.parametrize("leap", [0.3, 0.55, 1.0])
 def test_a_leap_between_two_samples_is_no_swipe(leap):
-    assert spotted(SWIPES, Script().rest(1, (0.2, 0.4)).rest(1, (0.2 + leap, 0.4)).track) == []
+    script = Script().rest(1, (0.2, 0.4)).rest(1, (0.2 + leap, 0.4))
+    assert spotted(SWIPES, script.track) == []
+    assert spotted(SWIPES, script.away().draw(RIGHT, **SWIPE).track) == ["right"]
 
 
 def test_a_short_loss_of_the_hand_is_bridged_and_a_long_one_is_not():

@@ -56,6 +56,9 @@ def test_a_pose_that_is_held_and_then_lowered_is_taken_without_the_lowering(earl
 @pytest.mark.parametrize("earlier", [[], [performed(FLICK)]], ids=["first", "after a motion"])
 def test_lowering_the_hand_is_never_a_take(earlier):
     assert taught(then_gone(performed([*pose(PEACE, 1.6), LOWERING])), earlier) is None
+    first, last = FLICK
+    flicked = performed([first, still(first, 1.6), last, still(last, 1), LOWERING])
+    assert kind_of(taught(then_gone(flicked), earlier)) == "motion"
 
 
 def test_a_hand_that_comes_with_a_pose_shows_that_pose():

@@ -58,7 +58,9 @@ def test_what_either_hand_does_in_a_gesture_of_two_fires_only_when_it_is_alone(c
 
 def test_two_peoples_hands_make_no_gesture_of_two():
     hand = performed(amid_rests(GRAB))
-    assert spotted(with_two(Vocabulary({}), two=GRAB), together(as_hand(hand, 1), as_hand(hand, 2, across=-0.4))) == []
+    vocabulary = with_two(Vocabulary({}), two=GRAB)
+    assert spotted(vocabulary, together(as_hand(hand, 1), as_hand(hand, 2, across=-0.4))) == []
+    assert spotted(vocabulary, together(as_hand(hand, 1), as_hand(hand, 2, "left", across=-0.4))) == ["two"]
 
 
 def test_an_idle_second_hand_is_no_part_of_a_take_and_does_not_matter_to_its_gesture():
@@ -109,7 +111,9 @@ def test_a_gesture_carries_over_to_the_other_hand(cues):
 
 def test_the_mirror_image_of_a_flick_goes_the_other_way_and_is_not_that_flick():
     mirrored = [cue._replace(x=-cue.x) for cue in amid_rests(FLICK)]
-    assert spotted(taught_hands({"flick": FLICK}), performed(mirrored, left=True)) == []
+    vocabulary = taught_hands({"flick": FLICK})
+    assert spotted(vocabulary, performed(mirrored, left=True)) == []
+    assert spotted(vocabulary, performed(amid_rests(FLICK))) == ["flick"]
 
 
 def test_a_pose_carries_over_to_a_tilted_hand_unless_the_tilt_is_another_gesture():

@@ -63,6 +63,7 @@ def test_a_pose_fires_within_0_6_s_and_again_only_after_it_was_let_go():
 
 def test_a_pose_that_is_only_passed_through_is_silent():
     assert spotted(MIXED, performed([*pose(RELAXED), Cue(0.3, PEACE), Cue(0.3, RELAXED), Cue(1, RELAXED)])) == []
+    assert spotted(MIXED, performed([*pose(RELAXED), Cue(0.3, PEACE), Cue(1, PEACE), Cue(0.3, RELAXED)])) == ["peace"]
 
 
 @pytest.mark.parametrize("left", [False, True])
@@ -82,8 +83,9 @@ def test_a_poses_facing_counts_with_some_play(roll, expected):
     assert spotted(taught_hands({"up": pose(THUMB_UP)}), track) == expected
 
 
-@pytest.mark.parametrize("posture", [OPEN, FIST, POINTING])
-def test_a_hand_that_hangs_is_no_pose(posture):
+@pytest.mark.parametrize(("posture", "upright"), [(OPEN, "open_palm"), (FIST, "fist"), (POINTING, "point")])
+def test_a_hand_that_hangs_is_no_pose(posture, upright):
+    assert spotted(starter("poses"), performed(pose(posture))) == [upright]
     assert spotted(starter("poses"), performed(pose(posture._replace(turn=Turn(175)), 3))) == []
 
 
@@ -104,6 +106,7 @@ def test_a_palm_that_wipes_right_through_the_picture_is_a_swipe():
 
 def test_a_wave_that_nobody_taught_is_no_swipe():
     assert spotted(starter("swipes"), performed(amid_rests(wave(8)))) == []
+    assert spotted(starter("swipes"), performed(amid_rests(FLICK))) == ["swipe_left"]
 
 
 @pytest.mark.parametrize(("rest", "back", "expected"), [(0.3, 0.4, 1), (1.2, 0.7, 1), (2.1, 0.3, 2)])

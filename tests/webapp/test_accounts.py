@@ -105,10 +105,12 @@ def test_a_second_user_and_nobody_get_nothing_of_the_first_users_on_any_route_or
                 "record": {"on": True},
             }
             answers = {event: socket.call(event, messages.get(event, {})) for event in socket_events._handlers}
+        assert news == []
+        school.api(second)("PATCH", f"/vocabularies/{own['vocabularies']}", name="still own")
+        assert {event for event, *_ in eventually(lambda: news)} == {"changed"}
     assert answers.pop("open") == {"error": "there is no such vocabulary"}
     assert answers.pop("stop") == answers.pop("disarm") == {}
     assert list(answers.values()) == [{"error": "send 'open' first"}] * len(answers)
-    assert news == []
     for namespace in ["/", "/events"]:
         with pytest.raises(socketio.exceptions.ConnectionError):
             socketio.Client(http_session=nobody).connect(school.origin, namespaces=namespace, transports=["websocket"])

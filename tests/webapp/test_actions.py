@@ -333,7 +333,8 @@ def test_a_refusal_names_its_field_and_gives_an_example(client, kind, field, val
 
 @pytest.mark.parametrize("name", READY_MADE)
 def test_a_ready_made_set_up_passes_the_check_and_needs_the_proof(client, name):
-    assert check(READY_MADE[name].design()).findings == []
+    report = check(READY_MADE[name].design())
+    assert (report.findings, report.fire) == ([], 1)
     assert client.post("/api/ready-made", json={"name": name}).status_code == 403
 
 

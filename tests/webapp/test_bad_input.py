@@ -89,6 +89,8 @@ def test_every_damaged_frame_and_message_is_answered(target, method, tracker):
     opening = {"vocabulary": "slides", "lanes": [{"method": method}], "tracking": TRACKING | {"tracker": tracker}}
     opening["motions"] = True
     with target.socket(target.session) as socket:
+        assert "error" not in socket.call("open", opening)
+        assert socket.call("frame", {"t": 0, "jpeg": FRAME})["results"]
 
         @settings(phases=[Phase.generate])
         @given(st.lists(messages, min_size=3, max_size=8))
@@ -119,6 +121,10 @@ def test_a_damaged_packet_harms_only_its_own_socket(target, packets):
                 answered += piece
     assert b"Internal Server Error" not in answered
     assert target.session.get(f"{target.origin}/health").ok
+    with raw_socket(target) as another:
+        another.recv()  # the handshake
+        another.send("40")
+        assert another.recv().startswith('40{"sid"')
 
 
 def test_sockets_that_flood_or_never_say_who_they_are_are_closed(target):

@@ -133,10 +133,13 @@ def test_a_token_reaches_no_log_and_a_listener_that_leaves_frees_its_place(tmp_p
         with requests.get(f"{server.origin}/events?token={token}", stream=True):
             assert sockets() == 1
         eventually(lambda: sockets() == 0)
-        with socket.create_connection(("127.0.0.1", server.port)) as garbled:
-            garbled.sendall(f"GET /events?token={token} and more HTTP/1.1\r\n\r\n".encode())
-            assert b"400" in garbled.recv(1000)
-    assert token not in (tmp_path / "log").read_text()
+        for line in [f"GET /events?token={token} and more HTTP/1.1", f"/events?token={token}"]:
+            with socket.create_connection(("127.0.0.1", server.port)) as garbled:
+                garbled.sendall(f"{line}\r\n\r\n".encode())
+                assert b"400" in garbled.recv(1000)
+    logged = (tmp_path / "log").read_text()
+    assert "/events?token=" in logged
+    assert token not in logged
 
 
 def test_what_waits_for_a_slow_listener_is_bounded_and_never_late(monkeypatch):

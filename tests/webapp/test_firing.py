@@ -75,7 +75,9 @@ def test_a_pose_that_is_held_through_a_stall_fires_once_and_goes_on_repeating(he
 
 def test_an_edit_neither_fires_a_held_pose_again_nor_ends_its_repeats(held):
     times = np.arange(len(held)) / 30
-    assert before_a_camera(held, times, edit_at=45) == before_a_camera(held, times)
+    unedited = before_a_camera(held, times)
+    assert {is_repeat for _, is_repeat in unedited} == {False, True}
+    assert before_a_camera(held, times, edit_at=45) == unedited
 
 
 @pytest.mark.parametrize("gap", [[Sample(2.1 + n / 30) for n in range(30)], [Sample(2.1)]], ids=["rows", "one row"])
@@ -100,6 +102,10 @@ def test_a_real_hand_that_is_held_still_is_not_frozen(clip):
     tracker = Tracking().make()
     sights = [tracker.status() for frame, t in Video(recordings(f"video/{clip}.mp4")) if tracker.update(frame, t).seen]
     assert (len(sights) > 40, any(sight.is_frozen for sight in sights)) == (True, False)
+    frame, _ = next(iter(Video(recordings(f"video/{clip}.mp4"))))
+    for n in range(20):
+        tracker.update(frame, 1000 + n / 10)
+    assert tracker.status().is_frozen
 
 
 def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():

@@ -51,6 +51,7 @@ def test_a_vocabulary_with_the_name_of_a_newer_starter_is_renamed(name, tmp_path
 def test_removing_a_user_removes_the_copy_from_before_the_upgrade(tmp_path):
     restore(1, tmp_path)
     add_users(tmp_path, "teacher")
+    assert "kept ü".encode() in (tmp_path / "handspot-version-1.sqlite").read_bytes()
     assert handspot("user", "remove", "teacher", "--yes", "--data", tmp_path).returncode == 0
     assert not any("kept ü".encode() in file.read_bytes() for file in tmp_path.iterdir())
 

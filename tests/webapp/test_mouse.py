@@ -163,16 +163,20 @@ def test_a_pose_drags_or_pulls_the_page(rig, mouse, does, buttons):
     assert mouse.numbers() == buttons
 
 
-def test_real_fists_are_no_pinches():
-    def pinches(clip):
-        tracker, pinch, states = Tracking().make(), Pinch(), [False]
-        for frame, t in Video(recordings(f"video/{clip}.mp4")):
-            if (hand := tracker.update(frame, t)).seen:
-                pinch.follow(t, hand.landmarks)
-                states.append(pinch.is_closed)
-        return np.count_nonzero(np.diff(np.array(states, int)) > 0)
-
-    assert [pinches(f"signs/{person}/count-5/1") for person in "abcd"] == [0] * 4
+@pytest.mark.parametrize("person", "abcd")
+def test_real_fists_are_no_pinches(person):
+    tracker = Tracking().make()
+    pinch = Pinch()
+    closed = []
+    for frame, t in Video(recordings(f"video/signs/{person}/count-5/1.mp4")):
+        if (hand := tracker.update(frame, t)).seen:
+            pinch.follow(t, hand.landmarks)
+            closed.append(pinch.is_closed)
+    assert len(closed) > 20
+    assert not any(closed)
+    for hand in performed(DRAGGING):
+        pinch.follow(t + hand.t, hand.landmarks)
+    assert pinch.is_closed
 
 
 def test_a_fist_ends_a_pinch(air_mouse, mouse):

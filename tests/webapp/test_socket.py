@@ -71,9 +71,12 @@ def test_watching_changes_no_event_and_sends_each_column_of_the_watched_tables_o
 
 
 def test_nothing_is_reported_after_stop(socket):
-    answer = socket.call("samples", {"samples": rows_of(Script().draw(GRAFFITI["3"], after=0).track)})
+    three = {"samples": rows_of(Script().draw(GRAFFITI["3"], after=0).track)}
+    answer = socket.call("samples", three)
     assert socket.call("stop") == {}
     assert detections([answer, socket.call("end")]) == []
+    unstopped = detections([socket.call("samples", three), socket.call("end")])
+    assert [found["gesture"] for found in unstopped] == ["3"]
 
 
 def test_a_take_is_cut_from_the_motion_after_the_countdown(socket):

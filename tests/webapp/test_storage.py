@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from spotting.design import Design, Gesture, Take
 from spotting.errors import InputError
 from tests.support.designs import DESIGN, plain
-from tests.support.harness import handspot
+from tests.support.harness import add_users, handspot
 from tests.support.motion import HEART, take
 from tests.support.services import free_port
 from webapp.storage import editing
@@ -61,6 +61,8 @@ def test_servers_that_start_together_migrate_once(tmp_path, either_database):
     command = ["user", "list", "--data", tmp_path, "--database", either_database or ""]
     with ThreadPoolExecutor(3) as pool:
         assert [run.stderr for run in pool.map(lambda _: handspot(*command), range(3))] == [""] * 3
+    add_users(tmp_path, "student", url=either_database)
+    assert handspot(*command).stdout == "student\n"
 
 
 def test_an_unreachable_database_is_named_without_its_password(tmp_path):

@@ -75,4 +75,7 @@ def test_with_accounts_it_goes_only_where_allowed(tmp_path):
 
 
 def test_an_export_has_neither_its_path_nor_its_token():
-    assert "sesame" not in json.dumps(webhook("https://hub/sesame?sesame", password="sesame").shareable())
+    action = webhook("https://hub/sesame?sesame", password="sesame")
+    assert (action.url, action.password) == ("https://hub/sesame?sesame", "sesame")
+    assert action.shareable()["url"] == "https://hub/"
+    assert "sesame" not in json.dumps(action.shareable())
