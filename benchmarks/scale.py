@@ -4,6 +4,7 @@ uv run benchmarks/scale.py [HOURS]
 """
 
 import itertools
+import math
 import sys
 import time
 
@@ -12,6 +13,7 @@ import psutil
 
 from benchmarks import synthetic_hands
 from spotting import Tracking, make_spotter
+from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
 from tests.support.motion import Script, alphabet
 from tests.support.sprite import Photograph, film
@@ -23,6 +25,19 @@ def cpu_us(work, items):
     began = time.process_time()
     count = sum(1 for _ in map(work, items))
     return 1e6 * (time.process_time() - began) / count
+
+
+def teachers(count):
+    """Return people who have so many gestures between them. One person can't make up many more than 100 that differ."""
+    performers = [synthetic_hands.Performer(np.random.default_rng(seed)) for seed in range(math.ceil(count / 100))]
+    return [synthetic_hands.teacher(min(count, 100), performer=performer) for performer in performers]
+
+
+def vocabulary_of(people):
+    gestures = {}
+    for number, person in enumerate(people):
+        gestures |= {f"{number}-{name}": takes for name, takes in person.vocabulary.gestures.items()}
+    return Vocabulary(gestures)
 
 
 def main():
@@ -40,9 +55,9 @@ def main():
     for count in (10, 100, 1000):
         cost = cpu_us(make_spotter(alphabet(count, takes=3)).update, track)
         print(f"{count} gestures of 3 takes: {cost:.0f} µs a frame, {cost / tracking:.3f} of the tracker")
-    for count in (10, 100):
-        person = synthetic_hands.teacher(count)
-        cost = cpu_us(make_spotter(person.vocabulary).update, person.streams[0].track)
+    for count in (10, 100, 1000):
+        people = teachers(count)
+        cost = cpu_us(make_spotter(vocabulary_of(people)).update, people[0].streams[0].track)
         print(f"{count} gestures of all kinds, with landmarks: {cost:.0f} µs a frame, {cost / tracking:.3f}")
 
     spotter = make_spotter(starter("slides"))

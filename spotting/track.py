@@ -64,6 +64,12 @@ class Sample(NamedTuple):
         return self[:5]
 
 
+def palm_lengths(landmarks: Floats | Singles) -> Floats:
+    """Return the mean distance from the wrist to the knuckles, for each hand of (..., 21, 3) landmarks."""
+    wrist_to_knuckles = landmarks[..., KNUCKLES, :] - landmarks[..., :1, :]
+    return np.asarray(np.linalg.norm(wrist_to_knuckles, axis=-1).mean(axis=-1))
+
+
 def _iterate(samples: Iterable[Sample]) -> Iterator[Sample]:
     """Return an iterator over the samples, or raise InputError if a program has passed something else."""
     try:
@@ -215,8 +221,7 @@ class Track:
         aspect = _checked_positive(aspect, "aspect")
         hands *= (aspect, 1, aspect)  # MediaPipe's z is in picture widths, like its x
 
-        wrist_to_knuckles = (hands[:, KNUCKLES] - hands[:, :1]) * (1, 1, RAW_DEPTH)
-        size = np.linalg.norm(wrist_to_knuckles, axis=2).mean(axis=1)
+        size = palm_lengths(hands * (1, 1, RAW_DEPTH))
         hand_numbers = np.arange(len(hands)) % hand_count
         seen = ~np.isnan(size)
         codes = None

@@ -23,6 +23,8 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--synthetic", type=int, default=240, help="people who are made up with the model hand")
     args = parser.parse_args()
+    if args.synthetic < 1:
+        parser.error("--synthetic must be at least 1, since a share of the steps is made of those people")
 
     people = [person for person in corpus.load(args.folder) if person.has_landmarks]
     people += map(reading.with_streams, corpus.load_clips(args.clips))

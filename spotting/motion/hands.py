@@ -12,7 +12,7 @@ import numpy as np
 from spotting.arrays import Floats, Singles
 from spotting.kernels import kernel, subkernel
 from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_TIP, RING_TIP, THUMB_TIP, WRIST
-from spotting.track import INDEX_TIP, Sample, Track
+from spotting.track import INDEX_TIP, PALM, Sample, Track
 
 FRAME_S = 0.04
 KEPT = 200  # how many of a stream's latest frames are kept
@@ -37,7 +37,6 @@ DISTANCES = np.array(
         *[(8, 12), (12, 16), (16, 20)],  # the gaps between the fingertips
     ]
 )
-KNUCKLES = np.array([5, 9, 13, 17])
 
 # Features are stored multiplied by these weights, so that a plain Euclidean distance weighs them.
 NEARNESS_WEIGHT = 0.7
@@ -141,7 +140,7 @@ def _update_features(points: Singles, elapsed_s: float, average_size: float, pal
     size = 1e-6
     x = points[WRIST, 0] / 5.0
     y = points[WRIST, 1] / 5.0
-    for knuckle in KNUCKLES:
+    for knuckle in PALM[1:]:
         size += _distance(points, knuckle, WRIST) / 4
         x = x + points[knuckle, 0] / 5
         y = y + points[knuckle, 1] / 5

@@ -4,8 +4,7 @@ import numpy as np
 
 from spotting.arrays import Floats, Singles
 from spotting.motion.hands import DISTANCES
-from spotting.motion.landmarks import WRIST
-from spotting.track import KNUCKLES, PALM, Sample
+from spotting.track import PALM, Sample, palm_lengths
 
 
 def palm_points(landmarks: Singles) -> np.typing.NDArray[np.complex128]:
@@ -15,8 +14,7 @@ def palm_points(landmarks: Singles) -> np.typing.NDArray[np.complex128]:
 
 def palm_length(landmarks: Singles) -> float:
     """Return the mean distance from the wrist to the knuckles, in frame heights. It is never 0."""
-    lengths = np.linalg.norm(landmarks[KNUCKLES] - landmarks[WRIST], axis=1)
-    return max(float(lengths.mean()), 1e-6)
+    return max(float(palm_lengths(landmarks)), 1e-6)
 
 
 def place_of(hand: Sample) -> complex:

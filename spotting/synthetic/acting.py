@@ -7,16 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats
+from spotting.motion.landmarks import MIDDLE_KNUCKLE, WRIST
 from spotting.synthetic.hand import FOLDED, Posture, landmarks_of
 from spotting.track import INDEX_TIP, USUAL_PALM, Track
 
 WRIST_AT = (2 / 3, 0.65)  # the wrist's usual place, in frame heights
 
 # Indices of landmarks.
-WRIST = 0
 THUMB_BASE = slice(1, 2)
 THUMB_JOINTS = slice(2, 5)  # beyond the base, up to the tip
-MIDDLE_KNUCKLE = 9
 
 LAST_THREE_FINGERS = slice(2, 5)  # of a Posture's fields: the middle, ring and little fingers
 

@@ -9,6 +9,7 @@ from spotting.arrays import Floats
 from spotting.motion.acting import acting_hand
 from spotting.motion.hands import FEATURES, PLACE, TIPS, hand_frames
 from spotting.motion.steps import places, steps_of
+from spotting.polyline import points_at
 from spotting.track import USUAL_PALM, Track
 from spotting.vocabulary import Vocabulary
 
@@ -64,7 +65,6 @@ def _resampled(track: Track) -> Floats:
         xy = places(steps_of(track, STEP)) / USUAL_PALM
         values = np.pad(xy, [(0, 0), (0, FEATURES - 2)])
         travel = np.arange(len(values), dtype=float)
-    even_travel = np.linspace(0, travel[-1], POINTS)
-    motion = np.column_stack([np.interp(even_travel, travel, column) for column in values.T])
+    motion = points_at(values, np.linspace(0, 1, POINTS), travel)
     motion[:, PLACE:TIPS] -= motion[:, PLACE:TIPS].mean(axis=0)
     return motion

@@ -13,6 +13,7 @@ from tests.support.glove import TRACKING
 from tests.support.glove import picture as gloved
 from tests.support.harness import save_track
 from tests.support.motion import GRAFFITI, Script
+from tests.support.services import eventually
 from tests.support.sprite import save_video, save_webcam
 from tests.support.user import answers_held, click_twice, draw, press, status
 
@@ -214,7 +215,6 @@ def test_a_click_picks_the_gloves_colour_and_the_mask_is_shown(visit, server, tm
     picture.click(position={"x": box["width"] * 500 / 640, "y": box["height"] / 2})
     expect(status(page)).to_have_text("Following your hand.")
     page.get_by_label("Show the mask").check()
-    page.wait_for_timeout(500)
+    eventually(lambda: pixels(picture)[10, 10].tolist() == [0, 0, 0, 166])
     shown = pixels(picture)
     assert shown[len(shown) * 27 // 50, shown.shape[1] * 480 // 640, 0] == 255
-    assert shown[10, 10].tolist() == [0, 0, 0, 166]

@@ -17,23 +17,33 @@ BY_HAND = """if (isSecureContext) {
       this.addEventListener("message", ({ data }) => data.captured && answered());
     }
   };
+  // Without a GPU, painting costs as much as all the rest. So the page paints only after the frames of one call.
   window.show = async (frames) => {
+    const paint = window.requestAnimationFrame, unpainted = [], video = document.querySelector("video");
+    window.requestAnimationFrame = (callback) => unpainted.push(callback);
+    video.style.visibility = "hidden";
     for (const frame of frames) {
-      const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(frame), (c) => c.charCodeAt(0))]));
+      const decoder = new ImageDecoder({ data: Uint8Array.fromBase64(frame), type: "image/jpeg" });
+      const { image } = await decoder.decode();
       const answer = new Promise((resolve) => (answered = resolve));
-      await writer.write(new VideoFrame(picture, { timestamp: (++count * 1e6) / 30 }));
+      await writer.write(new VideoFrame(image, { timestamp: (++count * 1e6) / 30 }));
       await answer;
-      picture.close();
+      image.close();
+      decoder.close();
     }
+    video.style.visibility = "";
+    window.requestAnimationFrame = paint;
+    for (const callback of unpainted) requestAnimationFrame(callback);
   };
 }"""
 
 
 def show(frames, *pages):
-    """To the pages' started cameras, a third of a second at a time to each."""
+    """To the pages' started cameras, a second at a time; or if there are several pages, a third of one to each."""
+    batch = 30 if len(pages) == 1 else 10
     frames = [base64.b64encode(jpeg(frame)).decode() for frame in frames]
     for page in pages:
         page.locator("#stage[data-source=camera]").wait_for()
-    for first in range(0, len(frames), 10):
+    for first in range(0, len(frames), batch):
         for page in pages:
-            page.evaluate("show", frames[first : first + 10])
+            page.evaluate("show", frames[first : first + batch])

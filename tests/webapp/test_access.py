@@ -14,12 +14,14 @@ from webapp.app import create_app
 from webapp.config import Config
 from webapp.context import services
 from webapp.live.transport import MAX_MESSAGE_BYTES
+from webapp.pages import static_files
 from webapp.resources import STATIC
 
 
-def test_without_the_token_pages_and_the_api_answer_401(app):
+def test_without_the_token_pages_and_the_api_answer_401(app, client):
     for path in ["/", "/?token=wrong", "/?token=ü", "/api/vocabularies"]:
         assert app.test_client().get(path).status_code == 401
+        assert client.get(path, follow_redirects=True).status_code == 200
 
 
 def test_the_token_becomes_a_cookie_and_leaves_the_address(app):
@@ -75,6 +77,23 @@ def test_files_get_their_type_whatever_windows_registry_says(tmp_path, suffix, k
         assert answer.mimetype == kind
 
 
+def test_browsers_keep_the_pages_files_until_one_of_them_changes(client, tmp_path, monkeypatch):
+    def address():
+        return re.search(r'src="(/static/.*?/main.js)"', client.get("/").text)[1]
+
+    monkeypatch.setattr(static_files, "STATIC", tmp_path / "static")
+    static_files.STATIC.mkdir()
+    (static_files.STATIC / "main.js").write_text("import './other.js'")
+    (static_files.STATIC / "other.js").write_text("old")
+    before = address()
+    with client.get(before) as answer:
+        assert (answer.text, answer.cache_control.max_age) == ("import './other.js'", static_files.KEPT_S)
+        assert "Set-Cookie" not in answer.headers
+    assert address() == before
+    (static_files.STATIC / "other.js").write_text("newer")
+    assert address() != before
+
+
 def test_a_client_that_stalls_in_its_handshake_holds_up_nobody(tmp_path):
     cert, key = certificate(tmp_path)
     options = ["--certificate", cert, "--key", key]
@@ -89,11 +108,14 @@ def test_a_client_that_stalls_in_its_handshake_holds_up_nobody(tmp_path):
 )
 def test_other_hosts_and_origins_are_refused(shared_server, path, header):
     assert requests.get(shared_server.origin + path, headers=header).status_code == 403
+    assert requests.get(shared_server.origin + path).status_code != 403
 
 
 def test_the_socket_needs_the_cookie(shared_server):
     with pytest.raises(socketio.exceptions.ConnectionError), shared_server.socket(requests.Session()):
         pass
+    with shared_server.socket() as socket:
+        assert socket.connected
 
 
 def test_the_socket_refuses_compression_and_a_large_message_before_it_is_complete(shared_server):

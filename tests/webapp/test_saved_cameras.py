@@ -1,6 +1,10 @@
 """Cameras that the server watches by itself."""
 
 import json
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from paho.mqtt import publish
@@ -14,12 +18,15 @@ from tests.support.motion import slide_gestures
 from tests.support.rig import Rig
 from tests.support.services import eventually, subscribed
 from tests.support.streams import MjpegCamera
+from tests.webapp.test_faults import small_disk
 from tests.webapp.test_holding import fist
 from webapp.accounts.owner import PROOF_HEADER
 from webapp.camera_address import CameraSettings
 from webapp.cameras import watches
 from webapp.cameras.saved_watch import CameraSwitch, Worker
 from webapp.live.interfaces import Person
+from webapp.storage.models import SavedCamera
+from webapp.storage.user_data import OWNER
 
 EMPTY = picture(Sample(0), 120)
 LOGIN = {"username": "maker", "password": "sesame"}
@@ -106,7 +113,7 @@ def test_a_download_has_the_cameras_and_they_come_back_unwatched_and_disarmed(ri
 def test_a_wake_gesture_arms_no_camera_whose_switch_is_off_and_ends_when_that_is_turned(rig):
     add(rig.api)
     has, person = rig.services, Person("a", 1)
-    switch = CameraSwitch(Worker(has.config, has.database, None, None, None), 1)
+    switch = CameraSwitch(Worker(has.config, has.database, None, None, None), SavedCamera(id=1, user_id=OWNER))
     states = []
     for on, wakes in [(False, True), (True, False), (True, True), (False, False), (True, False)]:
         rig.api("PUT", "/cameras/1/arming", on=on)
@@ -122,6 +129,7 @@ def test_one_worker_watches_and_another_takes_over_once_it_has_fallen_silent(rig
 
     class Watch:
         def __init__(self, worker, camera):
+            self.switch = CameraSwitch(worker, camera)
             self.connection = watches.connection_of(camera)
             watching.append(self)
 
@@ -172,11 +180,55 @@ def test_with_accounts_a_camera_needs_allowing_and_its_picture_and_one_event_cro
             camera.start()
 
 
-def test_nothing_fires_while_a_page_teaches_through_the_camera(rig):
-    add(rig.api)
-    for teaching in (False, True):
-        rig.client.get(f"/api/cameras/1/picture?teaching={teaching}")
-        assert rig.services.pictures.is_used_for_teaching(1) == teaching
+def armed_camera(server, camera, osc):
+    """The server watches the camera, and sends its gestures by OSC. Gives the owner's API."""
+    api = server.api()
+    api.http.headers[PROOF_HEADER] = server.token
+    api("POST", "/vocabularies", name="mine", copy_of="slides")
+    api("PATCH", "/vocabularies/1", tracking=TRACKING)
+    for gesture in ("next", "quit"):
+        api("POST", "/vocabularies/1/actions", gesture=gesture, action={"kind": "osc", "port": osc.port})
+    add(api, camera.url)
+    api("PUT", "/cameras/1/arming", on=True)
+    eventually(lambda: api("GET", "/cameras")[0]["state"] == "Watching.", 90)
+    return api
+
+
+def filmed(gesture):
+    return [picture(sample, 120) for sample in slide_gestures(gesture)]
+
+
+def test_disarming_holds_on_a_full_disk_and_is_stored_once_there_is_room(tmp_path, osc):
+    with small_disk(disk := tmp_path / "disk") as make_room, Server(disk) as server, MjpegCamera(EMPTY) as camera:
+        api = armed_camera(server, camera, osc)
+        with closing(sqlite3.connect(disk / "handspot.sqlite")) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        room = os.statvfs(disk)
+        (disk / "filler").write_bytes(bytes(room.f_bavail * room.f_frsize))
+
+        shown = api("PUT", "/cameras/1/arming", on=False)
+        assert not shown["armed"]
+        assert "can't be saved yet" in shown["state"]
+        camera.play(filmed("next"))
+        make_room()
+        eventually(lambda: api("GET", "/cameras")[0]["state"] == "Watching.")
+        assert not api("GET", "/cameras")[0]["armed"]
+        api("PUT", "/cameras/1/arming", on=True)
+        camera.play(filmed("quit"))
+        assert len(osc.until("quit")) == 1
+
+
+def test_nothing_fires_while_a_page_teaches_through_the_camera(server, osc):
+    with MjpegCamera(EMPTY) as camera, ThreadPoolExecutor() as pool:
+        api = armed_camera(server, camera, osc)
+        lull = [EMPTY] * 60  # teaching counts for a moment after the page has last said so
+        for teaching, frames in [(True, filmed("next")), (False, lull + filmed("quit"))]:
+            url = f"{server.origin}/api/cameras/1/picture?teaching={teaching}"
+            shown = api.http.get(url)
+            playing = pool.submit(camera.play, frames)
+            while not playing.done():
+                shown = api.http.get(url, params={"after": shown.headers.get("X-Time")})
+        assert len(osc.until("quit")) == 1
 
 
 def test_home_assistant_gets_availability_a_dials_sensor_and_a_switch_that_arms_the_camera(tmp_path):

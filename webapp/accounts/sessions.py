@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Flask, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Response, request
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 from sqlalchemy import select
@@ -14,7 +14,8 @@ from webapp.storage.database import Database
 from webapp.storage.models import User
 
 EVENT_STREAM = "server_sent.events"  # the endpoint that asks for a token instead of the cookie
-PUBLIC = {"static.file", "health", EVENT_STREAM}  # the endpoints that need no cookie
+STATIC_FILE = "static.file"
+PUBLIC = {STATIC_FILE, "health", EVENT_STREAM}  # the endpoints that need no cookie
 
 
 @dataclass
@@ -35,6 +36,10 @@ class _Cookies(SecureCookieSessionInterface):
 
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if request.endpoint != STATIC_FILE:  # a proxy may keep those answers, and give them to others
+            super().save_session(app, session, response)
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
         serializer = super().get_signing_serializer(app)

@@ -18,11 +18,11 @@ from webapp.actions.ready_made import READY_MADE
 from webapp.api.common import ById, Done, Key, OnOrOff, api_blueprint, created, done
 from webapp.api.permissions import require_proof
 from webapp.context import reading, services, writing
-from webapp.live.sender import OutcomeRow
 from webapp.live.switch import Arming
 from webapp.scheduling import takes_own_turn
 from webapp.storage import editing
 from webapp.storage.models import Binding, SavedVocabulary, User
+from webapp.storage.outcomes import OutcomeRow
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import NotFoundError, UserData
 from webapp.wire import Fields, Id, Message, Name

@@ -47,7 +47,7 @@ def _shown(camera: SavedCamera, data: UserData) -> ShownCamera:
         name=camera.name,
         vocabulary=camera.vocabulary,
         enabled=camera.enabled,
-        armed=camera.armed,
+        armed=camera.armed and not services().watches.has_unsaved_disarming(camera.id),
         **settings.model_dump(exclude={"address", "password"}),
         state=_state_of(camera, data),
         address=settings.shown_address,
@@ -62,6 +62,8 @@ def _state_of(camera: SavedCamera, data: UserData) -> str:
         return "It isn't watched."
     if camera.vocabulary not in data.names():
         return "Its vocabulary is gone. Give it another."
+    if services().watches.has_unsaved_disarming(camera.id):
+        return "Its disarming can't be saved yet, so a restart would arm it again. The disk may be full."
     return camera.state or "Waiting for the server to have room for it…"
 
 
@@ -127,14 +129,14 @@ def change_camera(path: ById, body: CameraChange) -> ShownCamera:
 @blueprint.put("/cameras/<int:id>/arming", responses={200: ShownCamera})
 def arm_camera(path: ById, body: OnOrOff) -> ShownCamera:
     """Arm a camera, so that its gestures fire, or disarm it. This outlasts a restart."""
-    with UserData.writing_status(services().database, user_id()) as data:
-        camera = data.camera(path.id)
-        if body.on:
-            require_proof()
-        camera.arm(body.on)
-        shown = _shown(camera, data)
+    with reading() as data:
+        data.camera(path.id)  # raises unless the camera is this user's
+    if body.on:
+        require_proof()
+    services().watches.set_armed(user_id(), path.id, body.on)
     services().event_stream.on_outcome(user_id(), "a camera", "")
-    return shown
+    with reading() as data:
+        return _shown(data.camera(path.id), data)
 
 
 @blueprint.delete("/cameras/<int:id>")

@@ -49,10 +49,11 @@ class CameraSwitch(WatchSwitch):
         self._camera_id = camera.id
         self._user_id = camera.user_id
         self._switchings_at_wake: int | None = None
+        self.has_unsaved_disarming = False  # it is then disarmed, though the database couldn't be told
 
     def is_armed(self, user: User, person: Person | None) -> bool:
         armed, switchings = self._read_switch()
-        if not armed or not super().is_armed(user, person):
+        if self.has_unsaved_disarming or not armed or not super().is_armed(user, person):
             return False
         if self.waits_for_waking:
             return switchings == self._switchings_at_wake
@@ -68,6 +69,14 @@ class CameraSwitch(WatchSwitch):
     def switchings(self, user: User) -> int:
         _, switchings = self._read_switch()
         return switchings
+
+    def store_disarming(self) -> None:
+        """Store a disarming that is unsaved, if the database can be written by now."""
+        if self.has_unsaved_disarming:
+            with suppress(StorageError):
+                with UserData.writing_status(self._worker.database, self._user_id) as data:
+                    data.camera(self._camera_id).arm(False)
+                self.has_unsaved_disarming = False
 
     def _read_switch(self) -> tuple[bool, int]:
         """Return whether the camera is armed in the database, and how often its switch has been turned."""
@@ -89,9 +98,9 @@ class SavedWatch(Watch):
         self._revision = -1
         self._state = ""
         self._stop = threading.Event()
-        switch = CameraSwitch(worker, camera)
-        dispatcher = Dispatcher(worker.database, switch, worker.event_sink, worker.config)
-        super().__init__(Trigger(dispatcher, camera.user_id, camera.name), switch)
+        self.switch = CameraSwitch(worker, camera)
+        dispatcher = Dispatcher(worker.database, self.switch, worker.event_sink, worker.config)
+        super().__init__(Trigger(dispatcher, camera.user_id, camera.name), self.switch)
         self._thread = threading.Thread(target=self._keep_watching, daemon=True)
         self._thread.start()
         repeat_in_background(self._pick_up_edits, until=self._stop)

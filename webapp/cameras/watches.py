@@ -12,6 +12,7 @@ from webapp.cameras.saved_watch import SavedWatch, Worker, connection_of, refusa
 from webapp.storage import all_users
 from webapp.storage.database import StorageError
 from webapp.storage.models import SavedCamera
+from webapp.storage.user_data import UserData
 
 HEARTBEAT_S = 3.0  # the time between two heartbeats
 ABANDONED_S = 10.0  # how long a heartbeat must stand still before another worker takes over
@@ -37,9 +38,27 @@ class Watches:
             if not camera or camera.watcher != self._name or connection_of(camera) != watch.connection:
                 self._watches.pop(camera_id).stop()
                 self._release(camera_id)
+            else:
+                watch.switch.store_disarming()
         for camera in cameras.values():
             if not self._is_closed and not refusal_of(CameraSettings(**camera.fields), self._worker.config):
                 self._look_after(camera)
+
+    def set_armed(self, user_id: int, camera_id: int, on: bool) -> None:
+        """Turn the switch of a camera that is the user's. If it is watched here, a full disk can't stop disarming."""
+        watch = self._watches.get(camera_id)
+        if watch and not on:
+            watch.switch.has_unsaved_disarming = True
+            watch.switch.store_disarming()
+            return
+        with UserData.writing_status(self._worker.database, user_id) as data:
+            data.camera(camera_id).arm(on)
+        if watch:
+            watch.switch.has_unsaved_disarming = False
+
+    def has_unsaved_disarming(self, camera_id: int) -> bool:
+        watch = self._watches.get(camera_id)
+        return watch is not None and watch.switch.has_unsaved_disarming
 
     def close(self) -> None:
         """Stop all watches and release their cameras, so that the next start needn't wait for missed heartbeats."""

@@ -16,10 +16,11 @@ from webapp.live.firing import Cause, Firing, Source
 from webapp.live.interfaces import EventSink, Person, Switch
 from webapp.live.queues import Queues
 from webapp.live.receivers import Receivers, receivers_of
-from webapp.live.sender import ActionSender, OutcomeRow
+from webapp.live.sender import ActionSender
 from webapp.live.sequences import longest_pause, names_of
 from webapp.storage.database import Database
 from webapp.storage.models import User
+from webapp.storage.outcomes import OutcomeRow
 from webapp.storage.user_data import NotFoundError, UserData
 
 CACHED_VOCABULARIES = 200  # how many vocabularies' receivers are kept in memory

@@ -6,10 +6,10 @@ from webapp.actions import home_assistant
 from webapp.actions.action import Action
 from webapp.actions.broker import Broker
 from webapp.actions.osc import OscFeed
-from webapp.live.sender import OutcomeRow
 from webapp.live.sequences import Names
 from webapp.storage import announcements
 from webapp.storage.models import Announcement, Binding, SavedFeed
+from webapp.storage.outcomes import OutcomeRow
 from webapp.storage.rows import action_of
 from webapp.storage.user_data import UserData
 

@@ -2,12 +2,9 @@
 
 import math
 import ssl
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
-
-from sqlalchemy import update
+from typing import NamedTuple, cast
 
 from webapp.actions.action import Action, Remote, Wake
 from webapp.actions.errors import ActionError
@@ -17,7 +14,8 @@ from webapp.config import Config
 from webapp.live.firing import MAX_EVENT_AGE_S, Cause, Firing
 from webapp.live.interfaces import EventSink, Switch
 from webapp.storage.database import Database, StorageError
-from webapp.storage.models import Announcement, Binding, SavedFeed, User
+from webapp.storage.models import User
+from webapp.storage.outcomes import OutcomeRow
 
 STORE_AGAIN_S = 5.0  # a dial sends many times a second, so the same outcome is stored only so often
 
@@ -27,13 +25,6 @@ CERTIFICATE_FAULTS = {  # by OpenSSL's numbers
     10: "has expired.",
     **dict.fromkeys([62, 64], "is for another host. Use the name that it was made for."),
 }
-
-
-class OutcomeRow(NamedTuple):
-    """The database row on whose behalf an action is sent, and in which the action's outcome is stored."""
-
-    table: type[Binding] | type[Announcement] | type[SavedFeed]
-    id: int
 
 
 class Outcome(NamedTuple):
@@ -49,9 +40,7 @@ class ActionSender:
         self._switch = switch
         self._event_sink = event_sink
         self._config = config
-        self._stored: dict[
-            OutcomeRow, tuple[float, Outcome]
-        ] = {}  # when each row's outcome was last stored, and what it was
+        self._stored: dict[OutcomeRow, tuple[float, Outcome]] = {}  # each row's last stored outcome, with its time
 
     def refusal(self, action: Action, user: User) -> str | None:
         """Return why this user is not allowed to have the action carried out, or None if they are."""
@@ -109,18 +98,14 @@ class ActionSender:
                 is_armed = self._switch.is_armed(user, cause.person) or isinstance(action, Wake)
                 if reason := self.reason_to_drop(cause, is_armed):
                     raise ActionError(reason)
-                saved: Any = session.get(row.table, row.id)
-                if not (saved and saved.fires):
+                if not row.still_fires(session):
                     raise ActionError("Dropped, since you had switched it off.")
             return user
 
     def _store(self, row: OutcomeRow, outcome: Outcome) -> None:
         self._stored[row] = self._config.clock(), outcome
-        values = {"problem": outcome.problem, "tried_at": time.time()}
-        if outcome.report is not None:
-            values["report"] = outcome.report
         with suppress(StorageError), self._database.writing() as session:  # a full disk needn't stop a talk
-            session.execute(update(row.table).filter_by(id=row.id).values(values))
+            row.store(session, outcome.problem, outcome.report)
 
 
 def outcome_of(send: Callable[[], str | None], destination: str) -> Outcome:

@@ -8,7 +8,7 @@ from spotting.motion.resample import DIRECTION_FRAMES
 from spotting.spotters.base import Settings
 
 Threshold = Annotated[
-    float, Field(ge=0.005, le=0.2, description="A model fires below this cost for each of its frames, in heights.")
+    float, Field(ge=0.005, le=0.2, description="A model fires below this cost for each frame, in frame heights.")
 ]
 
 
@@ -21,21 +21,35 @@ class CdpSettings(Settings, frozen=True):
         default="settled", description="Wait until no earlier path is active (rule 2), or only for rule 1."
     )
     active: Literal["could win", "all"] = Field(
-        default="could win", description="The paths that the rules wait for: those that could still win, or all."
+        default="could win", description="The rules wait for the paths that could still win, or for all."
     )
-    time_out: float = Field(default=0, ge=0, le=3, description="Rule 3: report after so many seconds. 0 is never.")
+    time_out: float = Field(
+        default=0, ge=0, le=3, description="Rule 3 reports after this many seconds, or never if it is 0."
+    )
     keep_later: bool = Field(default=True, description="A report keeps the later candidates on the list.")
 
 
 class CdppSettings(CdpSettings, frozen=True):
     threshold: Threshold = 0.078
     position_margin: float = Field(
-        default=20, ge=0, le=120, description="Added to each position stump, in pixels of a 240-line frame."
+        default=20,
+        ge=0,
+        le=120,
+        description="Pruning allows a position this much more error than the takes had, in pixels of a 240-line frame.",
     )
-    direction_margin: float = Field(default=30, ge=0, le=180, description="Added to each direction stump, in degrees.")
-    direction_frames: int = Field(default=DIRECTION_FRAMES, ge=1, le=6, description="Direction is taken over so many.")
+    direction_margin: float = Field(
+        default=30,
+        ge=0,
+        le=180,
+        description="Pruning allows a direction this many degrees more error than the takes had.",
+    )
+    direction_frames: int = Field(
+        default=DIRECTION_FRAMES, ge=1, le=6, description="A direction is measured over this many frames."
+    )
     forms: bool = Field(default=True, description="Fit a gesture's forms apart, with wider margins for a lone take.")
-    examples: int = Field(default=8, ge=2, le=32, description="The most takes that a model's stumps are learned from.")
+    examples: int = Field(
+        default=8, ge=2, le=32, description="A model learns what to prune from at most this many takes."
+    )
     prune_by_cost: bool = Field(default=False, description="Also prune by cumulative cost.")
     least_transition: float = Field(
         default=0, ge=0, le=0.3, description="Also prune transitions less likely than this."

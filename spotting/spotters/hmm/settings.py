@@ -11,36 +11,65 @@ USUAL_P_TM = 0.1  # the default p(TM), at which the takes' own leads are always 
 
 class HmmSettings(Settings, frozen=True):
     p_tm: float = Field(
-        default=USUAL_P_TM, gt=0, lt=1, title="p(TM)", description="The transition towards the threshold model."
+        default=USUAL_P_TM,
+        gt=0,
+        lt=1,
+        title="p(TM)",
+        description="This is the probability of entering the threshold model.",
     )
     step: float = Field(
-        default=0.055, ge=0, le=0.3, description="Travel for each code, in gesture diagonals. 0 is a code a frame."
+        default=0.055,
+        ge=0,
+        le=0.3,
+        description="The hand travels this many gesture diagonals for each code. At 0, each frame gives a code.",
     )
-    states: int = Field(default=32, ge=2, le=48, description="The most states of a model.")
+    states: int = Field(default=32, ge=2, le=48, description="A model has at most this many states.")
     skips: bool = Field(default=True, description="A model may skip a state.")
-    rounds: int = Field(default=1, ge=0, le=20, description="Of Baum-Welch.")
-    prior: float = Field(default=2, ge=0, le=10, description="The weight in each round of the first, equal segments.")
-    smoothing: float = Field(default=15, ge=0, le=45, description="Spreads emissions round the circle, in degrees.")
+    rounds: int = Field(default=1, ge=0, le=20, description="Training takes this many rounds of Baum-Welch.")
+    prior: float = Field(
+        default=2,
+        ge=0,
+        le=10,
+        description="In each round, the first cut of the takes into equal segments keeps this weight.",
+    )
+    smoothing: float = Field(
+        default=15,
+        ge=0,
+        le=45,
+        description="Each emission is spread over the directions within about this many degrees.",
+    )
     copies: bool = Field(default=True, description="Also train on turned, stretched and scaled copies.")
     forms: bool = Field(default=True, description="Give each form of a gesture a model of its own.")
     floors: bool = Field(default=True, description="Keep every emission and transition above a least probability.")
     pay_p_tm: bool = Field(
-        default=True, title="Pay p(TM)", description="Leads are over a threshold model that is entered anew."
+        default=True, title="Pay p(TM)", description="A lead is measured over a threshold model that is entered anew."
     )
     feedback: bool = Field(default=False, description="A gesture's end leads back to the start state.")
     lead_share: float = Field(
-        default=0.62, ge=0, le=1, description="The share of its takes' lead over the threshold model that fires."
+        default=0.62,
+        ge=0,
+        le=1,
+        description="A gesture fires at this share of the lead that its takes have over the threshold model.",
     )
-    lead_slack: float = Field(default=5.2, ge=0, le=15, description="Taken off that lead.")
+    lead_slack: float = Field(
+        default=5.2, ge=0, le=15, description="The lead that a gesture needs is lowered by this much."
+    )
     slowing: float = Field(
-        default=10, ge=0, le=15, description="The lead that is lost by a gesture at whose end the hand doesn't slow."
+        default=10, ge=0, le=15, description="A gesture loses this much lead if the hand doesn't slow at its end."
     )
     check_duration: bool = Field(default=True, description="Refuse what is far quicker or slower than taught.")
     end_point: Literal["best", "last"] = Field(
         default="best", description="Among candidates, keep the largest lead, or the last as in the paper."
     )
-    wait: float = Field(default=1.2, ge=0.1, le=3, description="Seconds of other motion that end a gesture.")
-    still: float = Field(default=0.3, ge=0.1, le=3, description="Seconds still or out of view that end it.")
+    wait: float = Field(
+        default=1.2, ge=0.1, le=3, description="A gesture has ended after this many seconds of other motion."
+    )
+    still: float = Field(
+        default=0.3,
+        ge=0.1,
+        le=3,
+        description="A gesture has ended once the hand is still or out of view for this many seconds.",
+    )
 
 
 # The preset that follows the paper.

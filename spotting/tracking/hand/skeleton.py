@@ -9,7 +9,7 @@ import numpy as np
 
 from spotting.arrays import Floats, Image
 from spotting.motion.landmarks import WRIST
-from spotting.track import KNUCKLES, PALM
+from spotting.track import PALM, palm_lengths
 
 STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending a finger hardly moves
 
@@ -71,7 +71,7 @@ class Skeleton:
     @functools.cached_property
     def size(self) -> float:
         """The palm's length. Depth counts, so that tilting the hand changes it little."""
-        return float(np.linalg.norm(self.landmarks[KNUCKLES] - self.landmarks[WRIST], axis=1).mean())
+        return float(palm_lengths(self.landmarks))
 
     @functools.cached_property
     def up(self) -> Floats:

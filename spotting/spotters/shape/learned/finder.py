@@ -11,6 +11,7 @@ import numpy as np
 from spotting.arrays import Ints, Singles
 from spotting.kernels import one_thread
 from spotting.motion.hands import FRAME_S
+from spotting.polyline import travel_along
 from spotting.spotters.shape.finder import NEAR_MISS_RANGE, Finder, Prefix, PreparedVocabulary, ScoredMatch
 from spotting.spotters.shape.learned.examples import LabelledExample, encoded, examples_of, unambiguous
 from spotting.spotters.shape.learned.explain import explain
@@ -259,11 +260,9 @@ class LearnedFinder(Finder):
         tips = self._matcher.trail["path"][path % RING_FRAMES, 0, FINGERTIP_XY]
         fingers = self._matcher.features[path % RING_FRAMES, 0, DISTANCES:NORMAL] / 5
         states = np.hstack([tips, fingers])
-        state_steps = np.linalg.norm(np.diff(states, axis=0), axis=1)
-        travel = np.append(0, state_steps.cumsum()) + 1e-6  # up to each row
+        travel = travel_along(states) + 1e-6  # up to each row
         total_travel = travel[-1]
-        tip_steps = np.linalg.norm(np.diff(tips, axis=0), axis=1)
-        tip_travel = max(tip_steps.sum(), 0.7 * total_travel)
+        tip_travel = max(travel_along(tips)[-1], 0.7 * total_travel)
         middle_start, middle_end = np.interp([total_travel / 4, 3 * total_travel / 4], travel, path * FRAME_S)
         across, down = (tips[-1] - tips[0]) / tip_travel
         return replace(

@@ -7,7 +7,7 @@ import numpy as np
 from spotting.arrays import Bools, Floats, Singles
 from spotting.motion.hands import FRAME_S
 from spotting.motion.paths import MAX_GAP_S
-from spotting.track import LANDMARKS, PALM, Track
+from spotting.track import LANDMARKS, PALM, Track, palm_lengths
 
 TIPS = np.array([4, 8, 12, 16, 20])  # the landmarks of the fingertips, from the thumb to the little finger
 
@@ -29,10 +29,7 @@ def palm_centre(hand: Singles) -> Singles:
 
 def size_of(hand: Singles) -> float:
     """Return the median length of the palm, over the frames of one hand."""
-    seen = hand[is_seen(hand)]
-    knuckles = seen[:, PALM[1:]]
-    wrists = seen[:, :1]
-    lengths = np.linalg.norm(knuckles - wrists, axis=-1).mean(axis=-1)
+    lengths = palm_lengths(hand[is_seen(hand)])
     return max(float(np.median(lengths)), 1e-3)
 
 

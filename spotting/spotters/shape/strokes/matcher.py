@@ -45,7 +45,8 @@ class StrokeMatches:
         return float(self.steps["t"][-1])
 
     def only(self, rows: Ints) -> "StrokeMatches":
-        return StrokeMatches(self.steps, self.found[rows], self.starts[rows], self.measures[rows])
+        # Indexing would copy records field by field, which takes several times as long.
+        return StrokeMatches(self.steps, self.found.take(rows), self.starts[rows], self.measures.take(rows))
 
     def stretch(self, row: int) -> Records:
         """Return the steps that one match covers, with the point that it starts from."""
