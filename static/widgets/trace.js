@@ -72,7 +72,9 @@ export function drawTraces(canvas, views, legend, now, { names, styles, level })
   });
   ctx.font = "11px system-ui";
   ctx.fillStyle = ink;
-  for (const peak of peaks.filter(Boolean)) ctx.fillText(peak.name, peak.x, Math.max(peak.y - 5, 10));
+  const named = new Set(detections.map(({ gesture }) => gesture)); // by their bands
+  const unnamedPeaks = peaks.filter((peak) => peak && !named.has(peak.name));
+  for (const peak of unnamedPeaks) ctx.fillText(peak.name, peak.x, Math.max(peak.y - 5, 10));
   ctx.setLineDash([5, 4]);
   const line = views.map((view, n) => [x(view.t), y(thresholds[n])]);
   polyline(ctx, line, ink, 1.2);

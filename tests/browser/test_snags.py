@@ -12,6 +12,7 @@ from spotting.formats.archive import write_archive
 from spotting.synthetic.hand import OPEN
 from spotting.vocabulary import Vocabulary
 from spotting.vocabulary.starters import starter
+from spotting.vocabulary.starters.hands import POSES
 from spotting.vocabulary.starters.strokes import SLIDES
 from tests.browser.test_accounts import sign_in
 from tests.browser.test_corrections import correction, it_was, motions
@@ -63,6 +64,16 @@ def test_live_keeps_the_face_clear_skips_once_and_says_that_a_name_exists(visit,
     expect(page.get_by_role("region", name="First steps")).to_contain_text("● ○ ○")
     teach(page, "peace")
     expect(page.get_by_text("This gesture exists already, so this adds to its 3 takes.")).to_be_visible()
+
+
+def test_beside_a_portrait_camera_the_last_motions_names_are_whole(visit, server):
+    page = visit(server, "/", script=BY_HAND, viewport={"width": 1440, "height": 900})
+    shows(page, "peace")
+    press(page, "Start camera")
+    show([frame[:, 170:470].copy() for frame in frames_of(pose(POSES["peace"][0]))], page)
+    names = page.locator(".motions .thumbnail span")
+    expect(names.first).to_have_text("peace")
+    assert not names.evaluate_all("names => names.some((name) => name.scrollWidth > name.clientWidth)")
 
 
 def test_a_corrections_answer_goes_with_the_next_motion(visit, mine):

@@ -23,13 +23,11 @@ BY_HAND = """if (isSecureContext) {
     window.requestAnimationFrame = (callback) => unpainted.push(callback);
     video.style.visibility = "hidden";
     for (const frame of frames) {
-      const decoder = new ImageDecoder({ data: Uint8Array.fromBase64(frame), type: "image/jpeg" });
-      const { image } = await decoder.decode();
+      const picture = await createImageBitmap(new Blob([Uint8Array.fromBase64(frame)]));
       const answer = new Promise((resolve) => (answered = resolve));
-      await writer.write(new VideoFrame(image, { timestamp: (++count * 1e6) / 30 }));
+      await writer.write(new VideoFrame(picture, { timestamp: (++count * 1e6) / 30 }));
       await answer;
-      image.close();
-      decoder.close();
+      picture.close();
     }
     video.style.visibility = "";
     window.requestAnimationFrame = paint;
