@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from spotting.motion import hands
+from spotting.track import KNUCKLES
 
 
 def direction_table(directions, steps, slack, mean_cost):
@@ -47,8 +48,8 @@ def stretched(a, b, stiffness):
 
 def hand_features(points):
     """All but the palm's place."""
-    size = np.linalg.norm(points[hands.KNUCKLES] - points[0], axis=1).mean()
-    palm = points[[0, *hands.KNUCKLES]].mean(axis=0)
+    size = np.linalg.norm(points[KNUCKLES] - points[0], axis=1).mean()
+    palm = points[[0, *KNUCKLES]].mean(axis=0)
     tips = (np.array([points[4], points[8], points[[12, 16, 20]].mean(axis=0)]) - palm)[:, :2] / size
     shape = np.array([math.dist(points[a], points[b]) for a, b in hands.DISTANCES]) / size
     ways = points[[9, 17]] - points[[0, 5]]
