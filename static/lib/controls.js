@@ -13,7 +13,12 @@ const working = new WeakMap();
 const touched = new WeakSet();
 /** @type {MouseEvent | undefined} */
 let lastClick;
+/** @type {Element | undefined} The control on which the last click began. */
+let clickedControl;
 
+for (const type of /** @type {const} */ (["mousedown", "click"])) {
+  addEventListener(type, keepSecondClickFromOtherControls, { capture: true });
+}
 addEventListener(
   "input",
   ({ target }) => {
@@ -78,6 +83,22 @@ function isSecondClick(click) {
   if (!click.detail || !lastClick) return false; // the keyboard's clicks have no place
   const distance = Math.hypot(click.x - lastClick.x, click.y - lastClick.y);
   return click.timeStamp - lastClick.timeStamp < SECOND_CLICK.ms && distance < SECOND_CLICK.pixels;
+}
+
+/**
+ * Stops the second half of a double click if it meets another control than the first did, such as a switch that the
+ * first has moved under the pointer.
+ * @param {MouseEvent} click
+ */
+function keepSecondClickFromOtherControls(click) {
+  const target = /** @type {Element} */ (click.target);
+  const control = target.closest("label")?.control ?? target.closest("button, a") ?? target;
+  if (!isSecondClick(click)) {
+    clickedControl = control;
+  } else if (control !== clickedControl) {
+    click.preventDefault();
+    click.stopPropagation();
+  }
 }
 
 /**

@@ -87,6 +87,33 @@ def test_two_clicks_make_one_binding_and_one_token(visit, server):
         assert len(held) == len(server.api()("GET", path)) == 1
 
 
+def test_the_second_of_two_clicks_works_no_switch_that_has_come_under_the_pointer(visit, server):
+    page = visit(server, f"/actions?token={server.token}")
+    feed = page.get_by_role("switch", name="Send every gesture by OSC")
+    tile = page.get_by_role("button", name="Media remote")
+    tile.evaluate(
+        """(tile, label) => tile.addEventListener("click", ({ x, y }) => {
+          Object.assign(label.style, { position: "fixed", zIndex: 9, left: `${x - 5}px`, top: `${y - 5}px` });
+        })""",
+        feed.locator("..").element_handle(),
+    )
+    tile.dblclick()
+    expect(chosen(page)).to_have_text("Media remote")
+    settled(page)
+    assert not server.api()("GET", "/osc-feed")["on"]
+    page.get_by_text("Send every gesture by OSC").click()
+    expect(page.get_by_label("The feed's host")).to_be_visible()
+
+
+def test_the_set_ups_stay_in_place_and_keep_the_focus_while_one_is_loaded(visit, server):
+    page = visit(server, f"/actions?token={server.token}")
+    page.route("**/api/vocabularies/1", lambda _: None)
+    tile = page.get_by_role("button", name="Media remote")
+    tile.press("Enter")
+    expect(chosen(page)).to_have_text("Media remote")
+    expect(tile).to_be_focused()
+
+
 def test_a_starters_bindings_are_there_after_a_restart_and_in_another_browser(visit, server, osc):
     page = visit(server, SLIDES)
     binding = bind_osc(page, "next", osc.port)

@@ -21,7 +21,8 @@ export const actions = {
     forgetCameraForm();
   },
   beside: () => html`<section class="card"><h2>Detections</h2>${log()}</section>`,
-  view: () => html`${chooser.loaded ? [nextStep(), readyMade(), rows(), homeAssistant()] : ""}
+  view: () => html`${chooser.current.key ? [nextStep(), readyMade()] : ""}
+    ${chooser.loaded ? [rows(), homeAssistant()] : ""}
     ${cameras()} ${oscFeed()}
     <section class="card">${tokens()}</section>
     <section class="card" aria-label="Permissions">${permissionSwitches()}</section>`,
