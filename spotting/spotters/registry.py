@@ -42,7 +42,7 @@ THRESHOLDS = "threshold", [0.02, 0.03, 0.04, 0.05, 0.065, 0.08, 0.1, 0.13]
 P_TMS = "p_tm", [0.99999, 0.999, 0.9, 0.1, 1e-2, 1e-4, 1e-6, 1e-8, 1e-10]  # as in Lee and Kim's Figure 6
 
 METHODS = {
-    "shape": Method("poses, motions and strokes, at any place", Settings, ShapeSpotter, SENSITIVITIES),
+    "shape": Method("poses, motions and strokes", Settings, ShapeSpotter, SENSITIVITIES),
     "cdp": Method("continuous DP", CdpSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDP}),
     "cdpp": Method("with pruning", CdppSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDPP}),
     "cdpps": Method("with pruning and subgestures", CdppsSettings, CdpSpotter, THRESHOLDS, {"paper": PAPER_CDPPS}),
