@@ -46,7 +46,7 @@ def send(camera, frame):
     """When it was sent, how long its answer took, and whether that had a detection."""
     camera.t += 1 / 30
     sent = time.perf_counter()
-    answer = camera.socket.call("frame", {"t": camera.t, "jpeg": frame, "acts": True})
+    answer = camera.socket.call("frame", {"t": camera.t, "jpeg": frame, "may_fire": True})
     seconds = time.perf_counter() - sent
     time.sleep(max(1 / 30 - seconds, 0) if answer["results"][0]["lanes"][0]["waiting"] else 0.003)
     return sent, seconds, bool(answer["results"][0]["lanes"][0]["detections"])

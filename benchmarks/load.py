@@ -37,7 +37,7 @@ def footage():
     return list(map(jpeg, film(track, Photograph())))
 
 
-def camera(server, http, frames, fps, seconds):
+def camera(server, http, frames, fps, seconds, flag="may_fire"):
     """The lag of each frame that is answered, from its capture."""
     lags = []
     last = -1
@@ -47,7 +47,7 @@ def camera(server, http, frames, fps, seconds):
         while (number := max(int((time.perf_counter() - began) * fps), last + 1)) < seconds * fps:
             time.sleep(max(began + number / fps - time.perf_counter(), 0))
             frame = {"t": number / fps, "jpeg": frames[number * 30 // fps % len(frames)], "dropped": number - last - 1}
-            assert "results" in socket.call("frame", frame | {"acts": True})
+            assert "results" in socket.call("frame", frame | {flag: True})
             lags.append(time.perf_counter() - began - number / fps)
             last = number
     return lags

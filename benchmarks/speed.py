@@ -18,7 +18,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import psutil
@@ -93,7 +93,14 @@ class Inputs:
 @dataclass
 class Product:
     programs: Path  # the folder of its environment that has `python` and `handspot`
+    source: Path
     scratch: Path
+
+    @property
+    def firing_flag(self):
+        """The field of a frame that lets its gestures fire, which earlier commits call `acts`."""
+        events = (self.source / "webapp/sockets/events.py").read_text()
+        return "may_fire" if "may_fire" in events else "acts"
 
     def run(self, program, *arguments, **options):
         """Return what the program prints."""
@@ -248,12 +255,13 @@ def cameras(product, inputs):
         http = server.http()
         with server.socket() as socket:
             open_when_compiled(socket, "digits")
-        filming = pool.submit(camera, server, http, inputs.frames, FPS, FILMING_S)
+        film = partial(camera, server, http, inputs.frames, FPS, FILMING_S, product.firing_flag)
+        filming = pool.submit(film)
         time.sleep(0.9 * FILMING_S)
         memory = sum(process.memory_full_info().pss for process in processes_of(server))
         filming.result()
         before = cpu_s()
-        runs = [pool.submit(camera, server, http, inputs.frames, FPS, FILMING_S) for _ in range(CAMERAS)]
+        runs = [pool.submit(film) for _ in range(CAMERAS)]
         frames = sum(len(run.result()) for run in runs)
         return {
             "a frame (CPU ms)": 1e3 * (cpu_s() - before) / frames,
@@ -294,7 +302,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         inputs = Inputs(Path(scratch), args.clip.resolve())
         sources = {"now": ROOT} | ({args.peer: unpacked(args.peer)} if args.peer else {})
-        products = [Product(installed(source, name, args.python), Path(scratch)) for name, source in sources.items()]
+        products = [
+            Product(installed(source, name, args.python), source, Path(scratch)) for name, source in sources.items()
+        ]
         for product in products:  # compiles every method
             product.cpu_s("evaluate", "--vocabulary", "digits", inputs.short_track)
             product.cpu_s("spot", "--vocabulary", "basics", inputs.clip)

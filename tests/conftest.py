@@ -20,8 +20,9 @@ cv2.setNumThreads(1)  # the other core has tests of its own
 
 
 def pytest_sessionstart(session):
-    if session.config.option.numprocesses and not hasattr(session.config, "workerinput"):
-        compile_all()  # or both processes would compile every kernel, and write numba's cache at once
+    """Compile once, before any test. The tests expect a server that spots at once."""
+    if not hasattr(session.config, "workerinput"):
+        compile_all()
 
 
 def in_real_time(test):

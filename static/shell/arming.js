@@ -122,12 +122,12 @@ class Arming {
   #claimLock(wanted) {
     /** @param {boolean} isHeld */
     const report = (isHeld) => {
-      link.post({ type: "acts", acts: isHeld });
+      link.post({ type: "mayFire", mayFire: isHeld });
       this.paused = wanted && !isHeld;
       redraw();
     };
     this.#releaseLock?.();
-    link.post({ type: "acts", acts: false });
+    link.post({ type: "mayFire", mayFire: false });
     this.paused = false;
     this.#releaseLock = wanted ? takeActionLock(report) : undefined;
   }

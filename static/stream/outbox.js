@@ -136,7 +136,7 @@ export class Outbox {
       this.#toPage({ type: "answer", id: frame.id, answer: { error: "this browser can't read one of its pictures" } });
       return undefined;
     }
-    const data = { t: frame.t, jpeg, acts: this.mayFire, dropped: Math.min(this.#droppedFrames, MOST_DROPPED) };
+    const data = { t: frame.t, jpeg, may_fire: this.mayFire, dropped: Math.min(this.#droppedFrames, MOST_DROPPED) };
     this.#droppedFrames = 0;
     return { event: "frame", data, captured: frame.captured, id: frame.id };
   }

@@ -21,8 +21,8 @@ const handlers = {
   camera: ({ frames }) => readCamera(frames, outbox),
   tick: () => ticker.start(),
   ticked: () => ticker.acknowledge(),
-  acts({ acts }) {
-    outbox.mayFire = acts;
+  mayFire({ mayFire }) {
+    outbox.mayFire = mayFire;
   },
   rotate({ degrees }) {
     encoder.rotate = degrees;

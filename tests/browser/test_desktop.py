@@ -95,7 +95,7 @@ class Hand:
             cues.append(Cue(seconds, posture, self._place.real, self._place.imag))
         for frame in noisy(filmed(acted(cues))):
             self._t += 1
-            self._socket.call("frame", {"t": self._t / 30, "jpeg": jpeg(frame), "acts": True})
+            self._socket.call("frame", {"t": self._t / 30, "jpeg": jpeg(frame), "may_fire": True})
 
 
 def test_the_air_mouse_clicks_small_targets_and_a_still_hand_hardly_moves_it(timeless_server, screen):

@@ -57,13 +57,13 @@ test("a gesture that turns no slide is told why", () => {
   const ready = { source: "camera", arming: { on: true, isOnlyWoken: false }, cover: "" };
   const woken = { arming: { on: true, isOnlyWoken: true } };
   const objection = (result, state, command = "next") =>
-    objectionTo(command, 1, { meant: true, ...result }, { ...ready, ...state });
+    objectionTo(command, 1, { may_fire: true, ...result }, { ...ready, ...state });
   assert.equal(objection({}, {}), "");
   assert.match(objection({}, {}, "nothing"), /^does nothing/);
   assert.equal(objection({}, { source: "file" }), "a video turns no slides");
   assert.equal(objection({}, { arming: { on: false } }), "disarmed");
-  assert.equal(objection({ meant: false }, {}), "paused in this tab");
-  assert.equal(objection({ meant: false }, { source: "pointer" }), "");
+  assert.equal(objection({ may_fire: false }, {}), "paused in this tab");
+  assert.equal(objection({ may_fire: false }, { source: "pointer" }), "");
   assert.equal(objection({ woken: [2] }, woken), "not made by the one who woke the gestures");
   assert.equal(objection({ woken: [1] }, woken), "");
   assert.equal(objection({ woken: [2] }, {}), "");

@@ -149,9 +149,9 @@ test("a late answer is marked as the stopped source's, and the next source fires
   await socket.answer(TRACKED);
   await socket.answer(TRACKED);
   const runOf = (captured) => messages.find((message) => message.captured === captured).run;
-  const acts = socket.frames.map(({ acts }) => acts);
+  const mayFire = socket.frames.map((frame) => frame.may_fire);
   assert.deepEqual([runOf(1000), runOf(2000)], [0, 1]);
-  assert.deepEqual(acts, [true, false]);
+  assert.deepEqual(mayFire, [true, false]);
 });
 
 test("after a restart of the server, the latest open is repeated before any frame", async () => {
@@ -166,7 +166,7 @@ test("after a restart of the server, the latest open is repeated before any fram
   await socket.answer(OPENED);
   assert.deepEqual(socket.sent, [
     { event: "open", data: { vocabulary: "slides" } },
-    { event: "frame", data: { t: 2, jpeg: "jpeg", acts: false, dropped: 0 } },
+    { event: "frame", data: { t: 2, jpeg: "jpeg", may_fire: false, dropped: 0 } },
   ]);
   assert.deepEqual(states(), ["up", "down", "up"]);
 });

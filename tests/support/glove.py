@@ -28,17 +28,17 @@ class Camera:
     def open(self):
         assert "error" not in self.socket.call("open", self._opening)
 
-    def send(self, track, acts=True):
+    def send(self, track, may_fire=True):
         """The gestures that are spotted."""
         spotted = []
         for sample in track:
             self.t += 1 / 30
-            answer = self.socket.call("frame", {"t": self.t, "jpeg": jpeg(picture(sample)), "acts": acts})
+            answer = self.socket.call("frame", {"t": self.t, "jpeg": jpeg(picture(sample)), "may_fire": may_fire})
             spotted += [found["gesture"] for found in answer["results"][0]["lanes"][0]["detections"]]
             time.sleep(0.003)
         return spotted
 
-    def draw(self, *gestures, acts=True):
+    def draw(self, *gestures, may_fire=True):
         """Gestures of the `slides` starter, each of which must be spotted."""
         for gesture in gestures:
-            assert self.send(Script().draw(SLIDES[gesture][0], after=1).away(0.5).track, acts) == [gesture]
+            assert self.send(Script().draw(SLIDES[gesture][0], after=1).away(0.5).track, may_fire) == [gesture]

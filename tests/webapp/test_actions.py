@@ -104,7 +104,7 @@ def test_nothing_fires_when_disarmed_after_stop_or_from_anything_but_the_live_ca
     maker.arm(False)
     camera.draw("next")
     maker.arm(True)
-    camera.draw("next", acts=False)
+    camera.draw("next", may_fire=False)
     camera.send(Script().draw(SLIDES["next"][0], after=0).track)
     camera.socket.call("stop")
     answer = camera.socket.call("samples", {"samples": rows_of(track)})
@@ -250,7 +250,7 @@ def test_on_macos_the_keyboards_layout_is_asked_for_only_on_the_main_thread(monk
     mice = SimpleNamespace(Button={"left": "L"}, Controller=lambda: mouse)
     monkeypatch.setitem(sys.modules, "pynput", SimpleNamespace(keyboard=keys, mouse=mice))
     monkeypatch.setattr(desktop, "sys", SimpleNamespace(platform="darwin"))
-    desktop.prepare(tmp_path)
+    desktop.set_up(tmp_path)
     with ThreadPoolExecutor() as pool:
         for action in [{"kind": "keys", "keys": "b"}, {"kind": "click", "button": "double"}, {"kind": "scroll"}]:
             pool.submit(parse_action(action).send, EVENT, lambda: None).result()

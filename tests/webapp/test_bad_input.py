@@ -63,7 +63,9 @@ def damaged(draw, content):
 
 numbers = st.sampled_from([0, 1, -1, 0.5, 1e-320, 1e10, -1e10, 1e308, 2**63])
 words = st.sampled_from(["", "1", "digits", "shape", "cdpp", "hmm", "glove", "skin-motion", "#000000", "\0", "\ud800"])
-FIELDS = "vocabulary lanes method settings sensitivity tables tracking tracker colours t jpeg samples motions on acts"
+FIELDS = (
+    "vocabulary lanes method settings sensitivity tables tracking tracker colours t jpeg samples motions on may_fire"
+)
 anything = st.recursive(
     st.none() | st.booleans() | numbers | words | st.just(FRAME),
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(FIELDS.split()), inner, max_size=3),
@@ -259,4 +261,4 @@ def test_a_frame_that_claims_to_be_huge_is_refused_and_the_camera_goes_on(capped
     with capped.socket() as socket:
         camera = Camera(socket, "slides")
         assert "error" in socket.call("frame", {"t": 0, "jpeg": claiming(30_000, 30_000)})
-        camera.draw("next", acts=False)
+        camera.draw("next", may_fire=False)

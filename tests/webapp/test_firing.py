@@ -54,7 +54,7 @@ def before_a_camera(frames, times, edit_at=None):
     for n, (frame, t) in enumerate(zip(frames, times, strict=False)):
         if n == edit_at:
             open_it()
-        stream.process_jpeg(jpeg(frame), t, acts=True)
+        stream.process_jpeg(jpeg(frame), t, may_fire=True)
         told += [(t, firing.is_repeat) for firing in firings[len(told) :]]
     return told
 
@@ -116,7 +116,7 @@ def test_what_the_log_shows_while_a_dial_is_turned_is_what_fires():
     up = FILMED_THUMBS_UP
     down = up._replace(turn=up.turn._replace(roll=-95))
     frames = filmed(performed([*pose(up, 1), Cue(1.2, down), Cue(1.5, down)]))
-    results = [stream.process_jpeg(jpeg(frame), n / 30, acts=True) for n, frame in enumerate(frames)]
+    results = [stream.process_jpeg(jpeg(frame), n / 30, may_fire=True) for n, frame in enumerate(frames)]
     logged = [found.gesture for result in results for found in result["lanes"][0]["detections"]]
     assert logged == [firing.gesture for firing in firings if not firing.is_repeat] == ["thumbs_up"]
 

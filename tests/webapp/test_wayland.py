@@ -23,7 +23,7 @@ def session(monkeypatch):
 @pytest.fixture
 def rig(rig, session):
     rig = rig("slides")
-    desktop.prepare(rig.services.config.data)
+    desktop.set_up(rig.services.config.data)
     return rig
 
 

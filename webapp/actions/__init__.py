@@ -12,7 +12,8 @@ To add a kind of action (`mouse.Scroll` and `webhook.Webhook` are examples to fo
    `Repeatable`, or `Remote` if it goes over the network, and write `send`. A `Remote` also needs HOST:PORT as its
    `destination`, which it gets by listing `HostAndPort` as its first base class.
 2. Give it a `title=` in its class statement, a `kind: Literal["its_name"]`, a `SUMMARY` and its own fields. The
-   page draws its form from these. A `Repeatable` narrows `when` to the choices that it supports.
+   page draws its form from these. A `Repeatable` narrows `when` to the choices that it supports, with `when_field`.
+   `choice_field` labels other choices, and `error_message` words a refusal. `Event.fill` fills in placeholders.
 3. In `send`, call `confirm()` after anything slow and just before acting. Raise `ActionError` with words for the user.
    It runs outside any request, so all that it needs must be in its fields or in the event.
 4. Set `PERMISSION` if it acts on this computer; otherwise any account's user could make it act on the server.

@@ -1,7 +1,7 @@
 """The base classes of all actions, and the two kinds that send nothing: `Dial` and `Wake`."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, Literal, cast
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -41,7 +41,7 @@ class Action(Message):
     The page draws an action's form from its JSON Schema: the titles, the defaults, and an example as a hint.
     """
 
-    SUMMARY: ClassVar[str]  # says what the action does; field names in braces are filled in
+    SUMMARY: ClassVar[str]  # says what the action does; braces name the action's own fields, not the event's
     PERMISSION: ClassVar[Permission | None] = None  # what the owner must have allowed, if it acts on this computer
     NEEDS_POSE: ClassVar[bool] = False  # whether the page offers it only for a gesture that can be held
 
@@ -102,7 +102,7 @@ def when_field(default: str) -> Any:
 
 # The base of the actions that are sent once, again and again while a pose is held, or as a dial.
 class Repeatable(Action):
-    when: str = when_field("once")  # each subclass narrows this to the keys of WHEN_TITLES that it supports
+    when: Literal["once", "held", DialMotion] = when_field("once")  # a subclass narrows this to what it supports
     every: Interval = Field(default=0.3, title="Seconds between repeats")
 
     @property
@@ -111,7 +111,7 @@ class Repeatable(Action):
             return None
         if self.when == "held":
             return Repeating(self.every)
-        return ValueDial(cast(DialMotion, self.when))
+        return ValueDial(self.when)
 
 
 class Remote(Repeatable):

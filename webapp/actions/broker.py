@@ -30,7 +30,7 @@ class Broker(HostAndPort):
 
     port: Port = 1883
     username: str = Field(default="", max_length=1000, title="User name")
-    password: str = Field(default="", max_length=4000, json_schema_extra={"format": "password"})
+    password: str = Field(default="", max_length=4000)
     authority: str = Field(
         default="",
         max_length=20_000,

@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from webapp.actions.action import Confirm, Remote, when_field
+from webapp.actions.action import Confirm, Remote
 from webapp.actions.broker import Broker
 from webapp.actions.event import PLACEHOLDER, Event
-from webapp.actions.holds import DialMotion
 from webapp.wire import error_message
 
 JSON_STRING = r'"(?:\\.|[^"\\])*"'
@@ -24,7 +23,6 @@ Topic = Annotated[
 class Mqtt(Broker, Remote, title="Publish an MQTT message"):
     SUMMARY = "publishes {topic} at {host}:{port}"
     kind: Literal["mqtt"]
-    when: Literal["once", "held", DialMotion] = when_field("once")
     topic: Topic = "handspot"
     payload: str = Field(
         default="",

@@ -11,9 +11,8 @@ from pydantic import AfterValidator, Field
 from pythonosc.udp_client import SimpleUDPClient
 
 from webapp.actions import hosts
-from webapp.actions.action import Confirm, HostAndPort, Port, Remote, when_field
+from webapp.actions.action import Confirm, HostAndPort, Port, Remote
 from webapp.actions.event import Event, Hands
-from webapp.actions.holds import DialMotion
 from webapp.wire import error_message
 
 OscMessage = tuple[str, list[Any]]  # an address, and its arguments
@@ -41,7 +40,6 @@ Arguments = Annotated[
 class Osc(HostAndPort, Remote, title="Send an OSC message"):
     SUMMARY = "sends OSC {address} to {host}:{port}"
     kind: Literal["osc"]
-    when: Literal["once", "held", DialMotion] = when_field("once")
     port: Port = 9000
     address: Address = "/handspot"
     arguments: Arguments = Field(

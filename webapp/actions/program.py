@@ -17,10 +17,9 @@ import psutil
 from pydantic import BeforeValidator, Field, field_validator
 
 from webapp import ORIGINAL_ENVIRONMENT
-from webapp.actions.action import Confirm, Repeatable, when_field
+from webapp.actions.action import Confirm, Repeatable
 from webapp.actions.errors import ActionError
 from webapp.actions.event import JSON_FIELDS, PLACEHOLDER, Event
-from webapp.actions.holds import DialMotion
 from webapp.wire import error_message
 
 PREFIX = "HANDSPOT_"
@@ -66,7 +65,6 @@ def _split_command(command: object) -> object:
 class Program(Repeatable, title="Run a program"):
     PERMISSION = "programs"
     kind: Literal["program"]
-    when: Literal["once", "held", DialMotion] = when_field("once")
     arguments: Annotated[list[str], BeforeValidator(_split_command)] = Field(
         title="Command",
         examples=['notify-send "Hello there"'],

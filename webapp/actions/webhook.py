@@ -58,7 +58,7 @@ class Webhook(Remote, title="Call a webhook"):
     kind: Literal["webhook"]
     when: Literal["once", "held"] = when_field("once")
     url: Url = Field(title="Address", examples=["https://example.org/hook"])
-    password: Token = Field(default="", title="Bearer token, if it needs one", json_schema_extra={"format": "password"})
+    password: Token = Field(default="", title="Bearer token, if it needs one")
 
     @property
     def destination(self) -> str:

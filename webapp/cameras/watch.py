@@ -98,7 +98,7 @@ class Watch:
                 if not taken:
                     continue
                 picture, arrived = taken
-                acts = self.on_picture(picture)
+                may_fire = self.on_picture(picture)
                 newest = self.plan
                 if not newest:
                     continue
@@ -109,7 +109,7 @@ class Watch:
                     self._start_plan(plan)
                 frame = [rounded(sample) for sample in tracker.hands(picture, arrived - began)]
                 self._trigger.aspect_ratio = plan.mounting.width_of(picture)
-                self._spot(plan, frame, acts, tracker.status().is_frozen)
+                self._spot(plan, frame, may_fire, tracker.status().is_frozen)
         finally:
             self._trigger.stop()
 
@@ -131,8 +131,8 @@ class Watch:
         self._trigger.set_wiring(plan.wiring)
         self.on_plan(plan)
 
-    def _spot(self, plan: Plan, frame: list[Sample], acts: bool, is_frozen: bool) -> None:
+    def _spot(self, plan: Plan, frame: list[Sample], may_fire: bool, is_frozen: bool) -> None:
         self._recent.append(frame)
         detections = plan.spotter.update(frame)
-        for found in self._trigger.feed(frame, acts, detections, is_frozen):
+        for found in self._trigger.feed(frame, may_fire, detections, is_frozen):
             self.on_detection(found)

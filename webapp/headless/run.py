@@ -57,7 +57,7 @@ class Run(Watch):
         event_sink = TerminalEventSink(terminal, self._server)
         self._announcer = Announcer(database, event_sink, config, only=OWNER)
         super().__init__(Trigger(Dispatcher(database, switch, event_sink, config), OWNER, CAMERA_NAME), switch)
-        desktop.prepare(config.data)
+        desktop.set_up(config.data)
 
     def use_unsaved(self, design: Design, name: str) -> None:
         """Spot a vocabulary that isn't saved in the app, such as an export. None of its bindings fires."""

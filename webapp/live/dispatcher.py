@@ -31,7 +31,7 @@ Work = Callable[[User, Receivers], None]
 class Dispatcher:
     """Decides which receivers get what a trigger hands over, and queues it for the sender.
 
-    Every public method returns at once. Those that send something leave the work to the private method of the same
+    Every public method returns at once. Those that take an event post their work to the private method of the same
     name, which runs on a thread of the user's own, in order.
     """
 
@@ -101,7 +101,7 @@ class Dispatcher:
         if is_wanted:
             self._broadcast(event, firing, receivers)
             if kind == "gesture":
-                self._send(receivers.home_assistant, event, firing)
+                self._queue_actions(receivers.home_assistant, event, firing)
         if kind == "gesture":
             [sighting] = firing.sightings
             sighting.switchings = self._switch.switchings(user)
@@ -136,9 +136,9 @@ class Dispatcher:
                 return
             if self._is_wanted(firing, user):
                 self._broadcast(event, firing, receivers)
-                self._send(receivers.dial_sensors.get(event.gesture, {}), event, firing)
+                self._queue_actions(receivers.dial_sensors.get(event.gesture, {}), event, firing)
         without_wakes = {row: action for row, action in actions.items() if not isinstance(action, Wake)}
-        self._send(without_wakes, event, firing)
+        self._queue_actions(without_wakes, event, firing)
 
     def _show_hands(self, cause: Cause, hands: list[tuple[Person, Hand]], user: User, receivers: Receivers) -> None:
         """Send the hands of those who are armed. After a wake, that is only whoever has made it."""
@@ -157,9 +157,9 @@ class Dispatcher:
         """Send an event to the event stream and the OSC feed."""
         is_for_listeners = bool(receivers.tokens) and self._claim(firing, event, "the event stream")
         self._event_sink.on_event(event, receivers.tokens if is_for_listeners else [])
-        self._send(receivers.feeds, event, firing)
+        self._queue_actions(receivers.feeds, event, firing)
 
-    def _send(self, actions: Mapping[OutcomeRow, Action], event: Event, firing: Firing) -> None:
+    def _queue_actions(self, actions: Mapping[OutcomeRow, Action], event: Event, firing: Firing) -> None:
         """Queue each action for the sender, on the thread of the action's destination."""
         user_id = firing.source.user_id
         for row, action in actions.items():

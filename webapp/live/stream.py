@@ -57,10 +57,10 @@ class Stream:
         """Free the memory that the tracker's models take. The next frame gets a new tracker."""
         self._tracker = None
 
-    def process_jpeg(self, jpeg: bytes, t: float, acts: bool) -> Result:
+    def process_jpeg(self, jpeg: bytes, t: float, may_fire: bool) -> Result:
         """Track the hands in a JPEG frame, spot their gestures and feed the trigger. Return what the page shows.
 
-        `t` is the frame's capture time in seconds, and `acts` says whether its gestures may fire actions.
+        `t` is the frame's capture time in seconds, and `may_fire` says whether its gestures may fire actions.
         """
         tracker = self._tracker  # a local, since another thread may call `drop_tracker`
         if tracker is None:
@@ -77,11 +77,11 @@ class Stream:
             if segments:
                 result["motions"] = segments
         view = result["lanes"][0]  # only the first lane fires actions
-        meant = self.trigger.feed(frame, acts, view["detections"], status.is_frozen)
-        if acts:
+        meant = self.trigger.feed(frame, may_fire, view["detections"], status.is_frozen)
+        if may_fire:
             view["detections"] = meant  # what the log shows is what fires
         hands = {int(sample.hand) for sample in frame if sample.seen} | {found.hand for found in meant}
-        result["meant"] = acts
+        result["may_fire"] = may_fire
         result["behind"] = [hand for hand in hands if self.trigger.people.is_far_behind(hand, t)]
         result["woken"] = [hand for hand in hands if self.trigger.is_woken(hand)]
         result["advice"] = status.advice

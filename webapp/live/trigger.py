@@ -68,23 +68,23 @@ class Trigger:
         self._dispatcher.prepare(self._source())
 
     def feed(
-        self, frame: Sequence[Sample], acts: bool, found: Iterable[Detection], is_frozen: bool = False
+        self, frame: Sequence[Sample], may_fire: bool, found: Iterable[Detection], is_frozen: bool = False
     ) -> list[Detection]:
         """Take in one frame and its detections, hand the dispatcher what is due, and return the meant detections.
 
-        A gesture is meant unless it was made while `acts` was false (as in teaching), before the camera was cut off, or
-        by a hand that was busy with a dial, a drag or scrolling. While the picture `is_frozen`, held poses neither
-        repeat nor move anything.
+        A gesture is meant unless it was made while `may_fire` was false (as in teaching), before the camera was cut
+        off, or by a hand that was busy with a dial, a drag or scrolling. While the picture `is_frozen`, held poses
+        neither repeat nor move anything.
         """
         now = frame[0].t
         hands = {int(sample.hand): sample for sample in frame if sample.seen}
         self.people.update(frame)
-        was_not_acting = self._meant_since == math.inf
+        could_not_fire = self._meant_since == math.inf
         resumes_after_gap = now - self._fed_at > CAMERA_GAP_S
-        if not acts:
+        if not may_fire:
             self._meant_since = math.inf
             self._forget_what_is_under_way()
-        elif was_not_acting or resumes_after_gap:
+        elif could_not_fire or resumes_after_gap:
             self._meant_since = now
             self._sequencers.clear()
         self._fed_at = now
@@ -95,7 +95,7 @@ class Trigger:
         for detection in meant:
             self._take_detection(detection, hands.get(detection.hand))
         self._fire_what_is_decided(now)
-        if acts and not is_frozen:
+        if may_fire and not is_frozen:
             self._show_hands(hands)
         return meant
 

@@ -97,6 +97,6 @@ class Result(TypedDict):
     hold: NotRequired[list[Row] | None]  # with a take: what it would be as a pose
     motion: NotRequired[list[Row] | None]  # with a take: what it would be as any other kind
     motions: NotRequired[list[Segment]]  # the motions that have just ended, spotted or not
-    meant: NotRequired[bool]  # whether the detections may fire actions
+    may_fire: NotRequired[bool]  # whether the detections may fire actions
     behind: NotRequired[list[int]]  # the hands, of the frame or its detections, that are far behind someone else's
     woken: NotRequired[list[int]]  # the hands whose person has made a wake gesture that still holds

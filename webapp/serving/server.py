@@ -79,7 +79,7 @@ def serve(config: Config, host: str, port: int, open_browser: bool) -> None:
     services(app).start_background_tasks(url)
     on_stop(signal.default_int_handler)
     if owner := services(app).owner:
-        desktop.prepare(config.data)
+        desktop.set_up(config.data)
         announce(f"?token={owner.token}", f"?token={owner.single_use_token()}")
     else:
         announce()

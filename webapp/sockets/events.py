@@ -169,7 +169,7 @@ def legends(connection: Connection) -> Answer:
 class FrameMessage(Message):
     t: Seconds
     jpeg: StrictBytes = Field(max_length=MAX_FRAME_BYTES)
-    acts: bool = Field(
+    may_fire: bool = Field(
         default=False, description="Whether it is a live camera's frame, whose gestures may fire actions."
     )
     dropped: int = Field(default=0, ge=0, le=10_000, description="How many frames the page has skipped before it.")
@@ -179,9 +179,9 @@ class FrameMessage(Message):
 def frame(connection: Connection, message: FrameMessage) -> Answer:
     """Track and spot one picture of the page's camera. This is where its path to an action begins."""
     services().connections.note_frame(sid(), message.dropped)
-    if message.acts and not services().config.accounts:
+    if message.may_fire and not services().config.accounts:
         services().awake.keep_screen_on()
-    return {"results": [stream(connection).process_jpeg(message.jpeg, message.t, message.acts)]}
+    return {"results": [stream(connection).process_jpeg(message.jpeg, message.t, message.may_fire)]}
 
 
 class Samples(Message):

@@ -29,7 +29,7 @@ const NAME = field("name", "Name of the camera", { examples: ["kitchen"] });
 const NETWORK_FIELDS = [
   field("address", "RTSP or MJPEG address", { examples: ["rtsp://192.168.1.30/stream"] }),
   field("username", "User name"),
-  field("password", "Password", { format: "password" }),
+  field("password", "Password"),
   field("trusted", "Accept a self-signed certificate", { type: "boolean" }),
 ];
 

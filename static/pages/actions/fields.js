@@ -22,8 +22,8 @@ export const kinds = () => ask("/action-kinds").value ?? [];
  */
 export function inputs(fields, saved, hasPassword = false) {
   return fields.map((field) => {
-    const [name, { format }] = field;
-    const isKept = hasPassword && format === "password";
+    const [name] = field;
+    const isKept = hasPassword && name === "password";
     return html`<div class="field" data-name=${name}>${isKept ? keptPassword(field) : input(field, saved)}</div>`;
   });
 }
@@ -51,7 +51,7 @@ export function valuesOf(fields, typed) {
     const text = String(typed.get(name) ?? "");
     if (format === "gestures") values[name] = typed.getAll(name);
     else if (type === "boolean") values[name] = typed.has(name);
-    else if (format !== "password") values[name] = text.trim();
+    else if (name !== "password") values[name] = text.trim();
     else if (text || typed.has(`remove ${name}`)) values[name] = text;
   }
   return values;
@@ -65,13 +65,13 @@ function input([name, schema], saved) {
   const { title, description, type, format, enum: choices, titles, examples: [hint] = [""] } = schema;
   const value = saved?.[name] ?? schema.default ?? "";
   const shown = Array.isArray(value) ? value.map(quotedArgument).join(" ") : value;
-  const secret = format === "password";
+  const secret = name === "password";
   if (format === "keys") return keyField(name, String(shown), hint, title);
   if (type === "boolean")
     return html`<label class="inline"><input type="checkbox" name=${name} ?checked=${shown}>${title}</label>`;
   if (choices) {
     const option = (/** @type {string} */ value) =>
-      html`<option value=${value} ?selected=${value === shown}>${titles?.[value]}</option>`;
+      html`<option value=${value} ?selected=${value === shown}>${titles?.[value] ?? value}</option>`;
     return html`<label>${title} <select name=${name}>${choices.map(option)}</select></label>`;
   }
   if (format === "lines")

@@ -92,11 +92,11 @@ export function placeAfter(place, command, count) {
  * @param {Result} result of the frame in which it was spotted
  * @param {{ source: string, arming: { on: boolean, isOnlyWoken: boolean }, cover: Place["cover"] }} state
  */
-export function objectionTo(command, hand, { meant, behind, woken }, { source, arming, cover }) {
+export function objectionTo(command, hand, { may_fire: mayFire, behind, woken }, { source, arming, cover }) {
   if (source === "file") return "a video turns no slides";
   if (command === "nothing") return "does nothing; choose what it does under the slides";
   if (!arming.on) return "disarmed";
-  if (source === "camera" && !meant) return "paused in this tab";
+  if (source === "camera" && !mayFire) return "paused in this tab";
   if (woken && !woken.includes(hand) && arming.isOnlyWoken) return "not made by the one who woke the gestures";
   if (behind?.includes(hand)) return "made by someone further back";
   if (cover === "quit" && command !== "quit") return "the talk has ended";

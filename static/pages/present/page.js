@@ -39,7 +39,7 @@ function onResult(result) {
   laser.follow(inFront, timeOf(result.sample));
   for (const { gesture, hand = 0 } of result.lanes[0].detections) {
     const command = commandFor(gesture);
-    if (command === "nothing" && result.meant && arming.gesturesInWakes.has(gesture)) {
+    if (command === "nothing" && result.may_fire && arming.gesturesInWakes.has(gesture)) {
       announce(`${gesture} (wakes the other gestures)`, true);
       continue;
     }

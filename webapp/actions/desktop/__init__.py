@@ -16,7 +16,7 @@ CONSENT_FILE = "wayland-consent"
 _data_folder: Path | None = None
 
 
-def prepare(data: Path) -> None:
+def set_up(data: Path) -> None:
     """Set the folder in which Wayland's consent is kept, and on macOS create the desktop.
 
     Call it on the main thread, since macOS tells the keyboard's layout to no other.
