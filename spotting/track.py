@@ -12,15 +12,11 @@ from numpy.typing import ArrayLike
 
 from spotting.arrays import Bools, Codes, Floats, Ints, Singles
 from spotting.errors import InputError
+from spotting.landmarks import INDEX_TIP, KNUCKLES
 
 MAX_INTERVAL_S = 1.0  # a track whose median interval between samples is this long must be timed in another unit
 COLUMNS = ["t", "x", "y", "size", "hand"]  # a sample's numbers, apart from its landmarks
 LANDMARKS = (21, 3)  # the shape of one hand's landmarks
-
-# Indices of MediaPipe's landmarks.
-INDEX_TIP = 8
-KNUCKLES = [5, 9, 13, 17]
-PALM = np.array([0, *KNUCKLES])  # the wrist and the knuckles
 
 RAW_DEPTH = 0.4  # MediaPipe divides the model's z by this. `size` keeps the raw one, as stored takes have it.
 MAX_COORDINATE = 10.0  # frame heights; anything further out must be in another unit

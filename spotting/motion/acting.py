@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from spotting.landmarks import INDEX_TIP, LITTLE_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP, THUMB_TIP, WRIST
 from spotting.motion.hands import hand_frames
-from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP, THUMB_TIP, WRIST
 from spotting.motion.people import SIMILAR_SIZE_RATIO
 from spotting.motion.seats import split_by_hand
-from spotting.track import INDEX_TIP, USUAL_PALM, Sample, Track
+from spotting.track import USUAL_PALM, Sample, Track
 
 ACTIVITY_AVERAGE_S = 1.0  # a hand's activity is averaged over about this long
 SMOOTHING_S = 0.2  # activity is measured on points that trail the hand by this long, so that jitter hardly moves them

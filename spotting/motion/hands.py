@@ -11,8 +11,8 @@ import numpy as np
 
 from spotting.arrays import Floats, Singles
 from spotting.kernels import kernel, subkernel
-from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_TIP, RING_TIP, THUMB_TIP, WRIST
-from spotting.track import INDEX_TIP, PALM, Sample, Track
+from spotting.landmarks import INDEX_TIP, LITTLE_TIP, MIDDLE_TIP, PALM, RING_TIP, THUMB_TIP, WRIST
+from spotting.track import Sample, Track
 
 FRAME_S = 0.04
 KEPT = 200  # how many of a stream's latest frames are kept

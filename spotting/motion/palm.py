@@ -3,8 +3,9 @@
 import numpy as np
 
 from spotting.arrays import Floats, Singles
+from spotting.landmarks import PALM
 from spotting.motion.hands import DISTANCES
-from spotting.track import PALM, Sample, palm_lengths
+from spotting.track import Sample, palm_lengths
 
 
 def palm_points(landmarks: Singles) -> np.typing.NDArray[np.complex128]:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from spotting.arrays import Singles
+from spotting.landmarks import KNUCKLES, WRIST
 from spotting.motion.acting import acting_hand, hangs_down
 from spotting.motion.hands import MIRROR, hand_frames
 from spotting.motion.holds import ALL_FRAMES, SAME_POSE, look, pose_distance
-from spotting.motion.landmarks import WRIST
 from spotting.motion.people import may_be_same_person
 from spotting.motion.seats import split_by_hand
-from spotting.track import KNUCKLES, Track
+from spotting.track import Track
 
 MIN_SHARE_TOGETHER = 0.4  # a partner must be seen in more than this share of the acting hand's samples
 TOUCHING_GAP = 0.5  # palm lengths between the nearest landmarks of two hands that touch

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from spotting.motion.landmarks import MIDDLE_KNUCKLE
+from spotting.landmarks import MIDDLE_KNUCKLE
 from spotting.track import SIDE_CODES, Sample
 
 SIMILAR_SIZE_RATIO = 1.6  # two hands whose sizes are within this ratio are about as far from the camera

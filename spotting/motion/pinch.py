@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from spotting.arrays import Singles
-from spotting.motion.landmarks import LITTLE_TIP, MIDDLE_TIP, RING_TIP, THUMB_TIP, WRIST
+from spotting.landmarks import INDEX_TIP, LITTLE_TIP, MIDDLE_TIP, RING_TIP, THUMB_TIP, WRIST
 from spotting.motion.palm import palm_length
-from spotting.track import INDEX_TIP
 
 OTHER_TIPS = [MIDDLE_TIP, RING_TIP, LITTLE_TIP]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.motion.landmarks import MIDDLE_KNUCKLE, WRIST
+from spotting.landmarks import INDEX_TIP, MIDDLE_KNUCKLE, WRIST
 from spotting.synthetic.hand import FOLDED, Posture, landmarks_of
-from spotting.track import INDEX_TIP, USUAL_PALM, Track
+from spotting.track import USUAL_PALM, Track
 
 WRIST_AT = (2 / 3, 0.65)  # the wrist's usual place, in frame heights
 

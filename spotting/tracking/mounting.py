@@ -7,7 +7,7 @@ import numpy as np
 
 from spotting.arrays import Image
 from spotting.errors import InputError
-from spotting.motion.landmarks import MIDDLE_KNUCKLE, WRIST
+from spotting.landmarks import MIDDLE_KNUCKLE, WRIST
 from spotting.track import Sample
 
 Rotation = Literal[0, 90, 180, 270]

@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from spotting.landmarks import KNUCKLES
 from spotting.motion import hands
-from spotting.track import KNUCKLES
 
 
 def direction_table(directions, steps, slack, mean_cost):

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from spotting.arrays import Floats
-from spotting.track import INDEX_TIP, Side
+from spotting.landmarks import INDEX_TIP
+from spotting.track import Side
 from spotting.tracking.base import Point
 from spotting.tracking.hand.flow import Flow
 from spotting.tracking.hand.skeleton import Region, Skeleton

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from spotting.arrays import Floats, Image
-from spotting.motion.landmarks import WRIST
-from spotting.track import PALM, palm_lengths
+from spotting.landmarks import PALM, WRIST
+from spotting.track import palm_lengths
 
 STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # the landmarks that bending a finger hardly moves
 

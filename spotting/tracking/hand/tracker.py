@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from spotting.arrays import Image, Singles
-from spotting.motion.landmarks import WRIST
+from spotting.landmarks import WRIST
 from spotting.motion.paths import STALL_S
 from spotting.track import RAW_DEPTH, Sample
 from spotting.tracking.base import Point, Tracker, TrackerStatus, mirrored

@@ -7,8 +7,8 @@ import numpy as np
 
 from spotting.arrays import Record, Records, Singles
 from spotting.kernels import kernel, norm, subkernel
+from spotting.landmarks import PALM
 from spotting.spotters.shape.learned.frames import TIPS
-from spotting.track import PALM
 
 # The landmarks whose distances are features: every two fingertips, and the wrist with each fingertip.
 PAIRS = np.array([*itertools.combinations(TIPS, 2), *((0, tip) for tip in TIPS)])

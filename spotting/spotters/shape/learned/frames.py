@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from spotting.arrays import Bools, Floats, Singles
+from spotting.landmarks import PALM
 from spotting.motion.hands import FRAME_S
 from spotting.motion.paths import MAX_GAP_S
-from spotting.track import LANDMARKS, PALM, Track, palm_lengths
+from spotting.track import LANDMARKS, Track, palm_lengths
 
 TIPS = np.array([4, 8, 12, 16, 20])  # the landmarks of the fingertips, from the thumb to the little finger
 
