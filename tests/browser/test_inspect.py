@@ -1,5 +1,6 @@
 import itertools
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -118,6 +119,18 @@ def test_two_methods_are_compared_paused_stepped_retuned_and_saved(visit, server
         assert len(saved.getcolors(10**6)) > 100
 
 
+def replay_of(tables, sensitivity):
+    """Return a predicate for the request that replays so many tables at this sensitivity."""
+
+    def matches(request):
+        if not request.url.endswith("/api/replay"):
+            return False
+        lane = request.post_data_json["lane"]
+        return len(lane["tables"]) == tables and lane["settings"]["sensitivity"] == sensitivity
+
+    return matches
+
+
 def test_what_a_video_ended_on_stays_through_other_tables_and_parameters(visit, server, tmp_path):
     api = server.api()
     api("POST", "/vocabularies", name="gloved", copy_of="digits")
@@ -129,11 +142,12 @@ def test_what_a_video_ended_on_stays_through_other_tables_and_parameters(visit, 
     page.get_by_label("Play a video").set_input_files(save_video(tmp_path / "five.webm", frames))
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     page.get_by_text("Parameters", exact=True).click()
-    sensitivity = page.get_by_role("slider", name="Sensitivity")
-    for change in [page.get_by_role("checkbox", name="3", exact=True).uncheck, lambda: sensitivity.fill("0.2")]:
-        with page.expect_response("**/api/replay") as replay:
+    drop_a_table = page.get_by_role("checkbox", name="3", exact=True).uncheck
+    raise_sensitivity = partial(page.get_by_role("slider", name="Sensitivity").fill, "0.2")
+    for change, sensitivity in [(drop_a_table, 0), (raise_sensitivity, 0.2)]:
+        # The replay that the video's end has started may still be under way, so the change's own is picked out.
+        with page.expect_request(replay_of(tables=9, sensitivity=sensitivity)):
             change()
-        replay.value.finished()
         expect(page.get_by_role("list", name="Candidates")).to_contain_text("5 reported")
         expect(page.get_by_role("list", name="Candidates")).not_to_contain_text("waiting")
         assert pixels(page.get_by_role("img", name="Table of 5"))[..., 3].any()
