@@ -241,6 +241,27 @@ def test_inspect_names_the_take_that_fired_and_the_failed_check_and_saves_its_ke
     expect(candidates).to_contain_text("(the check of")
 
 
+def test_inspect_keeps_its_tables_in_place_while_they_are_worked_out_and_saves_them_when_they_have_come(visit, server):
+    page = visit(server, "/inspect?vocabulary=digits&recording=sample")
+    table = page.get_by_role("img", name="Table of 0")
+    status = page.get_by_role("status", name="Tables")
+    eventually(lambda: has_ink(table))
+    expect(status).to_be_empty()
+    lanes = page.locator(".lanes").bounding_box()
+
+    page.route("**/api/replay", lambda route: None)  # it is held back
+    page.get_by_role("checkbox", name="9", exact=True).uncheck()
+    expect(status).to_have_text("Working out the tables…")
+    assert page.locator(".lanes").bounding_box()["y"] == lanes["y"]
+    with page.expect_download() as saved:
+        press(page, "Save picture")
+        page.unroute("**/api/replay")
+    box = table.bounding_box()
+    left, top = box["x"] - lanes["x"], box["y"] - lanes["y"]
+    saved_table = Image.open(saved.value.path()).crop((left, top, left + box["width"], top + box["height"]))
+    assert len(saved_table.getcolors(10**6)) > 10
+
+
 def test_prompting_asks_for_each_kind_in_its_own_way_with_redo_and_skip_and_outlasts_a_restart(visit, gloved):
     page = visit(gloved, "/evaluate?vocabulary=poses")
     press(page, "Prompt me")

@@ -32,6 +32,7 @@ const lanes = [new Lane("shape"), new Lane("hmm")];
 const panels = ["First method", "Second method"].map((label, n) => new Panel(lanes[n], tape, label));
 let compares = false; // both lanes are shown
 let failed = false; // the last replay has failed; it is tried again only when the user does something
+let working = false; // the tables that belong on screen are being worked out
 let input = LIVE;
 /** @type {string[]} The gestures whose tables are on screen. */
 let watched = [];
@@ -58,8 +59,8 @@ const repaint = oncePerRepaint(() => {
     if (!tape.live && chooser.loaded && !failed) replay(lane);
   });
   tape.waiting = !shown().every((lane) => lane.isReady(tape));
-  const isWorking = tape.waiting && !stage.trouble && !failed;
-  find("#working", HTMLElement).textContent = isWorking ? "Working out the tables…" : "";
+  working = tape.waiting && !stage.trouble && !failed;
+  find("#working", HTMLElement).textContent = working ? "Working out the tables…" : "";
   stage.showPast(tape.live ? [] : tape.rows.filter(([t]) => tape.now - TRAIL_S < t && t <= tape.now));
   if (!tape.live && tape.rows.length) pin.offer(tape.rows.filter(([t]) => t === tape.now));
   const time = find("#time", HTMLInputElement);
@@ -121,6 +122,16 @@ async function openFile([file]) {
   input = FILE;
 }
 
+/** Saves the tables as a picture. It waits for any that are being worked out, since they are blank until then. */
+async function savePicture() {
+  const tables = find(".lanes", HTMLElement);
+  do {
+    await new Promise(requestAnimationFrame);
+    if (!tables.isConnected) return; // the user has left the page
+  } while (working);
+  download("tables.png", await pictureOf(tables));
+}
+
 async function keepAsRecording() {
   const rows = [...tape.rows];
   const { id } = await api("POST", "/recordings", { name: new Date().toLocaleString(), samples: rows });
@@ -141,7 +152,6 @@ function inputs() {
   if (input === FILE) choices.push([FILE, "The file"]);
   choices.push([SAMPLE, "The sample: 20 digits"]);
   for (const { id, name } of recordings) choices.push([String(id), name]);
-  const savePicture = async () => download("tables.png", await pictureOf(find(".lanes", HTMLElement)));
   return html`<section id="input" class="card small">
     <h2>Input</h2>
     <div class="row">
